@@ -11,7 +11,7 @@ import tempfile
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextvars import ContextVar
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePath
 
 from beamcore.errors import InputError, MissingFileError, did_you_mean
 
@@ -33,9 +33,14 @@ def locate(folder: Path, written: str) -> Path:
             f"a \\ in the path {json.dumps(written)} was read as an escape", fix=BACKSLASH_FIX
         )
     path = folder
-    for part in PurePosixPath(written.strip().replace("\\", "/")).parts:
+    for part in path_parts(written):
         path = _child(path, part)
     return path
+
+
+def path_parts(written: str) -> tuple[str, ...]:
+    """The names in a path. A root, such as `C:\\` or a network share, stays one part."""
+    return PurePath(written.strip().replace("\\", "/")).parts
 
 
 def _child(folder: Path, name: str) -> Path:

@@ -6,7 +6,7 @@ never a file that the scenario reads, and only once the run has ended.
 
 import os
 from collections.abc import Iterator
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageFilter
@@ -128,7 +128,7 @@ def _real(path: Path) -> Path:
 
 def _locate(folder: Path, written: str) -> Path:
     """As `files.locate`, as far as the path exists."""
-    for part in PurePosixPath(written.strip().replace("\\", "/")).parts:
+    for part in files.path_parts(written):
         try:
             folder = files.locate(folder, part)
         except InputError:

@@ -1,10 +1,11 @@
 import unicodedata
+from pathlib import PureWindowsPath
 
 import pytest
 
 from beamcore import snapshots
 from beamcore.errors import InputError
-from beamcore.files import locate, read_bytes, replacing
+from beamcore.files import locate, path_parts, read_bytes, replacing
 
 
 def test_a_name_is_found_as_windows_or_macos_would_find_it(tmp_path):
@@ -42,3 +43,12 @@ def test_a_snapshot_past_its_limit_is_refused(monkeypatch):
     monkeypatch.setattr(snapshots, "MAX_BYTES", size - 1)
     with pytest.raises(InputError, match="snapshot"):
         snapshots.unpack("GBA", data)
+
+
+@pytest.mark.parametrize("written", [r"C:\venv\a.toml", "C:/venv/a.toml", r"\\nas\art\a.toml"])
+def test_a_windows_path_keeps_its_root(monkeypatch, written):
+    monkeypatch.setattr("beamcore.files.PurePath", PureWindowsPath)
+    path = PureWindowsPath("D:/games")
+    for part in path_parts(written):
+        path /= part
+    assert path == PureWindowsPath(written)
