@@ -14,7 +14,7 @@ from scenarios.run import Run
 from scenarios.runner import Runner
 from scenarios.scripts import language_of
 
-PICTURES = (".png", ".bmp", ".gif", ".ase", ".aseprite", ".json")
+PICTURES = (".png", ".bmp", ".gif", ".jpg", ".jpeg", ".ase", ".aseprite", ".json")
 MAPS = (".tmx", ".tmj")
 SAVE_STATE = re.compile(r"\.ss\d", re.IGNORECASE)
 
@@ -58,23 +58,32 @@ def start(
 
 
 def find(scenario: str | os.PathLike[str]) -> Path:
-    """The file that the user means. A file of that name comes before an example."""
+    """The file that the user means. A path that exists is never taken for an example."""
     written, examples = os.fspath(scenario), bundled()
-    if os.path.isfile(written):  # noqa: PTH113 - unlike Path.is_file, never raises
+    if os.path.isdir(written):  # noqa: PTH112 - unlike Path.is_dir, never raises
+        return _only_scenario(Path(written))
+    if os.path.lexists(written):
         return Path(written)
-    inside = sorted(Path(written).glob("*.toml")) if os.path.isdir(written) else []  # noqa: PTH112
-    if len(inside) == 1:
-        return inside[0]
     if written.lower() in examples:
         return examples[written.lower()]
-    if inside:
-        fix = did_you_mean("", map(str, inside))
-        raise InputError("this folder has several scenarios", file=written, fix=fix)
     if re.fullmatch(r"[\w-]*", written):
         here = [path.name for path in Path().glob("*.toml")]
         fix = did_you_mean(written, [*examples, *here])
         raise InputError(f'there is no scenario file or example "{written}"', fix=fix)
     return locate(Path(), written)
+
+
+def _only_scenario(folder: Path) -> Path:
+    files = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
+    found = [path for path in files if path.suffix.lower() == ".toml"]
+    if len(found) == 1:
+        return found[0]
+    cause = "this folder has several scenarios" if found else "this folder has no scenario"
+    choices = found or [path for path in files if language_of(path.name)]
+    fix = did_you_mean("", map(str, choices)) if choices else "Name a scenario or a script."
+    if folder.name.lower() in bundled():
+        fix += " For the bundled example of this name, work in another folder."
+    raise InputError(cause, file=folder, fix=fix)
 
 
 def read_source(path: Path, text: str | None, settings: dict[str, Any]) -> Source:

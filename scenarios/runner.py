@@ -25,8 +25,13 @@ class Runner:
     def __init__(self, source: Source, log: InputLog | None = None) -> None:
         self.source = source
         self.log = log or InputLog()
+        # A recording that was edited by hand can have events past its stated length.
+        last_event = max(self.log.frames, default=-1)
+        self.replay_length = max(self.log.length, last_event + 1) if self.log.length else 0
         self.stage = open_stage(source)
         self.world = self.stage.world
+        for notice in source.notices:
+            self.world.notices.add(notice)
         named = load_scripts(self.stage)
         self.scripts = list(named.values())
         self._director = Director(self.stage, named)
@@ -77,10 +82,14 @@ class Runner:
         self.log.add(self.world.frame + self.in_frame, event)
 
     def length(self) -> int:
-        """The most frames of a headless run."""
+        """The most frames of a headless run. Without `frames`, all input and entries are played."""
+        scenario = self.source.scenario
+        if scenario.frames:
+            return scenario.frames
         program = any(script.runs_to_end for script in self.scripts)
         usual = DEFAULT_PROGRAM_FRAMES if program else DEFAULT_FRAMES
-        return self.source.scenario.frames or self.log.length or usual
+        ends = (entry.frame + (entry.over or 1) for entry in scenario.timeline)
+        return max([self.replay_length or usual, *ends])
 
     def advance(self, until: int) -> None:
         """Run to the end of this frame, or to the machine cycle `until` if that comes first."""
@@ -115,6 +124,9 @@ class Runner:
             director.react()
             world.ground.track()
             self.stage.present()
+            for label in world.texts.values():
+                if label.visible:
+                    label.report(world.size, world.notices)
         except InputError as error:
             if error.file is None:
                 error.file, error.place = self.source.path, f"frame {self.frame}"

@@ -9,6 +9,7 @@ BUFFER_KEYS = 20
 #: A tap shorter than a program's loop would be missed, so an unread one lingers so many frames.
 TAP_FRAMES = 12
 ENTER, DELETE, ESCAPE = "\r", "\x7f", "\xfc"
+NEVER_READ = 1 << 30
 SHIFT_FLAG, CONTROL_FLAG = 32, 128
 
 _MATRIX = """
@@ -50,6 +51,7 @@ class Keyboard:
         self.buffer: deque[str] = deque()
         #: Frames before a held key repeats, and between repeats.
         self.repeat_frames = (30, 2)
+        self.frames_since_read = NEVER_READ
         self._down: set[int] = set()
         self._unread: dict[int, int] = {}  # key: frames for which its press lingers
         self._repeating: str | None = None
@@ -79,6 +81,7 @@ class Keyboard:
             self._repeated = self._repeated or text[:1]
 
     def flyback(self) -> None:
+        self.frames_since_read += 1
         if self._unread:
             self._unread = {key: left - 1 for key, left in self._unread.items() if left > 1}
         if self._repeating:
@@ -87,8 +90,13 @@ class Keyboard:
                 self._offer(self._repeated)
                 self._repeat_in = self.repeat_frames[1]
 
+    def has_key(self) -> bool:
+        self.frames_since_read = 0
+        return bool(self.buffer)
+
     def take(self) -> str:
         """The next typed character, or ""."""
+        self.frames_since_read = 0
         return self.buffer.popleft() if self.buffer else ""
 
     def state(self, key: int) -> int:
@@ -103,6 +111,7 @@ class Keyboard:
         return sum(self._is_down(_JOYSTICKS[number] + bit) << bit for bit in range(6))
 
     def _is_down(self, key: int) -> bool:
+        self.frames_since_read = 0
         return self._unread.pop(key, 0) > 0 or key in self._down
 
     def _offer(self, text: str) -> None:

@@ -11,6 +11,7 @@ from scenarios.checks.expectations import Expectations
 from scenarios.checks.goldens import Goldens
 from scenarios.checks.ledger import Ledger
 from scenarios.checks.results import FAILED, Result
+from scenarios.checks.unplayed import unplayed
 from scenarios.loading import find, start
 from scenarios.notices import unlogged
 from scenarios.runner import Runner
@@ -66,6 +67,7 @@ def _play(run: Runner, goldens: Goldens, result: Result, charted: bool) -> None:
                 chart.add(reading, run.stage.picture)
             expectations.test_frame()
         expectations.test_end()
+        ledger.add(it for it in unplayed(run) if not budget.allows(it))
     finally:
         result.frames, result.findings = run.frame, ledger.entries()
         result.tested, result.misses = expectations.tested, expectations.misses

@@ -12,7 +12,6 @@ from beamcore.errors import InputError, did_you_mean
 from scenarios.checks.goldens import Goldens
 from scenarios.checks.results import Miss
 from scenarios.format.checks import ExpectTable
-from scenarios.format.places import describe
 from scenarios.runner import Runner
 from scenarios.world.actors import Actor
 
@@ -102,7 +101,7 @@ class Expectations:
                 misses = list(self._misses(self._entries[number]))
             self.tested += 1
             for miss in misses:
-                place = describe(source.text, ("expect", number, miss.key), source.scenario.machine)
+                place = source.locations.describe(("expect", number, miss.key))
                 self.misses.append(miss._replace(frame=self._run.frame - 1, place=place))
 
     def _actors(self, tag: str) -> list[Actor]:
@@ -140,12 +139,19 @@ class Expectations:
             )
 
     def _of_text(self, text: str) -> Iterator[Miss]:
-        labels = [label.text for label in self._run.world.texts.values() if label.visible]
-        printed = "\n".join(filter(None, [self._run.text, *labels]))
-        if _trimmed(text) not in _trimmed(printed) and text not in printed:
-            last = printed[-QUOTED_CHARACTERS:]
-            fix = f"The text ends: {_toml(last)}" if last else "Nothing has been printed."
-            yield Miss("text", "text", text, last, f"{_toml(text)} has not been printed", fix)
+        world = self._run.world
+        labels = [label for label in world.texts.values() if label.visible]
+        shown = [label.text_on_screen(world.size) for label in labels]
+        printed = "\n".join(filter(None, [self._run.text, *shown]))
+        if _trimmed(text) in _trimmed(printed) or text in printed:
+            return
+        last = printed[-QUOTED_CHARACTERS:]
+        cause = f"{_toml(text)} has not been printed"
+        fix = f"The text ends: {_toml(last)}" if last else "Nothing has been printed."
+        if clipped := next((label for label in labels if text in label.text), None):
+            cause = f'{_toml(text)} is in the text "{clipped.name}", but not all on the screen'
+            fix = "Move that text, or break its line."
+        yield Miss("text", "text", text, last, cause, fix)
 
 
 def _of_actor(actor: Actor, entry: ExpectTable) -> Iterator[Miss]:

@@ -128,11 +128,15 @@ def _watch(reloader: Reloader, scale: int | None) -> None:
 
 
 def _run_headless(scene: Runner, step: Callable[[], None], length: int, stated: bool) -> None:
+    from scenarios.checks.unplayed import unplayed
+
     try:
         with options.progress(scene.source.path.name, length) as advance:
             while scene.frame < length and (stated or not scene.finished):
                 step()
                 advance()
+        for finding in unplayed(scene):
+            scene.world.notices.add(f"Warning: {finding.cause}. {finding.fix}")
     finally:
         if text := scene.text:
             if sys.stdout.isatty():  # a CPC's control codes would mean other things there

@@ -36,6 +36,7 @@ FINDINGS = {
     "under-beam": "lines",
     "trail": "bytes",
     "death-image": "bytes",
+    "cut-short": "frames",
 }
 
 

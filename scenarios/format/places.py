@@ -1,47 +1,55 @@
-"""Where in a scenario's text a key stands. `tomllib` keeps no positions, so this looks for it."""
+"""Describes a key's place in a scenario's text, for messages."""
 
-import collections
+import bisect
+import functools
 import re
 
-Key = tuple[str | int, ...]
+from scenarios.format.scanner import Key, inline_keys, statements
 
-PART = r"""(?:[\w-]+|"[^"\n]*"|'[^'\n]*')"""
-_DOTTED = rf"{PART}(?:\s*\.\s*{PART})*"
-_HEADER = re.compile(rf"\s*\[(\[?)\s*({_DOTTED})\s*\]\]?\s*(?:#.*)?$")
-_ASSIGNMENT = re.compile(rf"\s*({_DOTTED})\s*=")
+__all__ = ["Key", "Locations"]
 
 
-def describe(text: str, key: Key, machine: str) -> str:
-    """`line 12, actors.hero.play`, or the machine's own value of it. Entries count from 1."""
-    own = ("on", machine, *key)
-    (line, length), (own_line, own_length) = _line_of(text, key), _line_of(text, own)
-    if own_length - 2 >= max(1, length):
-        key, line = own, own_line
-    name = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in key)
-    return f"line {line}, {name[1:]}" if line else name[1:]
+class Locations:
+    """The line of each key of a scenario, as it runs on one machine.
 
+    The machine's own `[[expect]]` entries follow the file's `shared_expects`.
+    """
 
-def _line_of(text: str, key: Key) -> tuple[int, int]:
-    """The line that defines the longest beginning of `key`, or 0, and that beginning's length."""
-    table: Key = ()
-    entries: collections.Counter[Key] = collections.Counter()
-    best_line = best_length = 0
-    for number, line in enumerate(text.split("\n"), 1):
-        if header := _HEADER.match(line):
-            table = _split(header[2])
-            if header[1]:
-                entries[table] += 1
-                table = (*table, entries[table] - 1)
-            found = table
-        elif assignment := _ASSIGNMENT.match(line):
-            found = table + _split(assignment[1])
-        else:
-            continue
-        length = min(len(found), len(key))
-        if length > best_length and found[:length] == key[:length]:
-            best_line, best_length = number, length
-    return best_line, best_length
+    def __init__(self, text: str, machine: str, shared_expects: int = 0) -> None:
+        self._text, self._machine, self._shared_expects = text, machine, shared_expects
 
+    def describe(self, key: Key) -> str:
+        """Such as `line 12, actors.hero.play`, or `on.cpc.timeline[3]`. Entries count from 1."""
+        key = self._as_written(key)
+        line, _ = self._find(key)
+        name = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in key)
+        return f"line {line}, {name[1:]}" if line else name[1:]
 
-def _split(dotted: str) -> Key:
-    return tuple(part.strip("\"'") for part in re.findall(PART, dotted))
+    def _as_written(self, key: Key) -> Key:
+        """The key in the machine's own table, if that is where its value comes from."""
+        prefix = ("on", self._machine)
+        match key:
+            case ("expect", int(index), *rest):
+                own_index = index - self._shared_expects
+                return (*prefix, "expect", own_index, *rest) if own_index >= 0 else key
+        own_length = self._find(prefix + key)[1] - len(prefix)
+        return prefix + key if own_length >= max(1, self._find(key)[1]) else key
+
+    def _find(self, key: Key) -> tuple[int, int]:
+        """The line of the longest start of `key` that the text has, and that start's length."""
+        for length in range(len(key), 0, -1):
+            if line := self._lines.get(key[:length]):
+                return line, length
+        return 0, 0
+
+    @functools.cached_property
+    def _lines(self) -> dict[Key, int]:
+        line_ends = [found.start() for found in re.finditer("\n", self._text)]
+        lines: dict[Key, int] = {}
+        for statement in statements(self._text):
+            keys = [(statement.key, statement.start), *inline_keys(self._text, statement)]
+            for key, offset in keys:
+                while key and key not in lines:
+                    lines[key] = bisect.bisect_left(line_ends, offset) + 1
+                    key = key[:-1]
+        return lines

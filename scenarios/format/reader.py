@@ -1,9 +1,10 @@
 """From a scenario's text to its tables, with every fault reported at its line."""
 
 import contextlib
+import itertools
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,16 +14,16 @@ from pydantic import ValidationError
 from beamcore.errors import InputError, too_new
 from beamcore.files import locate
 from scenarios.format.faults import explain, syntax_error
-from scenarios.format.places import PART, Key, describe
+from scenarios.format.places import Locations
+from scenarios.format.scanner import Key, find_long_key
 from scenarios.format.scenario import DEFAULT_MACHINE, SHARED_KEYS, VERSION, Scenario
+from scenarios.format.types import mistyped
 from scenarios.format.values import folded
 
 MAX_SCENARIO_BYTES = 2 << 20
-MAX_KEY_PARTS = 100
+MAX_DEPTH = 100  # of tables and lists within each other
 REPORTED_FAULTS = 10
 UNDECODED = "\N{REPLACEMENT CHARACTER}"
-
-_DEEP_KEY = re.compile(rf"^[ \t\[]*+(?:{PART}[ \t]*+\.[ \t]*+){{{MAX_KEY_PARTS}}}", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -32,18 +33,19 @@ class Source:
     path: Path
     text: str
     scenario: Scenario
+    locations: Locations
+    notices: tuple[str, ...] = ()
 
     def file(self, written: str) -> Path:
         """The file that the scenario names so."""
         return locate(self.path.parent, written)
 
     def error(self, key: Key, cause: str, fix: str = "") -> InputError:
-        place = describe(self.text, key, self.scenario.machine)
-        return InputError(cause, file=self.path, place=place, fix=fix)
+        return InputError(cause, file=self.path, place=self.locations.describe(key), fix=fix)
 
     def blame(self, key: Key, error: InputError) -> InputError:
         """Another file's error, or one with no place, as met at this key."""
-        return error.within(self.path, describe(self.text, key, self.scenario.machine))
+        return error.within(self.path, self.locations.describe(key))
 
     @contextlib.contextmanager
     def at(self, *key: str | int) -> Iterator[None]:
@@ -58,36 +60,82 @@ class Source:
 
 def parse(text: str, path: Path, settings: Mapping[str, Any] = {}) -> Source:
     """Check a scenario's text. `settings` replace its top-level keys."""
-    if deep := _DEEP_KEY.search(text):  # it would take tomllib minutes and gigabytes
-        cause = f"a key has more parts than the limit of {MAX_KEY_PARTS}"
-        place = f"line {text.count(chr(10), 0, deep.start()) + 1}"
+    tables = read_tables(text, path)
+    version = tables.get("version", VERSION)
+    if isinstance(version, int) and version > VERSION:
+        raise too_new(version, VERSION, path)
+    machine = str(folded(settings.get("machine", tables.get("machine", DEFAULT_MACHINE))))
+    expects = tables.get("expect")
+    locations = Locations(text, machine, len(expects) if isinstance(expects, list) else 0)
+    changes = _machine_changes(tables, machine)
+    notices = tuple(
+        f"{locations.describe((key,))}: this replaces the shared {key}, which is not played."
+        for key in ("timeline", "keys", "events")
+        if tables.get(key) and changes.get(key)
+    )
+    tables = overlaid(tables, changes) | dict(settings)
+    try:
+        scenario = Scenario.model_validate(tables)
+    except ValidationError as error:
+        # A misspelt key also shows up as a missing one, so unknown keys come first.
+        found = sorted(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+        raise _error((explain(fault, tables) for fault in found), path, locations) from None
+    written = {key: value for key, value in tables.items() if key not in settings}
+    if faults := list(itertools.islice(mistyped(written, scenario), REPORTED_FAULTS)):
+        raise _error(faults, path, locations)
+    return Source(path, text, scenario, locations, notices)
+
+
+def read_tables(text: str, path: Path) -> dict[str, Any]:
+    """A scenario's TOML, with no check of its keys."""
+    # A long key would take tomllib minutes and gigabytes.
+    if (offset := find_long_key(text, MAX_DEPTH)) is not None:
+        cause = f"a key has more parts than the limit of {MAX_DEPTH}"
+        place = f"line {text.count(chr(10), 0, offset) + 1}"
         raise InputError(cause, file=path, place=place, fix="Shorten it.")
     try:
         tables = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise syntax_error(error, text, path) from None
+    if _depth(tables) > MAX_DEPTH:
+        cause = f"its tables and lists are nested deeper than the limit of {MAX_DEPTH}"
+        raise InputError(cause, file=path, fix="Flatten them.")
     if UNDECODED in text and UNDECODED in (written := str(tables)):  # in a comment it is harmless
         word = re.findall(rf"\w*{UNDECODED}\w*", written)[0]
         raise InputError(f'"{word}" is not UTF-8 text', file=path, fix="Save it as UTF-8.")
-    version = tables.get("version", VERSION)
-    if isinstance(version, int) and version > VERSION:
-        raise too_new(version, VERSION, path)
-    machine = str(folded(settings.get("machine", tables.get("machine", DEFAULT_MACHINE))))
+    return tables
+
+
+def _depth(tables: dict[str, Any]) -> int:
+    depth = 0
+    level: list[Any] = [tables]
+    while level:
+        parts = (it.values() if isinstance(it, dict) else it for it in level)
+        level = [it for part in parts for it in part if isinstance(it, dict | list)]
+        depth += 1
+    return depth
+
+
+def _machine_changes(tables: dict[str, Any], machine: str) -> dict[str, Any]:
+    """The machine's `[on]` table. Its expectations add to the shared ones."""
     match tables.get("on"):
-        case dict(machines) if isinstance(changes := machines.get(machine), dict):
-            tables = overlaid(tables, {k: v for k, v in changes.items() if k not in SHARED_KEYS})
-    tables |= settings
-    try:
-        return Source(path, text, Scenario.model_validate(tables))
-    except ValidationError as error:
-        # A misspelt key also shows up as a missing one, so unknown keys come first.
-        found = sorted(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
-        faults = dict.fromkeys(explain(fault, tables) for fault in found[:REPORTED_FAULTS])
-        first, *others = (
-            InputError(cause, file=path, place=describe(text, key, machine), fix=fix)
-            for key, cause, fix in faults
-        )
-        raise first.joined(others) from None
+        case dict(machines) if isinstance(own := machines.get(machine), dict):
+            changes = {key: value for key, value in own.items() if key not in SHARED_KEYS}
+        case _:
+            return {}
+    if "expect" in tables and isinstance(changes.get("expect"), list):
+        shared = tables["expect"]
+        changes["expect"] = shared + changes["expect"] if isinstance(shared, list) else shared
+    return changes
+
+
+def _error(faults: Iterable[tuple[Key, str, str]], path: Path, locations: Locations) -> InputError:
+    """The first few faults as one error."""
+    first, *others = [
+        InputError(cause, file=path, place=locations.describe(key), fix=fix)
+        for key, cause, fix in dict.fromkeys(itertools.islice(faults, REPORTED_FAULTS))
+    ]
+    return first.joined(others)
 
 
 def overlaid(tables: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:

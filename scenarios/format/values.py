@@ -64,7 +64,7 @@ def _is_triple(value: Any) -> bool:
     return (
         isinstance(value, list | tuple)
         and len(value) == 3
-        and all(isinstance(channel, int) and 0 <= channel <= 255 for channel in value)
+        and all(type(channel) is int and 0 <= channel <= 255 for channel in value)
     )
 
 

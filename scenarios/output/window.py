@@ -17,7 +17,7 @@ from scenarios.output.capture import save_png
 from scenarios.output.keyboard import Keyboard
 from scenarios.output.pacing import Pacer
 from scenarios.runner import Runner
-from scenarios.world.lettering import letter
+from scenarios.world import glyphs
 
 FIRST_HEIGHT = 640  # the window opens at the whole scale nearest to this
 FAST_FORWARD = 8
@@ -137,7 +137,7 @@ class Player:
         picture = self._screen.load(self.run.stage.monitor())
         picture.blit(left, bottom, width=width * scale, height=height * scale)
         if text := self._notes(across):
-            dots = np.pad(letter(text), PANEL_MARGIN)
+            dots = np.pad(glyphs.render(text), PANEL_MARGIN)
             panel = self._panel.load(np.array([(16, 16, 32), (255, 255, 255)], np.uint8)[dots])
             zoom = 2 if 2 * panel.width <= across and 2 * panel.height <= down else 1
             size = {"width": panel.width * zoom, "height": panel.height * zoom}

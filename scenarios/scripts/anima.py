@@ -10,7 +10,7 @@ from scenarios.basic.anima.compiler import Compiler
 from scenarios.basic.anima.mistakes import Mistake
 from scenarios.basic.anima.state import State
 from scenarios.basic.source import MAX_SOURCE_BYTES, source_lines
-from scenarios.scripts.base import NEVER, Script
+from scenarios.scripts.base import NEVER, Script, describe_progress
 from scenarios.stages.cpc.stage import CpcStage
 
 MAX_STATEMENTS = 20_000  # in one frame
@@ -50,6 +50,10 @@ class AnimaScript(Script):
     def text(self) -> str:
         return self._state.background.text
 
+    def progress(self) -> str:
+        _, _, line = self._program.steps[self._next]
+        return describe_progress(line, self._state.frames_since_key_read)
+
     def begin_frame(self) -> None:
         if self.finished:
             return
@@ -60,6 +64,7 @@ class AnimaScript(Script):
             state.waiting = max(0, state.waiting - 1)
             state.sprites.tick()
         self._frames += 1
+        state.frames_since_key_read += 1
         fault = None if state.waiting else self._run()
         state.sprites.place()
         self._mistake = self._program.mistake or fault or self._missing_image()

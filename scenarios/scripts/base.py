@@ -3,6 +3,12 @@
 from pathlib import Path
 
 NEVER = 1 << 62
+KEY_WAIT_FRAMES = 50  # a program that has read the keyboard this recently is waiting for input
+
+
+def describe_progress(line: int, frames_since_key_read: int) -> str:
+    waiting = "waiting" if frames_since_key_read <= KEY_WAIT_FRAMES else "not waiting"
+    return f"it is at line {line}, {waiting} for input"
 
 
 class Script:
@@ -29,6 +35,10 @@ class Script:
     def paused_at(self) -> tuple[Path, int | None] | None:
         """For a script that can give the scene any value: its file, and the line that waits."""
         return None
+
+    def progress(self) -> str:
+        """For a program that has not ended: where it is."""
+        return ""
 
     def begin_frame(self) -> None:
         """Take this frame's input from `world.keys`, and do its logic."""

@@ -10,7 +10,7 @@ from scenarios.basic.locomotive.interpreter import Interpreter
 from scenarios.basic.locomotive.media import Media
 from scenarios.basic.locomotive.program import Program
 from scenarios.basic.source import MAX_SOURCE_BYTES
-from scenarios.scripts.base import NEVER, Script
+from scenarios.scripts.base import NEVER, Script, describe_progress
 from scenarios.stages.cpc.stage import CpcStage
 
 
@@ -53,6 +53,9 @@ class LocomotiveScript(Script):
     @property
     def text(self) -> str:
         return self.basic.text
+
+    def progress(self) -> str:
+        return describe_progress(self.basic.line, self.basic.firmware.keyboard.frames_since_read)
 
     def begin_frame(self) -> None:
         keyboard = self.basic.firmware.keyboard

@@ -132,13 +132,17 @@ class Budget(ABC):
             self.peaks[name] = Usage(figure, limit, FINDINGS[name], self._frame)
         return sign * figure > sign * limit
 
+    def allows(self, finding: Finding) -> bool:
+        subjects = "", finding.subject, finding.kin
+        return any((finding.name, subject) in self._allowed for subject in subjects)
+
     def report(self, finding: Finding, due: int = 0) -> None:
         """Add a finding to the frame that holds the cycle `due`, unless it is allowed.
 
         One that passes the scenario's own limit fails, as the scenario asked for that test.
         """
         name = finding.name
-        if any((name, who) in self._allowed for who in ("", finding.subject, finding.kin)):
+        if self.allows(finding):
             return
         if finding.fails or name not in self._limits:
             self._waiting.append((due, finding))

@@ -1,44 +1,25 @@
 """Changing one value in a TOML text, and no other byte.
 
 Given a whole file, tomlkit gathers interleaved `[[tables]]`, and adds keys below the next table's
-comments. So the text is cut into statements here, and tomlkit is given only the value that changes.
+comments. So the text is cut into statements first, and tomlkit gets only the value that changes.
 """
 
-import collections
 import re
-import tomllib
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 import tomlkit
 from tomlkit.items import InlineTable
 
-Key = tuple[Any, ...]  # names, and the numbers of `[[entries]]`
+from scenarios.format import scanner
+from scenarios.format.scanner import Key, Statement
 
-_TOKEN = re.compile(
-    r'"{3}(?:\\.|[^\\])*?"{3,5}|\'{3}.*?\'{3,5}|"(?:\\.|[^\\"])*"|\'[^\']*\''
-    r"|#[^\r\n]*|\r\n?|[\n=\[\]{}]|\Z",
-    re.DOTALL,
-)
-_PART = re.compile(r"""[\w-]+|"(?:\\.|[^\\"])*"|'[^']*'""")
 _NEWLINE = re.compile(r"\r\n?|\n")
-_DEPTH = {"[": 1, "{": 1, "]": -1, "}": -1}
 _OPENING_COMMENTS = re.compile(r"(?:[ \t]*#[^\r\n]*(?:\r\n?|\n))*")
-
-
-class _Statement(NamedTuple):
-    """A header or an assignment: whole lines, from `start` to `end`."""
-
-    table: Key
-    key: Key  # a header's is its table
-    start: int
-    value: int | None  # just after the equals sign
-    end: int
 
 
 def put(text: str, key: Key, value: Any) -> str:
     """Valid TOML with `key` set to a number, a string or a list. None removes a key or a table."""
-    statements = list(_statements(text))
+    statements = list(scanner.statements(text))
     for it in statements:
         holds_it = it.value is not None and _under(key, it.key)
         if holds_it and (value is not None or key != it.key):
@@ -57,45 +38,16 @@ def put(text: str, key: Key, value: Any) -> str:
 
 def rename(text: str, key: Key, name: str) -> str:
     """The text with another last part for a key that a header or an assignment spells out."""
-    for it in reversed(list(_statements(text))):
+    for it in reversed(list(scanner.statements(text))):
         place = len(key) - 1 - (0 if it.value is None else len(it.table))
         if _under(it.key, key) and place >= 0:
-            part = list(_PART.finditer(text, it.start, it.value or it.end))[place]
+            part = list(scanner.KEY_PART.finditer(text, it.start, it.value or it.end))[place]
             text = text[: part.start()] + _dotted((name,)) + text[part.end() :]
     return text
 
 
 def _under(key: Key, table: Key) -> bool:
     return key[: len(table)] == table
-
-
-def _statements(text: str) -> Iterator[_Statement]:
-    table: Key = ()
-    entries: collections.Counter[Key] = collections.Counter()
-    start, depth, value = 0, 0, None
-    for token in _TOKEN.finditer(text):
-        depth += _DEPTH.get(token[0], 0)
-        if token[0] == "=" and value is None:
-            value = token.end()
-        elif depth == 0 and not token[0].strip():
-            end = token.end()
-            if value is not None:
-                yield _Statement(table, table + _key(text[start:value] + "0"), start, value, end)
-            elif (line := text[start:end].strip()).startswith("["):
-                table = _key(line)
-                if line.startswith("[["):
-                    entries[table] += 1
-                    table += (entries[table] - 1,)
-                yield _Statement(table, table, start, None, end)
-            start, value = end, None
-
-
-def _key(statement: str) -> Key:
-    parts, inner = [], tomllib.loads(statement.encode(errors="replace").decode())
-    while isinstance(inner, dict) and inner:
-        [(name, inner)] = inner.items()
-        parts.append(name)
-    return tuple(parts)
 
 
 def _newline(text: str) -> str:
@@ -148,7 +100,7 @@ def _dotted(key: Key) -> str:
     return ".".join(tomlkit.key(part).as_string() for part in key)
 
 
-def _added(text: str, statements: list[_Statement], key: Key, value: Any) -> str:
+def _added(text: str, statements: list[Statement], key: Key, value: Any) -> str:
     """A new key goes after the last of its table, and a new table after the last of its kind."""
     table = key[:-1]
     beside = [it for it in statements if _under(it.key, table) and _under(table, it.table)]

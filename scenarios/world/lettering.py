@@ -1,20 +1,17 @@
 """Text on the screen, and a line of text input."""
 
 import re
-import unicodedata
 from collections.abc import Callable
 
 import numpy as np
 
-from beamcore.font import GLYPHS
 from scenarios.format.scene import TextTable
 from scenarios.format.values import MAX_TEXT, parse_colour
+from scenarios.notices import Notices
+from scenarios.world import glyphs
 from scenarios.world.art import Colour, Image, Palette
 from scenarios.world.figures import Figure
 
-GLYPH = 8
-LINE_GAP = 1
-MAX_COLUMNS, MAX_ROWS = 80, 25  # the most that any screen shows
 PROMPT_LENGTH = 12
 OVER_ACTORS = 1 << 30
 INK, SHADOW, PAPER = 1, 2, 3
@@ -23,21 +20,10 @@ FIELD = re.compile(r"\{([^{}.]+)\.([^{}.]+)\}")
 Paints = Callable[[tuple[Colour, ...]], Palette]
 
 
-def letter(text: str) -> np.ndarray:
-    """Lines of text as a mask of dots. Accents, which the font lacks, are dropped."""
-    plain = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    lines = [line[:MAX_COLUMNS] for line in plain.split("\n")[:MAX_ROWS]]
-    width = max(1, *map(len, lines))
-    codes = b"".join(line.ljust(width).encode("ascii", "replace") for line in lines)
-    glyphs = GLYPHS[np.frombuffer(codes, np.uint8).reshape(len(lines), width)]
-    rows = np.pad(np.unpackbits(glyphs.swapaxes(1, 2), axis=2), ((0, 0), (0, LINE_GAP), (0, 0)))
-    return rows.reshape(-1, width * GLYPH)[:-LINE_GAP]
-
-
 class Label(Figure):
     """Text in front of the actors. `{hero.score}` in `say` shows that actor's variable."""
 
-    __slots__ = ("_drawn", "colour", "paper", "say", "shadow", "suffix", "text")
+    __slots__ = ("_drawn", "_reported", "colour", "paper", "say", "shadow", "suffix", "text")
 
     def __init__(self, name: str, table: TextTable) -> None:
         super().__init__(name, at=table.at)
@@ -47,6 +33,7 @@ class Label(Figure):
         self.text = ""  # as last drawn
         self.colour, self.paper, self.shadow = table.colour, table.paper, table.shadow
         self._drawn: object = None
+        self._reported: object = None
 
     def refresh(self, variable: Callable[[str, str], object], paints: Paints) -> None:
         """Draw the text again if it changed."""
@@ -56,12 +43,35 @@ class Label(Figure):
             self._drawn, self.text = look, text
             self.picture = Image(self._pixels(text), self.palette(paints)) if text else None
 
+    def text_on_screen(self, screen: tuple[int, int]) -> str:
+        """The characters of `text` that show whole on a screen of this size."""
+        left, top, _, _ = self.rectangle()
+        size, pitch = glyphs.GLYPH_SIZE, glyphs.GLYPH_SIZE + glyphs.LINE_GAP
+        # A cell's last row and column are mostly blank, so they may be off the screen.
+        columns = slice(max(0, -(left // size)), max(0, (screen[0] + 1 - left) // size))
+        rows = slice(max(0, -(top // pitch)), max(0, (screen[1] + 1 - size - top) // pitch + 1))
+        lines = glyphs.split_lines(self.text)
+        shown = [line[: glyphs.MAX_COLUMNS][columns] for line in lines[: glyphs.MAX_ROWS][rows]]
+        return self.text if "".join(shown).split() == "".join(lines).split() else "\n".join(shown)
+
+    def report(self, screen: tuple[int, int], notices: Notices) -> None:
+        """Tell the user, once, what of the text cannot be shown."""
+        if (self.text, self.at) == self._reported:
+            return
+        self._reported = self.text, self.at
+        if missing := glyphs.missing_characters(self.text):
+            notice = f'The font has no {" ".join(missing)}, so the text "{self.name}" shows "?".'
+            notices.add(notice, topic=("font", self.name))
+        if self.text_on_screen(screen) != self.text:
+            notice = f'The text "{self.name}" runs off the screen. Move it, or break its line.'
+            notices.add(notice, topic=("clipped", self.name))
+
     def palette(self, paints: Paints) -> Palette:
         colours = self.colour, self.shadow or self.colour, self.paper or self.colour
         return paints(tuple(map(parse_colour, colours)))
 
     def _pixels(self, text: str) -> np.ndarray:
-        dots = letter(text[:MAX_TEXT]).astype(bool)
+        dots = glyphs.render(text[:MAX_TEXT]).astype(bool)
         pixels = np.full(dots.shape, PAPER if self.paper else 0, np.uint8)
         if self.shadow:
             pixels[1:, 1:][dots[:-1, :-1]] = SHADOW

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from scenarios.world.lettering import letter
+from scenarios.world import glyphs
 from tests.scenario.art import assert_same, composed, save, solid
 
 SIZE = 320, 200
@@ -13,7 +13,7 @@ def cut_out(pixels):
 
 
 def text(words):
-    return np.where(letter(words)[..., None], 255, (0, 0, 0, 255)).astype(np.uint8)
+    return np.where(glyphs.render(words)[..., None], 255, (0, 0, 0, 255)).astype(np.uint8)
 
 
 def test_sprites_are_placed_to_the_pixel_over_put_and_print(load, art):

@@ -6,8 +6,8 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from scenarios.format.values import MAX_ACTORS
+from scenarios.world import glyphs
 from scenarios.world.geometry import overlapped
-from scenarios.world.lettering import letter
 from tests.scenario.art import assert_same, composed, size_of, solid
 
 ART = """
@@ -138,7 +138,7 @@ def test_things_are_collected_until_the_inventory_is_full(scene, machine):
 
 
 def lettered(text, x, y, size):
-    dots = letter(text)[..., None] * np.full(4, 255, np.uint8)
+    dots = glyphs.render(text)[..., None] * np.full(4, 255, np.uint8)
     return composed((dots, x, y), size=size)
 
 

@@ -116,6 +116,7 @@ class Expressions(Transformer):
         state = self._state
 
         def next_key() -> int:
+            state.frames_since_key_read = 0
             if state.keys:
                 return state.keys.popleft()
             state.work -= IDLE_KEY_WORK

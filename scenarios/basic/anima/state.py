@@ -24,6 +24,7 @@ class State:
         self.arrays = {name: [0] * (MAX_INDEX + 1) for name in FREE_ARRAYS}
         self.returns: list[int] = []
         self.keys: deque[int] = deque(maxlen=MAX_WAITING_KEYS)
+        self.frames_since_key_read = MAX_INTEGER
         self.work = 0
         self.waiting = 0  # ticks
         self.ended = False

@@ -211,7 +211,7 @@ def _read_line(
     while True:
         if not keyboard.buffer:
             text.toggle_cursor(stream)
-            while not keyboard.buffer:
+            while not keyboard.has_key():
                 yield
             text.toggle_cursor(stream)
         key = keyboard.take()
