@@ -88,7 +88,7 @@ def render(text: str) -> np.ndarray:
 def _glyph(character: str) -> bytes | None:
     if character in _STROKED:
         return (GLYPHS[ord(_STROKED[character])] | _STROKE).tobytes()
-    letter, *accents = unicodedata.normalize("NFD", character)
+    letter, *accents = list(unicodedata.normalize("NFD", character))
     if letter not in _FONT_CODES:
         return None
     rows = GLYPHS[_FONT_CODES[letter]].tolist()
