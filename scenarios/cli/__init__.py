@@ -1,6 +1,7 @@
 """The `beamstep` command. Each subcommand imports what it needs only when it runs."""
 
 import importlib
+import io
 import logging
 import signal
 import sys
@@ -33,6 +34,10 @@ def beamstep() -> None:
 
     Try: beamstep run floor
     """
+    # On Windows, a pipe or a file would get the system's code page, which lacks most letters.
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:

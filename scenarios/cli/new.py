@@ -1,6 +1,7 @@
 """`beamstep new`."""
 
 import shlex
+import sys
 from pathlib import Path
 
 import click
@@ -31,4 +32,12 @@ def command(
     files = starters.copy_of(example) if example else starters.starter(art, size, machine or "gba")
     starters.write_folder(folder, files)
     scene = folder / (f"{example.lower()}.toml" if example else starters.SCENE)
-    click.echo(f"Made {folder}. Play it: beamstep run {shlex.quote(str(scene))}")
+    click.echo(f"Made {folder}. Play it: beamstep run {_quoted(scene)}")
+
+
+def _quoted(path: Path) -> str:
+    """A path as one word of a command. Windows' command prompt knows only double quotes."""
+    text = path.as_posix()
+    if sys.platform == "win32" and shlex.quote(text) != text:
+        return f'"{text}"'
+    return shlex.quote(text)

@@ -37,9 +37,7 @@ class Terminal:
         self._print(Text(), Text(words.summary(results), f"bold {colour}"))
 
     def _print(self, *parts: RenderableType) -> None:
-        encoding = self._console.encoding
-        text = _rendered(self._console, parts).encode(encoding, "replace").decode(encoding)
-        print(text, end="", flush=True)
+        print(_rendered(self._console, parts), end="", flush=True)
 
 
 def as_text(result: Result) -> str:
