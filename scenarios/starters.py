@@ -25,7 +25,7 @@ backdrop = "navy"
 
 [sheets.hero]
 file = {file}
-{size}
+{size}{gaps}
 [animations.walk]
 sheet = "hero"
 images = {images}
@@ -58,19 +58,28 @@ def guess_size(sheet: Sheet) -> tuple[int, int] | None:
     return (side, side) if strip and side <= MAX_GUESSED_SIDE else None
 
 
-def starter(art: Path | None, size: tuple[int, int] | None, machine: str) -> dict[str, bytes]:
+def starter(
+    art: Path | None,
+    size: tuple[int, int] | None,
+    machine: str,
+    margin: int | None = None,
+    spacing: int | None = None,
+) -> dict[str, bytes]:
     """A scene in which the arrows move an actor that plays a sheet."""
     if art is None:
         art, size = STARTER_ART, size or STARTER_SIZE
     opened: set[Path] = set()
     with tracking(opened):
         size = size or guess_size(read_sheet(art))
-        count = min(len(read_sheet(art, size=size).images), MAX_STEPS)
+        sheet = read_sheet(art, size=size, margin=margin, spacing=spacing)
+    count = min(len(sheet.images), MAX_STEPS)
+    gaps = {"margin": margin, "spacing": spacing}
     scene = _TEMPLATE.format(
         schema=SCHEMA,
         machine=machine.lower(),
         file=json.dumps(art.name, ensure_ascii=False),
         size=f"size = {list(size)}  # of one image\n" if size else "",
+        gaps="".join(f"{key} = {value}\n" for key, value in gaps.items() if value is not None),
         images=list(range(count)),
         keys="".join(_KEY.format(*pair) for pair in _MOVES.items()),
         second=1 % count,

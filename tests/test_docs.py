@@ -110,7 +110,7 @@ PROMISED = {
     "run": "border capture frames headless machine range record replay scale seed watch",
     "check": "html json machine update",
     "export": "machine out",
-    "new": "art example machine size",
+    "new": "art example machine margin size spacing",
     "bench": "frames machine",
 }
 

@@ -78,6 +78,10 @@ def remap(
     return np.where(pattern < share[pixels], (partner + 1).astype(kind)[pixels], slots[pixels])
 
 
+def nearest_colour(colour: tuple[int, int, int], among: np.ndarray) -> np.ndarray:
+    return among[_distances(_oklab(np.array([colour])), _oklab(among)).argmin()]
+
+
 def choose_colours(
     colours: np.ndarray, weights: np.ndarray, count: int, gamut: Gamut | None = None
 ) -> np.ndarray:

@@ -1,38 +1,58 @@
-"""PNG, BMP and GIF files as palette slots, where slot 0 is always transparent."""
+"""Pictures as palette slots, where slot 0 is always transparent."""
 
-import contextlib
-import io
-import struct
-import warnings
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from pathlib import Path
 
 import numpy as np
-from PIL import BmpImagePlugin, GifImagePlugin, Image, ImageSequence, PngImagePlugin
 
-from beamcore import files
 from beamcore.errors import InputError
-
-MAX_PIXELS = 4096 * 4096  # of a picture, or of all the images of a sheet
-MAX_IMAGES = 16_384
-MAX_COLOURS = 1 << 20
-MAX_PICTURE_BYTES = 80 << 20
-
-MAGENTA = (255, 0, 255)
-HALF_ALPHA = 128
-UNTIMED_MS = 100  # what browsers give a frame without a delay
-
-# Naming the plugins loads these three, and spares Pillow's search through all the others.
-_BMP_FILE_HEADER = 14
-_FORMATS = (
-    PngImagePlugin.PngImageFile.format,
-    BmpImagePlugin.BmpImageFile.format,
-    GifImagePlugin.GifImageFile.format,
+from scenarios.assets.decoding import (
+    HALF_ALPHA,
+    MAX_IMAGES,
+    MAX_PICTURE_BYTES,
+    MAX_PIXELS,
+    UNTIMED_MS,
+    Decoded,
+    check_size,
+    decode,
 )
-_DAMAGE = (OSError, ValueError, SyntaxError, EOFError, IndexError, struct.error)
+
+__all__ = [
+    "HALF_ALPHA",
+    "MAX_COLOURS",
+    "MAX_IMAGES",
+    "MAX_PICTURE_BYTES",
+    "MAX_PIXELS",
+    "UNTIMED_MS",
+    "IndexZero",
+    "Picture",
+    "Transparent",
+    "check_size",
+    "from_indices",
+    "from_rgba",
+    "pack",
+    "read_frames",
+    "read_picture",
+    "read_series",
+    "slot_type",
+    "unpack",
+]
+
+MAX_COLOURS = 1 << 20
+MAGENTA = (255, 0, 255)
 
 Transparent = str | int | tuple[int, int, int]
+
+
+class IndexZero(Enum):
+    """When "auto" takes index 0, not magenta, as the key of an indexed picture with no alpha."""
+
+    NEVER = auto()
+    IF_SURROUNDING = auto()
+    UNLESS_MAGENTA = auto()
+    ALWAYS = auto()
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,120 +64,86 @@ class Picture:
 
 
 def read_picture(path: Path, transparent: Transparent = "auto") -> Picture:
-    """A PNG, BMP or GIF file; of an animation, its first frame.
+    """A PNG, BMP, GIF or JPEG file; of an animation, its first frame.
 
     `transparent` is "auto", "alpha", "none", a palette index or an (r, g, b). An indexed picture
     keeps its slots, unless its slot 0 is drawn opaque: see `from_indices`.
     """
-    pixels, palette, _ = read_frames(path, transparent, first_only=True)
+    decoded = decode(path, first_only=True)
+    pixels, palette = _slots(decoded, transparent, IndexZero.IF_SURROUNDING, path)
     return Picture(pixels[0], palette)
 
 
 def read_frames(
-    path: Path, transparent: Transparent, *, first_only: bool = False
+    path: Path, transparent: Transparent, index_zero: IndexZero = IndexZero.IF_SURROUNDING
 ) -> tuple[np.ndarray, np.ndarray, tuple[int, ...]]:
     """A file's frames as (n, h, w) slots, their palette, and each one's milliseconds."""
-    data = files.read_bytes(path, MAX_PICTURE_BYTES)
-    with _decoding(path), _open(data) as image:
-        frames: list[Image.Image] = []
-        times = []
-        check_size(path, 1, *image.size)
-        for frame in ImageSequence.Iterator(image):
-            check_size(path, len(frames) + 1, *frame.size)
-            frames.append(frame.copy())
-            times.append(round(frame.info.get("duration", 0)) or UNTIMED_MS)
-            if first_only:
-                break
-        if (table := _shared_table(frames, image.format)) is not None:
-            indices = np.stack([np.asarray(frame, np.uint8) for frame in frames])
-            has_alpha = frames[0].has_transparency_data
-            return *from_indices(indices, table, has_alpha, transparent, path), tuple(times)
-        rgba = np.stack([_rgba(frame) for frame in frames])
-    return *from_rgba(rgba, transparent, path), tuple(times)
+    decoded = decode(path)
+    return *_slots(decoded, transparent, index_zero, path), decoded.ms
 
 
-def _open(data: bytes) -> Image.Image:
-    image = Image.open(io.BytesIO(data), formats=_FORMATS)
-    if image.format == "BMP" and image.mode in ("1", "L"):
-        # Pillow drops a grey palette, and then unpacks the pixels at the wrong depth. So black,
-        # the first colour, is given a tint until they are read.
-        first = _BMP_FILE_HEADER + int.from_bytes(data[_BMP_FILE_HEADER:][:4], "little")
-        image = Image.open(io.BytesIO(data[:first] + b"\1" + data[first + 1 :]))
-        if image.width * image.height <= MAX_PIXELS:
-            image.putpalette([0, 0, 0, *(image.getpalette() or [])[3:]])
-    return image
+def read_series(
+    paths: Sequence[Path], transparent: Transparent, index_zero: IndexZero
+) -> tuple[np.ndarray, np.ndarray]:
+    """A frame from each file, as (n, h, w) slots of one palette."""
+    parts = [decode(paths[0], first_only=True)]
+    first, (height, width) = parts[0], parts[0].frames.shape[1:3]
+    check_size(paths[0], len(paths), width, height)
+    for path in paths[1:]:
+        parts.append(decode(path, first_only=True))
+        h, w = parts[-1].frames.shape[1:3]
+        if (w, h) != (width, height):
+            cause = f"it is {w}x{h}, but {paths[0].name} is {width}x{height}"
+            raise InputError(cause, file=path, fix="Give them all one size, or rename the odd one.")
+    if all(_same_palette(part, first) for part in parts):
+        joined = first._replace(frames=np.concatenate([part.frames for part in parts]))
+        return _slots(joined, transparent, index_zero, paths[0])
+    frames = []
+    for part, path in zip(parts, paths, strict=True):
+        pixels, palette = _slots(part, transparent, index_zero, path)
+        alpha = np.where(pixels, 255, 0).astype(np.uint8)
+        frames.append(np.concatenate([palette[pixels], alpha[..., None]], axis=-1))
+    return from_rgba(np.concatenate(frames), "alpha", paths[0])
 
 
-def check_size(path: Path, count: int, width: int, height: int) -> None:
-    """Refuse `count` images of this size before any memory is spent on them."""
-    if count > MAX_IMAGES:
-        cause = f"it has {count:,} images or more, and the limit is {MAX_IMAGES:,}"
-    elif count * width * height > MAX_PIXELS:
-        several = f"{count:,} images of " if count > 1 else ""
-        cause = f"it has {several}{width}x{height} pixels, and the limit is {MAX_PIXELS:,} in all"
-    else:
-        return
-    raise InputError(cause, file=path, fix="Crop it, or split it into several files.")
+def _same_palette(one: Decoded, other: Decoded) -> bool:
+    if one.table is None or other.table is None:
+        return False
+    return one.has_alpha == other.has_alpha and np.array_equal(one.table, other.table)
 
 
-@contextlib.contextmanager
-def _decoding(path: Path) -> Iterator[None]:
-    """Keep an animated GIF indexed, and turn what Pillow raises into an InputError."""
-    usual = GifImagePlugin.LOADING_STRATEGY
-    GifImagePlugin.LOADING_STRATEGY = (
-        GifImagePlugin.LoadingStrategy.RGB_AFTER_DIFFERENT_PALETTE_ONLY
-    )
-    try:
-        with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
-            yield
-    except InputError:
-        raise
-    except Image.DecompressionBombError:
-        cause = f"it has far more pixels than the limit of {MAX_PIXELS:,}"
-        raise InputError(cause, file=path, fix="Crop it.") from None
-    except Image.UnidentifiedImageError:
-        cause = "this is not a PNG, BMP or GIF picture, or it is cut off"
-        raise InputError(cause, file=path, fix="Save it again as PNG.") from None
-    except _DAMAGE as error:
-        cause = f"the picture is cut off or damaged ({error})"
-        raise InputError(cause, file=path, fix="Save or copy it again.") from None
-    finally:
-        GifImagePlugin.LOADING_STRATEGY = usual
+def _slots(
+    decoded: Decoded, transparent: Transparent, index_zero: IndexZero, path: Path
+) -> tuple[np.ndarray, np.ndarray]:
+    frames, _, table, has_alpha = decoded
+    if table is None:
+        return from_rgba(frames, transparent, path)
+    return from_indices(frames, table, has_alpha, transparent, path, index_zero)
 
 
-def _shared_table(frames: list[Image.Image], kind: str | None) -> np.ndarray | None:
-    """The RGBA palette of indexed frames that all have the same one."""
-    first = frames[0]
-    if any(
-        frame.mode != first.mode or frame.getpalette() != first.getpalette() for frame in frames
-    ):
-        return None
-    if first.mode == "P":
-        colours = np.array(first.getpalette() or [0, 0, 0], np.uint8).reshape(-1, 3)
-    elif first.mode == "L" and kind == "GIF":  # Pillow drops a palette that is a grey ramp
-        colours = np.repeat(np.arange(256, dtype=np.uint8)[:, None], 3, axis=1)
-    else:
-        return None
-    alpha = np.full(256, 255, np.uint8)
-    stated = first.info.get("transparency", b"")
-    if isinstance(stated, int):
-        alpha[stated] = 0
-        colours = np.pad(colours, ((0, max(stated + 1 - len(colours), 0)), (0, 0)))
-    else:
-        alpha[: len(stated)] = list(stated)
-    return np.column_stack([colours, alpha[: len(colours)]])
+def _zero_is_key(indices: np.ndarray, table: np.ndarray, rule: IndexZero) -> bool:
+    if rule is IndexZero.IF_SURROUNDING:
+        return _surrounds(indices == 0)
+    if rule is IndexZero.UNLESS_MAGENTA:
+        magenta = np.flatnonzero((table[:, :3] == MAGENTA).all(axis=1))
+        return not np.isin(indices, magenta).any()
+    return rule is IndexZero.ALWAYS
 
 
-def _rgba(frame: Image.Image) -> np.ndarray:
-    if not frame.mode.startswith("I"):
-        return np.asarray(frame.convert("RGBA"))
-    deep = np.asarray(frame)  # Pillow's own conversion clips 16-bit grey instead of scaling it
-    alpha = np.where(deep == frame.info.get("transparency", -1), 0, 255)
-    return np.dstack([deep >> 8] * 3 + [alpha]).astype(np.uint8)
+def _surrounds(mask: np.ndarray) -> bool:
+    """Whether an (n, h, w) mask holds most of the corners or of the edge, but not everything."""
+    rows, columns = mask[:, [0, -1]], mask[:, :, [0, -1]]
+    corners, edge = rows[:, :, [0, -1]], np.append(rows, columns)
+    return bool(max(corners.mean(), edge.mean()) > 0.5 and not mask.all())
 
 
 def from_indices(
-    indices: np.ndarray, table: np.ndarray, has_alpha: bool, transparent: Transparent, path: Path
+    indices: np.ndarray,
+    table: np.ndarray,
+    has_alpha: bool,
+    transparent: Transparent,
+    path: Path,
+    index_zero: IndexZero = IndexZero.IF_SURROUNDING,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Slots and palette from indices into an RGBA `table`.
 
@@ -167,6 +153,11 @@ def from_indices(
     _check_choice(transparent, path)
     if (missing := int(indices.max()) + 1 - len(table)) > 0:
         table = np.vstack([table, np.full((missing, 4), (0, 0, 0, 255), np.uint8)])
+    if transparent == "auto" and not has_alpha:
+        transparent = 0 if _zero_is_key(indices, table, index_zero) else MAGENTA
+        if transparent == MAGENTA and not (table[:, :3] == MAGENTA).all(axis=1).any():
+            # A key for index 0 to change places with, so that the others keep their numbers
+            table = np.vstack([table, np.array([*MAGENTA, 255], np.uint8)])
     clear = (table[:, 3] < HALF_ALPHA) & (transparent != "none")
     if isinstance(transparent, int):
         if not 0 <= transparent < len(table):
@@ -175,8 +166,6 @@ def from_indices(
         clear[transparent] = True
     elif not isinstance(transparent, str):
         clear |= (table[:, :3] == transparent).all(axis=1)
-    elif transparent == "auto" and not has_alpha:
-        clear[0] = True
 
     palette = table[:, :3].copy()
     slots = np.arange(len(table))

@@ -8,14 +8,13 @@ import numpy as np
 
 from beamcore import files
 from beamcore.errors import InputError
-from scenarios.assets import aseprite
+from scenarios.assets import aseprite, series
+from scenarios.assets.cutting import Cut, Pair, plan_cut
 from scenarios.assets.documents import expecting, read_json
-from scenarios.assets.pictures import Transparent, check_size, read_frames
+from scenarios.assets.pictures import IndexZero, Transparent, check_size, read_frames, read_series
 from scenarios.assets.tags import Tag
 
 __all__ = ["Sheet", "Tag", "read_sheet"]
-
-Pair = tuple[int, int]
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,14 +25,8 @@ class Sheet:
     palette: np.ndarray
     tags: dict[str, Tag] = field(default_factory=dict)
     ms: tuple[int, ...] | None = None
-
-
-class CuttingError(InputError):
-    """`key` is the setting, "size" or "grid", that does not fit the picture."""
-
-    def __init__(self, key: str, cause: str, file: Path, fix: str) -> None:
-        super().__init__(cause, file=file, fix=fix)
-        self.key = key
+    #: What the user should know of it. Each goes on from the sheet's name.
+    notices: tuple[str, ...] = ()
 
 
 def read_sheet(
@@ -41,33 +34,53 @@ def read_sheet(
     *,
     size: Pair | None = None,
     grid: Pair | None = None,
+    margin: int | None = None,
+    spacing: int | None = None,
     transparent: Transparent = "auto",
+    index_zero: IndexZero = IndexZero.IF_SURROUNDING,
 ) -> Sheet:
-    """A picture, a Butano or Aseprite JSON file, or a native Aseprite file.
+    """A picture, a pattern of numbered ones, a Butano or Aseprite JSON file, or an Aseprite file.
 
     `size` is an image's (width, height), and `grid` is (columns, rows).
     """
+    uncut = size is None and grid is None
+    sheet, own_size = _read_frames(path, transparent, index_zero, uncut)
+    cut = plan_cut(sheet.images, size or own_size, grid, margin, spacing, path)
+    return _cut(sheet, cut, path)
+
+
+def _read_frames(
+    path: Path, transparent: Transparent, index_zero: IndexZero, uncut: bool
+) -> tuple[Sheet, Pair | None]:
+    """The whole frames, and an image's size if the file gives one and the sheet is `uncut`."""
+    if series.is_pattern(path):
+        paths = series.members(path)
+        notices = tuple(filter(None, [series.describe_gap(paths)]))
+        return Sheet(*read_series(paths, transparent, index_zero), notices=notices), None
     suffix = path.suffix.lower()
     if suffix in (".ase", ".aseprite"):
-        return _cut(Sheet(*aseprite.read_native(path, transparent)), size, grid, path)
-    described = None
+        return Sheet(*aseprite.read_native(path, transparent)), None
+    butano = None
     if suffix == ".json":
         document = read_json(path)
         if "frames" in document:
-            sheet = Sheet(*aseprite.read_export(path, document, transparent))
-            return _cut(sheet, size, grid, path)
+            return Sheet(*aseprite.read_export(path, document, transparent)), None
         if "type" not in document:
             cause = 'this is neither Aseprite\'s JSON (no "frames") nor Butano\'s (no "type")'
             raise InputError(cause, file=path, fix="Name the picture itself, with a size.")
-        described = path, document
+        butano = path, document
         path = files.locate(path.parent, f"{path.stem}.bmp")
-    elif suffix == ".bmp" and size is None and grid is None:
-        described = _butano_beside(path)
-
-    images, palette, ms = read_frames(path, transparent)
-    if described and size is None and grid is None:
-        size = _butano_size(*described, images)
-    return _cut(Sheet(images, palette, ms=ms if len(ms) > 1 else None), size, grid, path)
+    elif suffix == ".bmp":
+        try:
+            butano = _butano_beside(path)
+        except InputError:
+            if uncut:  # else the picture can do without its JSON file
+                raise
+    if butano and index_zero is not IndexZero.NEVER:
+        index_zero = IndexZero.ALWAYS
+    images, palette, ms = read_frames(path, transparent, index_zero)
+    sheet = Sheet(images, palette, ms=ms if len(ms) > 1 else None)
+    return sheet, _butano_size(*butano, images) if butano and uncut else None
 
 
 def _butano_beside(picture: Path) -> tuple[Path, dict[str, Any]] | None:
@@ -86,40 +99,15 @@ def _butano_size(path: Path, document: dict[str, Any], images: np.ndarray) -> Pa
         return int(stated["width"]), int(stated["height"])
 
 
-def _cut(sheet: Sheet, size: Pair | None, grid: Pair | None, path: Path) -> Sheet:
-    """The sheet with each of its images cut up, left to right and then down."""
+def _cut(sheet: Sheet, cut: Cut, path: Path) -> Sheet:
     count, height, width = sheet.images.shape
-    for name, pair in (("size", size), ("grid", grid)):
-        if pair is not None:
-            _check_divides(name, pair, (width, height), path)
-    if grid is None:
-        grid = (width // size[0], height // size[1]) if size else (1, 1)
-    columns, rows = grid
-    w, h = width // columns, height // rows
-    if size is not None and tuple(size) != (w, h):
-        cause = f"grid {list(grid)} gives images of {w}x{h}, but size is {list(size)}"
-        raise InputError(cause, file=path, fix="Give only one of them.")
-    if columns * rows == 1:
+    (w, h), (columns, rows) = cut.size, cut.grid
+    if (w, h) == (width, height):
         return sheet
     if sheet.tags:
         cause = f"its tags count whole frames of {width}x{height}, which cannot be cut to {w}x{h}"
         raise InputError(cause, file=path, fix="Leave out size and grid.")
     check_size(path, count * columns * rows, w, h)
-    images = sheet.images.reshape(count, rows, h, columns, w).swapaxes(2, 3)
-    return Sheet(images.reshape(-1, h, w), sheet.palette)
-
-
-def _check_divides(name: str, pair: Pair, whole: Pair, path: Path) -> None:
-    for part, length, side in zip(pair, whole, ("width", "height"), strict=True):
-        if part < 1:
-            cause = f"{name} {list(pair)} has a number that is zero or negative"
-            raise CuttingError(name, cause, path, "Both must be at least 1.")
-        if length % part:
-            divisors = [n for n in range(1, length + 1) if length % n == 0]
-            near = sorted(sorted(divisors, key=lambda n: abs(n - part))[:3])
-            raise CuttingError(
-                name,
-                f"{name} {list(pair)} does not divide the picture's {whole[0]}x{whole[1]} pixels",
-                path,
-                f"A {side} of {length} divides by {' or '.join(map(str, near))}, not {part}.",
-            )
+    notices = *sheet.notices, *filter(None, [cut.describe_spare((width, height))])
+    ms = sheet.ms if columns * rows == 1 else None
+    return Sheet(cut.images(sheet.images), sheet.palette, ms=ms, notices=notices)

@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field
 from scenarios.format.values import (
     MAX_STEPS,
     Count,
+    Index,
     OneOrMore,
     Size,
     Table,
@@ -45,6 +46,8 @@ class ImageTable(Table):
 class SheetTable(ImageTable):
     size: Size | None = None
     grid: Size | None = None
+    margin: Index | None = None
+    spacing: Index | None = None
 
 
 class AnimationTable(Table):

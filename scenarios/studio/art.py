@@ -9,6 +9,7 @@ import numpy as np
 from beamcore.errors import InputError
 from beamcore.files import tracking
 from scenarios.format.reader import Source
+from scenarios.notices import Notices, unlogged
 from scenarios.stages.inspection import rgba
 from scenarios.studio.document import Document
 from scenarios.watching import Watched
@@ -57,7 +58,8 @@ class Art:
     def _read(self, source: Source) -> None:
         tables = source.path, source.scenario.sheets, source.scenario.images
         if self._catalogue is None or tables != self._tables:
-            self._catalogue, self._tables = Catalogue(source), tables
+            with unlogged():  # the scene gives the notices
+                self._catalogue, self._tables = Catalogue(source, Notices()), tables
         catalogue = self._catalogue
         self.animations = Animations(source, catalogue, _FRAME_SECONDS).named
         self.images, scenario = catalogue.images, source.scenario

@@ -10,6 +10,7 @@ import numpy as np
 
 from beamcore.errors import InputError
 from beamcore.files import tracking
+from scenarios.assets.series import locate_art
 from scenarios.assets.sheets import Sheet, read_sheet
 from scenarios.format.art import SheetTable
 from scenarios.loading import start
@@ -37,6 +38,8 @@ class Settings:
     colours: int | None = None
     dither: bool = False
     cpc_mode: int = 1
+    margin: int | None = None
+    spacing: int | None = None
 
 
 class Look(NamedTuple):
@@ -96,12 +99,15 @@ class Import:
         try:
             self.whole = self._read("none")
             table = SheetTable(**self._table())
-            sheet = self._read(table.transparent, table.size)
+            sheet = self._read(
+                table.transparent, size=table.size, margin=table.margin, spacing=table.spacing
+            )
         except InputError as error:
             self.problem = f"{error.cause[0].upper()}{error.cause[1:]}. {error.fix}"
             return
         self.count = len(sheet.images)
-        across = self.extent[0] // sheet.images.shape[2]
+        margin, spacing = table.margin or 0, table.spacing or 0
+        across = (self.extent[0] - margin + spacing) // (sheet.images.shape[2] + spacing)
         across = across if len(self.whole.images) == 1 else min(self.count, 8)
         self.original = _look(rgba(sheet.palette[sheet.images], sheet.images > 0), across)
         self.looks = {machine: self._fit(machine, across) for machine in MACHINES}
@@ -125,7 +131,7 @@ class Import:
         if self.existing is None:
             return table
         before, now = self._stated(self.existing), self.settings
-        keys = ("size", "transparent", "colours", "dither")
+        keys = ("size", "margin", "spacing", "transparent", "colours", "dither")
         changes = {k: table.get(k) for k in keys if getattr(before, k) != getattr(now, k)}
         return changes | ({"grid": None} if "size" in changes else {})
 
@@ -135,6 +141,8 @@ class Import:
         transparent = None if it.transparent == "auto" else it.transparent
         values = {"size": size, "transparent": transparent, "colours": it.colours}
         values |= {"dither": it.dither or None}
+        if size:
+            values |= {"margin": it.margin, "spacing": it.spacing}
         return {"file": self._written()} | {k: v for k, v in values.items() if v is not None}
 
     def _written(self) -> str:
@@ -144,11 +152,11 @@ class Import:
             return path.as_posix()
         return Path(os.path.relpath(path, home)).as_posix()
 
-    def _read(self, transparent: Any, size: tuple[int, int] | None = None) -> Sheet:
+    def _read(self, transparent: Any, **cut: Any) -> Sheet:
         opened: set[Path] = set()
         try:
             with tracking(opened):
-                return read_sheet(self.path, size=size, transparent=transparent)
+                return read_sheet(self.path, transparent=transparent, **cut)
         finally:
             self._watched.add(opened)
 
@@ -195,11 +203,24 @@ class Import:
         scenario = self._document.source.scenario
         table = getattr(scenario, key[0])[key[1]]
         size, (width, height) = getattr(table, "size", None), self.extent
+        margin, spacing = getattr(table, "margin", None), getattr(table, "spacing", None)
         if grid := getattr(table, "grid", None):
-            size = width // grid[0], height // grid[1]
+            gap = spacing or 0
+            lost = 2 * (margin or 0) - gap
+            size = (width - lost) // grid[0] - gap, (height - lost) // grid[1] - gap
         clear = table.transparent
         clear = hex_colour(clear) if isinstance(clear, tuple) else clear
-        return Settings(key[1], key[0], size, clear, table.colours, table.dither, scenario.cpc.mode)
+        return Settings(
+            key[1],
+            key[0],
+            size,
+            clear,
+            table.colours,
+            table.dither,
+            scenario.cpc.mode,
+            margin,
+            spacing,
+        )
 
 
 def pictures_of(document: Document) -> dict[Key, Path]:
@@ -208,7 +229,7 @@ def pictures_of(document: Document) -> dict[Key, Path]:
     for kind in "sheets", "images", "layers":
         for name, table in getattr(source.scenario, kind).items():
             try:
-                found[kind, name] = source.file(table.file)
+                found[kind, name] = locate_art(source.path.parent, table.file)
             except InputError:
                 continue  # the scene says so
     return found

@@ -1,16 +1,21 @@
 """Images, sheets and animations, looked up by name."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
 
 from beamcore.errors import InputError, did_you_mean
-from scenarios.assets.colours import reduce_colours
-from scenarios.assets.sheets import CuttingError, Sheet, read_sheet
+from scenarios.assets.colours import count_uses, nearest_colour, reduce_colours
+from scenarios.assets.cutting import CuttingError
+from scenarios.assets.pictures import IndexZero, Transparent
+from scenarios.assets.series import locate_art
+from scenarios.assets.sheets import Sheet, read_sheet
 from scenarios.format.art import ImageTable
 from scenarios.format.places import Key
 from scenarios.format.reader import Source
+from scenarios.notices import Notices
 from scenarios.world.art import Image, Palette
 
 MAX_ART_PIXELS = 64 << 20
@@ -28,15 +33,20 @@ def look_up(kind: str, name: str, entries: Mapping[str, Entry]) -> Entry:
         ) from None
 
 
-def read_art(source: Source, table: ImageTable, place: Key) -> Sheet:
+def read_art(
+    source: Source,
+    table: ImageTable,
+    place: Key,
+    notices: Notices,
+    index_zero: IndexZero = IndexZero.IF_SURROUNDING,
+) -> Sheet:
     """The file that the table at `place` names, cut and reduced as it asks."""
+    cutting = {key: getattr(table, key, None) for key in ("size", "grid", "margin", "spacing")}
     try:
-        sheet = read_sheet(
-            source.file(table.file),
-            size=getattr(table, "size", None),
-            grid=getattr(table, "grid", None),
-            transparent=table.transparent,
-        )
+        path = locate_art(source.path.parent, table.file)
+        sheet = read_sheet(path, **cutting, transparent=table.transparent, index_zero=index_zero)
+        for notice in *sheet.notices, *_missing_key(path, table.transparent, sheet):
+            notices.add(f'"{place[-1]}" {notice}')
     except InputError as error:
         key = error.key if isinstance(error, CuttingError) else "file"
         raise source.blame((*place, key), error) from None
@@ -48,10 +58,23 @@ def read_art(source: Source, table: ImageTable, place: Key) -> Sheet:
     return Sheet(images, palette, sheet.tags, sheet.ms)
 
 
+def _missing_key(path: Path, key: Transparent, sheet: Sheet) -> list[str]:
+    """A notice, if the transparent colour is one that the picture lacks."""
+    if not isinstance(key, tuple):
+        return []
+    if not sheet.images.all():  # the colour may be what made these transparent
+        sheet = read_sheet(path, transparent="none")
+    colours = sheet.palette[count_uses(sheet.images, sheet.palette) > 0]
+    if not len(colours) or (colours == key).all(axis=1).any():
+        return []
+    asked, nearest = (bytes(colour).hex() for colour in (key, nearest_colour(key, colours)))
+    return [f'has no pixel of its transparent colour "#{asked}". Did you mean "#{nearest}"?']
+
+
 class Catalogue:
     """A scenario's art. An image is a sheet of one, so the two share their names."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, notices: Notices) -> None:
         self.sheets: dict[str, Sheet] = {}
         self.images: dict[str, list[Image]] = {}
         self.palettes: dict[str, Palette] = {}
@@ -61,7 +84,7 @@ class Catalogue:
         for kind, tables in ("sheets", scenario.sheets), ("images", scenario.images):
             for name, table in tables.items():
                 with source.at(kind, name, "file"):
-                    self._add(name, read_art(source, table, (kind, name)), table.dither)
+                    self._add(name, read_art(source, table, (kind, name), notices), table.dither)
 
     def _add(self, name: str, sheet: Sheet, dither: bool) -> None:
         if name in self.sheets:

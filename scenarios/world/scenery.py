@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 
+from scenarios.assets.pictures import IndexZero
 from scenarios.format.reader import Source
+from scenarios.format.scenario import Scenario
 from scenarios.format.scene import LayerTable, WindowTable
 from scenarios.format.values import parse_colour
+from scenarios.notices import Notices
 from scenarios.world.art import Colour, Image, Palette
 from scenarios.world.catalogue import read_art
 from scenarios.world.figures import Scalable
@@ -21,8 +24,11 @@ class Layer(Scalable):
         *("priority", "repeat", "scroll", "speed", "spin", "visible"),
     )
 
-    def __init__(self, name: str, table: LayerTable, source: Source) -> None:
-        sheet = read_art(source, table, ("layers", name))
+    def __init__(self, name: str, table: LayerTable, source: Source, notices: Notices) -> None:
+        # On hardware index 0 shows what is behind. With nothing there, that is its own colour.
+        covers = _has_anything_behind(name, source.scenario)
+        index_zero = IndexZero.UNLESS_MAGENTA if covers else IndexZero.NEVER
+        sheet = read_art(source, table, ("layers", name), notices, index_zero)
         pixels = sheet.images[0]
         self.name = name
         self.picture = Image(pixels, Palette.of(name, pixels, sheet.palette, dither=table.dither))
@@ -49,6 +55,18 @@ class Layer(Scalable):
         """The layer's own scroll, with its share of the camera's."""
         (x, y), share = self.scroll, self.parallax
         return x + camera_scroll[0] * share, y + camera_scroll[1] * share
+
+
+def _has_anything_behind(name: str, scenario: Scenario) -> bool:
+    """Whether a backdrop is set, or a map or a visible layer is further back than this layer."""
+    if scenario.backdrop or any(action.backdrop for action in scenario.actions):
+        return True
+    layers = scenario.layers
+    depths = [
+        (key, -it.priority, it.order) for key, it in layers.items() if it.visible or key == name
+    ]
+    depths += [("", -it.priority, 0) for it in (scenario.map, *scenario.maps.values()) if it]
+    return min(depths, key=lambda depth: depth[1:])[0] != name
 
 
 class Window:

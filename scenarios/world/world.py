@@ -49,12 +49,14 @@ class World:
         self.drops: list[Drop] = []  # of this frame
         self.prompt: Prompt | None = None
         self.paints = functools.lru_cache(REMEMBERED_PAINTS)(_paint)
-        self.catalogue = Catalogue(source)
+        self.catalogue = Catalogue(source, self.notices)
         self.animations = Animations(source, self.catalogue, frame_seconds)
         self.screen = Screen()
         if scenario.backdrop:
             self.screen.backdrop = scenario.backdrop
-        self.layers = {name: Layer(name, it, source) for name, it in scenario.layers.items()}
+        self.layers = {
+            name: Layer(name, it, source, self.notices) for name, it in scenario.layers.items()
+        }
         middle = size[0] // 2, size[1] // 2
         self.windows = {name: Window(name, it, middle) for name, it in scenario.windows.items()}
         self.texts = {name: Label(name, table) for name, table in scenario.texts.items()}

@@ -202,6 +202,6 @@ def test_a_bmp_whose_palette_is_grey_keeps_its_indices(tmp_path, greys):
     image = Image.fromarray(indices)
     image.putpalette(np.repeat(greys, 3).tolist())
     image.save(tmp_path / "a.bmp")
-    picture = pictures.read_picture(tmp_path / "a.bmp")
+    picture = pictures.read_picture(tmp_path / "a.bmp", 0)
     assert np.array_equal(picture.pixels, indices)
     assert picture.palette[1:, 0].tolist() == greys[1:]

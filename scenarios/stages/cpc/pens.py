@@ -9,6 +9,7 @@ import numpy as np
 from cpcsim.colours import DEFAULT_INKS, FIRMWARE_RGB
 from cpcsim.hardware import PIXEL_BITS, pack_pixels
 from scenarios.assets.colours import choose_colours, remap
+from scenarios.assets.pictures import pack, unpack
 from scenarios.notices import Notices
 from scenarios.world.art import Colour, Image, Palette
 from scenarios.world.figures import MIRROR_X, MIRROR_Y
@@ -47,9 +48,13 @@ def choose_inks(
 
 def _best_inks(palettes: Sequence[Palette], count: int, backdrop: Colour | None) -> list[int]:
     """Each palette counts alike."""
-    colours = [palette.colours for palette in palettes]
-    # The root lets a small bright detail compete with a large plain area.
-    weights = [np.sqrt(palette.uses / max(1, palette.uses.sum())) for palette in palettes]
+    colours, weights = [], []
+    for palette in palettes:
+        # A colour counts once, however many slots of an indexed picture hold it.
+        keys, slots = np.unique(pack(palette.colours), return_inverse=True)
+        colours.append(unpack(keys))
+        # The root lets a small bright detail compete with a large plain area.
+        weights.append(np.sqrt(np.bincount(slots, palette.uses) / max(1, palette.uses.sum())))
     first = [] if backdrop is None else [int(ink_of(backdrop))]
     if backdrop is not None:
         colours.append(FIRMWARE_RGB[first])

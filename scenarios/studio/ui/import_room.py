@@ -114,10 +114,11 @@ class ImportRoom:
         size = list(job.settings.size or job.extent)
         for axis, (name, parts) in enumerate((("Width", "column"), ("Height", "row"))):
             whole = job.extent[axis]
-            words = {
-                side: f"{side}  ({whole // side} {parts}{'s' * (side != whole)})"
-                for side in divisors(whole)
-            }
+            margin, spacing = job.settings.margin or 0, job.settings.spacing or 0
+            words = {}
+            for side in sorted({*divisors(whole), size[axis]}):
+                count = (whole - margin + spacing) // (side + spacing)
+                words[side] = f"{side}  ({count} {parts}{'' if count == 1 else 's'})"
             widgets.label(name)
             size[axis] = widgets.drop_down(
                 name, size[axis], words, f"The {name.lower()} of one image"
@@ -128,7 +129,7 @@ class ImportRoom:
     def _transparency(self, job: Import, room: float) -> None:
         clear = job.settings.transparent
         tips = {
-            "auto": "The picture's alpha; without any, palette index 0 or magenta",
+            "auto": "The picture's alpha; without any, magenta, or index 0 around it",
             "none": "Every pixel is drawn",
             "pick": "Then click that colour in the original",
         }
