@@ -13,6 +13,14 @@ _WRONG_SHAPE = (TypeError, ValueError, AttributeError, IndexError, ArithmeticErr
 _AGAIN = "Save or export it again."
 
 
+class RepeatedKeys(dict[str, Any]):
+    """A JSON object that has a key more than once. `pairs` keeps every value."""
+
+    def __init__(self, pairs: list[tuple[str, Any]]) -> None:
+        super().__init__(pairs)
+        self.pairs = pairs
+
+
 def read_json(path: Path) -> dict[str, Any]:
     """A file that holds one JSON object."""
     return parse_json(files.read_text(path), path)
@@ -20,9 +28,16 @@ def read_json(path: Path) -> dict[str, Any]:
 
 def parse_json(text: str, path: Path, mend: Callable[[Any], Any] | None = None) -> dict[str, Any]:
     """The JSON object in `text`, which came from `path`. `mend` sees each object in it."""
+
+    def build(pairs: list[tuple[str, Any]]) -> Any:
+        built = dict(pairs)
+        if len(built) < len(pairs):
+            built = RepeatedKeys(pairs)
+        return mend(built) if mend else built
+
     with expecting("JSON", path):
         try:
-            document = json.loads(text, object_hook=mend)
+            document = json.loads(text, object_pairs_hook=build)
         except json.JSONDecodeError as error:
             cause = f"the JSON is broken or cut off ({error.msg})"
             raise InputError(cause, file=path, place=f"line {error.lineno}", fix=_AGAIN) from None

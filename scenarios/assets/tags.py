@@ -1,7 +1,9 @@
 """Aseprite's tags, unrolled into the order in which their frames play."""
 
 from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from beamcore.errors import InputError, did_you_mean
 
@@ -19,24 +21,40 @@ class Tag:
     loops: bool
 
 
-def unroll(ranges: list[tuple[str, int, int, str, int]], ms: tuple[int, ...]) -> dict[str, Tag]:
-    """Tags from (name, first, last, direction, repeat). A second "walk" becomes "walk 2"."""
+class Span(NamedTuple):
+    """A tag as a file states it, on the frames `first` to `last` of its sprite."""
+
+    name: str
+    first: int
+    last: int
+    direction: str
+    repeat: int
+
+
+def check(span: Span, steps: int) -> int:
+    """Refuse a wrong tag, or one too many after `steps` steps. Returns the steps with it."""
+    name, first, last, direction, repeat = span
+    if not 0 <= first <= last:
+        raise InputError(f'tag "{name}" runs from frame {first} to {last}', fix="Correct the tag.")
+    if direction not in DIRECTIONS:
+        cause = f'tag "{name}" has the direction "{direction}"'
+        raise InputError(cause, fix=did_you_mean(direction, DIRECTIONS))
+    steps += (last - first + 1) * max(repeat, 1)
+    if steps > MAX_TAG_STEPS:
+        cause = f'with tag "{name}" the tags pass the limit of {MAX_TAG_STEPS:,} steps'
+        raise InputError(cause, fix="Repeat it less often, or let it loop.")
+    return steps
+
+
+def unroll(spans: Iterable[tuple[Span, Callable[[int], int]]], ms: Sequence[int]) -> dict[str, Tag]:
+    """Tags from spans, each with a function from frame to image. A second "walk" is "walk 2"."""
     tags: dict[str, Tag] = {}
     copies: Counter[str] = Counter()
     steps = 0
-    for name, first, last, direction, repeat in ranges:
-        if not 0 <= first <= last < len(ms):
-            cause = f'tag "{name}" runs from frame {first} to {last}'
-            fix = "Correct the tag, or export all the frames."
-            raise InputError(f"{cause}, but the frames are 0 to {len(ms) - 1}", fix=fix)
-        if direction not in DIRECTIONS:
-            cause = f'tag "{name}" has the direction "{direction}"'
-            raise InputError(cause, fix=did_you_mean(direction, DIRECTIONS))
-        steps += (last - first + 1) * max(repeat, 1)
-        if steps > MAX_TAG_STEPS:
-            cause = f'with tag "{name}" the tags pass the limit of {MAX_TAG_STEPS:,} steps'
-            raise InputError(cause, fix="Repeat it less often, or let it loop.")
-        images = _order(list(range(first, last + 1)), direction, repeat)
+    for span, image_of in spans:
+        steps = check(span, steps)
+        name, first, last, direction, repeat = span
+        images = _order([image_of(frame) for frame in range(first, last + 1)], direction, repeat)
         unique = name
         while unique in tags:
             copies[name] += 1

@@ -1,8 +1,6 @@
 """Aseprite's and Butano's sheets."""
 
 import json
-import sys
-from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +16,6 @@ from tests.paths import SHARED, needs_shared
 
 ASEPRITE = SHARED / "samples" / "sheets" / "aseprite"
 BUTANO = SHARED / "samples" / "sheets" / "butano"
-needs_extra = pytest.mark.skipif(not find_spec("aseprite"), reason="no aseprite extra")
 
 FRAMES = np.random.default_rng(1).integers(0, 256, (3, 4, 6, 4), np.uint8) | np.uint8(
     [0, 0, 0, 255]
@@ -171,13 +168,6 @@ def test_butanos_pair_by_either_name(form, named, tmp_path):
     assert read_sheet(tmp_path / named).images.shape == (3, 8, 8)
 
 
-def test_a_native_file_without_the_extra(tmp_path, monkeypatch):
-    monkeypatch.setitem(sys.modules, "aseprite", None)
-    (tmp_path / "hero.ASE").touch()
-    with pytest.raises(InputError, match=r"hero.ASE: .*\.\[aseprite\].*Export Sprite Sheet"):
-        read_sheet(tmp_path / "hero.ASE")
-
-
 @needs_shared
 @pytest.mark.parametrize(
     ("name", "count"), [("ninja", 16), ("caveman", 1), ("dice", 6), ("village", 1)]
@@ -211,7 +201,6 @@ def test_aseprites_exported_samples(name, ms, tag, images):
 
 
 @needs_shared
-@needs_extra
 @pytest.mark.parametrize(
     "name",
     ["man.aseprite", "beetle.aseprite", "boonga.ase", "sound.aseprite", "countAndColours.aseprite"],
@@ -228,7 +217,6 @@ def test_a_native_file_and_its_export_agree(name):
 
 
 @needs_shared
-@needs_extra
 @pytest.mark.parametrize(
     ("name", "opaque", "tags"),
     [
@@ -248,18 +236,12 @@ def test_a_native_file_and_its_export_agree(name):
     ],
 )
 def test_native_samples(name, opaque, tags):
-    import aseprite
-
-    path = ASEPRITE / f"{name}.aseprite"
-    sheet, sprite = read_sheet(path), aseprite.Sprite.from_bytes(path.read_bytes())
-    flat = np.frombuffer(b"".join(map(sprite.flatten, range(len(opaque)))), np.uint8).reshape(-1, 4)
-    assert np.array_equal(rgba(sheet.images.ravel(), sheet.palette), flat * (flat[:, 3:] > 127))
+    sheet = read_sheet(ASEPRITE / f"{name}.aseprite")
     assert np.count_nonzero(sheet.images, axis=(1, 2)).tolist() == opaque
     assert [tag.images for tag in sheet.tags.values()] == tags
 
 
 @needs_shared
-@needs_extra
 @pytest.mark.parametrize("name", ["tags3.aseprite", "boonga.ase"])
 def test_mangled_native_files_give_a_sheet_or_a_message(name, tmp_path):
     (path := tmp_path / name).write_bytes((ASEPRITE / name).read_bytes())

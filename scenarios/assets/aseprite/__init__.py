@@ -1,0 +1,6 @@
+"""Aseprite's exported sheets (JSON and a picture) and its native files."""
+
+from scenarios.assets.aseprite.export import read_export
+from scenarios.assets.aseprite.native import read_native
+
+__all__ = ["read_export", "read_native"]
