@@ -67,6 +67,7 @@ def _play(run: Runner, goldens: Goldens, result: Result, charted: bool) -> None:
                 chart.add(reading, run.stage.picture)
             expectations.test_frame()
         expectations.test_end()
+        run.world.names.report()
         ledger.add(it for it in unplayed(run) if not budget.allows(it))
     finally:
         result.frames, result.findings = run.frame, ledger.entries()
@@ -74,4 +75,4 @@ def _play(run: Runner, goldens: Goldens, result: Result, charted: bool) -> None:
         result.peaks, result.profiles = budget.peaks, budget.profiles()
         result.game_cycle = budget.game_cycle()
         result.notices = run.world.notices.apart_from(Drop)  # those are findings
-        result.notices += budget.idle_limits()
+        result.notices += budget.idle_limits() + budget.idle_allowances()

@@ -135,6 +135,7 @@ def _run_headless(scene: Runner, step: Callable[[], None], length: int, stated: 
             while scene.frame < length and (stated or not scene.finished):
                 step()
                 advance()
+        scene.world.names.report()
         for finding in unplayed(scene):
             scene.world.notices.add(f"Warning: {finding.cause}. {finding.fix}")
     finally:

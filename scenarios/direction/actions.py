@@ -13,8 +13,9 @@ from scenarios.world.actors import Actor
 from scenarios.world.catalogue import look_up
 from scenarios.world.geometry import Point, centre
 from scenarios.world.lettering import Prompt
+from scenarios.world.names import OTHER, SELF
 
-SELF, OTHER, POINTER = "self", "other", "pointer"
+POINTER = "pointer"
 
 # What can be set on each kind of thing
 PROPERTIES = {
@@ -152,8 +153,11 @@ class Action:
         self._world.expect_actor(actor)
 
     def __call__(self, cue: Cue) -> None:
-        with self._world.source.at(*self._place):
+        try:
             self._carry_out(cue)
+        except InputError:
+            with self._world.source.at(*self._place):  # entered late, as a heap fires often
+                raise
 
     def _carry_out(self, cue: Cue) -> None:
         world, table = self._world, self._table

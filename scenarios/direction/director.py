@@ -44,6 +44,7 @@ class Director:
                     raise InputError(f"a click is never {entry.when}", fix="Leave out when.")
             self._keys.append((names, entry.when, Action(entry, ("keys", n), means, False)))
         self._triggers = [self._trigger(n, it, means) for n, it in enumerate(scenario.events)]
+        world.names.check_variables()
 
     def _trigger(self, number: int, table: EventTable, means: Means) -> Trigger:
         world, place = self._world, ("events", number)
@@ -55,7 +56,7 @@ class Director:
         if table.enters is None:
             with world.source.at(*place, "touches"):
                 world.expect_actor(str(table.touches), (WALLS,))
-            meeting = touching(str(table.touches))
+            meeting = touching(world, str(table.touches))
         else:
             with world.source.at(*place, "enters"):
                 self._expect_place(table.enters)

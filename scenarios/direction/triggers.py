@@ -5,19 +5,24 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
+from beamcore.errors import InputError
 from scenarios.world.actors import Actor
+from scenarios.world.proximity import Contacts
 from scenarios.world.world import World
 
 if TYPE_CHECKING:
     from scenarios.maps.grid import Cell
 
 WALLS = "walls"
+MAX_FIRINGS = 1 << 18  # of one event in one frame: 512 actors in a heap
 
-Meeting = Callable[[Actor], Iterable[Actor | None]]
+Pair = tuple[Actor, Actor | None]
+#: Gives the meetings of these actors that have begun since it was last called.
+Meeting = Callable[[list[Actor]], Iterable[Pair]]
 
 
 class Trigger:
-    """Calls `react(actor, other)` for each pair that `meeting` gives and last time did not."""
+    """Calls `react(actor, other)` for each pair that `meeting` gives."""
 
     def __init__(
         self,
@@ -29,35 +34,52 @@ class Trigger:
     ) -> None:
         self._world, self._who, self._meeting, self._react = world, who, meeting, react
         self._once, self._spent = once, False
-        self._met: set[tuple[Actor, Actor | None]] = set()
 
     def poll(self) -> None:
         if self._spent:
             return
-        actors = self._world.actors.tagged(self._who)
-        pairs = [(actor, other) for actor in actors for other in self._meeting(actor)]
-        before, self._met = self._met, set(pairs)
-        for actor, other in pairs:
-            gone = not actor.alive or (other is not None and not other.alive)
-            if (actor, other) not in before and not gone and not self._spent:
-                self._spent = self._once
-                self._react(actor, other)
+        firings = 0
+        for actor, other in self._meeting(self._world.actors.tagged(self._who)):
+            if not actor.alive or (other is not None and not other.alive):
+                continue
+            if (firings := firings + 1) > MAX_FIRINGS:
+                raise InputError(
+                    f'an event of "{self._who}" fires more than {MAX_FIRINGS:,} times in one frame',
+                    fix="Its actors are in a heap: spread them out, or remove those that touch.",
+                )
+            self._spent = self._once
+            self._react(actor, other)
+            if self._spent:
+                return
 
 
 def entering(world: World, where: Cell | str) -> Meeting:
-    """Standing on a cell, or on any that a map object of this name or type covers."""
+    """Coming onto a cell, or onto any that a map object of this name or type covers."""
 
-    def meeting(actor: Actor) -> list[None]:
+    def is_there(actor: Actor) -> bool:
         if not isinstance(where, str):
-            return [None] * (actor.cell == tuple(where))
+            return actor.cell == tuple(where)
         things = world.ground.require().objects_at(actor.cell)
-        return [None] * any(where in (thing.name, thing.type) for thing in things)
+        return any(where in (thing.name, thing.type) for thing in things)
 
-    return meeting
+    return _becoming(is_there)
 
 
-def touching(tag: str) -> Meeting:
+def touching(world: World, tag: str) -> Meeting:
     """Touching actors of a name or type; or, for "walls", being stopped by the map."""
     if tag == WALLS:
-        return lambda actor: [None] * actor.blocked
-    return lambda actor: actor.touching(tag)
+        return _becoming(lambda actor: actor.blocked)
+    contacts = Contacts()
+    return lambda actors: contacts.begun(actors, world.actors.tagged(tag))
+
+
+def _becoming(holds: Callable[[Actor], bool]) -> Meeting:
+    held: set[Actor] = set()
+
+    def meeting(actors: list[Actor]) -> list[Pair]:
+        nonlocal held
+        now = list(filter(holds, actors))
+        before, held = held, set(now)
+        return [(actor, None) for actor in now if actor not in before]
+
+    return meeting

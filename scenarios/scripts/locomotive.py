@@ -32,7 +32,7 @@ def load(path: Path, stage: CpcStage) -> Script:
     if settings.loader is not None:
         with source.at("cpc", "loader"):
             program, media.replacement = media.program(settings.loader), program
-    basic = Interpreter(stage.processor, program, media)
+    basic = Interpreter(stage.processor, program, media, source.scenario.seed)
     for pen, ink in enumerate(settings.inks or ()):
         basic.firmware.screen.set_ink(pen, ink)
     if settings.border is not None:

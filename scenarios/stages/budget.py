@@ -9,15 +9,19 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from beamcore.errors import did_you_mean
+from beamcore.errors import did_you_mean, printable
 from scenarios.format.checks import FINDINGS
 from scenarios.format.places import Key
 from scenarios.format.values import MAX_ACTORS
+from scenarios.notices import MAX_NOTICES
 from scenarios.stages.base import MachineStage
 from scenarios.world.world import Drop
 
 FLOORS = ("frame-rate",)  # every other limit is a ceiling
 _SERIAL = re.compile(r"#\d+$")
+_NUMBERED = re.compile(r"(sprite|OAM entry) \d+")  # the subjects that have no name
+_PARTS = ("map", "inventory", "replay", "timeline", "program", "CRTC")  # subjects in any scenario
+_SUGGESTED_SUBJECTS = 200
 
 #: Labels with their microseconds, the dearest first.
 Profile = list[tuple[str, float]]
@@ -96,6 +100,10 @@ class Budget(ABC):
             (self._known(name, ("allow",)), subject.strip())
             for name, _, subject in (entry.partition(":") for entry in table.allow)
         }
+        self._subjects: dict[str, None] = {}  # of the findings so far, to suggest
+        self._matched: set[str] = set()
+        for _, subject in self._allowed:
+            self._world.names.watch(_SERIAL.sub("", subject))
 
     def measure(self) -> Reading:
         """The frame that has just been drawn."""
@@ -121,6 +129,27 @@ class Budget(ABC):
         idle = [name for name in self._limits if name not in self.peaks]
         return [f'The limit on "{name}" tests nothing, as this run has none.' for name in idle]
 
+    def idle_allowances(self) -> list[str]:
+        """A notice for each allowed finding whose actor or asset does not exist."""
+        names, scenario = self._world.names, self._world.source.scenario
+        assets = [*self._subjects, *_PARTS, *scenario.script_files]
+        for section in "templates", "sheets", "images", "animations", "layers", "maps", "texts":
+            assets += getattr(scenario, section)
+        known = {"", *assets, *self._matched}
+        idle = [
+            (name, who)
+            for name, who in sorted(self._allowed)
+            if not (who in known or _NUMBERED.fullmatch(who))
+            and names.never_seen(_SERIAL.sub("", who))
+        ]
+        return [
+            printable(
+                f'Allowing "{name}:{who}" does nothing, as no actor or asset has that name. '
+                + did_you_mean(who, [*names.tags(), *assets])
+            )
+            for name, who in idle[:MAX_NOTICES]
+        ]
+
     @abstractmethod
     def _measure(self) -> tuple[np.ndarray, np.ndarray]:
         """Report the last frame's findings, and give each line's load and limit."""
@@ -133,8 +162,17 @@ class Budget(ABC):
         return sign * figure > sign * limit
 
     def allows(self, finding: Finding) -> bool:
-        subjects = "", finding.subject, finding.kin
-        return any((finding.name, subject) in self._allowed for subject in subjects)
+        """Whether the scenario allows it: outright, or for its subject or that actor's type."""
+        if not self._allowed:
+            return False
+        if len(self._subjects) < _SUGGESTED_SUBJECTS:
+            self._subjects[finding.kin] = None
+        actors, subjects = self._world.actors, {"", finding.subject, finding.kin}
+        if finding.subject in actors:
+            subjects.add(actors[finding.subject].type)
+        matched = {who for who in subjects if (finding.name, who) in self._allowed}
+        self._matched |= matched
+        return bool(matched)
 
     def report(self, finding: Finding, due: int = 0) -> None:
         """Add a finding to the frame that holds the cycle `due`, unless it is allowed.
@@ -155,8 +193,9 @@ class Budget(ABC):
             self.report(finding, due)
 
     def _report_drop(self, name: str, drop: Drop, fix: str) -> None:
-        actor, line = self._world.actors.get(drop.name), None
-        if actor is not None:
+        line = None
+        if drop.name in self._world.actors:
+            actor = self._world.actors[drop.name]
             line = max(0, actor.rectangle()[1] - self._world.ground.scroll[1] * (not actor.fixed))
         cause = f'"{drop.name}" is dropped, for lack of {drop.things}'
         self.exceeds(name, drop.figure, drop.limit)
@@ -165,7 +204,7 @@ class Budget(ABC):
     def _count_actors(self) -> None:
         fix = "Remove those that have left the screen, or give their template a life."
         live = self._world.actors.live
-        for drop in self._world.drops:
+        for drop in dict.fromkeys(self._world.drops):
             if drop.things == "actors":
                 self._report_drop("actors", drop._replace(things="room among the actors"), fix)
         if "actors" in self._limits and live:

@@ -22,6 +22,7 @@ from scenarios.world.geometry import (
 
 if TYPE_CHECKING:
     from scenarios.maps.grid import Cell
+    from scenarios.world.proximity import Targets
     from scenarios.world.world import World
 
 STILL = (0, 0)
@@ -31,13 +32,13 @@ class Actor(Animated):
     """Something in the scene that scripts, keys and the timeline can move."""
 
     __slots__ = (
-        *("_bumped", "_chase", "_dx", "_dy", "_path", "_tick", "alive", "box", "gaits"),
-        *("life", "solid", "speed", "type", "vars", "velocity", "within"),
+        *("_bumped", "_chase", "_dx", "_dy", "_path", "_tick", "_type", "alive", "box", "gaits"),
+        *("life", "solid", "speed", "vars", "velocity", "within"),
     )
 
     def __init__(self, name: str, world: World) -> None:
         super().__init__(name, world)
-        self.type = ""
+        self._type = ""
         self.vars: dict[str, Any] = {}
         self.alive = True
         self.velocity: Point = STILL
@@ -55,6 +56,15 @@ class Actor(Animated):
 
     def __repr__(self) -> str:
         return f"<actor {self.name} at ({self.x}, {self.y})>"
+
+    @property
+    def type(self) -> str:
+        return self._type
+
+    @type.setter
+    def type(self, kind: str) -> None:
+        former, self._type = self._type, kind
+        self._world.actors.retype(self, former)
 
     def remove(self) -> None:
         """Take the actor off the scene."""
@@ -180,7 +190,7 @@ class Actor(Animated):
         self._path = deque(map(ground.middle, cells))
         return cells[-1] == tuple(cell)
 
-    def advance(self) -> None:
+    def advance(self, targets: Targets) -> None:
         """Do one frame's moving."""
         if self.life is not None:
             if self.life <= 0:
@@ -192,7 +202,7 @@ class Actor(Animated):
         if self._path:
             self._walk(self._path)
         elif self._chase:
-            self._pursue(self._chase)
+            self._pursue(self._chase, targets)
         if self.gaits:
             self._choose_gait()
 
@@ -211,9 +221,8 @@ class Actor(Animated):
             if share == 1:
                 path.popleft()
 
-    def _pursue(self, chase: ChaseTable) -> None:
-        others = [other for other in self._world.actors.tagged(chase.target) if other is not self]
-        target = min(others, key=self.distance, default=None)
+    def _pursue(self, chase: ChaseTable, targets: Targets) -> None:
+        target = targets.nearest(self, chase.target)
         if target is None or (chase.radius is not None and self.distance(target) > chase.radius):
             return
         ends = zip(centre(self.hitbox()), _middle(target), strict=True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from beamcore.errors import InputError, did_you_mean
@@ -19,6 +20,7 @@ PLAIN_KEYS = (
     *("visible", "order", "fixed", "type", "velocity", "speed", "solid", "box", "life", "flip"),
     *("angle", "scale", "priority", "opacity", "mosaic", "oam", "tile", "within"),
 )
+_SERIAL = attrgetter("serial")
 _COLOURS_AT_DEPTH = {None: None, 4: 16, 16: 16, 8: 256, 256: 256}
 
 
@@ -33,6 +35,7 @@ class Cast(Mapping[str, Actor]):
         self._world = world
         self._named: dict[str, Actor] = {}
         self._live: list[Actor] | None = None
+        self._tagged: dict[str, set[Actor]] = {}  # the live ones, by name and by type
         self._created = 0
         self.declared: list[Actor] = []
 
@@ -67,8 +70,25 @@ class Cast(Mapping[str, Actor]):
         return self._live
 
     def tagged(self, tag: str) -> list[Actor]:
-        """Those of this name or type."""
-        return [actor for actor in self.live if actor.type == tag or actor.name == tag]
+        """Those of this name or type, oldest first."""
+        return sorted(self._tagged.get(tag, ()), key=_SERIAL)
+
+    def retype(self, actor: Actor, former: str) -> None:
+        """Note that an actor's type has changed."""
+        if actor.alive and self._named.get(actor.name) is actor:
+            self._untag(actor, former)
+            self._tag(actor)
+
+    def _tag(self, actor: Actor) -> None:
+        for tag in actor.name, actor.type:
+            self._tagged.setdefault(tag, set()).add(actor)
+            self._world.names.seen(tag)
+
+    def _untag(self, actor: Actor, kind: str) -> None:
+        for tag in {actor.name, kind}:
+            self._tagged[tag].remove(actor)
+            if not self._tagged[tag]:
+                del self._tagged[tag]
 
     def spawn(self, what: str, at: Point | None = None, name: str | None = None) -> Actor:
         """A new actor, centred on `at`, from a template, an animation or an image."""
@@ -103,6 +123,7 @@ class Cast(Mapping[str, Actor]):
     def forget(self, actor: Actor) -> None:
         """Note that an actor was removed."""
         self._live = None
+        self._untag(actor, actor.type)
         if actor.serial >= len(self.declared):
             del self._named[actor.name]
 
@@ -110,6 +131,7 @@ class Cast(Mapping[str, Actor]):
         actor.serial = self._created
         self._created += 1
         self._named[actor.name] = actor
+        self._tag(actor)
         if self._live is not None:
             self._live = [*self._live, actor]
         return actor

@@ -7,7 +7,6 @@ from fractions import Fraction
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from beamcore.errors import InputError, did_you_mean
 from scenarios.format.reader import Source
 from scenarios.inputs import Keys
 from scenarios.notices import Notices
@@ -20,6 +19,8 @@ from scenarios.world.figures import Figure
 from scenarios.world.ground import Ground
 from scenarios.world.inventory import Inventory
 from scenarios.world.lettering import FIELD, Label, Prompt
+from scenarios.world.names import Names
+from scenarios.world.proximity import Targets
 from scenarios.world.scenery import Layer, Screen, Window
 
 REMEMBERED_PAINTS = 256
@@ -45,6 +46,7 @@ class World:
         self.tick = 0  # counts on once a frame's moves are done
         self.random = random.Random(scenario.seed)
         self.notices = Notices()
+        self.names = Names(self)
         self.keys = Keys()
         self.drops: list[Drop] = []  # of this frame
         self.prompt: Prompt | None = None
@@ -77,16 +79,7 @@ class World:
 
     def expect_actor(self, tag: str, also: tuple[str, ...] = ()) -> None:
         """Refuse a name or type that no actor can come to have. With a script, any can."""
-        scenario = self.source.scenario
-        if tag in scenario.actors or tag in also or scenario.script_files:
-            return
-        tables = [*scenario.actors.values(), *scenario.templates.values()]
-        actions = scenario.actions
-        known = [*scenario.actors, *(table.type for table in tables), *also]
-        known += [word or "" for action in actions for word in (action.spawn, action.name)]
-        if tag not in known or not tag:
-            fix = did_you_mean(tag, filter(None, known))
-            raise InputError(f'there is no actor or type "{tag}"', fix=fix)
+        self.names.expect_actor(tag, also)
 
     def sprite_palettes(self) -> list[Palette]:
         """The palettes of all the sheets but those that only texture a map."""
@@ -119,6 +112,8 @@ class World:
         if self.frame:
             for layer in self.layers.values():
                 layer.drift()
+        self.names.look()
+        targets = Targets(self.actors)
         for actor in self.actors.live:
             # Most actors only play an animation, and asking here spares them a call.
             if (
@@ -128,7 +123,8 @@ class World:
                 or actor._path
                 or actor._chase
             ):
-                actor.advance()
+                actor.advance(targets)
+                targets.update(actor)
         self.animate()
         self.tick += 1
 

@@ -35,13 +35,15 @@ Waiting = Generator[None, None, None]
 class Interpreter:
     """A program that has just been given RUN on a CPC that has just been switched on."""
 
-    def __init__(self, cpu: Processor, program: Program, media: Media | None = None) -> None:
+    def __init__(
+        self, cpu: Processor, program: Program, media: Media | None = None, seed: int = 0
+    ) -> None:
         self.cpu = cpu
         self.firmware = Firmware(cpu)
         self.variables = Variables(self.firmware)
         self.media = media or Media()
         self.library = Library(self.firmware, self.variables, self.media)
-        self.random = numbers.Random()
+        self.random = numbers.Random(seed)
         #: If set, it is called after each statement with its line and the microseconds it took.
         self.observer: Callable[[int, int], None] | None = None
         #: Whether the last statement has begun, and the error if one stopped the program.

@@ -5,6 +5,7 @@ A Python `int` here is always within 16 bits, and a `float` is always one that a
 
 import decimal
 import math
+import random
 import re
 
 from scenarios.basic.locomotive.errors import Code, Fault
@@ -158,15 +159,18 @@ def real_from_bytes(data: bytes) -> float:
 
 
 class Random:
-    """RND: the CPC's own sequence."""
+    """RND: the CPC's own sequence. A scenario's seed other than 0 starts it elsewhere."""
 
     _HIGH, _LOW = 0x8965, 0x6C07
 
-    def __init__(self) -> None:
-        self.seed(0.0)
+    def __init__(self, scenario_seed: int = 0) -> None:
+        self._chance = random.Random(scenario_seed).getrandbits(32) if scenario_seed else 0
+        self.seed(0.0, by_chance=True)
 
-    def seed(self, value: float) -> None:
+    def seed(self, value: float, *, by_chance: bool = False) -> None:
+        """`by_chance` mixes in the scenario's seed, for a value that the program did not choose."""
         mantissa = int.from_bytes(real_to_bytes(value)[:4], "little")
+        mantissa ^= self._chance if by_chance else 0
         self._high, self._low = self._HIGH ^ mantissa >> 16, self._LOW ^ mantissa & 0xFFFF
 
     def step(self) -> float:

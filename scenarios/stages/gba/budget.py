@@ -15,10 +15,14 @@ from gbasim.oam import ENTRIES, MATRICES, TILE_BYTES
 from scenarios.stages.budget import Budget, Finding
 from scenarios.stages.gba.backstage import FIRST_BITMAP_MODE, size_on_screen
 from scenarios.stages.gba.bg_vram import BG_VRAM_BYTES
+from scenarios.stages.gba.clipping import losses
 from scenarios.stages.gba.obj_vram import ALL_TILES, TILES
 from scenarios.stages.gba.palettes import SLOTS, PaletteRam
+from scenarios.stages.gba.pieces import Piece
 from scenarios.stages.gba.sprites import OAM_ENTRIES, OBJ_MATRICES, OBJ_TILES
 from scenarios.stages.gba.stage import GbaStage
+from scenarios.world.figures import UNSCALED, Figure
+from scenarios.world.scenery import Layer
 
 SLOT_CYCLES = 2
 # DMA from EWRAM, or from ROM at the power-on wait states: 3 cycles to read a halfword, 1 to write.
@@ -26,12 +30,26 @@ COPY_CYCLES_PER_BYTE = 2
 VBLANK_BYTES = (clock.LINES - clock.HEIGHT) * clock.CYCLES_PER_LINE // COPY_CYCLES_PER_BYTE
 HBLANK_BYTES = (clock.CYCLES_PER_LINE - clock.HBLANK_START) // COPY_CYCLES_PER_BYTE
 BITMAP_VRAM_BYTES = 0x14000
+# The sprite cycles of a line that GBATEK gives, and that other emulators keep to.
+SAFE_CYCLES, SAFE_CYCLES_HBLANK_FREE = 1210, 954
 
 _ATTRIBUTES = struct.Struct("<3H2x")
 _SPRITE_ROOM = {
     OAM_ENTRIES: ("oam-entries", ENTRIES, "Show fewer actors at once, or join small ones."),
     OBJ_MATRICES: ("matrices", MATRICES, "Give turned and scaled actors the same few angles."),
     OBJ_TILES: ("sprite-tiles", TILES, "Use smaller pictures, or sheets with colours = 15."),
+}
+_LOSSES = {
+    True: (
+        "sprite-wrap",
+        "vanishes, as its double-size box would wrap from the bottom of the screen to the top",
+        "Keep its middle above line 192, or make it of pictures at most 32 pixels high.",
+    ),
+    False: (
+        "sprite-box",
+        "is turned or scaled past its double-size box, which cuts off its edges",
+        "Scale it less, or put its picture in a larger and square frame.",
+    ),
 }
 _MEMORIES = {reg.PALETTE >> 24: "the palette", reg.VRAM >> 24: "VRAM", reg.OAM >> 24: "OAM"}
 
@@ -56,6 +74,7 @@ class GbaBudget(Budget):
         self._used: dict[str, int] = {}
         self._vram = self._machine.peek(reg.VRAM, reg.VRAM_SIZE)
         self._machine.start_meter()
+        stage.observer = self._presented
 
     def _measure(self) -> tuple[np.ndarray, np.ndarray]:
         meter: Meter = self._machine.meter
@@ -65,6 +84,8 @@ class GbaBudget(Budget):
         limit[limit == 0] = clock.CYCLES_PER_LINE
         self._read_oam()
         self._sprite_time(load, limit, meter.first_cut_sprite)
+        if (meter.first_cut_sprite < 0).all():
+            self._sprite_margin(load, limit)
         self._sprite_room()
         self._background_room()
         self._colours("sprite-colours", self._stage.sprites.palettes)
@@ -118,6 +139,38 @@ class GbaBudget(Budget):
             cause = f'the sprites take too long, of which "{who}" is drawn last'
             figures = int(load[busiest]), int(limit[busiest])
             self.report(Finding("sprite-time", who, *figures, cause, fix, busiest))
+
+    def _sprite_margin(self, load: np.ndarray, limit: np.ndarray) -> None:
+        safe = np.where(limit > SAFE_CYCLES, SAFE_CYCLES, SAFE_CYCLES_HBLANK_FREE)
+        line = int((load - safe).argmax())
+        figures = int(load[line]), int(safe[line])
+        if self.exceeds("sprite-margin", *figures):
+            who = self._last_on_line(line)
+            cause = f'the line is so near its {limit[line]:,} cycles that mGBA may drop "{who}"'
+            fix = "Take one sprite off this line."
+            self.report(Finding("sprite-margin", who, *figures, cause, fix, line))
+
+    def _presented(self, figures: list[Figure], blends: int) -> None:
+        for figure in figures:
+            if figure.picture and figure.opacity > 0 and (figure.angle or figure.zoom != UNSCALED):
+                self._lost_pixels(figure, self._stage.sprites.pieces(figure.picture, figure.depth))
+        if self.exceeds("blending", blends, 1):
+            things: list[Layer | Figure] = [*self._world.layers.values(), *figures]
+            who = next(
+                (it.name for it in things[::-1] if it.visible and 0 < it.opacity < 1), "fade"
+            )
+            cause = f'the GBA has one fade or one opacity at a time, and "{who}" adds another'
+            fix = "Give all that is translucent the same opacity, and none during a fade."
+            self.report(Finding("blending", who, blends, 1, cause, fix))
+
+    def _lost_pixels(self, figure: Figure, pieces: list[Piece]) -> None:
+        found = losses(figure, pieces, self._world.ground.scroll)
+        for wraps, (name, what, fix) in _LOSSES.items():
+            lost = [loss for loss in found if loss.wraps == wraps]
+            pixels = sum(loss.pixels for loss in lost)
+            if self.exceeds(name, pixels, 0):
+                cause, line = f'"{figure.name}" {what}', min(loss.line for loss in lost)
+                self.report(Finding(name, figure.name, pixels, 0, cause, fix, line, fails=wraps))
 
     def _last_on_line(self, line: int) -> str:
         sprites = [it for it in describe_sprites(self._machine) if not it.hidden]

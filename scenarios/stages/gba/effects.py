@@ -44,8 +44,8 @@ def set_mosaic(bus: Bus, world: World, figures: list[Figure]) -> bool:
     return size > 0 and not any(thing.mosaic for thing in (*figures, *world.layers.values()))
 
 
-def set_blending(bus: Bus, world: World, numbers: Mapping[str, int], figures: list[Figure]) -> None:
-    """The hardware has one effect and one pair of coefficients at a time."""
+def set_blending(bus: Bus, world: World, numbers: Mapping[str, int], figures: list[Figure]) -> int:
+    """Return how many fades and opacities are asked for. The hardware has one at a time."""
     layers = [layer for layer in world.layers.values() if 0 < layer.opacity < 1 and layer.visible]
     levels = [_level(layer.opacity) for layer in layers]
     levels += [_level(figure.opacity) for figure in figures if 0 < figure.opacity < 1]
@@ -64,6 +64,7 @@ def set_blending(bus: Bus, world: World, numbers: Mapping[str, int], figures: li
     else:
         bus.set(reg.BLDCNT, 0)
     bus.set(reg.BLDY, fade)
+    return bool(fade) + len(set(levels))
 
 
 def _level(share: float) -> int:

@@ -25,14 +25,11 @@ class Placed(NamedTuple):
 
 def place(figure: Figure, pieces: Sequence[Piece], scroll: tuple[int, int]) -> list[Placed]:
     """The pieces that are on the screen."""
-    left, top, _, _ = figure.rectangle()
-    if not figure.fixed:
-        left, top = left - scroll[0], top - scroll[1]
+    left, top = corner(figure, scroll)
     placed = []
     for piece, x, y, flags, matrix in boxes(figure, pieces):
         x, y, across, down = left + x, top + y, piece.width, piece.height
-        # A doubled box that passes line 255 would show at the top instead, so it is not doubled.
-        if flags & reg.ATTR0_DOUBLE and y + down * 3 // 2 <= _LAST_Y:
+        if flags & reg.ATTR0_DOUBLE and can_double(piece, y):
             x, y, across, down = x - across // 2, y - down // 2, 2 * across, 2 * down
         else:
             flags &= ~reg.ATTR0_DOUBLE
@@ -41,6 +38,17 @@ def place(figure: Figure, pieces: Sequence[Piece], scroll: tuple[int, int]) -> l
             attr1 = piece.attr1 | (0 if matrix else figure.mirror << FLIP_SHIFT)
             placed.append(Placed(piece, attr0, attr1 | x & reg.ATTR1_X_MASK, matrix))
     return placed
+
+
+def corner(figure: Figure, scroll: tuple[int, int]) -> tuple[int, int]:
+    """Where the top left of a figure's picture is on the screen."""
+    left, top, _, _ = figure.rectangle()
+    return (left, top) if figure.fixed else (left - scroll[0], top - scroll[1])
+
+
+def can_double(piece: Piece, y: int) -> bool:
+    """False if its doubled box would pass line 255, and so show at the top of the screen."""
+    return y + piece.height * 3 // 2 <= _LAST_Y
 
 
 _Box = tuple[Piece, int, int, int, Matrix | None]

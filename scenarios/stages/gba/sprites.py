@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterable
 from math import floor
 from operator import attrgetter
 
+import numpy as np
+
 from beamcore.errors import InputError
 from gbasim import Machine
 from gbasim import registers as reg
@@ -42,6 +44,7 @@ class Sprites:
         self.all_mosaic = False
         self._pinned: dict[int, tuple[Figure, list[int]]] = {}
         self._sent = ENTRIES * WORDS_PER_ENTRY  # how much of OAM the last frame used
+        self._has_state, self._loaded = world.source.scenario.gba.state is not None, False
 
     def pieces(self, image: Image, depth: int | None) -> list[Piece]:
         """An image's hardware sprites, at 16 or 256 colours or whichever suits it."""
@@ -258,6 +261,11 @@ class Sprites:
         self.oam.words = array("H", words + hidden * (ENTRIES - len(words) // WORDS_PER_ENTRY))
         for matrix, number in self.matrices.items():
             self.oam.set_matrix(number, matrix)
-        if self.oam.words != before or self._world.frame == 0:
+        if self._has_state and self._loaded:
+            # The game's own entries are there already: copying them again would be charged to it.
+            changed = np.flatnonzero(np.array(self.oam.words) != np.array(before))
+            if len(changed):
+                self._machine.load(reg.OAM, self.oam.words[: changed[-1] + 1].tobytes())
+        elif self.oam.words != before or self._world.frame == 0:
             self._machine.load(reg.OAM, self.oam.words[: max(used, self._sent)].tobytes())
-            self._sent = used
+            self._sent, self._loaded = used, True

@@ -1,5 +1,6 @@
 """The GBA's stage. A frame runs from the start of one V-blank to the start of the next."""
 
+from collections.abc import Callable
 from types import MappingProxyType
 
 import numpy as np
@@ -19,6 +20,7 @@ from scenarios.stages.gba.bus import Bus
 from scenarios.stages.gba.palettes import snap
 from scenarios.stages.gba.sprites import OBJ_TILES, Sprites
 from scenarios.world.art import Colour, Palette
+from scenarios.world.figures import Figure
 from scenarios.world.world import World
 
 _REGISTERS = reg.NAMED | {"BACKDROP": (reg.PALETTE, 2)}
@@ -51,6 +53,8 @@ class GbaStage(MachineStage):
         backstage = Backstage(self._dispcnt, None if table.state is None else machine)
         self.sprites = Sprites(machine, world, backstage)
         effects.check_windows(world, self.backgrounds.numbers)
+        #: If set, it is given the figures of each frame, and how many blends they ask for.
+        self.observer: Callable[[list[Figure], int], None] | None = None
         self._lines = table.lines
         for name, values in self._lines.items():
             with source.at("gba", "lines", name):
@@ -117,9 +121,11 @@ class GbaStage(MachineStage):
         if world.windows:
             windows, sprites.masks = effects.set_windows(bus, world, numbers)
             enabled |= windows
-        effects.set_blending(bus, world, numbers, figures)
+        blends = effects.set_blending(bus, world, numbers, figures)
         effects.set_backdrop(bus, world)
         sprites.present(figures)
+        if self.observer:
+            self.observer(figures, blends)
         bus.force(reg.DISPCNT, self._dispcnt | enabled | reg.OBJ_ON)
 
     def picture(self) -> np.ndarray:

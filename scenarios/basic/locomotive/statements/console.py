@@ -179,7 +179,8 @@ def _randomize(parser: Parser) -> Step:
     basic = parser.basic
     if not parser.at("end"):
         seed = parser.argument(REAL)
-        return lambda: basic.random.seed(seed())
+        by_chance = any(it.kind == "TIME" for it in basic.program.statements[parser.index].tokens)
+        return lambda: basic.random.seed(seed(), by_chance=by_chance)
 
     def ask() -> "Waiting":
         answer = Place(Variable(REAL, [0.0]), lambda: 0)

@@ -10,6 +10,7 @@ from scenarios.stages.budget import Budget, Profile
 from scenarios.stages.cpc.budget import memory
 from scenarios.stages.cpc.budget.beam import BeamRace
 from scenarios.stages.cpc.budget.cycles import GameCycles
+from scenarios.stages.cpc.budget.sync import SyncWatch
 from scenarios.stages.cpc.budget.trails import Trails
 from scenarios.stages.cpc.masked import Stamp
 from scenarios.stages.cpc.stage import CpcStage
@@ -35,6 +36,7 @@ class CpcBudget(Budget):
         self._in_use = False  # whether an 8BP command has run
         self._race = BeamRace(self, stage.processor)
         self._cycles = GameCycles(self, stage.processor)
+        self._sync = SyncWatch(self, stage.machine)
         self._trails = Trails(self, stage.processor)
         stage.processor.observer = self._race.queued
         stage.painter.observer, stage.on_install = self._painted, self._watch
@@ -51,6 +53,7 @@ class CpcBudget(Budget):
 
     def _measure(self) -> tuple[np.ndarray, np.ndarray]:
         self._cycles.end_frame(paced=self._basic is None)
+        self._sync.end_frame()
         if self._stage.project:
             memory.weigh_project(self, self._stage)
         elif self._library and self._library.data is not self._examined:

@@ -1,0 +1,172 @@
+"""Which actors touch, and which is nearest, without asking each pair in turn."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, count
+from operator import or_
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from scenarios.world.geometry import Box, Point, centre
+
+if TYPE_CHECKING:
+    from scenarios.world.actors import Actor
+    from scenarios.world.cast import Cast
+
+FEW = 4  # so many actors are quicker to ask one by one
+
+
+class BoxIndex:
+    """Finds the boxes that overlap another. Each has a bit, and a set of them is an integer.
+
+    The boxes are sorted by each of their four edges, so those on the near side of an edge are one
+    look-up, however large or crowded they are.
+    """
+
+    def __init__(self, boxes: Sequence[Box], bits: Sequence[int]) -> None:
+        # Right and bottom edges are negated, so that all four tests are "less than".
+        edges = [(left, top, -left - width, -top - height) for left, top, width, height in boxes]
+        self._sides = []
+        for side in range(4):
+            values = [edge[side] for edge in edges]
+            order = sorted(range(len(values)), key=values.__getitem__)
+            sets = list(accumulate([bits[n] for n in order], or_, initial=0))
+            self._sides.append(([values[n] for n in order], sets))
+
+    def overlapping(self, box: Box) -> int:
+        left, top, width, height = box
+        found, bounds = -1, (left + width, top + height, -left, -top)
+        for (values, sets), bound in zip(self._sides, bounds, strict=True):
+            found &= sets[bisect_left(values, bound)]
+        return found
+
+
+class Contacts:
+    """Which actors touch which targets, from one frame to the next."""
+
+    def __init__(self) -> None:
+        self._slots: dict[Actor, int] = {}  # a target keeps its bit for as long as it shows
+        self._touched: dict[Actor, int] = {}
+
+    def begun(self, actors: list[Actor], targets: list[Actor]) -> Iterator[tuple[Actor, Actor]]:
+        """The pairs that touch now and did not at the last call, oldest first on both sides."""
+        actors = [actor for actor in actors if actor.visible]
+        targets = [target for target in targets if target.visible and actors]
+        newcomers = self._assign_slots(targets)
+        by_slot = {slot: target for target, slot in self._slots.items()}
+        before, self._touched = self._touched, self._touching(actors, by_slot)
+        begun = {
+            actor: touched & (newcomers | ~before.get(actor, 0))
+            for actor, touched in self._touched.items()
+        }
+        return _pairs(begun, by_slot)
+
+    def _assign_slots(self, targets: list[Actor]) -> int:
+        """Returns the bits that have a new owner."""
+        self._slots = {it: self._slots[it] for it in targets if it in self._slots}
+        taken, newcomers = set(self._slots.values()), 0
+        free = (slot for slot in count() if slot not in taken)
+        for target in targets:
+            if target not in self._slots:
+                self._slots[target] = slot = next(free)
+                newcomers |= 1 << slot
+        return newcomers
+
+    def _touching(self, actors: list[Actor], targets: dict[int, Actor]) -> dict[Actor, int]:
+        if min(len(actors), len(targets)) <= 1:
+            return {
+                actor: sum(1 << slot for slot, it in targets.items() if actor.touches(it))
+                for actor in actors
+            }
+        bits = [1 << slot for slot in targets]
+        boxes = {actor: actor.hitbox() for actor in {*actors, *targets.values()}}
+        paths = {actor: _swept(box, actor.moved) for actor, box in boxes.items()}
+        standing = BoxIndex([boxes[it] for it in targets.values()], bits)
+        passing = BoxIndex([paths[it] for it in targets.values()], bits)
+        touching = {}
+        for actor in actors:
+            near = passing.overlapping(paths[actor])
+            if actor in self._slots:
+                near ^= 1 << self._slots[actor]
+            if near:
+                touched = near & standing.overlapping(boxes[actor])
+                for slot in _slots_in(near ^ touched):
+                    touched |= actor.touches(targets[slot]) << slot
+                touching[actor] = touched
+        return touching
+
+
+def _swept(box: Box, moved: Point) -> Box:
+    """All that a box covered in its last move, and half a pixel more against rounding."""
+    (left, top, width, height), (dx, dy) = box, moved
+    return (
+        left - max(dx, 0) - 0.5,
+        top - max(dy, 0) - 0.5,
+        width + abs(dx) + 1,
+        height + abs(dy) + 1,
+    )
+
+
+def _slots_in(bits: int) -> Iterator[int]:
+    while bits:
+        slot = bits.bit_length() - 1
+        bits ^= 1 << slot
+        yield slot
+
+
+def _pairs(begun: dict[Actor, int], targets: dict[int, Actor]) -> Iterator[tuple[Actor, Actor]]:
+    """Made as they are asked for, since a reaction to one pair often removes many others."""
+    for actor, bits in begun.items():
+        if bits and actor.alive:
+            others = [targets[slot] for slot in _slots_in(bits)]
+            for other in sorted(others, key=lambda other: other.serial):
+                yield actor, other
+
+
+class Targets:
+    """The middles of the chased actors, kept up to date while a frame's moves are made."""
+
+    def __init__(self, cast: Cast) -> None:
+        self._cast = cast
+        self._groups: dict[str, _Group] = {}
+
+    def nearest(self, chaser: Actor, tag: str) -> Actor | None:
+        """The nearest other actor of a name or type; of equally near ones, the oldest."""
+        if tag not in self._groups:
+            actors = self._cast.tagged(tag)
+            if len(actors) <= FEW:
+                others = (actor for actor in actors if actor is not chaser)
+                return min(others, key=chaser.distance, default=None)
+            self._groups[tag] = _Group(actors)
+        return self._groups[tag].nearest(chaser)
+
+    def update(self, actor: Actor) -> None:
+        """Note that an actor has moved, changed its picture or gone."""
+        if self._groups:
+            for tag in actor.name, actor.type:
+                if tag in self._groups:
+                    self._groups[tag].update(actor)
+
+
+class _Group:
+    def __init__(self, actors: list[Actor]) -> None:
+        self._actors = actors
+        self._rows = {actor: row for row, actor in enumerate(actors)}
+        self._x, self._y = np.array([centre(actor.hitbox()) for actor in actors]).T.copy()
+        self._across, self._down = np.empty((2, len(actors)))
+
+    def update(self, actor: Actor) -> None:
+        if (row := self._rows.get(actor)) is not None:
+            self._x[row], self._y[row] = centre(actor.hitbox()) if actor.alive else (np.inf, np.inf)
+
+    def nearest(self, chaser: Actor) -> Actor | None:
+        (x, y), distances, down = centre(chaser.hitbox()), self._across, self._down
+        np.abs(np.subtract(self._x, x, distances), distances)
+        distances += np.abs(np.subtract(self._y, y, down), down)
+        if chaser in self._rows:
+            distances[self._rows[chaser]] = np.inf
+        row = distances.argmin()
+        return self._actors[row] if distances[row] < np.inf else None
