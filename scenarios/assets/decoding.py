@@ -170,6 +170,7 @@ def _masked_bmp(data: bytes, path: Path) -> np.ndarray | None:
     start, header, width, height, bits, compression = _BMP_HEADER.unpack_from(data)
     if header < _BMP_INFO_SIZE or bits not in _BMP_USUAL_MASKS or width < 1 or height == 0:
         return None
+    masks: tuple[int, ...]
     if compression == _BI_RGB:
         masks = _BMP_USUAL_MASKS[bits]
     elif compression == _BI_BITFIELDS and header < _BMP_ALPHA_INFO_SIZE:
