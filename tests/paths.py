@@ -1,5 +1,6 @@
-"""Where the tests' data is."""
+"""Where the tests' data is, and what they need of the file system."""
 
+import contextlib
 from pathlib import Path
 
 import pytest
@@ -10,3 +11,11 @@ DATA = ROOT / "tests" / "data"
 SHARED = ROOT.parent / "shared"
 
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="no ../shared folder")
+
+
+def symlink(link, target):
+    """Makes a symbolic link, or skips the test. Windows needs a privilege, and Wine makes none."""
+    with contextlib.suppress(OSError):
+        link.symlink_to(target)
+    if not link.is_symlink():
+        pytest.skip("needs symbolic links")

@@ -6,6 +6,7 @@ import pytest
 from beamcore import snapshots
 from beamcore.errors import InputError
 from beamcore.files import locate, path_parts, read_bytes, replacing
+from tests.paths import symlink
 
 
 def test_a_name_is_found_as_windows_or_macos_would_find_it(tmp_path):
@@ -25,14 +26,11 @@ def test_a_file_past_its_limit_is_refused(tmp_path):
 def test_a_replaced_file_keeps_its_mode_and_its_links(tmp_path):
     file, link = tmp_path / "file", tmp_path / "link"
     file.touch(0o600)
-    link.symlink_to(file)
+    mode = file.stat().st_mode
+    symlink(link, file)
     with replacing(link) as scratch:
         scratch.write_text("new")
-    assert (file.read_text(), file.stat().st_mode & 0o777, link.is_symlink()) == (
-        "new",
-        0o600,
-        True,
-    )
+    assert (file.read_text(), file.stat().st_mode, link.is_symlink()) == ("new", mode, True)
 
 
 def test_a_snapshot_past_its_limit_is_refused(monkeypatch):

@@ -61,6 +61,7 @@ def test_a_damaged_cache_is_made_again(toy, kind):
     assert [toy.run(), toy.run()] == [(1, True), (1, False)]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="no variable moves the user's cache folder")
 def test_a_read_only_install_caches_in_the_users_folder_or_nowhere(toy, tmp_path):
     # A file where the folder should be stops even root.
     (toy.package / "__pycache__").touch()

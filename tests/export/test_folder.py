@@ -14,6 +14,7 @@ import scenarios
 from cpcsim.assembler import assemble
 from scenarios.output.export.gba import backgrounds, pictures
 from tests.export.building import assert_player_agrees, needs_cc
+from tests.paths import symlink
 from tests.scenario.art import SAMPLE, noise
 
 AWKWARD = [
@@ -43,7 +44,8 @@ def awkward(write, tmp_path):
         text += f"[animations.{name}]\nsheet = {name}\n"
         text += f"[actors.{name}]\nplay = {name}\nat = [{8 * number}, 0]\nangle = {number % 2}\n"
     text += '[layers.x]\nfile = "dots.png"\n[layers."*/"]\nfile = "dots.png"\n'
-    return write(text, dots=noise(16, 8)).rename(tmp_path / "é ?? *.toml")
+    name = "é ;%.toml" if sys.platform == "win32" else "é ?? *.toml"  # Windows forbids ? and *
+    return write(text, dots=noise(16, 8)).rename(tmp_path / name)
 
 
 @needs_cc
@@ -102,7 +104,7 @@ def test_other_peoples_files_stop_it(exported, beamstep, tmp_path, how):
     path = folder / {"foreign": "main.c", "rom is a file": "rom"}.get(how, "scene.c")
     kept = path.rename(tmp_path / "kept")
     if how == "link":
-        path.symlink_to(kept)
+        symlink(path, kept)
     elif how == "folder":
         path.mkdir()
     else:

@@ -135,6 +135,8 @@ def test_all_faults_are_reported_at_once(write):
 
 def test_names_that_differ_only_in_case_are_ambiguous(write, tmp_path):
     path = write(SAMPLE.replace("hero.png", "HERO.PNG"), Hero=noise(8, 8))
+    if (tmp_path / "HERO.PNG").exists():
+        pytest.skip("this file system ignores letter case")
     with pytest.raises(InputError, match=r"could be Hero\.png or hero\.png"):
         scenarios.load(path)
 
