@@ -4,7 +4,7 @@ from PIL import Image
 
 import scenarios
 from scenarios.checks.goldens import CHANGED, RING
-from tests.paths import DATA
+from tests.paths import DATA, symlink
 from tests.scenario.art import SAMPLE, noise, save
 
 
@@ -94,7 +94,8 @@ def test_one_golden_for_two_frames(beamstep, write):
 )
 def test_update_writes_over_nothing_but_a_golden(beamstep, write, tmp_path, golden):
     (tmp_path / "notes.txt").write_text("mine")
-    (tmp_path / "link.png").symlink_to("notes.txt")
+    if golden == "link.png":
+        symlink(tmp_path / golden, "notes.txt")
     path = write(scene(golden) + '[layers.sky]\nfile = "sky.png"\nrepeat = false', sky=SKY)
     before = contents(tmp_path)
     assert beamstep("check", path, "--update")[0] == 2

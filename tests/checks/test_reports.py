@@ -6,6 +6,7 @@ import io
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -38,7 +39,7 @@ def test_a_folder_is_searched_and_a_bad_file_hides_no_other(report, tmp_path):
     assert [(it["file"], it["status"]) for it in results] == [
         ("a.toml", "error"),
         ("b.toml", "failed"),
-        ("deep/é c.TOML", "passed"),
+        (str(Path("deep/é c.TOML")), "passed"),
         ("nowhere", "error"),
     ]
     assert [report(*names)[0] for names in (["deep"], ["DEEP/"], ["b.toml", "deep"])] == [0, 0, 1]
@@ -98,6 +99,7 @@ def test_the_page_has_a_heat_map_and_the_worst_frame(beamstep, write, tmp_path):
     assert all(link.startswith(("data:", "#")) for link in page.links)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="no file there can have such a name")
 def test_users_text_stays_text(beamstep, tmp_path):
     name = "[red]<script>$body:smile:&amp;"
     text = f'frames = 1\nactors."{name}\\u001b" = {{}}\n[[expect]]\nactor = "{name}\\u001b"\n'

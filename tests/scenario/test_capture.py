@@ -26,6 +26,7 @@ def restless(hero, frame):
     return composed((hero[frame % 6], 40 + [3, 6, 9, 6, 3, 0][frame % 6], 12))
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only there can a test hide the display")
 def test_a_png_is_the_last_frame(beamstep, write, hero):
     status, said = beamstep("run", write(SAMPLE), "--frames", 62, "--capture", "out/a.png")
     assert (status, said) == (0, "There is no display, so this runs headless.\n")
