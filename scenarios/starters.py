@@ -28,8 +28,7 @@ file = {file}
 {size}{gaps}
 [animations.walk]
 sheet = "hero"
-images = {images}
-every = 8
+{steps}
 
 [actors.hero]
 at = [104, 64]
@@ -39,7 +38,7 @@ play = "walk"
 [[expect]]
 frame = 8
 actor = "hero"
-image = {second}
+{expected}
 """
 _KEY = '\n[[keys]]\nkey = "{}"\nwhen = "held"\nactor = "hero"\nmove = {}\n'
 _MOVES = {"left": [-1, 0], "right": [1, 0], "up": [0, -1], "down": [0, 1]}
@@ -73,6 +72,11 @@ def starter(
         size = size or guess_size(read_sheet(art))
         sheet = read_sheet(art, size=size, margin=margin, spacing=spacing)
     count = min(len(sheet.images), MAX_STEPS)
+    steps, expected = f"images = {list(range(count))}\nevery = 8", f"image = {1 % count}"
+    if sheet.tags:
+        tag = next((name for name in sheet.tags if "walk" in name.lower()), next(iter(sheet.tags)))
+        steps = f'tag = {json.dumps(tag, ensure_ascii=False)}\nend = "loop"'
+        expected = 'playing = "walk"'
     gaps = {"margin": margin, "spacing": spacing}
     scene = _TEMPLATE.format(
         schema=SCHEMA,
@@ -80,9 +84,9 @@ def starter(
         file=json.dumps(art.name, ensure_ascii=False),
         size=f"size = {list(size)}  # of one image\n" if size else "",
         gaps="".join(f"{key} = {value}\n" for key, value in gaps.items() if value is not None),
-        images=list(range(count)),
+        steps=steps,
         keys="".join(_KEY.format(*pair) for pair in _MOVES.items()),
-        second=1 % count,
+        expected=expected,
     )
     files = {path.name: read_bytes(path, MAX_COPIED_BYTES) for path in opened if path.is_file()}
     return files | {SCENE: scene.encode(errors="replace"), SCHEMA: json_schema().encode()}

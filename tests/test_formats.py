@@ -14,7 +14,7 @@ FORMATS = DATA / "formats"
 @pytest.mark.parametrize("machine", ["gba", "cpc"])
 def test_a_stored_scenario_replays_its_stored_recording_to_its_golden(machine):
     result = scenarios.check(FORMATS / "scenario" / "version-1.toml", machine=machine)
-    assert (result["status"], result["tested"]) == ("passed", 1)
+    assert (result["status"], result["tested"]) == ("passed", {"gba": 1, "cpc": 2}[machine])
 
 
 @pytest.mark.parametrize(("name", "package"), [("gba-1", gbasim), ("cpc-1", cpcsim)])

@@ -3,6 +3,7 @@
 import bisect
 import functools
 import re
+from collections.abc import Sequence
 
 from scenarios.format.scanner import Key, inline_keys, statements
 
@@ -12,10 +13,10 @@ __all__ = ["Key", "Locations"]
 class Locations:
     """The line of each key of a scenario, as it runs on one machine.
 
-    The machine's own `[[expect]]` entries follow the file's `shared_expects`.
+    The machine's own `[[expect]]` entries follow the shared ones at the indices `shared_expects`.
     """
 
-    def __init__(self, text: str, machine: str, shared_expects: int = 0) -> None:
+    def __init__(self, text: str, machine: str, shared_expects: Sequence[int] = ()) -> None:
         self._text, self._machine, self._shared_expects = text, machine, shared_expects
 
     def describe(self, key: Key) -> str:
@@ -30,8 +31,9 @@ class Locations:
         prefix = ("on", self._machine)
         match key:
             case ("expect", int(index), *rest):
-                own_index = index - self._shared_expects
-                return (*prefix, "expect", own_index, *rest) if own_index >= 0 else key
+                if index < len(self._shared_expects):
+                    return "expect", self._shared_expects[index], *rest
+                return *prefix, "expect", index - len(self._shared_expects), *rest
         own_length = self._find(prefix + key)[1] - len(prefix)
         return prefix + key if own_length >= max(1, self._find(key)[1]) else key
 

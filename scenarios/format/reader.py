@@ -65,9 +65,11 @@ def parse(text: str, path: Path, settings: Mapping[str, Any] = {}) -> Source:
     if isinstance(version, int) and version > VERSION:
         raise too_new(version, VERSION, path)
     machine = str(folded(settings.get("machine", tables.get("machine", DEFAULT_MACHINE))))
-    expects = tables.get("expect")
-    locations = Locations(text, machine, len(expects) if isinstance(expects, list) else 0)
     changes = _machine_changes(tables, machine)
+    shared = _shared_expects(tables, machine, changes)
+    if shared and isinstance(changes.get("expect"), list):
+        changes["expect"] = [*shared.values(), *changes["expect"]]
+    locations = Locations(text, machine, list(shared))
     notices = tuple(
         f"{locations.describe((key,))}: this replaces the shared {key}, which is not played."
         for key in ("timeline", "keys", "events")
@@ -117,16 +119,30 @@ def _depth(tables: dict[str, Any]) -> int:
 
 
 def _machine_changes(tables: dict[str, Any], machine: str) -> dict[str, Any]:
-    """The machine's `[on]` table. Its expectations add to the shared ones."""
+    """The machine's `[on]` table."""
     match tables.get("on"):
         case dict(machines) if isinstance(own := machines.get(machine), dict):
-            changes = {key: value for key, value in own.items() if key not in SHARED_KEYS}
-        case _:
-            return {}
-    if "expect" in tables and isinstance(changes.get("expect"), list):
-        shared = tables["expect"]
-        changes["expect"] = shared + changes["expect"] if isinstance(shared, list) else shared
-    return changes
+            return {key: value for key, value in own.items() if key not in SHARED_KEYS}
+    return {}
+
+
+def _shared_expects(
+    tables: dict[str, Any], machine: str, changes: dict[str, Any]
+) -> dict[int, Any]:
+    """The top-level `[[expect]]` entries that apply to this machine, by their index.
+
+    The machines' pictures differ in size, so a shared golden shows the file's own machine. The
+    other one skips it if it has expectations of its own.
+    """
+    written = tables.get("expect", [])
+    entries = dict(enumerate(written if isinstance(written, list) else [written]))
+    if "expect" in changes and machine != folded(tables.get("machine", DEFAULT_MACHINE)):
+        for index, entry in list(entries.items()):
+            if isinstance(entry, dict) and "golden" in entry:
+                entries[index] = {key: value for key, value in entry.items() if key != "golden"}
+                if entries[index].keys() <= {"frame"}:
+                    del entries[index]
+    return entries
 
 
 def _error(faults: Iterable[tuple[Key, str, str]], path: Path, locations: Locations) -> InputError:

@@ -143,4 +143,5 @@ def test_a_full_disk_leaves_the_old_golden_whole(beamstep, write, tmp_path, monk
 
 
 def test_the_stored_golden_of_the_first_release(machine):
-    assert scenarios.check(DATA / "formats/golden/scene.toml", machine=machine)["tested"] == 3
+    result = scenarios.check(DATA / "formats/golden/scene.toml", machine=machine)
+    assert result["tested"] == {"gba": 3, "cpc": 5}[machine]  # the CPC's own, and two shared

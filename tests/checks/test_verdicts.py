@@ -99,6 +99,15 @@ def test_a_machine_adds_its_expectations_to_the_shared_ones(case, report, checke
     assert [it["place"] for it in result["failures"]] == ["line 10, on.cpc.expect[1].at"]
 
 
+def test_a_shared_golden_is_skipped_only_by_the_other_machine(checked):
+    scene = """frames = 1
+        expect = [{ golden = "none.png" }, { text = "absent" }]
+        on.gba.expect = [{ pixel = [0, 0], colour = "black" }]
+        on.cpc.expect = [{ pixel = [0, 0], colour = "black" }]
+    """
+    assert [it["key"] for it in checked(scene)["failures"]] == ["golden", "text"]
+
+
 def test_a_shared_timeline_that_a_machine_replaces_gets_a_notice(checked):
     entry = "timeline = [{ frame = 0, fade = 1 }]\n"
     result = checked(f"frames = 1\n{entry}[on.gba]\n{entry}")

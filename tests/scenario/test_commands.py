@@ -12,6 +12,7 @@ import scenarios
 from scenarios import InputError, watching
 from scenarios.examples import bundled
 from scenarios.recordings import read_recording
+from tests.paths import DATA
 from tests.scenario.art import SAMPLE, assert_same, composed, noise, save
 
 HEADER = {"format": "beamstep-recording", "version": 1, "machine": "gba", "seed": 3, "frames": 9}
@@ -158,3 +159,10 @@ def test_a_recording_is_not_recorded_over_while_it_plays(beamstep, write, tmp_pa
 def test_a_scenarios_own_machine_comes_before_its_recordings(scene, tmp_path):
     (tmp_path / "in.rec").write_text(RECORDING)
     assert scene('machine = "cpc"\nreplay = "in.rec"').picture().shape == (200, 320, 3)
+
+
+def test_a_new_scene_plays_the_walk_tag_of_its_art(beamstep, tmp_path):
+    art = DATA / "faults" / "art" / "ase-ignore-empty" / "hero.json"
+    assert beamstep("new", "mine", "--art", art)[0] == 0
+    assert 'tag = "walk"' in (tmp_path / "mine" / "scene.toml").read_text("utf-8")
+    assert beamstep("check", "mine")[0] == 0
