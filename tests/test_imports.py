@@ -88,4 +88,4 @@ def test_a_headless_run_imports_no_window_and_nothing_that_it_does_not_use():
     code = "import sys, scenarios; scenarios.load('walk').step(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
     assert "gbasim" in loaded
-    assert not {"pyglet", "OpenGL", "cpcsim", "lark", "rich", "pytiled_parser"} & set(loaded)
+    assert not {"pyglet", "OpenGL", "cpcsim", "lark", "rich", "scenarios.maps.tiled"} & set(loaded)

@@ -60,9 +60,9 @@ class Decoded(NamedTuple):
     has_alpha: bool = False  # whether the file says which indices are transparent
 
 
-def decode(path: Path, *, first_only: bool = False) -> Decoded:
+def decode(path: Path, *, first_only: bool = False, data: bytes | None = None) -> Decoded:
     """A file's frames, with no transparency but what the file itself states."""
-    data = files.read_bytes(path, MAX_PICTURE_BYTES)
+    data = data or files.read_bytes(path, MAX_PICTURE_BYTES)
     with _decoding(path):
         if (rgba := _masked_bmp(data, path)) is not None:
             return Decoded(rgba[None], (UNTIMED_MS,))

@@ -2,7 +2,7 @@
 
 import contextlib
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -26,14 +26,12 @@ def read_json(path: Path) -> dict[str, Any]:
     return parse_json(files.read_text(path), path)
 
 
-def parse_json(text: str, path: Path, mend: Callable[[Any], Any] | None = None) -> dict[str, Any]:
-    """The JSON object in `text`, which came from `path`. `mend` sees each object in it."""
+def parse_json(text: str, path: Path) -> dict[str, Any]:
+    """The JSON object in `text`, which came from `path`."""
 
     def build(pairs: list[tuple[str, Any]]) -> Any:
         built = dict(pairs)
-        if len(built) < len(pairs):
-            built = RepeatedKeys(pairs)
-        return mend(built) if mend else built
+        return RepeatedKeys(pairs) if len(built) < len(pairs) else built
 
     with expecting("JSON", path):
         try:

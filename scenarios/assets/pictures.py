@@ -63,13 +63,16 @@ class Picture:
     palette: np.ndarray
 
 
-def read_picture(path: Path, transparent: Transparent = "auto") -> Picture:
+def read_picture(
+    path: Path, transparent: Transparent = "auto", *, data: bytes | None = None
+) -> Picture:
     """A PNG, BMP, GIF or JPEG file; of an animation, its first frame.
 
     `transparent` is "auto", "alpha", "none", a palette index or an (r, g, b). An indexed picture
-    keeps its slots, unless its slot 0 is drawn opaque: see `from_indices`.
+    keeps its slots, unless its slot 0 is drawn opaque: see `from_indices`. `data` is a picture
+    that is embedded in the file.
     """
-    decoded = decode(path, first_only=True)
+    decoded = decode(path, first_only=True, data=data)
     pixels, palette = _slots(decoded, transparent, IndexZero.IF_SURROUNDING, path)
     return Picture(pixels[0], palette)
 

@@ -34,8 +34,9 @@ class Grid:
     render_order: str = "right-down"
 
     def __post_init__(self) -> None:
-        if self.orientation == "hexagonal":
-            raise InputError("hexagonal maps are not supported", fix="Make it staggered.")
+        if self.orientation in ("hexagonal", "oblique"):
+            fix = "Make it orthogonal, isometric or staggered."
+            raise InputError(f"{self.orientation} maps are not supported", fix=fix)
         for name, choices in CHOICES.items():
             if (value := getattr(self, name)) not in choices:
                 cause = f'a map\'s {name.replace("_", " ")} cannot be "{value}"'

@@ -22,6 +22,7 @@ class Layer:
     standing: bool = False
     enterable: bool | None = None
     properties: Mapping[str, Any] = field(default_factory=dict)
+    parallax: tuple[float, float] = (1, 1)  # as its file says
 
 
 class Cells:

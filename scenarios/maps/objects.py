@@ -9,6 +9,7 @@ import numpy as np
 
 from beamcore.errors import InputError
 from scenarios.maps.grid import Cell, Point, Rect
+from scenarios.maps.shapes import Shape
 
 MAX_OBJECTS = 20_000
 
@@ -25,6 +26,10 @@ class MapObject:
     cells: tuple[Cell, ...]
     texture: int | None = None
     properties: Mapping[str, Any] = field(default_factory=dict)
+    # Only an object from Tiled has these.
+    id: int = 0
+    shape: Shape | None = None
+    position: tuple[float, float] | None = None  # the shape's (x, y), in grid pixels
 
 
 class Standing(NamedTuple):
@@ -38,6 +43,9 @@ class Standing(NamedTuple):
     top: int
     depth: int
     source: MapObject | tuple[int, Cell]  # the object, or a layer's number and a cell
+    opacity: float = 1
+    under: range = range(0)  # the numbers of the layers that are drawn over it
+    rank: int = MAX_OBJECTS  # of objects at one depth, the highest is in front
 
     def moved(self, by: Point) -> "Standing":
         """The same thing, seen from another origin."""
@@ -61,9 +69,7 @@ class ObjectIndex:
 
     def add(self, thing: MapObject, look: Standing | None) -> None:
         """Keep an object, and its look if it shows."""
-        if len(self.looks) >= MAX_OBJECTS:
-            cause = f"the map has more objects than the limit of {MAX_OBJECTS:,}"
-            raise InputError(cause, fix="Put scenery on a standing tile layer.")
+        check_object_count(len(self.looks) + 1)
         self.looks[thing] = look
         self._added += 1
         for cell in thing.cells:
@@ -87,11 +93,18 @@ class ObjectIndex:
         return look
 
     def near(self, window: Rect) -> list[Standing]:
-        """The looks that may show in the window, oldest first."""
+        """The looks that may show in the window, by rank and then oldest first."""
         found: dict[int, Standing] = {}
         for bucket in _buckets(window):
             found.update(self._by_bucket.get(bucket, {}).values())
-        return [found[age] for age in sorted(found)]
+        return [found[age] for age in sorted(found, key=lambda age: (found[age].rank, age))]
+
+
+def check_object_count(count: int) -> None:
+    """Refuse a map with too many objects."""
+    if count > MAX_OBJECTS:
+        cause = f"the map has more objects than the limit of {MAX_OBJECTS:,}"
+        raise InputError(cause, fix="Put scenery on a standing tile layer.")
 
 
 def _buckets(rect: Rect) -> Iterator[Point]:

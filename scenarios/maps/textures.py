@@ -9,6 +9,7 @@ import numpy as np
 from beamcore.errors import InputError
 from scenarios.assets.pictures import Picture, pack, unpack
 from scenarios.maps.grid import Point
+from scenarios.maps.shapes import Shape
 
 MAX_TILE_SIDE = 256
 MAX_TILE_OFFSET = 1024
@@ -30,6 +31,8 @@ class Texture:
     offset: Point = (0, 0)
     type: str = ""
     properties: Mapping[str, Any] = field(default_factory=dict)
+    frames: tuple[tuple[Picture, int], ...] = ()  # its animation, with milliseconds
+    shapes: tuple[Shape, ...] = ()  # its collision shapes, from the picture's top left
 
 
 class Stamp(NamedTuple):

@@ -44,6 +44,8 @@ class TileMap(MapView):
         super().__init__(grid, (*first_cell, *size))
         self.name = name
         self.properties: dict[str, Any] = {}
+        self.background: tuple[int, int, int] | None = None  # the backdrop, unless one is set
+        self.parallax_origin: tuple[float, float] = (0, 0)
         self.notices: list[str] = []  # what its file asks for and neither machine shows
         self._overrides: dict[Cell, bool] = {}
         if isinstance(textures, Sheet):
@@ -56,19 +58,19 @@ class TileMap(MapView):
     @property
     def textures(self) -> Mapping[int, Texture]:
         """By number."""
-        return MappingProxyType(self._atlas.textures)
+        return MappingProxyType(self.atlas.textures)
 
     def add_texture(self, texture: Picture | Texture) -> int:
         """Add a texture, and return its number."""
         if isinstance(texture, Picture):
             texture = Texture(texture)
         check_tile_size(*texture.picture.pixels.shape[::-1])
-        return self._atlas.add(texture)
+        return self.atlas.add(texture)
 
     def reserve(self, textures: Iterable[int]) -> None:
         """Put the colours of textures that will be used later into the palette now."""
         for texture in textures:
-            self._atlas.stamp(self._atlas.code(texture))
+            self.atlas.stamp(self.atlas.code(texture))
 
     def add_layer(
         self,
@@ -81,8 +83,8 @@ class TileMap(MapView):
     ) -> int:
         """Add an empty layer on top, and return its number."""
         layer = Layer(name, (offset[0], offset[1]), visible, standing, enterable)
-        self._append(layer, Cells(self._grid, self._atlas))
-        self._reframe(offset)
+        self.append_layer(layer, Cells(self.grid, self.atlas))
+        self.reframe(offset)
         return len(self._layers) - 1
 
     def change_layer(
@@ -113,7 +115,7 @@ class TileMap(MapView):
         for thing in inside:
             if not self.contains(thing.cell):
                 self._objects.remove(thing)
-        self._reframe()
+        self.reframe()
 
     def get(self, cell: Cell, layer: int | str = 0) -> int | None:
         """A cell's texture, if it has one."""
@@ -124,16 +126,16 @@ class TileMap(MapView):
         """Give a cell a texture. `flip` has any of the letters x, y and d (the diagonal)."""
         x, y = self._inside(cell)
         cells = self._cells(layer)
-        old, new = cells.get(x, y), 0 if texture is None else self._atlas.code(texture, flip)
+        old, new = cells.get(x, y), 0 if texture is None else self.atlas.code(texture, flip)
         if old == new:
             return
         cells.put(x, y, new)
-        stamps = [self._atlas.stamps[code] for code in (old, new) if code]
+        stamps = [self.atlas.stamps[code] for code in (old, new) if code]
         left, top = min(stamp.left for stamp in stamps), min(stamp.top for stamp in stamps)
         right, bottom = max(stamp.right for stamp in stamps), max(stamp.bottom for stamp in stamps)
         dx, dy = self._layers[self._number(layer)].offset
-        x, y = self._grid.corner((x, y))
-        self._changed((x + dx + left, y + dy + self._grid.height + top, right - left, bottom - top))
+        x, y = self.grid.corner((x, y))
+        self._changed((x + dx + left, y + dy + self.grid.height + top, right - left, bottom - top))
 
     def remove(self, cell: Cell, layer: int | str = 0) -> None:
         """Empty a cell."""
@@ -153,7 +155,7 @@ class TileMap(MapView):
         numbers = np.broadcast_to(textures, (rows, columns))
         self.reserve(number for number in np.unique(numbers).tolist() if number != -1)
         self._cells(layer)
-        self._contents[self._number(layer)] = cells = Cells(self._grid, self._atlas)
+        self._contents[self._number(layer)] = cells = Cells(self.grid, self.atlas)
         cells.put_block(x, y, numbers.astype(np.int64) + 1)
         self._changed(None)
 
@@ -174,7 +176,7 @@ class TileMap(MapView):
         ground = False
         for layer, cells in zip(reversed(self._layers), reversed(self._contents), strict=True):
             if isinstance(cells, Cells) and (code := cells.get(x, y)):
-                for stated in (self._atlas.enterable[number_of(code)], layer.enterable):
+                for stated in (self.atlas.enterable[number_of(code)], layer.enterable):
                     if stated is not None:
                         return stated
                 ground = True
@@ -195,7 +197,7 @@ class TileMap(MapView):
         With `nearest`, a goal out of reach gives the walk that ends closest to it.
         """
         ends = (start[0], start[1]), (goal[0], goal[1])
-        return find_path(self._grid, self.enterable, *ends, diagonal, nearest)
+        return find_path(self.grid, self.enterable, *ends, diagonal, nearest)
 
     @property
     def objects(self) -> tuple[MapObject, ...]:
@@ -219,28 +221,34 @@ class TileMap(MapView):
         """Put an object on a cell. It takes the type and properties that its texture has."""
         cell = self._inside(cell)
         if texture is None:
-            return self._place(MapObject(name, type, cell, (cell,), None, dict(properties or {})))
-        stamp = self._atlas.stamp(self._atlas.code(texture, flip))
-        kind = self._atlas.textures[texture]
+            return self.place_object(
+                MapObject(name, type, cell, (cell,), None, dict(properties or {}))
+            )
+        stamp = self.atlas.stamp(self.atlas.code(texture, flip))
+        kind = self.atlas.textures[texture]
         merged = {**kind.properties, **(properties or {})}
         thing = MapObject(name, type or kind.type, cell, (cell,), texture, merged)
-        x, y = self._grid.corner(cell)
-        place = x + stamp.left, y + self._grid.height + stamp.top
-        return self._place(thing, Standing(stamp.pixels, *place, self._grid.centre(cell)[1], thing))
+        x, y = self.grid.corner(cell)
+        place = x + stamp.left, y + self.grid.height + stamp.top
+        return self.place_object(
+            thing, Standing(stamp.pixels, *place, self.grid.centre(cell)[1], thing)
+        )
 
     def remove_object(self, thing: MapObject) -> None:
         """Take an object off the map."""
         if look := self._objects.remove(thing):
             self._changed(look.rect)
 
-    def _place(self, thing: MapObject, look: Standing | None = None) -> MapObject:
+    def place_object(self, thing: MapObject, look: Standing | None = None) -> MapObject:
+        """Add a finished object, whose look is in grid pixels."""
         stated_enterable(thing.properties)  # a bad value is refused now, not in mid-walk
         self._objects.add(thing, look)
         if look:
             self._changed(look.rect)
         return thing
 
-    def _append(self, layer: Layer, content: Cells | Backdrop) -> None:
+    def append_layer(self, layer: Layer, content: Cells | Backdrop) -> None:
+        """Add a finished layer on top."""
         if len(self._layers) >= MAX_LAYERS:
             cause = f"the map has more layers than the limit of {MAX_LAYERS}"
             raise InputError(cause, fix="Merge some of them.")

@@ -20,17 +20,18 @@ class MapView:
     """The reading half of `TileMap`. Pixels are those of Tiled's own picture of the map."""
 
     def __init__(self, grid: Grid, bounds: Rect) -> None:
-        self._grid = grid
+        self.grid = grid
         self._bounds = bounds
-        self._atlas = Atlas()
+        self.atlas = Atlas()
         self._layers: list[Layer] = []
         self._contents: list[Cells | Backdrop] = []
         self._objects = ObjectIndex()
         self._margins = (0, 0, 0, 0)  # what layer offsets add: left, top, right, bottom
         self._damage: deque[Rect] = deque(maxlen=_LOGGED_CHANGES)
         self._gathered: tuple[Rect, list[tuple[int, int, int, int, Standing]]] | None = None
+        self._cut_outs: dict[tuple[int, bytes], np.ndarray] = {}
         self.version = 0
-        self._reframe()
+        self.reframe()
 
     @property
     def bounds(self) -> Rect:
@@ -45,7 +46,7 @@ class MapView:
     @property
     def tile_size(self) -> tuple[int, int]:
         """A cell's width and height in pixels."""
-        return self._grid.width, self._grid.height
+        return self.grid.width, self.grid.height
 
     @property
     def layers(self) -> tuple[Layer, ...]:
@@ -55,7 +56,7 @@ class MapView:
     @property
     def palette(self) -> np.ndarray:
         """The colours of the textures used so far. It only grows, and slot 0 is transparent."""
-        return self._atlas.palette
+        return self.atlas.palette
 
     def contains(self, cell: Cell) -> bool:
         """Whether a cell is within the map."""
@@ -64,21 +65,21 @@ class MapView:
 
     def cell_corner(self, cell: Cell) -> Point:
         """The top left of the box around a cell."""
-        x, y = self._grid.corner(cell)
+        x, y = self.grid.corner(cell)
         return x + self.origin[0], y + self.origin[1]
 
     def cell_centre(self, cell: Cell) -> Point:
         """Where the feet of an actor on this cell are."""
-        x, y = self._grid.centre(cell)
+        x, y = self.grid.centre(cell)
         return x + self.origin[0], y + self.origin[1]
 
     def cell_at(self, x: float, y: float) -> Cell:
         """The cell under a pixel, which may be outside the map."""
-        return self._grid.cell_at(x - self.origin[0], y - self.origin[1])
+        return self.grid.cell_at(x - self.origin[0], y - self.origin[1])
 
     def centred_camera(self, width: int, height: int) -> Point:
         """The top left of a screen of this size that has the cells in its middle."""
-        left, top, across, down = self._grid.extent(self._bounds)
+        left, top, across, down = self.grid.extent(self._bounds)
         x, y = self.origin
         return x + left + across // 2 - width // 2, y + top + down // 2 - height // 2
 
@@ -124,7 +125,7 @@ class MapView:
 
     def _gather(self, window: Rect) -> list[Standing]:
         left, top = window[0] - self.origin[0], window[1] - self.origin[1]
-        rise = self._grid.height - self._grid.height // 2
+        rise = self.grid.height - self.grid.height // 2
         things = []
         for number, (layer, cells) in enumerate(zip(self._layers, self._contents, strict=True)):
             if layer.standing and layer.visible and isinstance(cells, Cells):
@@ -133,7 +134,41 @@ class MapView:
                     place = x + dx + stamp.left, y + dy + stamp.top
                     things.append(Standing(stamp.pixels, *place, y - rise, (number, cell)))
         things += self._objects.near((left, top, *window[2:]))
-        return sorted((thing.moved(self.origin) for thing in things), key=lambda it: it.depth)
+        things = self._uncovered([thing.moved(self.origin) for thing in things])
+        return sorted(things, key=lambda it: it.depth)
+
+    def _uncovered(self, things: list[Standing]) -> list[Standing]:
+        """Things show over all flat layers, so cut out of each what the layers above it draw."""
+        flat = [n for n, it in enumerate(self._layers) if it.visible and not it.standing]
+        covered = [thing.rect for thing in things if thing.under]
+        if not covered:
+            return things
+        left, top = (min(rect[axis] for rect in covered) for axis in (0, 1))
+        right, bottom = (max(rect[axis] + rect[axis + 2] for rect in covered) for axis in (0, 1))
+        covers: dict[range, np.ndarray] = {}
+        shown = []
+        for thing in things:
+            if not thing.under:
+                shown.append(thing)
+                continue
+            if thing.under not in covers:
+                above = [number for number in flat if number in thing.under]
+                covers[thing.under] = self.paint(left, top, right - left, bottom - top, above) != 0
+            x, y, width, height = thing.rect
+            cover = covers[thing.under][y - top :, x - left :][:height, :width]
+            if (pixels := self._cut_out(thing.pixels, cover)).any():
+                shown.append(thing._replace(pixels=pixels))
+        return shown
+
+    def _cut_out(self, pixels: np.ndarray, cover: np.ndarray) -> np.ndarray:
+        """Equal results are one array, as `Standing` promises."""
+        hidden = cover & (pixels != 0)
+        if not hidden.any():
+            return pixels
+        key = id(pixels), np.packbits(hidden).tobytes()
+        if key not in self._cut_outs:
+            self._cut_outs[key] = np.where(hidden, 0, pixels)
+        return self._cut_outs[key]
 
     def _number(self, layer: int | str) -> int:
         names = [each.name for each in self._layers]
@@ -155,13 +190,13 @@ class MapView:
         else:
             self._damage.append((rect[0] + self.origin[0], rect[1] + self.origin[1], *rect[2:]))
 
-    def _reframe(self, offset: tuple[float, float] = (0, 0)) -> None:
+    def reframe(self, offset: tuple[float, float] = (0, 0)) -> None:
         """Fit the picture around the cells and one more layer offset."""
         x, y = offset
         needed = np.ceil([-x, -y, x, y]).astype(int).tolist()
         before, above, after, below = map(max, self._margins, needed)
         self._margins = before, above, after, below
-        left, top, width, height = self._grid.extent(self._bounds)
+        left, top, width, height = self.grid.extent(self._bounds)
         self.origin: Point = before - left, above - top  # all pixels move as this does
         self.pixel_size = before + width + after, above + height + below
         self._changed(None)

@@ -13,7 +13,7 @@ import numpy as np
 
 from beamcore.errors import InputError
 from scenarios.format.scene import MapTable
-from scenarios.world.art import Image, Palette
+from scenarios.world.art import Colour, Image, Palette
 from scenarios.world.catalogue import look_up
 from scenarios.world.figures import Figure
 from scenarios.world.geometry import Point, centre
@@ -48,6 +48,7 @@ class Ground:
         self.scroll = (0, 0)
         self.follow: str | None = None
         self._shift = (0, 0)  # from the world to the map's grid, which stays put if it is resized
+        self._backdrop: tuple[Colour, ...] | None = None  # what the last map set
         self._palettes: dict[TileMap, Palette] = {}
         self._images: dict[int, Image] = {}
         self._props: tuple[list[Standing], list[Figure]] = [], []
@@ -73,6 +74,13 @@ class Ground:
         self.scroll, self.follow = (0, 0), self.settings.follow
         self._images.clear()
         self._props = [], []
+        self._show_background(self.map.background)
+
+    def _show_background(self, colour: Colour | None) -> None:
+        """A map's background colour is the backdrop, unless the scenario has set its own."""
+        screen = self._world.screen
+        if screen.gradient is self._backdrop and (colour or self._backdrop):
+            screen.gradient = self._backdrop = (colour or (0, 0, 0),)
 
     def require(self) -> TileMap:
         if self.map is None:
@@ -180,4 +188,5 @@ class Ground:
         picture = self._images[id(thing.pixels)]
         prop = Prop(f"the scenery on cell {cell}", picture, (thing.left - left, thing.top - top))
         prop.stands_at, prop.serial = thing.depth - top, len(self._world.actors.declared)
+        prop.opacity = thing.opacity
         return prop

@@ -192,7 +192,7 @@ def test_reading_a_png_imports_nothing_heavy(hero):
         "read_sheet(pathlib.Path(sys.argv[1])); print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", program, hero], text=True).split()
-    heavy = {"aseprite", "lark", "numba", "pyglet", "pytiled_parser", "rich", "PIL.TiffImagePlugin"}
+    heavy = {"aseprite", "lark", "numba", "pyglet", "rich", "PIL.TiffImagePlugin"}
     assert not heavy.intersection(loaded)
 
 

@@ -8,11 +8,11 @@ import zlib
 
 import numpy as np
 import pytest
-import zstd
 from PIL import Image
 
 from beamcore.errors import InputError
 from scenarios.maps.tiled import read_tiled
+from scenarios.maps.tiled.cells import zstd
 
 COLOURS = np.array([(255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 0)], np.uint8)
 CELLS = np.array([[1, 2, 0], [3, 4, 1]])

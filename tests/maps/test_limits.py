@@ -6,9 +6,9 @@ from PIL import Image
 
 from beamcore.errors import InputError
 from scenarios.assets.pictures import Picture, unpack
-from scenarios.maps import objects, paths, textures, tiled, tiled_files, tiled_objects
-from scenarios.maps import tiled_tilesets as tilesets
-from scenarios.maps.tiled import read_tiled
+from scenarios.maps import objects, paths, textures
+from scenarios.maps.tiled import builder, nodes, parser, read_tiled, tilesets
+from scenarios.maps.tiled import objects as tiled_objects
 from scenarios.maps.tilemap import MAX_CELLS, MAX_LAYERS, MAX_MAP_SIDE, TileMap
 from tests.maps.making import IMAGE, TILESET, assert_refused, layer, packed, tmx
 
@@ -49,16 +49,16 @@ def polygon(folder, count):
 
 
 LIMITS = {
-    "file bytes": (tiled_files.MAX_MAP_BYTES, file_bytes),
+    "file bytes": (nodes.MAX_MAP_BYTES, file_bytes),
     "cells": (MAX_CELLS, cells),
     "art pixels": (tilesets.MAX_MAP_ART_PIXELS, art_pixels),
     "polygon points": (tiled_objects.MAX_POLYGON_POINTS, polygon),
-    "elements": (tiled_files.MAX_ELEMENTS, lambda at, n: tmx(at, "<a/>" * (n - 6))),
-    "tilesets": (tilesets.MAX_TILESETS, lambda at, n: tmx(at, tileset=TILESET.format(IMAGE) * n)),
+    "elements": (nodes.MAX_ELEMENTS, lambda at, n: tmx(at, "<a/>" * (n - 6))),
+    "tilesets": (parser.MAX_TILESETS, lambda at, n: tmx(at, tileset=TILESET.format(IMAGE) * n)),
     "side": (MAX_MAP_SIDE, lambda at, n: tmx(at, width=n)),
     "layers": (MAX_LAYERS, lambda at, n: tmx(at, layer() * n)),
     "nested groups": (MAX_LAYERS, lambda at, n: tmx(at, "<group>" * n + "</group>" * n)),
-    "layer offset": (tiled.MAX_LAYER_OFFSET, lambda at, n: tmx(at, layer(more=f'offsetx="{n}"'))),
+    "layer offset": (builder.MAX_LAYER_OFFSET, lambda at, n: tmx(at, layer(more=f'offsetx="{n}"'))),
     "grid size": (textures.MAX_TILE_SIDE, lambda at, n: tmx(at, tileheight=n)),
     "tile size": (
         textures.MAX_TILE_SIDE,

@@ -1,0 +1,37 @@
+"""The shapes of map objects, and of tiles' collision areas."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+_CIRCLE = np.exp(2j * np.pi * np.arange(32) / 32)
+_QUARTER = np.exp(0.5j * np.pi * np.arange(9) / 8)
+
+
+class Shape(NamedTuple):
+    """As its file has it. It is turned clockwise about (x, y), where `points` start too."""
+
+    kind: str = "rectangle"  # or ellipse, capsule, point, polygon, polyline or text
+    x: float = 0
+    y: float = 0
+    width: float = 0
+    height: float = 0
+    rotation: float = 0  # degrees
+    points: tuple[tuple[float, float], ...] = ()
+
+    def outline(self) -> np.ndarray:
+        """Its corners as complex numbers, from (x, y) and not turned; none if it has no inside."""
+        width, height = self.width, self.height
+        if self.kind == "polygon":
+            return np.array([complex(*point) for point in self.points])
+        if self.kind == "ellipse":
+            return (_CIRCLE.real + 1) * width / 2 + (_CIRCLE.imag + 1) * height * 0.5j
+        if self.kind == "capsule":
+            radius = min(width, height) / 2
+            right, bottom = width - radius, height - radius
+            centres = (right, bottom), (radius, bottom), (radius, radius), (right, radius)
+            arcs = [complex(*at) + radius * _QUARTER * 1j**n for n, at in enumerate(centres)]
+            return np.concatenate(arcs)
+        if self.kind in ("rectangle", "text") and width and height:
+            return np.array([0, width, complex(width, height), height * 1j])
+        return np.array([], complex)
