@@ -33,7 +33,6 @@ def decode_cells(
 ) -> np.ndarray:
     """Global tile IDs, as rows. An empty cell is 0, even if it was saved with flips."""
     count = width * height
-    codes: np.ndarray
     if encoding == "base64" and isinstance(stored, str):
         # One cell more than is needed shows that there are too many.
         data = _unpack(base64.b64decode(stored), compression, _CELL.itemsize * (count + 1))
@@ -41,7 +40,8 @@ def decode_cells(
     elif encoding in ("", "csv", "base64"):
         text = stored.replace(",", " ").split(maxsplit=count) if isinstance(stored, str) else None
         numbers = stored if text is None else text
-        codes = np.array(numbers, _CELL) if len(numbers) == count else np.empty(len(numbers))
+        # Past the count, the last item is the rest of the text.
+        codes = np.array(numbers, _CELL) if len(numbers) <= count else np.zeros(count + 1, _CELL)
     else:
         raise InputError(f'its encoding is "{encoding}"', fix="Use CSV or Base64.")
     if codes.shape != (count,):
