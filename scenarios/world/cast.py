@@ -36,6 +36,7 @@ class Cast(Mapping[str, Actor]):
         self._named: dict[str, Actor] = {}
         self._live: list[Actor] | None = None
         self._tagged: dict[str, set[Actor]] = {}  # the live ones, by name and by type
+        self._dropped: dict[str, Actor] = {}  # by template, since the last that had room
         self._created = 0
         self.declared: list[Actor] = []
 
@@ -92,7 +93,8 @@ class Cast(Mapping[str, Actor]):
 
     def spawn(self, what: str, at: Point | None = None, name: str | None = None) -> Actor:
         """A new actor, centred on `at`, from a template, an animation or an image."""
-        world = self._world
+        if name is None and what in self._dropped and len(self.live) >= MAX_ACTORS:
+            return self._drop(self._dropped[what])  # a runaway asks very often
         table = self.template(what)
         actor = self._build(name or f"{what}#{self._created}", table, ("templates", what), "center")
         actor.type = actor.type or what
@@ -103,8 +105,13 @@ class Cast(Mapping[str, Actor]):
             self._named.pop(actor.name, None)
         if len(self.live) < MAX_ACTORS:
             return self._enter(actor)
+        if name is None:
+            self._dropped[what] = actor
+        return self._drop(actor)
+
+    def _drop(self, actor: Actor) -> Actor:
         actor.alive = actor.visible = False
-        world.drop(actor, "actors", MAX_ACTORS + 1, MAX_ACTORS)
+        self._world.drop(actor, "actors", MAX_ACTORS + 1, MAX_ACTORS)
         return actor
 
     def template(self, what: str) -> ActorTable:
@@ -130,6 +137,7 @@ class Cast(Mapping[str, Actor]):
     def _enter(self, actor: Actor) -> Actor:
         actor.serial = self._created
         self._created += 1
+        self._dropped.clear()
         self._named[actor.name] = actor
         self._tag(actor)
         if self._live is not None:

@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, count
+from math import ceil, sqrt
 from operator import or_
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from scenarios.world.geometry import Box, Point, centre
+from scenarios.world.geometry import Box, Point, centre, manhattan
 
 if TYPE_CHECKING:
     from scenarios.world.actors import Actor
     from scenarios.world.cast import Cast
 
 FEW = 4  # so many actors are quicker to ask one by one
+CROWDED = 48  # and more than so many, all at once with NumPy
+REACH = 1.1  # of the first search for the nearest, in average gaps between targets
 
 
 class BoxIndex:
@@ -84,7 +88,7 @@ class Contacts:
         bits = [1 << slot for slot in targets]
         boxes = {actor: actor.hitbox() for actor in {*actors, *targets.values()}}
         paths = {actor: _swept(box, actor.moved) for actor, box in boxes.items()}
-        standing = BoxIndex([boxes[it] for it in targets.values()], bits)
+        standing: BoxIndex | None = None
         passing = BoxIndex([paths[it] for it in targets.values()], bits)
         touching = {}
         for actor in actors:
@@ -92,6 +96,7 @@ class Contacts:
             if actor in self._slots:
                 near ^= 1 << self._slots[actor]
             if near:
+                standing = standing or BoxIndex([boxes[it] for it in targets.values()], bits)
                 touched = near & standing.overlapping(boxes[actor])
                 for slot in _slots_in(near ^ touched):
                     touched |= actor.touches(targets[slot]) << slot
@@ -152,21 +157,49 @@ class Targets:
 
 
 class _Group:
+    """Looks in the squares of a grid around the chaser, and failing that measures every target."""
+
     def __init__(self, actors: list[Actor]) -> None:
         self._actors = actors
         self._rows = {actor: row for row, actor in enumerate(actors)}
-        self._x, self._y = np.array([centre(actor.hitbox()) for actor in actors]).T.copy()
-        self._across, self._down = np.empty((2, len(actors)))
+        self._middles = [centre(actor.hitbox()) for actor in actors]
+        self._x, self._y = np.array(self._middles).T.copy()
+        width, height = float(np.ptp(self._x)), float(np.ptp(self._y))
+        spacing = max(sqrt(width * height / len(actors)), (width + height) / len(actors), 1)
+        self._reach = ceil(REACH * spacing)
+        self._squares: dict[Point, set[int]] = defaultdict(set)
+        for row, middle in enumerate(self._middles):
+            self._squares[self._square(*middle)].add(row)
+
+    def _square(self, x: float, y: float) -> Point:
+        """Squares are twice the reach, so four of them hold all that is within reach of a point."""
+        return x // (2 * self._reach), y // (2 * self._reach)
 
     def update(self, actor: Actor) -> None:
-        if (row := self._rows.get(actor)) is not None:
-            self._x[row], self._y[row] = centre(actor.hitbox()) if actor.alive else (np.inf, np.inf)
+        if (row := self._rows.get(actor)) is None:
+            return
+        self._squares[self._square(*self._middles[row])].discard(row)
+        if actor.alive:
+            self._x[row], self._y[row] = self._middles[row] = middle = centre(actor.hitbox())
+            self._squares[self._square(*middle)].add(row)
+        else:
+            self._x[row] = np.inf
 
     def nearest(self, chaser: Actor) -> Actor | None:
-        (x, y), distances, down = centre(chaser.hitbox()), self._across, self._down
-        np.abs(np.subtract(self._x, x, distances), distances)
-        distances += np.abs(np.subtract(self._y, y, down), down)
-        if chaser in self._rows:
-            distances[self._rows[chaser]] = np.inf
-        row = distances.argmin()
+        middle, own = centre(chaser.hitbox()), self._rows.get(chaser)
+        if (row := self._within_reach(middle, own)) is not None:
+            return self._actors[row]
+        distances = np.abs(self._x - middle[0]) + np.abs(self._y - middle[1])
+        if own is not None:
+            distances[own] = np.inf
+        row = int(distances.argmin())
         return self._actors[row] if distances[row] < np.inf else None
+
+    def _within_reach(self, middle: Point, own: int | None) -> int | None:
+        left, top = self._square(middle[0] - self._reach, middle[1] - self._reach)
+        squares = [self._squares.get((left + dx, top + dy), ()) for dx in (0, 1) for dy in (0, 1)]
+        if sum(map(len, squares)) > CROWDED:
+            return None
+        rows = (row for square in squares for row in square if row != own)
+        found = min(((manhattan(middle, self._middles[row]), row) for row in rows), default=None)
+        return found[1] if found and found[0] <= self._reach else None
