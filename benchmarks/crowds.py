@@ -13,7 +13,7 @@ from benchmarks.scenes import SHEETS, draw_art
 from benchmarks.timing import best_of
 from scenarios.checks.checking import check_file
 
-FRAMES, ROUNDS, TARGET = 5, 7, 12
+FRAMES, ROUNDS, TARGET = 2, 7, 12
 FEW_ACTORS, FEW_FAILURES = (40, 400), 100
 COLUMNS, GAP = 64, 40
 TOUCHES = 'events = [{ who = "even", touches = "odd", remove = "other" }]\n'
@@ -45,7 +45,10 @@ def failures(folder: Path, count: int) -> Callable[[], object]:
 
 
 def compare(title: str, job: Callable[[int], Callable[[], object]], few: int) -> None:
-    times = best_of({"few": job(few), "many": job(10 * few)}, ROUNDS)
+    # Ten small jobs are timed together, so that a busy computer disturbs both sides for as long.
+    small = [job(few) for _ in range(10)]
+    times = best_of({"few": lambda: [each() for each in small], "many": job(10 * few)}, ROUNDS)
+    times["few"] /= len(small)
     print(
         f"{title:21} {few:4}: {times['few'] * 1000:6.1f} ms  {10 * few:5}:"
         f" {times['many'] * 1000:6.1f} ms  {times['many'] / times['few']:4.1f}x"
