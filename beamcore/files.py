@@ -1,6 +1,5 @@
 """Finding, reading and writing users' files."""
 
-import codecs
 import contextlib
 import json
 import os
@@ -9,11 +8,12 @@ import secrets
 import shutil
 import tempfile
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextvars import ContextVar
 from pathlib import Path, PurePath
 
 from beamcore.errors import InputError, MissingFileError, did_you_mean
+from beamcore.kinds import HEAD_BYTES, check_text
 
 MAX_TEXT_BYTES = 8 << 20
 BACKSLASH_FIX = "Between double quotes, write a path with / in place of \\."
@@ -21,6 +21,10 @@ BACKSLASH_FIX = "Between double quotes, write a path with / in place of \\."
 _ESCAPES = re.compile(r"[\b\t\n\f\r]\S")
 
 _opened: ContextVar[set[Path] | None] = ContextVar("opened", default=None)
+
+
+class TooLargeError(InputError):
+    """A file past its limit."""
 
 
 def locate(folder: Path, written: str) -> Path:
@@ -38,6 +42,25 @@ def locate(folder: Path, written: str) -> Path:
     return path
 
 
+def locate_new(folder: Path, written: str) -> Path:
+    """As `locate`, as far as the path exists."""
+    with tracking(set()):
+        for part in path_parts(written):
+            try:
+                folder = locate(folder, part)
+            except InputError:
+                folder /= part
+    return folder
+
+
+def real_path(path: Path) -> Path:
+    """Unlike `Path.resolve`, it bears a loop of links and a name that no file can have."""
+    try:
+        return Path(os.path.realpath(path))
+    except (OSError, ValueError):
+        return path.absolute()
+
+
 def path_parts(written: str) -> tuple[str, ...]:
     """The names in a path. A root, such as `C:\\` or a network share, stays one part."""
     return PurePath(written.strip().replace("\\", "/")).parts
@@ -50,7 +73,7 @@ def _child(folder: Path, name: str) -> Path:
         present = sorted(entry.name for entry in folder.iterdir())
     except (OSError, ValueError):
         present = []
-    alike = [entry for entry in present if _folded(entry) == _folded(name)]
+    alike = [entry for entry in present if folded(entry) == folded(name)]
     if len(alike) == 1:
         return folder / alike[0]
     if alike:
@@ -64,7 +87,8 @@ def _child(folder: Path, name: str) -> Path:
     raise MissingFileError(f'there is no "{name}" in {where}', fix=fix)
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
+    """A name without what Windows and macOS ignore: letter case, and how accents are encoded."""
     return unicodedata.normalize("NFC", name).casefold()
 
 
@@ -80,16 +104,20 @@ def read_bytes(path: Path, limit: int) -> bytes:
             return path.read_bytes()
     except OSError as error:
         raise InputError(f"cannot read it: {error.strerror}", file=path) from None
-    raise InputError(
+    raise TooLargeError(
         f"it has {size:,} bytes, and the limit is {limit:,}", file=path, fix="Use a smaller file."
     )
 
 
 def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
     """A UTF-8 file, `as_text`."""
-    data = read_bytes(path, limit)
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        raise InputError("it is UTF-16, not UTF-8 text", file=path, fix="Save it as UTF-8.")
+    try:
+        data = read_bytes(path, limit)
+    except TooLargeError:
+        with contextlib.suppress(OSError), path.open("rb") as file:
+            check_text(file.read(HEAD_BYTES), path)  # a ROM is better named than measured
+        raise
+    check_text(data, path)
     return as_text(data)
 
 
@@ -115,11 +143,6 @@ def note(path: Path) -> None:
         opened.add(path)
 
 
-def is_among(path: Path, files: Iterable[Path]) -> bool:
-    """Whether a path leads to one of these files, by whatever name."""
-    return path.exists() and any(file.exists() and path.samefile(file) for file in files)
-
-
 @contextlib.contextmanager
 def writing(path: Path) -> Iterator[None]:
     """Turn a full disk or an unwritable folder into one clear line about `path`."""
@@ -136,7 +159,7 @@ def writing(path: Path) -> Iterator[None]:
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch file that becomes `path` only if the block ends well."""
-    target = path.resolve()  # a link keeps pointing at its file
+    target = real_path(path)  # a link keeps pointing at its file
     scratch = target.with_name(f".{secrets.token_hex(6)}.part{target.suffix}")
     with writing(path):
         scratch.touch(exist_ok=False)
@@ -150,9 +173,18 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def check_writable(path: Path) -> None:
-    """Refuse now a file that `replacing` could not write at the end of long work."""
+    """Refuse now a file that could not be written at the end of long work. Nothing is made."""
     if os.path.isdir(path):  # noqa: PTH112 - unlike Path.is_dir, never raises
         raise InputError("this is a folder", file=path, fix="Name a file in it.")
+    check_direct(path)
     with writing(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=path.resolve().parent).close()
+        folder = next((it for it in real_path(path).parents if it.exists()), path.parent)
+        tempfile.TemporaryFile(dir=folder).close()
+
+
+def check_direct(path: Path) -> None:
+    """Refuse `missing/../name`, for which a folder would be made that nobody wants."""
+    for each in reversed((path, *path.parents)):
+        if each.name == ".." and not os.path.isdir(each.parent):  # noqa: PTH112
+            cause = f'there is no folder "{each.parent.name}" for its ".." to leave'
+            raise InputError(cause, file=path, fix="Write the path without that detour.")

@@ -1,4 +1,4 @@
-"""Putting several files in a folder: all of them, or none."""
+"""Putting files in a folder: all of them, or none, and then no new folder either."""
 
 import contextlib
 import signal
@@ -7,7 +7,24 @@ import threading
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from beamcore.files import writing
+from beamcore.files import check_direct, replacing, writing
+
+#: Ctrl-C, a cancelled job, and a closed terminal or Ctrl-Break, as far as this system has them.
+STOP_SIGNALS = tuple(
+    getattr(signal, name)
+    for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
+    if hasattr(signal, name)
+)
+
+
+@contextlib.contextmanager
+def creating(path: Path) -> Iterator[Path]:
+    """As `replacing`, in a folder that need not exist yet."""
+    with contextlib.ExitStack() as undo:
+        _make_folders([path.parent], undo)
+        with replacing(path) as scratch:
+            yield scratch
+        undo.pop_all()
 
 
 def write_all(folder: Path, files: Mapping[Path, bytes]) -> None:
@@ -22,6 +39,7 @@ def write_all(folder: Path, files: Mapping[Path, bytes]) -> None:
 @contextlib.contextmanager
 def staging(folder: Path) -> Iterator[Path]:
     """Yield a scratch folder, whose files move into `folder` only if the block ends well."""
+    check_direct(folder)
     with writing(folder), contextlib.ExitStack() as undo:
         _make_folders([folder], undo)
         with tempfile.TemporaryDirectory(".part", ".", folder) as scratch:
@@ -32,7 +50,8 @@ def staging(folder: Path) -> Iterator[Path]:
             targets = {path: folder / path.relative_to(new) for path in files}
             moves = []
             for number, (path, target) in enumerate(targets.items()):
-                moves += [(target, Path(scratch, str(number)))] * target.is_file()
+                if target.is_file():
+                    moves.append((target, Path(scratch, str(number))))
                 moves.append((path, target))
             _make_folders({target.parent for target in targets.values()}, undo)
             with _uninterrupted():
@@ -42,10 +61,15 @@ def staging(folder: Path) -> Iterator[Path]:
 
 def _make_folders(folders: Iterable[Path], undo: contextlib.ExitStack) -> None:
     for folder in sorted({above for each in folders for above in (each, *each.parents)}):
-        if not folder.is_dir():
-            with writing(folder):
+        with writing(folder):
+            if not folder.is_dir():
                 folder.mkdir()
-            undo.callback(folder.rmdir)
+                undo.callback(_remove_if_empty, folder)
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with contextlib.suppress(OSError):  # another output may have gone into it
+        folder.rmdir()
 
 
 def _move_all(moves: Iterable[tuple[Path, Path]]) -> None:
@@ -58,12 +82,12 @@ def _move_all(moves: Iterable[tuple[Path, Path]]) -> None:
 
 @contextlib.contextmanager
 def _uninterrupted() -> Iterator[None]:
-    """Ctrl-C waits for the end of the block. Only the main thread ever gets it."""
+    """A stop waits for the end of the block. Only the main thread ever gets one."""
     main = threading.current_thread() is threading.main_thread()
     caught: list[int] = []
     handlers = {
         number: signal.signal(number, lambda number, _: caught.append(number))
-        for number in (signal.SIGINT, signal.SIGTERM) * main
+        for number in (STOP_SIGNALS if main else ())
     }
     try:
         yield

@@ -11,7 +11,7 @@ from pathlib import Path
 import scenarios
 from benchmarks.scenes import SHEETS, draw_art
 from benchmarks.timing import best_of
-from scenarios.checks.checking import check_file
+from scenarios.checks.batch import Batch
 
 FRAMES, ROUNDS, TARGET = 2, 7, 12
 FEW_ACTORS, FEW_FAILURES = (40, 400), 100
@@ -38,7 +38,8 @@ def failures(folder: Path, count: int) -> Callable[[], object]:
     path.write_text(f'frames = {count}{SHEETS}actors.hero.sheet = "figure"\n' + "".join(entries))
 
     def check() -> None:
-        if len(check_file(path, path.name, machine=None, update=False).misses) != count:
+        (result,) = Batch([str(path)]).check(machine=None, update=False, charted=False)
+        if len(result.misses) != count:
             raise SystemExit(f"Not all of {count} expectations failed.")
 
     return check

@@ -1,12 +1,12 @@
 """Recorded input, as a text file of JSON lines: a header, and then one event on each line."""
 
 import json
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from beamcore.errors import InputError, too_new
-from beamcore.files import check_writable, is_among, read_text, replacing
+from beamcore.files import read_text
+from beamcore.folders import creating
 from scenarios.format.values import MAX_COORDINATE, MAX_FRAMES, MAX_TEXT
 from scenarios.inputs import Event, InputLog, key_name
 
@@ -27,27 +27,17 @@ class Recording(NamedTuple):
     seed: int
     log: InputLog
 
-
-def check_target(path: Path, inputs: Iterable[Path]) -> None:
-    """Refuse, before the play, a file that cannot be written or that holds something else."""
-    check_writable(path)
-    if is_among(path, inputs):
-        raise InputError("the run reads this file", file=path, fix="Record to another.")
-    if path.exists() and path.stat().st_size:
-        try:
-            read_recording(path)
-        except InputError:
-            cause = "it is there already, and is no recording"
-            raise InputError(cause, file=path, fix="Record to another.") from None
+    def rows(self) -> list[list[Any]]:
+        """Each event that a frame saw, as `[frame, kind, value]`."""
+        seen = sorted(frame for frame in self.log.frames if frame < self.log.length)
+        return [[frame, *event] for frame in seen for event in self.log.frames[frame]]
 
 
 def write_recording(path: Path, recording: Recording) -> None:
     machine, seed, log = recording
     header = {"format": FORMAT, "version": VERSION, "machine": machine, "seed": seed}
-    rows: list[Any] = [header | {"frames": log.length}]
-    for frame in sorted(frame for frame in log.frames if frame < log.length):
-        rows += [[frame, *event] for event in log.frames[frame]]
-    with replacing(path) as scratch:
+    rows = [header | {"frames": log.length}, *recording.rows()]
+    with creating(path) as scratch:
         scratch.write_text("".join(json.dumps(row) + "\n" for row in rows), "utf-8")
 
 

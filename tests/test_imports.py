@@ -22,7 +22,7 @@ LAYERS = [
     "scenarios.runner",
     "scenarios.run",
     "scenarios.loading scenarios.starters",
-    "scenarios.watching",
+    "scenarios.watching scenarios.named_files",
     "scenarios.checks scenarios.output",
     "scenarios.studio",
     "scenarios.cli",

@@ -40,8 +40,6 @@ class Sources:
             )
         if path not in self._texts:
             text = files.read_text(path, MAX_SOURCE_BYTES)
-            if "\0" in text:
-                raise InputError("this is not a text file", file=path, fix="Save it as UTF-8.")
             self._count(len(text))
             self._texts[path] = len(text), list(parse(text))
         else:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from pathlib import Path
 
-from beamcore.errors import InputError
+from beamcore.kinds import check_text
 
 MAX_SOURCE_BYTES = 1 << 20
 
@@ -14,8 +14,7 @@ _OWN_BYTES = {0xDC00 + byte: byte for byte in range(128, 256)}
 
 def source_lines(data: bytes, path: Path | str) -> list[str]:
     """The lines, whatever their ends. A character past U+00FF becomes a question mark."""
+    check_text(data, path)
     text = data.decode("utf-8-sig", "surrogateescape").partition("\x1a")[0]  # CP/M's end of file
-    if "\0" in text.rstrip("\0"):
-        raise InputError("this is not a text file", file=path, fix="Save it as UTF-8.")
     text = unicodedata.normalize("NFC", text.rstrip("\0").translate(_OWN_BYTES))
     return re.split(r"\r\n?|\n", text.encode("latin-1", "replace").decode("latin-1"))

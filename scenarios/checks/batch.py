@@ -7,33 +7,61 @@ from pathlib import Path
 
 from beamcore.errors import InputError
 from beamcore.files import read_text
-from scenarios.checks.checking import check_file
+from beamcore.gate import Gate
+from beamcore.kinds import Kind
+from scenarios.checks.checking import Check
+from scenarios.checks.goldens import CheckOutputs
 from scenarios.checks.results import Result
-from scenarios.examples import bundled
 from scenarios.format.reader import MAX_SCENARIO_BYTES
 from scenarios.format.scenario import Scenario
 from scenarios.loading import find
+from scenarios.named_files import NamedFiles
 
 _OTHER_TOOLS_FILES = ("pyproject.toml", "cargo.toml")
 _OTHER_TOOLS_FOLDERS = ("node_modules", "site-packages")
 _TELLING_KEYS = Scenario.model_fields.keys() - {"version", "title"}
 
 
-def check_all(
-    names: Iterable[str], *, machine: str | None, update: bool, charted: bool
-) -> Iterator[Result]:
-    """Each scenario once, in the order given. Bad input in one does not stop the others."""
-    done: set[str] = set()
-    for name in names:
-        try:
-            scenarios = _scenarios(name)
-        except InputError as error:
-            yield Result(name, error=error)
-            continue
-        for shown, path in scenarios:
-            if (real := os.path.realpath(path)) not in done:
-                done.add(real)
-                yield check_file(path, shown, machine=machine, update=update, charted=charted)
+class Batch:
+    """The scenarios of one command, each once, in the order given."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._entries: list[NamedFiles | Result] = []  # a result, for a name that stands for none
+        seen: set[str] = set()
+        for name in names:
+            try:
+                scenarios = _scenarios(name)
+            except InputError as error:
+                self._entries.append(Result(name, error=error))
+                continue
+            for shown, path in scenarios:
+                if (real := os.path.realpath(path)) not in seen:
+                    seen.add(real)
+                    self._entries.append(NamedFiles(path, shown))
+        self._named = [entry for entry in self._entries if isinstance(entry, NamedFiles)]
+        self._outputs = CheckOutputs(self._named)
+
+    def claim(self, path: Path, writer: str, kind: Kind) -> None:
+        """Reserve a file for a report, which may not be a golden either."""
+        goldens = (use for named in self._named for use in named.golden_uses())
+        Gate(goldens).check_unused(path, writer)
+        self._outputs.gate.claim(path, writer, kind)
+
+    def check(self, *, machine: str | None, update: bool, charted: bool) -> Iterator[Result]:
+        """Bad input in one does not stop the others."""
+
+        def play(named: NamedFiles) -> Check:
+            return Check(named, self._outputs, machine=machine, update=update, charted=charted)
+
+        # A shared golden is written only once all its scenarios have drawn it.
+        played = {
+            it: play(it) for it in self._named if update and self._outputs.shares_a_golden(it)
+        }
+        for entry in self._entries:
+            if isinstance(entry, Result):
+                yield entry
+            else:
+                yield (played.pop(entry, None) or play(entry)).save()
 
 
 def _scenarios(name: str) -> list[tuple[str, Path]]:
@@ -44,8 +72,6 @@ def _scenarios(name: str) -> list[tuple[str, Path]]:
     folder = found[0] if found else Path(name)
     if inside := [(str(path), path) for path in _toml_files(folder) if not _is_foreign(path)]:
         return inside
-    if example := bundled().get(name.lower()):
-        return [(name, example)]
     fix = "Name a folder with .toml scenarios in it or below it, or a script itself."
     raise InputError("this folder has no scenarios", file=folder, fix=fix)
 

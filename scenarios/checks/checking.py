@@ -1,18 +1,17 @@
 """Checking one scenario: one headless run serves its expectations and its budgets."""
 
 import os
-from pathlib import Path
 from typing import Any
 
 from beamcore.errors import InputError
-from beamcore.files import tracking
 from scenarios.checks.chart import Chart
 from scenarios.checks.expectations import Expectations
-from scenarios.checks.goldens import Goldens
+from scenarios.checks.goldens import CheckOutputs, Goldens
 from scenarios.checks.ledger import Ledger
 from scenarios.checks.results import FAILED, Result
 from scenarios.checks.unplayed import unplayed
 from scenarios.loading import find, start
+from scenarios.named_files import NamedFiles
 from scenarios.notices import unlogged
 from scenarios.runner import Runner
 from scenarios.stages import open_budget
@@ -29,7 +28,8 @@ def check(
     __tracebackhide__ = True  # pytest then shows the caller's line
     from scenarios.output import report, report_json
 
-    result = check_file(find(scenario), os.fspath(scenario), machine=machine, update=update)
+    named = NamedFiles(find(scenario), os.fspath(scenario))
+    result = Check(named, CheckOutputs([named]), machine=machine, update=update).save()
     if result.error:
         raise result.error
     if result.status == FAILED:
@@ -37,20 +37,38 @@ def check(
     return report_json.describe(result)
 
 
-def check_file(
-    path: Path, name: str, *, machine: str | None, update: bool, charted: bool = False
-) -> Result:
-    """Bad input is not raised, but is the result's `error`."""
-    result, inputs = Result(name), {path}
-    goldens = Goldens(path, update=update)
-    try:
-        with unlogged(), tracking(inputs):  # notices go into the report instead
-            _play(start(path, machine=machine), goldens, result, charted)
-        result.updated = goldens.save(inputs)
-    except InputError as error:
-        result.error = error
-        result.misses = [miss._replace(images=()) for miss in result.misses]  # none was saved
-    return result
+class Check:
+    """A scenario that has been played. Bad input is not raised, but is the result's `error`."""
+
+    def __init__(
+        self,
+        named: NamedFiles,
+        outputs: CheckOutputs,
+        *,
+        machine: str | None,
+        update: bool,
+        charted: bool = False,
+    ) -> None:
+        self._result = Result(named.name)
+        self._goldens = Goldens(named, outputs, update=update)
+        try:
+            with unlogged():  # notices go into the report instead
+                _play(start(named.scenario, machine=machine), self._goldens, self._result, charted)
+            self._goldens.finish()
+        except InputError as error:
+            self._result.error = error
+
+    def save(self) -> Result:
+        """Write its goldens and the pictures of its failures."""
+        result = self._result
+        try:
+            if not result.error:
+                self._goldens.save(result)
+        except InputError as error:
+            result.error = error
+        if result.error:
+            result.misses = [miss._replace(images=()) for miss in result.misses]  # none was saved
+        return result
 
 
 def _play(run: Runner, goldens: Goldens, result: Result, charted: bool) -> None:

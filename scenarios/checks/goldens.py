@@ -1,36 +1,79 @@
 """Golden pictures: comparing with them, showing what differs, and rewriting them.
 
 A scenario is not trusted. So all that is written here is a PNG in or below the scenario's folder,
-never a file that the scenario reads, and only once the run has ended.
+which has passed the gate, and only once the run has ended.
 """
 
 import os
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageFilter
 
-from beamcore import files
+from beamcore import files, kinds
 from beamcore.errors import InputError
+from beamcore.gate import Gate, identities
 from scenarios.assets.pictures import read_picture
-from scenarios.checks.results import Miss
+from scenarios.checks import evidence
+from scenarios.checks.evidence import KINDS, size_of
+from scenarios.checks.results import Miss, Result
+from scenarios.named_files import NamedFiles
 from scenarios.output.capture import save_png
 
-KINDS = ("expected", "actual", "difference")
-CHANGED, RING = (255, 0, 255), (255, 255, 0)
-RING_RADIUS = 5
 LARGEST_GOLDEN_BYTES = 1 << 20  # a larger file that cannot be read is no damaged golden
 _UPDATE = "If the picture is right, run beamstep check --update."
 _OTHER_SIZE = "Delete it before --update, or name another; [on.cpc] can have its own expect."
+_OWN_GOLDEN = "Give each scenario its own golden."
+
+
+class CheckOutputs:
+    """What the scenarios of one command share, so that none undoes what another writes."""
+
+    def __init__(self, scenarios: Sequence[NamedFiles]) -> None:
+        self._scenarios = scenarios
+        self.gate = Gate(use for scenario in scenarios for use in scenario.inputs())
+        #: The pictures that each scenario drew for its goldens, in an update.
+        self.drawn: dict[NamedFiles, dict[Hashable, np.ndarray]] = {}
+        #: The pictures of failures that are written so far.
+        self.shown: set[Path] = set()
+
+    @cached_property
+    def _owners(self) -> dict[Hashable, list[NamedFiles]]:
+        owners = defaultdict(list)
+        for scenario in self._scenarios:
+            for key in {key for golden in scenario.goldens for key in identities(golden)}:
+                owners[key].append(scenario)
+        return owners
+
+    def owners(self, golden: Path) -> list[NamedFiles]:
+        """The scenarios that have this golden, on either machine."""
+        found = {it for key in identities(golden) for it in self._owners.get(key, ())}
+        return sorted(found, key=lambda it: it.name)
+
+    def shares_a_golden(self, scenario: NamedFiles) -> bool:
+        return any(len(self.owners(golden)) > 1 for golden in scenario.goldens)
+
+    def check_agreed(self, golden: Path, picture: np.ndarray, writer: NamedFiles) -> None:
+        """Refuse a new picture unless every scenario that has this golden drew the same."""
+        for other in self.owners(golden):
+            drawn = self.drawn.get(other, {})
+            theirs = [drawn[key] for key in identities(golden) if key in drawn]
+            if not (theirs and np.array_equal(theirs[0], picture)):
+                why = "they draw it differently" if theirs else f"{other.name} did not draw it"
+                cause = f"it is the golden of both {writer.name} and {other.name}, and {why}"
+                raise InputError(f"{cause}, so it is not written", file=golden, fix=_OWN_GOLDEN)
 
 
 class Goldens:
-    """With `update`, what is missing or differs is rewritten."""
+    """One scenario's. With `update`, what is missing or differs is rewritten."""
 
-    def __init__(self, scenario: Path, *, update: bool) -> None:
-        self._folder, self._update = scenario.parent, update
+    def __init__(self, scenario: NamedFiles, outputs: CheckOutputs, *, update: bool) -> None:
+        self._scenario, self._outputs = scenario, outputs
+        self._folder, self._update = scenario.scenario.parent, update
         self._paths: dict[str, Path] = {}
+        self._known: dict[Hashable, Path] = {}
         self._tested: set[Path] = set()
         self._fresh: dict[Path, np.ndarray] = {}  # the goldens as this run saw them first
         self._rewritten: list[Path] = []
@@ -38,9 +81,9 @@ class Goldens:
 
     def declare(self, written: str) -> None:
         """Find a golden, which need not exist yet."""
-        with files.tracking(set()):
-            path = _locate(self._folder, written)
-        if "\0" in written or {path.suffix.lower(), _real(path).suffix.lower()} != {".png"}:
+        path = files.locate_new(self._folder, written)
+        suffixes = {path.suffix.lower(), files.real_path(path).suffix.lower()}
+        if "\0" in written or suffixes != {".png"}:
             raise InputError(f'"{written}" is not a PNG', fix='End its name with ".png".')
         if path.stem.lower().endswith(tuple(f".{kind}" for kind in KINDS)):
             fix = "Choose another ending."
@@ -48,7 +91,13 @@ class Goldens:
         if self._update and not self._is_inside(path):
             cause = f'"{written}" is outside the scenario\'s folder, where nothing is written'
             raise InputError(cause, fix="Keep it in that folder, or in one below.")
-        self._paths[written] = path
+        files.check_direct(path)
+        if self._update:
+            self._outputs.gate.check(path, "--update", kinds.PNG)
+        # Two spellings of one file are one golden.
+        keys = identities(path)
+        self._paths[written] = next((self._known[key] for key in keys & self._known.keys()), path)
+        self._known |= dict.fromkeys(keys, self._paths[written])
 
     def compare(self, written: str, actual: np.ndarray) -> Iterator[Miss]:
         path = self._paths[written]
@@ -61,37 +110,65 @@ class Goldens:
             images = self._show(path, actual=actual)
             yield Miss("golden", written, written, None, f'"{written}" is missing', _UPDATE, images)
         elif not np.array_equal(expected, actual):
-            difference, cause = _difference(expected, actual)
+            difference, cause = evidence.difference(expected, actual)
             images = self._show(path, expected=expected, actual=actual, difference=difference)
             fix = "Give each frame its own golden." if self._update else _UPDATE
             fix = fix if expected.shape == actual.shape else _OTHER_SIZE
             yield Miss("golden", written, written, None, f'"{written}" {cause}', fix, images)
 
-    def save(self, inputs: set[Path]) -> list[Path]:
-        """Write all that is due, unless one of `inputs` is in the way. Gives the new goldens."""
-        pictures = {path: self._fresh[path] for path in self._rewritten} | self._evidence
-        own = set(map(_real, inputs))
-        for path in pictures:
-            if _real(path) in own or (os.path.islink(path) and path in self._evidence):  # noqa: PTH114
-                cause = "a check would write over this file, which is not its own"
-                raise InputError(cause, file=path, fix="Give the golden another name.")
+    def finish(self) -> None:
+        """The run has ended well, so its pictures count for the goldens that it shares."""
+        self._outputs.drawn[self._scenario] = {
+            key: picture for path, picture in self._fresh.items() for key in identities(path)
+        }
+
+    def save(self, result: Result) -> None:
+        """Write all that is due, and tell `result` of it."""
+        for path in self._rewritten:
+            self._outputs.check_agreed(path, self._fresh[path], self._scenario)
+        shown = [path for path in self._evidence if self._may_show(path, result.notices)]
+        for path in self._rewritten:
+            save_png(path, self._fresh[path])
+            result.updated.append(path)
+        for path in shown:
+            evidence.save(path, self._evidence[path])
+            self._outputs.shown.add(files.real_path(path))
+        result.misses = [
+            miss._replace(images=tuple(image for image in miss.images if image[1] in shown))
+            for miss in result.misses
+        ]
+        for golden in self._tested:
+            for kind in KINDS:
+                self._remove_stale(self._beside(golden, kind))
+
+    def _may_show(self, path: Path, notices: list[str]) -> bool:
+        self._outputs.gate.check_unused(path, "a failed check")
+        if files.real_path(path) in self._outputs.shown:
+            notices.append(f"{path} shows an earlier scenario's failure, not this one's.")
+        elif os.path.lexists(path) and not evidence.is_ours(path):
+            notices.append(f"{path} is not a check's own, so it is kept. Move it to see this one.")
+        else:
             files.check_writable(path)
-        for path, picture in pictures.items():
-            save_png(path, picture)
-        for stale in (self._beside(path, kind) for path in self._tested for kind in KINDS):
-            if stale not in pictures and os.path.isfile(stale) and _real(stale) not in own:  # noqa: PTH113
-                with files.writing(stale):
-                    stale.unlink()
-        return self._rewritten
+            return True
+        return False
+
+    def _remove_stale(self, path: Path) -> None:
+        if files.real_path(path) in self._outputs.shown or not evidence.is_ours(path):
+            return
+        try:
+            self._outputs.gate.check_unused(path, "a check")
+        except InputError:
+            return  # a scenario has taken it as art
+        with files.writing(path):
+            path.unlink()
 
     def _read(self, path: Path) -> np.ndarray | None:
         if not os.path.lexists(path):
             return None
         try:
-            with files.tracking(set()):
-                picture = read_picture(path, "none")
+            picture = read_picture(path, "none")
         except InputError:
-            if self._update and path.is_file() and path.stat().st_size <= LARGEST_GOLDEN_BYTES:
+            if self._update and _is_cut_off(path):
                 return None
             raise
         return picture.palette[picture.pixels]
@@ -99,7 +176,7 @@ class Goldens:
     def _rewrite(self, path: Path, old: np.ndarray | None, new: np.ndarray) -> None:
         if old is not None and old.shape != new.shape:
             raise InputError(
-                f"{path.name} is {_size(old)}, not {_size(new)}, so it may be art or the other "
+                f"{path.name} is {size_of(old)}, not {size_of(new)}, so it may be art or the other "
                 "machine's golden, and is not replaced",
                 fix=_OTHER_SIZE,
             )
@@ -119,42 +196,9 @@ class Goldens:
         return (golden.parent if inside else self._folder) / f"{golden.stem}.{kind}.png"
 
     def _is_inside(self, path: Path) -> bool:
-        return _real(path).is_relative_to(_real(self._folder))
+        return files.real_path(path).is_relative_to(files.real_path(self._folder))
 
 
-def _real(path: Path) -> Path:
-    return Path(os.path.realpath(path))  # unlike Path.resolve, it bears a loop of links
-
-
-def _locate(folder: Path, written: str) -> Path:
-    """As `files.locate`, as far as the path exists."""
-    for part in files.path_parts(written):
-        try:
-            folder = files.locate(folder, part)
-        except InputError:
-            folder /= part
-    return folder
-
-
-def _difference(expected: np.ndarray, actual: np.ndarray) -> tuple[np.ndarray, str]:
-    """The actual picture, dimmed, with the changed pixels bright and ringed; and it in words."""
-    height, width = np.minimum(expected.shape, actual.shape)[:2]
-    changed = np.ones(actual.shape[:2], bool)
-    changed[:height, :width] = (expected[:height, :width] != actual[:height, :width]).any(axis=2)
-    mask = Image.fromarray(changed.astype(np.uint8))
-    outer, inner = (mask.filter(ImageFilter.MaxFilter(2 * RING_RADIUS + n)) for n in (1, -1))
-    picture = (actual.mean(axis=2, keepdims=True) // 3).astype(np.uint8).repeat(3, axis=2)
-    picture[np.asarray(outer) != np.asarray(inner)] = RING
-    picture[changed] = CHANGED
-    if expected.shape != actual.shape:
-        return picture, f"is {_size(expected)}, and the picture is {_size(actual)}"
-    count, (y, x) = int(changed.sum()), np.argwhere(changed)[0]
-    where = f"[{x}, {y}], which is #{bytes(actual[y, x]).hex()}, not #{bytes(expected[y, x]).hex()}"
-    return (
-        picture,
-        f"differs in {f'{count:,} pixels, first' if count > 1 else '1 pixel,'} at {where}",
-    )
-
-
-def _size(picture: np.ndarray) -> str:
-    return f"{picture.shape[1]}x{picture.shape[0]}"
+def _is_cut_off(png: Path) -> bool:
+    """A whole PNG that cannot be read is someone's picture, not a damaged golden."""
+    return b"IEND" not in files.read_bytes(png, LARGEST_GOLDEN_BYTES)

@@ -1,5 +1,6 @@
 """The `beamstep` command. Each subcommand imports what it needs only when it runs."""
 
+import contextlib
 import importlib
 import io
 import logging
@@ -11,6 +12,7 @@ from typing import NoReturn
 import click
 
 from beamcore.errors import InputError, printable
+from beamcore.folders import STOP_SIGNALS
 
 BAD_INPUT, INTERRUPTED = 2, 130
 COMMANDS = ("run", "check", "export", "studio", "list", "new", "bench")
@@ -44,8 +46,10 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Exit with 0 if all is well, 1 if a check failed, and 2 on bad input."""
     handler = logging.StreamHandler()
     logging.getLogger("beamstep").addHandler(handler)
-    # So that half-written files are cleared away when a CI job is cancelled.
-    terminate = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # A signal that is ignored, as under nohup, stays so.
+    stops = [number for number in STOP_SIGNALS if signal.getsignal(number) == signal.SIG_DFL]
+    for number in stops:
+        signal.signal(number, _interrupt)
     try:
         status = beamstep.main(arguments, "beamstep", standalone_mode=False)
     except click.ClickException as error:
@@ -57,10 +61,18 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         status = _fail(str(error), BAD_INPUT)
     finally:
         logging.getLogger("beamstep").removeHandler(handler)
-        signal.signal(signal.SIGTERM, terminate)
+        for number in stops:
+            signal.signal(number, signal.SIG_DFL)
     sys.exit(status or 0)
 
 
+def _interrupt(number: int, frame: object) -> NoReturn:
+    """Stop as Ctrl-C does, so that half-written files are cleared away."""
+    signal.signal(number, signal.SIG_IGN)  # a closing terminal and its shell each send one
+    raise KeyboardInterrupt
+
+
 def _fail(message: str, status: int) -> int:
-    click.echo(f"beamstep: {printable(message)}", err=True)
+    with contextlib.suppress(OSError):  # the terminal may be gone
+        click.echo(f"beamstep: {printable(message)}", err=True)
     return status

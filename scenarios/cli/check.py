@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from beamcore import kinds
 from beamcore.errors import printable
 from scenarios.cli import options
 
@@ -26,16 +27,18 @@ def command(
     Each FILE is a scenario, a folder of them or a bundled example. The exit status is 0 if all
     pass, 1 if a check fails, and 2 on bad input.
     """
-    from scenarios.checks.batch import check_all
+    from scenarios.checks.batch import Batch
     from scenarios.checks.results import exit_status
     from scenarios.output import report, report_html, report_json
 
+    batch = Batch(files)
     if html:
-        report_html.check_target(html)
+        report_html.check_name(html)
+        batch.claim(html, "--html", kinds.REPORT)
     terminal, results = None if as_json else report.Terminal(), []
     # What a Python script prints must not get into the JSON.
     with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
-        for result in check_all(files, machine=machine, update=update, charted=bool(html)):
+        for result in batch.check(machine=machine, update=update, charted=bool(html)):
             results.append(result)
             if terminal:
                 terminal.add(result)

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from beamcore import kinds
 from beamcore.errors import InputError
 from beamcore.files import tracking
+from beamcore.gate import Gate, Use
 from scenarios.cli import options
 
 if TYPE_CHECKING:
@@ -58,6 +60,7 @@ def command(
 ) -> None:
     """Play a scenario, a script, an mGBA save state or a bundled example."""
     from scenarios.loading import find, start
+    from scenarios.output.capture import claim_capture
     from scenarios.output.keeping import keeping, recording
     from scenarios.watching import Reloader
 
@@ -78,10 +81,12 @@ def command(
     if replay and not player:
         frames = frames or scene.log.length
     length = min(frames or (options.MAX_FRAMES if player or span else scene.length()), last + 1)
-    with (
-        recording(scene, record, inputs),
-        keeping(scene, capture, scale or 1, border, inputs) as keep,
-    ):
+    gate = Gate(_inputs(scene.source.path, inputs))
+    if capture:
+        claim_capture(gate, capture, range(first, length))
+    if record:
+        gate.claim(record, "--record", kinds.RECORDING)
+    with keeping(scene, capture, scale or 1, border) as keep, recording(scene, record):
 
         def step() -> None:
             scene.step()
@@ -94,6 +99,16 @@ def command(
             _run_headless(scene, step, length, stated=bool(frames or span))
         if scene.frame <= first and capture:
             raise InputError(f"the run ended before frame {first}, so nothing was captured")
+
+
+def _inputs(scenario: Path, opened: set[Path]) -> Iterator[Use]:
+    """What the scenario names, and what else was opened: a replay, a script's imports."""
+    from scenarios.named_files import NamedFiles
+
+    yield from (Use(path, "a file that the run reads") for path in opened)
+    named = NamedFiles(scenario, scenario.name)
+    yield from named.inputs()
+    yield from named.golden_uses()
 
 
 def _open(scene: Runner, scale: int | None) -> Player | None:

@@ -2,28 +2,39 @@
 
 import contextlib
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
+from PIL import Image, PngImagePlugin
 
+from beamcore import kinds
 from beamcore.errors import InputError, did_you_mean
-from beamcore.files import check_writable, is_among, replacing
-from beamcore.folders import staging
+from beamcore.files import folded
+from beamcore.folders import creating, staging
+from beamcore.gate import Gate
 from scenarios.output.animated import ApngWriter, GifWriter
 
-SUFFIXES = (".png", ".gif", ".apng", ".mp4", ".webm")
+KINDS = {
+    ".png": kinds.PNG,
+    ".gif": kinds.GIF,
+    ".apng": kinds.APNG,
+    ".mp4": kinds.MP4,
+    ".webm": kinds.WEBM,
+}
 _NUMBER = re.compile(r"%0?([1-9]?)d|\{(?:frame)?(?::0?([1-9]?)d?)?\}|(#{2,9})")
 
 #: Takes a frame's number and its RGB picture.
 Sink = Callable[[int, np.ndarray], None]
 
 
-def save_png(path: Path, picture: np.ndarray) -> None:
-    with replacing(path) as scratch:
-        Image.fromarray(picture).save(scratch, "PNG")
+def save_png(path: Path, picture: np.ndarray, texts: Mapping[str, str] = {}) -> None:
+    info = PngImagePlugin.PngInfo()
+    for key, text in texts.items():
+        info.add_text(key, text)
+    with creating(path) as scratch:
+        Image.fromarray(picture).save(scratch, "PNG", pnginfo=info)
 
 
 def is_still(path: Path) -> bool:
@@ -31,17 +42,22 @@ def is_still(path: Path) -> bool:
     return path.suffix.lower() == ".png" and not _NUMBER.search(path.name)
 
 
+def claim_capture(gate: Gate, path: Path, frames: range) -> None:
+    """Claim the file, or each file of a series of these frames."""
+    suffix = path.suffix.lower()
+    if suffix not in KINDS:
+        fix = did_you_mean(suffix, KINDS)
+        raise InputError(f'a capture cannot be of the kind "{suffix}"', file=path, fix=fix)
+    if suffix == ".png" and not is_still(path):
+        gate.claim_series(path, _in_series(path, frames), "--capture", kinds.PNG)
+    else:
+        gate.claim(path, "--capture", KINDS[suffix])
+
+
 @contextlib.contextmanager
-def capturing(
-    path: Path, frame_seconds: Fraction, scale: int, inputs: Iterable[Path]
-) -> Iterator[Sink]:
+def capturing(path: Path, frame_seconds: Fraction, scale: int) -> Iterator[Sink]:
     """A sink for the kind of capture that the name asks for. `out/%04d.png` is a series."""
     suffix = path.suffix.lower()
-    if suffix not in SUFFIXES:
-        fix = did_you_mean(suffix, SUFFIXES)
-        raise InputError(f'a capture cannot be of the kind "{suffix}"', file=path, fix=fix)
-    check_writable(path)
-    _spare(path, inputs)
     kind = _still if is_still(path) else _series if suffix == ".png" else _film
     with kind(path, frame_seconds) as sink:
         size: list[int] = []
@@ -60,13 +76,19 @@ def capturing(
         yield scaled
 
 
-def _spare(path: Path, inputs: Iterable[Path]) -> None:
-    """Refuse a capture that would take the place of the scenario's own art."""
-    for file in inputs:
-        names = [path.name, *(_numbered(path, int(it)) for it in re.findall(r"\d+", file.name))]
-        if any(is_among(path.with_name(name), [file]) for name in names):
-            cause = f"the scenario reads {file}, which this capture would replace"
-            raise InputError(cause, file=path, fix="Give the capture another name.")
+def _in_series(path: Path, frames: range) -> Callable[[str], bool]:
+    """A test of whether a name is that of one of these frames."""
+    prefix = folded(_NUMBER.split(path.name)[0])
+
+    def includes(name: str) -> bool:
+        name = folded(name)
+        # Digits of the name's own may follow the number, so each length is tried.
+        found = re.match(r"[0-9]{1,12}", name.removeprefix(prefix))
+        digits = found[0] if found else ""
+        numbers = {int(digits[:length]) for length in range(1, len(digits) + 1)}
+        return any(it in frames and folded(_numbered(path, it)) == name for it in numbers)
+
+    return includes
 
 
 def _numbered(path: Path, number: int) -> str:
@@ -98,7 +120,7 @@ def _series(path: Path, frame_seconds: Fraction) -> Iterator[Sink]:
 @contextlib.contextmanager
 def _film(path: Path, frame_seconds: Fraction) -> Iterator[Sink]:
     suffix = path.suffix.lower()
-    with replacing(path) as scratch, scratch.open("wb") as stream:
+    with creating(path) as scratch, scratch.open("wb") as stream:
         if suffix in (".mp4", ".webm"):
             from scenarios.output.video import filming
 

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from scenarios.notices import log
 from scenarios.output.capture import capturing, is_still
-from scenarios.recordings import check_target, write_recording
+from scenarios.recordings import write_recording
 from scenarios.runner import Runner
 
 
 @contextlib.contextmanager
 def keeping(
-    scene: Runner, path: Path | None, scale: int, border: bool, inputs: set[Path]
+    scene: Runner, path: Path | None, scale: int, border: bool
 ) -> Iterator[Callable[[], None]]:
     """Yields what to call after each frame that is to be kept."""
     if path is None:
@@ -25,7 +25,7 @@ def keeping(
         tall = picture.shape[1] // stage.monitor_size[0] if border else 1
         sink(scene.frame - 1, picture.repeat(tall, axis=0) if tall > 1 else picture)
 
-    with capturing(path, stage.beam.frame_seconds, scale, inputs) as sink:
+    with capturing(path, stage.beam.frame_seconds, scale) as sink:
         if is_still(path):
             yield lambda: None
             keep()
@@ -34,15 +34,17 @@ def keeping(
 
 
 @contextlib.contextmanager
-def recording(scene: Runner, path: Path | None, inputs: set[Path]) -> Iterator[None]:
+def recording(scene: Runner, path: Path | None) -> Iterator[None]:
     """The input is saved however the run ends: one that led to an error is the most wanted."""
     if path is None:
         yield
         return
-    check_target(path, inputs)
     try:
         yield
     finally:
         recorded = scene.recording()
-        write_recording(path, recorded)
-        log.warning(f"Recorded {recorded.log.length:,} frames of input in {path}.")
+        if recorded.rows() or not (path.exists() and path.stat().st_size):
+            write_recording(path, recorded)
+            log.warning(f"Recorded {recorded.log.length:,} frames of input in {path}.")
+        else:
+            log.warning(f"The run took no input, so the recording in {path} is kept.")

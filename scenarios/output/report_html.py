@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image
 
 from beamcore.errors import InputError, printable
-from beamcore.files import check_writable, replacing
+from beamcore.folders import creating
 from scenarios.checks.chart import COLUMNS, Chart
 from scenarios.checks.results import STATUSES, Result, exit_status
 from scenarios.output import report_words as words
@@ -25,11 +25,10 @@ _OVER = (255, 85, 69)
 _WIDEST = 320  # a picture wider than this has narrow pixels
 
 
-def check_target(path: Path) -> None:
-    """Refuse a page before the long work. `--html *.toml` would else take a scenario's place."""
+def check_name(path: Path) -> None:
+    """`--html *.toml` would else take the first scenario for the page."""
     if path.suffix.lower() not in (".html", ".htm"):
         raise InputError("the page's name does not end in .html", file=path, fix="Add that ending.")
-    check_writable(path)
 
 
 def save(path: Path, results: Sequence[Result]) -> None:
@@ -38,7 +37,7 @@ def save(path: Path, results: Sequence[Result]) -> None:
     for number, result in enumerate(results):
         body += [f'<section id="s{number}">', *_section(result), "</section>"]
     status, summary = STATUSES[exit_status(results)], words.summary(results)
-    with replacing(path) as scratch:
+    with creating(path) as scratch:
         page = template.substitute(status=status, summary=summary, body="\n".join(body))
         scratch.write_text(page, "utf-8")
 
@@ -88,7 +87,6 @@ def _section(result: Result) -> Iterator[str]:
             f"<figure>{_image(path.read_bytes(), kind, 'class=shot')}"
             f"<figcaption>{_text(miss.subject)}: {kind}</figcaption></figure>"
             for kind, path in miss.images
-            if path.exists()  # a later scenario with the same golden may have passed
         )
         yield f'<div class="row">{"".join(shots)}</div>'
     if result.chart and result.chart.frames:

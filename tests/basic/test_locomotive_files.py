@@ -47,7 +47,7 @@ def test_listings_as_people_save_them(tmp_path, monkeypatch, content):
     [
         (b"", "no numbered lines"),
         (b'PRINT "x"', "no numbered lines"),
-        (LISTING.encode("utf-16"), "not a text file. Save it as UTF-8"),
+        (LISTING.encode("utf-16"), "UTF-16, not UTF-8 text. Save it as UTF-8"),
         (b"10 END\n70000 END", "line 2 of the file: 70000 cannot be a line number"),
         (discs.saved(b"\xc9"), "machine code or data, and there is no Z80"),
         (discs.saved(discs.TOKENISED, discs.PROTECTED), "protected"),

@@ -3,7 +3,7 @@ import pytest
 from PIL import Image
 
 import scenarios
-from scenarios.checks.goldens import CHANGED, RING
+from scenarios.checks.evidence import CHANGED, RING
 from tests.paths import DATA, symlink
 from tests.scenario.art import SAMPLE, noise, save
 
@@ -133,7 +133,7 @@ def test_a_full_disk_leaves_the_old_golden_whole(beamstep, write, tmp_path, monk
     path = write(scene(frame=61))
     before = contents(tmp_path)
 
-    def fill(self, file, *_):
+    def fill(self, file, *_, **__):
         file.write_bytes(b"half")
         raise OSError(28, "No space left on device")
 

@@ -110,10 +110,11 @@ def test_a_capture_that_cannot_be_made_is_refused(beamstep, write, tmp_path, nam
 def test_a_failed_run_leaves_the_earlier_capture(beamstep, write, tmp_path, name):
     path = write(SAMPLE, "def play(stage):\n    yield stage.frames(9)\n    1 / 0")
     earlier = tmp_path / name.replace("%d", "0")
-    earlier.write_text("earlier")
+    assert beamstep("run", path, "--capture", name, "--frames", 1)[0] == 0
+    data = earlier.read_bytes()
     before = set(tmp_path.iterdir())
     assert beamstep("run", path, "--capture", name)[0] == 2
-    assert (earlier.read_text(), set(tmp_path.iterdir())) == ("earlier", before)
+    assert (earlier.read_bytes(), set(tmp_path.iterdir())) == (data, before)
 
 
 @pytest.mark.parametrize(
@@ -133,26 +134,28 @@ def start(folder, *arguments, **settings):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
-def test_ctrl_c_leaves_the_earlier_capture(scene, tmp_path):
-    scene(RESTLESS)
-    (tmp_path / "a.gif").write_text("earlier")
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_a_stop_leaves_the_earlier_capture(beamstep, write, tmp_path, stop):
+    beamstep("run", write(RESTLESS), "--frames", 1, "--capture", "a.gif")
+    data, number = (tmp_path / "a.gif").read_bytes(), getattr(signal, stop)
     before = set(tmp_path.iterdir())
-    interruptible = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    interruptible = {"preexec_fn": lambda: signal.signal(number, signal.SIG_DFL)}
     with start(tmp_path, "--frames", "9999999", "--capture", "a.gif", **interruptible) as process:
         while process.poll() is None and not any(p.stat().st_size for p in tmp_path.glob(".*.gif")):
             time.sleep(0.02)
-        process.send_signal(signal.SIGINT)
+        process.send_signal(number)
         said = process.stderr.read()
     assert process.returncode == 130
     assert said.strip() == "beamstep: interrupted; no file was left half-written"
-    assert ((tmp_path / "a.gif").read_text(), set(tmp_path.iterdir())) == ("earlier", before)
+    assert ((tmp_path / "a.gif").read_bytes(), set(tmp_path.iterdir())) == (data, before)
 
 
 @pytest.mark.parametrize("name", ["a.apng", "a.mp4", "a.webm"])
-def test_a_full_disk_leaves_the_earlier_capture(scene, tmp_path, name):
+def test_a_full_disk_leaves_the_earlier_capture(beamstep, scene, tmp_path, name):
     resource = pytest.importorskip("resource")
     scene('layers.a = { file = "it.png", spin = 1 }', it=noise(64, 64))
-    (tmp_path / name).write_text("earlier")
+    beamstep("run", "scene.toml", "--frames", 1, "--capture", name)
+    data = (tmp_path / name).read_bytes()
     before = set(tmp_path.iterdir())
     small = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))}
     with start(tmp_path, "--capture", name, **small) as process:
@@ -160,4 +163,4 @@ def test_a_full_disk_leaves_the_earlier_capture(scene, tmp_path, name):
     assert process.returncode == 2
     assert said.startswith(f"beamstep: {name}: cannot write it")
     assert said.count("\n") == 1
-    assert ((tmp_path / name).read_text(), set(tmp_path.iterdir())) == ("earlier", before)
+    assert ((tmp_path / name).read_bytes(), set(tmp_path.iterdir())) == (data, before)

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from beamcore import kinds
 from beamcore.errors import InputError
 from cpcsim import layout
 from cpcsim.firmware import disc
@@ -82,6 +83,8 @@ class Program:
     @classmethod
     def from_bytes(cls, content: bytes, file: Path | str) -> "Program":
         """From text, or from a tokenised file with its AMSDOS header."""
+        if kinds.kind_of(content) not in (kinds.TOKENISED, kinds.AMSDOS):
+            kinds.check_text(content, file)
         return cls.from_file(disc.DiscFile.parse("", content), file)
 
     @classmethod

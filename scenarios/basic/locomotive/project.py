@@ -46,6 +46,14 @@ def option_of(data: Path) -> int | None:
     return int(options[-1]) if options else None
 
 
+def read_all(data: Path) -> None:
+    """Read every file of the project, for `files.tracking` to gather."""
+    from cpcsim.assembler import assemble
+
+    version_of(data)
+    assemble(data, option=option_of(data))
+
+
 def _texts(data: Path, stem: str) -> list[str]:
     return [read_text(path) for path in _matching(data.parent, rf"{stem}.*\.asm")]
 
