@@ -21,7 +21,7 @@ def padded(text, size):
 
 LIMITS = {
     "bytes": (reader.MAX_SCENARIO_BYTES, lambda n: padded("#", n)),
-    "key": (reader.MAX_KEY_PARTS, lambda n: "on.cpc" + ".a" * (n - 2) + " = 1"),
+    "key": (reader.MAX_DEPTH, lambda n: "on.cpc" + ".a" * (n - 2) + " = 1"),
     "frames": (values.MAX_FRAMES, lambda n: f"frames = {n}"),
     "coordinate": (values.MAX_COORDINATE, lambda n: f"actors.a.at = [{n}, 0]"),
     "steps": (
