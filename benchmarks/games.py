@@ -23,10 +23,10 @@ import numpy as np
 from PIL import Image
 
 from beamcore.errors import InputError
+from cpcsim.basic.interpreter import Interpreter
 from cpcsim.hardware import FRAME_CYCLES
-from scenarios import loading
-from scenarios.basic.locomotive.interpreter import Interpreter
-from scenarios.run import Run
+from scenarios.runtime import loading
+from scenarios.runtime.run import Run
 from scenarios.scripts.locomotive import LocomotiveScript
 
 SECOND = 1_000_000

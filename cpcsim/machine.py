@@ -8,8 +8,9 @@ from numpy.typing import ArrayLike
 
 from beamcore import snapshots
 from beamcore.errors import InputError
+from cpcsim import bus
 from cpcsim.hardware import BORDER, FRAME_CYCLES, FRAME_HEIGHT, FRAME_WIDTH, RAM, RAM_BYTES
-from cpcsim.video import board, monitor
+from cpcsim.video import monitor
 from cpcsim.video.state import MAX_CYCLE, SAVED, power_on, word_index
 
 MAX_QUEUED_WRITES = 1 << 22
@@ -77,7 +78,7 @@ class Machine:
             self._forecast[:] = self._words
             state = self._forecast.view(self._state.dtype)
             never = 2 * MAX_CYCLE
-            self._words[_FRAME_DUE] = board.run(state, self._ram, _NO_CANVAS, self._queue, never)
+            self._words[_FRAME_DUE] = bus.run(state, self._ram, _NO_CANVAS, self._queue, never)
         return self._words[_FRAME_DUE] - self._cycle
 
     @property
@@ -142,7 +143,7 @@ class Machine:
 
     def out(self, port: int, value: int) -> None:
         """Write to the Gate Array (&7F00) or the CRTC (&BC00, &BD00). It takes no time."""
-        board.out(self._state, _checked("port", port, 0xFFFF), _checked("value", value, 0xFF))
+        bus.out(self._state, _checked("port", port, 0xFFFF), _checked("value", value, 0xFF))
 
     def schedule(self, writes: ArrayLike) -> None:
         """Queue rows of (cycles from now, port or address, value, kind: 0 OUT or 1 RAM).
@@ -172,7 +173,7 @@ class Machine:
         while True:
             stop = min(end, self._cycle + _LONGEST_RUN)
             self._cycle = stop  # first, since Ctrl-C is raised as the kernel returns
-            board.run(self._state, self._ram, self._canvas, self._queue, stop)
+            bus.run(self._state, self._ram, self._canvas, self._queue, stop)
             if stop == end:
                 return
 
@@ -207,11 +208,11 @@ class Machine:
             words[_HEAD] = words[_TAIL] = 0
         if words[_TAIL] + len(rows) > len(self._queue):
             self._make_room(len(rows))
-        result = board.enqueue(self._state, self._queue, rows, start)
-        if result == board.OUT_OF_ORDER:
+        result = bus.enqueue(self._state, self._queue, rows, start)
+        if result == bus.OUT_OF_ORDER:
             pending = self._pending()
-            pending[:] = pending.take(pending[:, board.TIME].argsort(kind="stable"), axis=0)
-        elif result != board.IN_ORDER:
+            pending[:] = pending.take(pending[:, bus.TIME].argsort(kind="stable"), axis=0)
+        elif result != bus.IN_ORDER:
             raise InputError(
                 f"write {result} is {rows[result].tolist()}",
                 fix="Give cycles from 0, a port or address to &FFFF, a byte, and kind 0 or 1.",

@@ -7,18 +7,18 @@ NanoBoyAdvance's. Not modelled: wait states, and stalls while the picture unit u
 
 import numpy as np
 
+from beamcore.jit.linking import inlined, kernel
+from beamcore.jit.simd import load_as
 from gbasim import registers as reg
-from gbasim import state as st
-from gbasim.backgrounds import run_backgrounds
 from gbasim.clock import HBLANK_START, HEIGHT
-from gbasim.display import in_bitmap_mode
-from gbasim.effects import is_plain, output_colors, output_plain_line
-from gbasim.linking import inlined, kernel
-from gbasim.merge import MERGE_CYCLE, choose_layers
-from gbasim.simd import load_as
-from gbasim.sprites import START_CYCLE, index_entry, run_sprites
-from gbasim.state import State
-from gbasim.windows import run_windows
+from gbasim.ppu import state as st
+from gbasim.ppu.backgrounds import run_backgrounds
+from gbasim.ppu.display import in_bitmap_mode
+from gbasim.ppu.effects import is_plain, output_colors, output_plain_line
+from gbasim.ppu.merge import MERGE_CYCLE, choose_layers
+from gbasim.ppu.sprites import START_CYCLE, index_entry, run_sprites
+from gbasim.ppu.state import State
+from gbasim.ppu.windows import run_windows
 
 REGION_SHIFT = 24
 

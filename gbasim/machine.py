@@ -1,4 +1,4 @@
-"""The machine as Python sees it. The kernels behind it start in `beam`."""
+"""The machine as Python sees it. The kernels behind it start in `scheduler`."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -11,9 +11,9 @@ from numpy.typing import ArrayLike
 from beamcore.errors import InputError
 from gbasim import registers as reg
 from gbasim import snapshot
-from gbasim import state as st
 from gbasim.clock import CYCLES_PER_FRAME, HBLANK_START, HEIGHT, LINES, WIDTH
 from gbasim.meter import Meter, count_load, read_meter
+from gbasim.ppu import state as st
 from gbasim.writes import (
     CYCLE,
     MAX_QUEUED_WRITES,
@@ -251,9 +251,9 @@ def _kernel(name: str, *examples: object) -> Callable[..., Any]:
     """A kernel's machine code, without Numba's costly look at each call's argument types."""
     import numba  # here, so that importing gbasim does not import Numba
 
-    from gbasim import beam
+    from gbasim import scheduler
 
-    return getattr(beam, name).compile(tuple(map(numba.typeof, examples)))
+    return getattr(scheduler, name).compile(tuple(map(numba.typeof, examples)))
 
 
 def _outside(address: int, size: int) -> InputError:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gbasim import state as st
 from gbasim.clock import HBLANK_START, HEIGHT
+from gbasim.ppu import state as st
 
 
 @dataclass(frozen=True, eq=False)

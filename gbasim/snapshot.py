@@ -5,7 +5,7 @@ import numpy as np
 from beamcore import snapshots
 from beamcore.errors import InputError
 from gbasim.clock import CYCLES_PER_FRAME, CYCLES_PER_LINE, HEIGHT, LINES
-from gbasim.state import PROGRESS, SAVED, State, power_on
+from gbasim.ppu.state import PROGRESS, SAVED, State, power_on
 from gbasim.writes import as_table, checked_rows
 
 MACHINE = "GBA"

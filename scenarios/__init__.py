@@ -7,10 +7,10 @@ from beamcore.errors import InputError
 
 if TYPE_CHECKING:
     from scenarios.checks.checking import check
-    from scenarios.loading import load
+    from scenarios.export import export
     from scenarios.maps.tilemap import TileMap
-    from scenarios.output.export import export
-    from scenarios.run import Run
+    from scenarios.runtime.loading import load
+    from scenarios.runtime.run import Run
     from scenarios.scripts.stage import Stage
     from scenarios.world.actors import Actor
 
@@ -19,12 +19,12 @@ __all__ = ["Actor", "InputError", "Run", "Stage", "TileMap", "check", "export", 
 # Imported on first use, so that `beamstep --help` is quick.
 _HOMES = {
     "Actor": "world.actors",
-    "Run": "run",
+    "Run": "runtime.run",
     "Stage": "scripts.stage",
     "TileMap": "maps.tilemap",
     "check": "checks.checking",
-    "export": "output.export",
-    "load": "loading",
+    "export": "export",
+    "load": "runtime.loading",
 }
 
 

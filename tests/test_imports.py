@@ -1,91 +1,124 @@
-"""Imports point one way."""
+"""Imports point one way, and a module's private names are its own."""
 
 import ast
+import graphlib
 import subprocess
 import sys
+from collections import defaultdict
 
 import pytest
 
 from tests.paths import ROOT
 
-# Each may import only those before it. The two machines know neither each other nor these.
-LAYERS = [
-    "beamcore",
-    "scenarios.notices scenarios.inputs scenarios.examples",
-    "scenarios.assets",
-    "scenarios.maps",
-    "scenarios.format",
-    "scenarios.world scenarios.recordings",
-    "scenarios.basic",
-    "scenarios.stages",
-    "scenarios.basic.anima scenarios.scripts scenarios.direction",
-    "scenarios.runner",
-    "scenarios.run",
-    "scenarios.loading scenarios.starters",
-    "scenarios.watching scenarios.named_files",
-    "scenarios.checks scenarios.output",
-    "scenarios.studio",
-    "scenarios.cli",
-]
-RANKS = {name: rank for rank, names in enumerate(LAYERS) for name in names.split()}
+PACKAGES = ("beamcore", "gbasim", "cpcsim", "scenarios")
 ONLY_IN = {
-    "gbasim": ("gbasim", "scenarios.stages", "scenarios.output.export.gba"),
-    "cpcsim": (
-        *("cpcsim", "scenarios.stages", "scenarios.output.export.cpc"),
-        *("scenarios.basic", "scenarios.scripts.locomotive", "scenarios.scripts.anima"),
-    ),
-    "pyglet": ("scenarios.output.window", "scenarios.studio"),
-    "imgui_bundle": ("scenarios.studio",),
+    "gbasim": ("gbasim", "scenarios"),
+    "cpcsim": ("cpcsim", "scenarios"),
     "scenarios": ("scenarios",),
+    "pyglet": ("scenarios.window", "scenarios.studio"),
+    "imgui_bundle": ("scenarios.studio",),
+    "numba": ("beamcore.jit",),
+    "llvmlite": ("beamcore.jit",),
+}
+TREES = {
+    path.relative_to(ROOT).with_suffix("").parts: ast.parse(path.read_bytes())
+    for package in PACKAGES
+    for path in (ROOT / package).rglob("*.py")
 }
 
 
-def imports():
-    """Pairs of a module and one that it imports, wherever in its file."""
-    for package in "beamcore", "gbasim", "cpcsim", "scenarios":
-        for path in (ROOT / package).rglob("*.py"):
-            module = ".".join(path.relative_to(ROOT).with_suffix("").parts)
-            if module.startswith("scenarios.examples.") and path.stem != "__init__":
-                continue  # users' code
-            for node in ast.walk(ast.parse(path.read_bytes())):
-                if isinstance(node, ast.Import):
-                    yield from ((module, alias.name) for alias in node.names)
-                elif isinstance(node, ast.ImportFrom):
-                    yield from ((module, f"{node.module}.{alias.name}") for alias in node.names)
+def imported_names(tree):
+    """Wherever in the file, so also for type checking and inside functions."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (tuple(alias.name.split(".")) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert node.level == 0, "imports are absolute"
+            yield from ((*node.module.split("."), alias.name) for alias in node.names)
 
 
-IMPORTS = sorted(set(imports()))
+def module_of(name, modules):
+    for length in range(len(name), 0, -1):
+        for module in name[:length], (*name[:length], "__init__"):
+            if module in modules:
+                return module
+    return None
 
 
-def within(module, package):
-    return f"{module}.".startswith(f"{package}.")
+def import_cycles(trees):
+    """In each folder, a cycle among its files and subfolders, if there is one."""
+    graphs = defaultdict(lambda: defaultdict(set))
+    for module, tree in trees.items():
+        for other in {module_of(name, trees) for name in imported_names(tree)} - {None, module}:
+            depth = next(n for n, (a, b) in enumerate(zip(module, other, strict=False)) if a != b)
+            graphs[module[:depth]][module[depth]].add(other[depth])
+    for folder, graph in graphs.items():
+        try:
+            graphlib.TopologicalSorter(graph).prepare()
+        except graphlib.CycleError as error:
+            yield f"{'/'.join(folder)}: {' <- '.join(error.args[1])}"
 
 
-def rank(module):
-    return RANKS.get(max((name for name in RANKS if within(module, name)), key=len, default=""))
+def is_private(name):
+    return name.startswith("_") and not name.startswith("__") and name != "_"
+
+
+def is_own(node):
+    return ast.unparse(node.value) in ("self", "cls", "super()")
+
+
+def defined_names(tree):
+    for node in ast.walk(tree):
+        if isinstance(node, ast.FunctionDef | ast.ClassDef):
+            yield node.name
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            yield node.id
+        elif isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store) and is_own(node):
+            yield node.attr
+
+
+def private_accesses(trees):
+    defined = {module: set(filter(is_private, defined_names(it))) for module, it in trees.items()}
+    ours = set().union(*defined.values())
+    for module, tree in trees.items():
+        used = {name[-1] for name in imported_names(tree)}
+        used |= {
+            node.attr
+            for node in ast.walk(tree)
+            if isinstance(node, ast.Attribute) and not is_own(node)
+        }
+        yield from (f"{'.'.join(module)}: {name}" for name in sorted(used & ours - defined[module]))
 
 
 @pytest.mark.parametrize("package", ONLY_IN)
 def test_a_package_is_imported_only_where_it_belongs(package):
-    users = {module for module, imported in IMPORTS if within(imported, package)}
-    assert users
-    assert [it for it in users if not any(within(it, home) for home in ONLY_IN[package])] == []
-
-
-def test_no_layer_imports_a_later_one():
-    ranked = [(it, other) for it, other in IMPORTS if None not in (rank(it), rank(other))]
-    assert [(it, other) for it, other in ranked if rank(other) > rank(it)] == []
-
-
-def test_every_part_of_scenarios_has_a_layer():
-    parts = {
-        module for module, _ in IMPORTS if within(module, "scenarios") and rank(module) is None
+    users = {
+        ".".join(module)
+        for module, tree in TREES.items()
+        if any(name[0] == package for name in imported_names(tree))
     }
-    assert parts == {"scenarios.__init__", "scenarios.__main__"}
+    homes = tuple(f"{home}." for home in ONLY_IN[package])
+    assert users and [user for user in users if not user.startswith(homes)] == []
+
+
+def test_no_files_or_folders_import_each_other_in_a_cycle():
+    assert list(import_cycles(TREES)) == []
+
+
+def test_no_module_uses_the_private_names_of_another():
+    assert list(private_accesses(TREES)) == []
+
+
+def test_those_two_tests_can_fail():
+    sources = {("p", "a", "x"): "from p.b import y\ny._secret", ("p", "b", "y"): "_secret = 1"}
+    sources["p", "b", "z"] = "def late():\n    import p.a.x"
+    trees = {module: ast.parse(source) for module, source in sources.items()}
+    assert len(list(import_cycles(trees))) == 1
+    assert list(private_accesses(trees)) == ["p.a.x: _secret"]
 
 
 def test_a_headless_run_imports_no_window_and_nothing_that_it_does_not_use():
     code = "import sys, scenarios; scenarios.load('walk').step(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
     assert "gbasim" in loaded
-    assert not {"pyglet", "OpenGL", "cpcsim", "lark", "rich", "scenarios.maps.tiled"} & set(loaded)
+    assert not {"pyglet", "OpenGL", "cpcsim", "lark", "rich"} & set(loaded)

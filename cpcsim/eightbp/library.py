@@ -16,7 +16,7 @@ from cpcsim.eightbp.stars import DEFAULT_BANK
 from cpcsim.eightbp.table import INITIAL_TABLE
 from cpcsim.eightbp.workspace import Workspace
 from cpcsim.machine import Machine
-from cpcsim.processor import Processor
+from cpcsim.work_clock import WorkClock
 
 Data = str | os.PathLike[str] | Assembly | None
 
@@ -44,13 +44,13 @@ class EightBP:
         *,
         option: int | None = None,
         version: int | None = None,
-        processor: Processor | None = None,
+        processor: WorkClock | None = None,
         set_ink: SetInk | None = None,
     ) -> None:
         if processor is not None and processor.machine is not machine:
-            raise InputError("the processor is another machine's", fix="Pass Processor(machine).")
+            raise InputError("the processor is another machine's", fix="Pass WorkClock(machine).")
         self.machine = machine
-        self.processor = processor or Processor(machine)
+        self.processor = processor or WorkClock(machine)
         self.version = versions.NEWEST if version is None else version
         #: Given a `Report` after each command.
         self.observer: Callable[[Report], object] | None = None

@@ -7,8 +7,8 @@ bytes that it replaced: undoing them restores RAM and leaves the writes to queue
 import numpy as np
 
 from beamcore.jit import entry, kernel
+from cpcsim.bus import KIND, TARGET, TIME, VALUE
 from cpcsim.hardware import RAM, SCREEN, SCREEN_COLUMNS, pack_pixels, unpack_pixels
-from cpcsim.video.board import KIND, TARGET, TIME, VALUE
 
 # A stroke is a rectangle to paint. Its source is the byte for its top left, and its times are
 # microseconds from the start of the command.

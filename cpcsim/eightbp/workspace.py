@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from beamcore.errors import InputError
-from cpcsim import layout
+from cpcsim import bus, layout
 from cpcsim.eightbp import costs, painting
 from cpcsim.eightbp.reports import Drawn
 from cpcsim.eightbp.versions import Version
 from cpcsim.hardware import FRAME_CYCLES, LINE_CYCLES
 from cpcsim.layout import IMAGE, SPRITE_BYTES, SPRITE_TABLE, SPRITE_TABLE_END
-from cpcsim.processor import Processor
-from cpcsim.video import board, crtc
+from cpcsim.video import crtc
+from cpcsim.work_clock import WorkClock
 
 #: Each sprite's address in the table.
 ENTRIES = range(SPRITE_TABLE, SPRITE_TABLE_END, SPRITE_BYTES)
@@ -37,7 +37,7 @@ def sprite_at(entry: int) -> int:
 
 
 class Workspace:
-    def __init__(self, processor: Processor, version: Version) -> None:
+    def __init__(self, processor: WorkClock, version: Version) -> None:
         self.processor = processor
         self.version = version
         self.ram = processor.machine.ram.data
@@ -137,7 +137,7 @@ class Workspace:
         ahead = processor._look_ahead()
         try:
             count = painter(ram, self._buffer, processor.pace, *arguments)
-            board.exchange(ram, self._buffer, count - 1, -1, -1)
+            bus.exchange(ram, self._buffer, count - 1, -1, -1)
         finally:
             processor._look_back(ahead)
         self._rows = self._buffer[:count]

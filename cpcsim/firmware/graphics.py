@@ -7,7 +7,7 @@ import numpy as np
 
 from cpcsim.firmware.screen import PENS, PIXEL_MASKS, PIXELS_PER_BYTE, Screen
 from cpcsim.hardware import SCREEN_COLUMNS, SCREEN_LINES
-from cpcsim.processor import Processor
+from cpcsim.work_clock import WorkClock
 
 PLOT_TIME = 380
 # A line is drawn as straight runs of pixels.
@@ -29,7 +29,7 @@ def _signed(word: int) -> int:
 class Graphics:
     """The graphics cursor, pens and window."""
 
-    def __init__(self, cpu: Processor, screen: Screen) -> None:
+    def __init__(self, cpu: WorkClock, screen: Screen) -> None:
         self._cpu, self._screen = cpu, screen
         self.reset()
 

@@ -22,7 +22,7 @@ from cpcsim.hardware import (
     pack_pixels,
     unpack_pixels,
 )
-from cpcsim.processor import Processor
+from cpcsim.work_clock import WorkClock
 
 CLEAR_TIME = 115_000
 FILL_LINE_TIME, FILL_BYTE_TIME = 66, 6
@@ -51,7 +51,7 @@ PIXEL_MASKS = [
 class Screen:
     """The picture as the firmware believes it to be. An OUT changes only the hardware."""
 
-    def __init__(self, cpu: Processor) -> None:
+    def __init__(self, cpu: WorkClock) -> None:
         self._cpu = cpu
         self.mode = cpu.machine.mode % len(PENS)
         #: Bytes by which scrolling has moved the screen's start.

@@ -4,7 +4,7 @@ from collections import deque
 from dataclasses import dataclass, field
 
 from cpcsim.hardware import FRAME_CYCLES
-from cpcsim.processor import Processor
+from cpcsim.work_clock import WorkClock
 
 CHANNELS, QUEUE_NOTES = 3, 4
 HOLD, PLAYING = 64, 128  # bits of a channel's status; a note has HOLD too
@@ -32,7 +32,7 @@ class _Channel:
 class Sound:
     """Three channels, which are brought up to the processor's time when they are asked."""
 
-    def __init__(self, cpu: Processor) -> None:
+    def __init__(self, cpu: WorkClock) -> None:
         self._cpu = cpu
         #: How many ticks each volume envelope lasts.
         self.envelopes: dict[int, int] = {}

@@ -8,7 +8,7 @@ from cpcsim.firmware.screen import SYNC_CYCLES, Screen
 from cpcsim.firmware.sound import Sound
 from cpcsim.firmware.text import Text
 from cpcsim.hardware import FRAME_CYCLES, LINE_CYCLES, SCREEN
-from cpcsim.processor import FIRMWARE_STRETCH, Processor
+from cpcsim.work_clock import FIRMWARE_STRETCH, WorkClock
 
 INTERRUPT_CYCLES = FRAME_CYCLES // 6
 #: The routines that wait for a key. Their caller has to let frames pass.
@@ -26,7 +26,7 @@ _PORT_B = 0x7E
 class Firmware:
     """A CPC 6128 just after it has been switched on, in the mode that the machine is in."""
 
-    def __init__(self, cpu: Processor) -> None:
+    def __init__(self, cpu: WorkClock) -> None:
         self.cpu = cpu
         self.screen = Screen(cpu)
         self.graphics = Graphics(cpu, self.screen)

@@ -13,7 +13,7 @@ from beamcore.font import GLYPHS
 from cpcsim.firmware.graphics import Graphics
 from cpcsim.firmware.screen import PENS, Screen
 from cpcsim.hardware import SCREEN_COLUMNS, pack_pixels
-from cpcsim.processor import Processor
+from cpcsim.work_clock import WorkClock
 
 CHARACTER_TIME = (4250, 2900, 1360)  # by mode
 CONTROL_TIME = 200
@@ -78,7 +78,7 @@ class Window:
 class Text:
     """Characters on the screen, and a transcript of them."""
 
-    def __init__(self, cpu: Processor, screen: Screen, graphics: Graphics) -> None:
+    def __init__(self, cpu: WorkClock, screen: Screen, graphics: Graphics) -> None:
         self._cpu, self._screen, self._graphics = cpu, screen, graphics
         self._transcript = bytearray()
         self._control = bytearray()  # a control code that still lacks parameters

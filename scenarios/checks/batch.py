@@ -14,8 +14,8 @@ from scenarios.checks.goldens import CheckOutputs
 from scenarios.checks.results import Result
 from scenarios.format.reader import MAX_SCENARIO_BYTES
 from scenarios.format.scenario import Scenario
-from scenarios.loading import find
-from scenarios.named_files import NamedFiles
+from scenarios.runtime.loading import find
+from scenarios.runtime.named_files import NamedFiles
 
 _OTHER_TOOLS_FILES = ("pyproject.toml", "cargo.toml")
 _OTHER_TOOLS_FOLDERS = ("node_modules", "site-packages")

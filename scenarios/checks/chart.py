@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from scenarios.stages.budget import Reading
+from scenarios.backends.budget import Reading
 
 COLUMNS = 400
 

@@ -4,17 +4,17 @@ import os
 from typing import Any
 
 from beamcore.errors import InputError
+from scenarios.backends import open_budget
 from scenarios.checks.chart import Chart
 from scenarios.checks.expectations import Expectations
+from scenarios.checks.finding_log import FindingLog
 from scenarios.checks.goldens import CheckOutputs, Goldens
-from scenarios.checks.ledger import Ledger
 from scenarios.checks.results import FAILED, Result
 from scenarios.checks.unplayed import unplayed
-from scenarios.loading import find, start
-from scenarios.named_files import NamedFiles
 from scenarios.notices import unlogged
-from scenarios.runner import Runner
-from scenarios.stages import open_budget
+from scenarios.runtime.loading import find, start
+from scenarios.runtime.named_files import NamedFiles
+from scenarios.runtime.runner import Runner
 from scenarios.world.world import Drop
 
 
@@ -26,15 +26,15 @@ def check(
     A failed check raises `AssertionError` with the report, and bad input raises `InputError`.
     """
     __tracebackhide__ = True  # pytest then shows the caller's line
-    from scenarios.output import report, report_json
+    from scenarios.checks.reports import json_report, terminal
 
     named = NamedFiles(find(scenario), os.fspath(scenario))
     result = Check(named, CheckOutputs([named]), machine=machine, update=update).save()
     if result.error:
         raise result.error
     if result.status == FAILED:
-        raise AssertionError(report.as_text(result))
-    return report_json.describe(result)
+        raise AssertionError(terminal.as_text(result))
+    return json_report.describe(result)
 
 
 class Check:
@@ -73,7 +73,7 @@ class Check:
 
 def _play(run: Runner, goldens: Goldens, result: Result, charted: bool) -> None:
     result.machine = run.source.scenario.machine
-    expectations, ledger = Expectations(run, goldens), Ledger()
+    expectations, ledger = Expectations(run, goldens), FindingLog()
     budget, length = open_budget(run.stage), run.length()
     result.chart = chart = Chart(budget.title, budget.unit) if charted else None
     try:

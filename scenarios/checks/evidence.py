@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageFilter
 
-from scenarios.output.capture import save_png
+from scenarios.capture.pictures import save_png
 
 KINDS = ("expected", "actual", "difference")
 CHANGED, RING = (255, 0, 255), (255, 255, 0)

@@ -12,7 +12,7 @@ from beamcore.errors import InputError, did_you_mean
 from scenarios.checks.goldens import Goldens
 from scenarios.checks.results import Miss
 from scenarios.format.checks import ExpectTable
-from scenarios.runner import Runner
+from scenarios.runtime.runner import Runner
 from scenarios.world.actors import Actor
 
 ABOUT_AN_ACTOR = ("at", "cell", "image", "visible", "playing", "vars")

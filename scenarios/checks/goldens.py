@@ -16,11 +16,11 @@ from beamcore import files, kinds
 from beamcore.errors import InputError
 from beamcore.gate import Gate, identities
 from scenarios.assets.pictures import read_picture
+from scenarios.capture.pictures import save_png
 from scenarios.checks import evidence
 from scenarios.checks.evidence import KINDS, size_of
 from scenarios.checks.results import Miss, Result
-from scenarios.named_files import NamedFiles
-from scenarios.output.capture import save_png
+from scenarios.runtime.named_files import NamedFiles
 
 LARGEST_GOLDEN_BYTES = 1 << 20  # a larger file that cannot be read is no damaged golden
 _UPDATE = "If the picture is right, run beamstep check --update."

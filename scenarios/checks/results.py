@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from beamcore.errors import InputError
+from scenarios.backends.budget import Profile, Usage
 from scenarios.checks.chart import Chart
-from scenarios.checks.ledger import Entry
-from scenarios.stages.budget import Profile, Usage
+from scenarios.checks.finding_log import Entry
 
 PASSED, FAILED, ERROR = STATUSES = ("passed", "failed", "error")  # in the order of exit statuses
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from scenarios.runner import Runner
-from scenarios.stages.budget import Finding
+from scenarios.backends.budget import Finding
+from scenarios.runtime.runner import Runner
 
 
 def unplayed(run: Runner) -> Iterator[Finding]:

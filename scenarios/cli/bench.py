@@ -16,7 +16,7 @@ from scenarios.examples import bundled
 @options.machine
 def command(files: tuple[str, ...], frames: int, machine: str | None) -> None:
     """Measure how fast scenarios run headless on this computer; by default, the examples."""
-    from scenarios.loading import find, start
+    from scenarios.runtime.loading import find, start
 
     names = files or tuple(bundled())
     width = max(len("scenario"), *map(len, names))

@@ -28,12 +28,13 @@ def command(
     pass, 1 if a check fails, and 2 on bad input.
     """
     from scenarios.checks.batch import Batch
+    from scenarios.checks.reports import html_report, json_report
+    from scenarios.checks.reports import terminal as report
     from scenarios.checks.results import exit_status
-    from scenarios.output import report, report_html, report_json
 
     batch = Batch(files)
     if html:
-        report_html.check_name(html)
+        html_report.check_name(html)
         batch.claim(html, "--html", kinds.REPORT)
     terminal, results = None if as_json else report.Terminal(), []
     # What a Python script prints must not get into the JSON.
@@ -47,7 +48,7 @@ def command(
     if terminal:
         terminal.finish(results)
     else:
-        click.echo(report_json.dumps(results))
+        click.echo(json_report.dumps(results))
     if html:
-        report_html.save(html, results)
+        html_report.save(html, results)
     return exit_status(results)

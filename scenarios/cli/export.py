@@ -13,8 +13,8 @@ from scenarios.cli import options
 @options.machine
 def command(file: str, out: Path, machine: str | None) -> None:
     """Write sources for your own GBA or 8BP project."""
-    from scenarios.loading import load
-    from scenarios.output.export import export
+    from scenarios.export import export
+    from scenarios.runtime.loading import load
 
     paths = export(load(file, machine=machine), out)
     names = ", ".join(path.relative_to(out).as_posix() for path in paths)

@@ -16,9 +16,9 @@ from beamcore.gate import Gate, Use
 from scenarios.cli import options
 
 if TYPE_CHECKING:
-    from scenarios.output.window import Player
-    from scenarios.runner import Runner
-    from scenarios.watching import Reloader
+    from scenarios.runtime.reload import Reloader
+    from scenarios.runtime.runner import Runner
+    from scenarios.window.player import Player
 
 
 @click.command("run")
@@ -59,10 +59,10 @@ def command(
     machine: str | None,
 ) -> None:
     """Play a scenario, a script, an mGBA save state or a bundled example."""
-    from scenarios.loading import find, start
-    from scenarios.output.capture import claim_capture
-    from scenarios.output.keeping import keeping, recording
-    from scenarios.watching import Reloader
+    from scenarios.capture.pictures import claim_capture
+    from scenarios.capture.recorders import keeping, recording
+    from scenarios.runtime.loading import find, start
+    from scenarios.runtime.reload import Reloader
 
     first, last = span or (0, options.MAX_FRAMES)
     if span and (capture is None or first > last):
@@ -103,7 +103,7 @@ def command(
 
 def _inputs(scenario: Path, opened: set[Path]) -> Iterator[Use]:
     """What the scenario names, and what else was opened: a replay, a script's imports."""
-    from scenarios.named_files import NamedFiles
+    from scenarios.runtime.named_files import NamedFiles
 
     yield from (Use(path, "a file that the run reads") for path in opened)
     named = NamedFiles(scenario, scenario.name)
@@ -112,7 +112,7 @@ def _inputs(scenario: Path, opened: set[Path]) -> Iterator[Use]:
 
 
 def _open(scene: Runner, scale: int | None) -> Player | None:
-    from scenarios.output.window import NoDisplayError, Player
+    from scenarios.window.player import NoDisplayError, Player
 
     try:
         return Player(scene, scale)
@@ -122,7 +122,7 @@ def _open(scene: Runner, scale: int | None) -> Player | None:
 
 
 def _watch(reloader: Reloader, scale: int | None) -> None:
-    from scenarios.output.window import NoDisplayError, Player
+    from scenarios.window.player import NoDisplayError, Player
 
     try:
         player = Player(reloader.run, scale)

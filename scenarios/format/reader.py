@@ -13,8 +13,8 @@ from pydantic import ValidationError
 
 from beamcore.errors import InputError, too_new
 from beamcore.files import locate
-from scenarios.format.faults import explain, syntax_error
-from scenarios.format.places import Locations
+from scenarios.format.errors import explain, syntax_error
+from scenarios.format.locations import Locations
 from scenarios.format.scanner import Key, find_long_key
 from scenarios.format.scenario import DEFAULT_MACHINE, SHARED_KEYS, VERSION, Scenario
 from scenarios.format.types import mistyped

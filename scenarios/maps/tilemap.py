@@ -15,14 +15,14 @@ from scenarios.maps.layers import Backdrop, Cells, Layer
 from scenarios.maps.objects import MapObject, Standing
 from scenarios.maps.paths import find_path
 from scenarios.maps.textures import Texture, check_tile_size, number_of, stated_enterable
-from scenarios.maps.view import MapView
+from scenarios.maps.view import MapPicture
 
 MAX_LAYERS = 256
 MAX_CELLS = 1 << 22  # read from one file, or filled at once
 MAX_MAP_SIDE = 1 << 20  # cells; also how far the first cell may be from (0, 0)
 
 
-class TileMap(MapView):
+class TileMap(MapPicture):
     """A named map. A layer is given by its name or its number, and a texture by its number."""
 
     def __init__(

@@ -16,7 +16,7 @@ _LOGGED_CHANGES = 256
 _SLACK = 64  # things are gathered this far around the view, which serves while it scrolls
 
 
-class MapView:
+class MapPicture:
     """The reading half of `TileMap`. Pixels are those of Tiled's own picture of the map."""
 
     def __init__(self, grid: Grid, bounds: Rect) -> None:

@@ -5,8 +5,8 @@ from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 from beamcore.errors import InputError, did_you_mean
+from scenarios.backends.base import MachineStage
 from scenarios.scripts.base import Script
-from scenarios.stages.base import MachineStage
 
 
 class Language(NamedTuple):
@@ -19,7 +19,7 @@ class Language(NamedTuple):
 LANGUAGES = {
     ".py": Language("python", None),
     ".bas": Language("locomotive", "cpc"),
-    ".ani": Language("anima", "cpc"),
+    ".ani": Language("anima.script", "cpc"),
 }
 
 

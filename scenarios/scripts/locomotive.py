@@ -4,14 +4,14 @@ import functools
 from pathlib import Path
 
 from beamcore.files import read_bytes
+from cpcsim.basic import project
+from cpcsim.basic.interpreter import Interpreter
+from cpcsim.basic.media import Media
+from cpcsim.basic.program import Program
+from cpcsim.basic.source import MAX_SOURCE_BYTES
 from cpcsim.firmware import Disc
-from scenarios.basic.locomotive import project
-from scenarios.basic.locomotive.interpreter import Interpreter
-from scenarios.basic.locomotive.media import Media
-from scenarios.basic.locomotive.program import Program
-from scenarios.basic.source import MAX_SOURCE_BYTES
+from scenarios.backends.cpc.scene import CpcStage
 from scenarios.scripts.base import NEVER, Script, describe_progress
-from scenarios.stages.cpc.stage import CpcStage
 
 
 def load(path: Path, stage: CpcStage) -> Script:

@@ -11,9 +11,9 @@ from typing import Any
 
 from beamcore.errors import InputError
 from beamcore.files import MAX_TEXT_BYTES, note, read_bytes
+from scenarios.backends.base import MachineStage
 from scenarios.scripts.base import NEVER, Script
 from scenarios.scripts.stage import Stage, Wait
-from scenarios.stages.base import MachineStage
 
 MAX_IDLE_WAITS = 100_000  # in a row, with no time passing
 

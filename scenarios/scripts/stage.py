@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from numpy.typing import ArrayLike
 
 from beamcore.errors import InputError
-from scenarios.direction.triggers import Trigger, entering
 from scenarios.format.scene import TextTable
 from scenarios.format.values import parse_colour
 from scenarios.world.actors import Actor
 from scenarios.world.catalogue import look_up
-from scenarios.world.lettering import PROMPT_LENGTH, Label, Prompt
+from scenarios.world.text import PROMPT_LENGTH, Label, Prompt
+from scenarios.world.triggers import Trigger, entering
 
 if TYPE_CHECKING:
+    from scenarios.backends.base import MachineStage
     from scenarios.maps.grid import Cell
     from scenarios.maps.tilemap import TileMap
-    from scenarios.stages.base import MachineStage
     from scenarios.world.geometry import Point
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from scenarios.format.scene import MapTable
 from scenarios.maps.grid import Cell
-from scenarios.runner import Runner
+from scenarios.runtime.runner import Runner
 from scenarios.studio.document import Document
 from scenarios.studio.toml_text import Key
 from scenarios.world.actors import Actor

@@ -8,15 +8,15 @@ import numpy as np
 
 from beamcore.errors import InputError
 from beamcore.files import tracking
+from scenarios.backends.inspection import rgba
 from scenarios.format.reader import Source
 from scenarios.notices import Notices, unlogged
-from scenarios.stages.inspection import rgba
+from scenarios.runtime.reload import Watched
 from scenarios.studio.document import Document
-from scenarios.watching import Watched
 from scenarios.world.animations import Animation, Animations
 from scenarios.world.art import Image
 from scenarios.world.catalogue import Catalogue
-from scenarios.world.figures import MIRROR_X, MIRROR_Y
+from scenarios.world.drawable import MIRROR_X, MIRROR_Y
 
 # With a frame of a millisecond, a step's ticks give its time in either unit.
 _FRAME_SECONDS = Fraction(1, 1000)

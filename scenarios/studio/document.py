@@ -12,7 +12,7 @@ from beamcore.files import as_text, read_bytes, replacing, writing
 from scenarios import starters
 from scenarios.examples import FOLDER
 from scenarios.format.reader import MAX_SCENARIO_BYTES, Source, overlaid
-from scenarios.loading import read_source
+from scenarios.runtime.loading import read_source
 from scenarios.studio.toml_text import Key, put, rename
 
 BOM = "\ufeff"

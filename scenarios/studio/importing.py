@@ -12,16 +12,16 @@ from beamcore.errors import InputError
 from beamcore.files import tracking
 from scenarios.assets.series import locate_art
 from scenarios.assets.sheets import Sheet, read_sheet
+from scenarios.backends.inspection import Fitted, inspect, rgba, tiled
 from scenarios.format.art import SheetTable
-from scenarios.loading import start
-from scenarios.stages.inspection import Fitted, inspect, rgba, tiled
+from scenarios.runtime.loading import start
+from scenarios.runtime.reload import Watched
 from scenarios.starters import guess_size
 from scenarios.studio import cutting
 from scenarios.studio.arranging import free_name
 from scenarios.studio.art import bare_scene
 from scenarios.studio.document import Document
 from scenarios.studio.toml_text import Key
-from scenarios.watching import Watched
 
 MACHINES = ("gba", "cpc")
 # A picture so wide, that does not cut into images so small, is probably a background.

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from beamcore.errors import MissingFileError
-from scenarios.loading import MAPS, PICTURES, SAVE_STATE, find
+from scenarios.runtime.loading import MAPS, PICTURES, SAVE_STATE, find
 from scenarios.scripts import language_of
 from scenarios.starters import SCENE
 from scenarios.studio.document import Document, unused

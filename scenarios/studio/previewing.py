@@ -3,8 +3,8 @@
 import math
 from typing import Any
 
-from scenarios.loading import start
-from scenarios.runner import Runner
+from scenarios.runtime.loading import start
+from scenarios.runtime.runner import Runner
 from scenarios.studio.art import bare_scene
 from scenarios.studio.document import Document
 

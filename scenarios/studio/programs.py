@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from beamcore.files import read_text
-from scenarios.runner import Runner
-from scenarios.stages.inspection import Page, Row, Section, Table
+from scenarios.backends.inspection import Page, Row, Section, Table
+from scenarios.runtime.runner import Runner
 
 LINES_AROUND = 3  # of the listing, each side of the running line
 SHOWN_ITEMS = 32  # of an array

@@ -16,16 +16,16 @@ import numpy as np
 
 from beamcore.errors import InputError
 from beamcore.files import tracking
+from scenarios.backends import open_budget
+from scenarios.backends.inspection import Inspector, Page, inspect
 from scenarios.inputs import Event, InputLog
-from scenarios.output.pacing import Pacer
-from scenarios.runner import Runner
-from scenarios.stages import open_budget
-from scenarios.stages.inspection import Inspector, Page, inspect
+from scenarios.runtime.reload import Watched
+from scenarios.runtime.runner import Runner
 from scenarios.studio import programs
-from scenarios.watching import Watched
+from scenarios.window.pacing import Pacer
 
 if TYPE_CHECKING:
-    from scenarios.stages.budget import Budget, Reading
+    from scenarios.backends.budget import Budget, Reading
 
 SLICE_SECONDS = 0.04  # of catching up between redraws
 METERED_FRAMES = 4  # catching up is unmetered, but for its last frames

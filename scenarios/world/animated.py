@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from beamcore.errors import InputError, did_you_mean
 from scenarios.world.animations import FLIPS, Animation
 from scenarios.world.art import Image
-from scenarios.world.figures import Figure
+from scenarios.world.drawable import Drawable
 
 if TYPE_CHECKING:
     from scenarios.world.world import World
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 NEVER = 1 << 62
 
 
-class Animated(Figure):
+class Animated(Drawable):
     """A figure that shows the catalogue's images. `wake` is the next frame with work for it."""
 
     __slots__ = ("_due", "_flip", "_palette", "_world", "animation", "sheet", "step", "wake")

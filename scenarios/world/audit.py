@@ -9,10 +9,10 @@ from pydantic import ValidationError
 
 from beamcore.errors import InputError
 from scenarios.format.actions import ActionTable
-from scenarios.format.faults import advice
+from scenarios.format.errors import advice
 from scenarios.format.scene import ActorTable, LayerTable, TextTable, WindowTable
 from scenarios.format.values import Table
-from scenarios.world.cast import PLAIN_KEYS
+from scenarios.world.registry import PLAIN_KEYS
 from scenarios.world.world import World
 
 _LAYER_KEYS = ("scroll", "speed", "parallax", "angle", "spin", "scale", "pivot", "opacity")

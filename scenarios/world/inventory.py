@@ -5,8 +5,8 @@ import numpy as np
 from scenarios.format.scene import InventoryTable
 from scenarios.world.actors import Actor
 from scenarios.world.art import Image
-from scenarios.world.figures import Figure
-from scenarios.world.lettering import OVER_ACTORS, Paints
+from scenarios.world.drawable import Drawable
+from scenarios.world.text import OVER_ACTORS, Paints
 
 BORDER = 1
 EDGE, PAPER = 1, 2
@@ -23,7 +23,7 @@ class Inventory:
         pixels[:: self._pitch] = pixels[:, :: self._pitch] = EDGE
         self.palette = paints((table.colour, table.paper))
         picture = Image(pixels, self.palette)
-        self._panel = Figure("inventory", picture, table.at)
+        self._panel = Drawable("inventory", picture, table.at)
         self._panel.fixed, self._panel.order = True, OVER_ACTORS
         self.visible = table.visible
         self.items: list[Actor] = []
@@ -46,14 +46,14 @@ class Inventory:
             self.items.remove(item)
         return item
 
-    def figures(self) -> list[Figure]:
+    def figures(self) -> list[Drawable]:
         if not self.visible:
             return []
         icons = []
         middle = (self._pitch + BORDER) // 2
         for slot, item in enumerate(self.items):
             at = self._panel.x + slot * self._pitch + middle, self._panel.y + middle
-            icon = Figure(item.name, item.picture, at)
+            icon = Drawable(item.name, item.picture, at)
             icon.anchor, icon.fixed, icon.order = "center", True, OVER_ACTORS
             icons.append(icon)
         return [self._panel, *(icon for icon in icons if icon.picture)]

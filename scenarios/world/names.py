@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING
 
 from beamcore.errors import InputError, did_you_mean
 from scenarios.format.actions import ActionTable, EventTable
-from scenarios.format.places import Key
+from scenarios.format.locations import Key
 from scenarios.format.scenario import Scenario
 from scenarios.format.scene import ActorTable
 from scenarios.notices import MAX_NOTICES
-from scenarios.world.lettering import FIELD
+from scenarios.world.text import FIELD
 
 if TYPE_CHECKING:
     from scenarios.world.world import World

@@ -16,7 +16,7 @@ from scenarios.world.geometry import Box, Point, centre, manhattan
 
 if TYPE_CHECKING:
     from scenarios.world.actors import Actor
-    from scenarios.world.cast import Cast
+    from scenarios.world.registry import ActorRegistry
 
 FEW = 4  # so many actors are quicker to ask one by one
 CROWDED = 48  # and more than so many, all at once with NumPy
@@ -134,7 +134,7 @@ def _pairs(begun: dict[Actor, int], targets: dict[int, Actor]) -> Iterator[tuple
 class Targets:
     """The middles of the chased actors, kept up to date while a frame's moves are made."""
 
-    def __init__(self, cast: Cast) -> None:
+    def __init__(self, cast: ActorRegistry) -> None:
         self._cast = cast
         self._groups: dict[str, _Group] = {}
 

@@ -10,7 +10,7 @@ from scenarios.format.values import parse_colour
 from scenarios.notices import Notices
 from scenarios.world.art import Colour, Image, Palette
 from scenarios.world.catalogue import read_art
-from scenarios.world.figures import Scalable
+from scenarios.world.drawable import Scalable
 from scenarios.world.geometry import settled
 
 _AFFINE_KEYS = frozenset({"angle", "spin", "scale", "pivot"})

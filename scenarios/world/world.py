@@ -13,15 +13,15 @@ from scenarios.notices import Notices
 from scenarios.world.actors import STILL
 from scenarios.world.animations import Animations
 from scenarios.world.art import Colour, Palette
-from scenarios.world.cast import Cast
 from scenarios.world.catalogue import Catalogue
-from scenarios.world.figures import Figure
-from scenarios.world.ground import Ground
+from scenarios.world.drawable import Drawable
 from scenarios.world.inventory import Inventory
-from scenarios.world.lettering import FIELD, Label, Prompt
+from scenarios.world.map_view import MapView
 from scenarios.world.names import Names
 from scenarios.world.proximity import Targets
+from scenarios.world.registry import ActorRegistry
 from scenarios.world.scenery import Layer, Screen, Window
+from scenarios.world.text import FIELD, Label, Prompt
 
 REMEMBERED_PAINTS = 256
 _ORDER = attrgetter("order")
@@ -72,8 +72,8 @@ class World:
         for action in scenario.actions:
             if action.play and action.actor and not action.spawn:
                 self.asked_to_play[action.actor].append(action.play)
-        self.actors = Cast(self)
-        self.ground = Ground(self)
+        self.actors = ActorRegistry(self)
+        self.ground = MapView(self)
         self.actors.populate()
         self.ground.track()
 
@@ -135,9 +135,9 @@ class World:
             if actor.wake <= frame:
                 actor.animate(frame, frame_ticks)
 
-    def figures(self) -> list[Figure]:
+    def figures(self) -> list[Drawable]:
         """All that shows as sprites, from back to front."""
-        figures: list[Figure] = [a for a in self.actors.live if a.visible and a.picture]
+        figures: list[Drawable] = [a for a in self.actors.live if a.visible and a.picture]
         if self.ground.map:
             figures = sorted(self.ground.props() + figures, key=lambda figure: figure.baseline())
         if self.inventory:
@@ -149,7 +149,7 @@ class World:
         figures.sort(key=_ORDER)
         return figures
 
-    def drop(self, figure: Figure, things: str, needed: int, limit: int) -> None:
+    def drop(self, figure: Drawable, things: str, needed: int, limit: int) -> None:
         """Tell the user that there was no room for a figure."""
         self.drops.append(Drop(figure.name, things, needed, limit))
         self.notices.add(

@@ -3,8 +3,8 @@
 import pytest
 
 from beamcore.errors import InputError
-from scenarios.basic.locomotive import keywords
-from scenarios.basic.locomotive.parser import FUNCTIONS, STATEMENTS
+from cpcsim.basic import keywords
+from cpcsim.basic.parser import FUNCTIONS, STATEMENTS
 from tests.basic.running import finish, interpreter, printed, started
 
 TRAP = 'ON ERROR GOTO 100\n{}\nPRINT "end":END\n100 PRINT "[";ERR;"]";:RESUME NEXT'

@@ -7,16 +7,16 @@ import pytest
 
 import scenarios
 from beamcore.errors import InputError
+from cpcsim.basic import keywords
+from cpcsim.basic.program import MAX_LINE_NUMBER, MAX_LINE_TOKENS, MAX_TOKENS
+from cpcsim.basic.source import MAX_SOURCE_BYTES
+from cpcsim.basic.stack import MAX_STACK_BYTES
+from cpcsim.basic.statements.system import MAX_ARGUMENTS
+from cpcsim.basic.tokens import MAX_NESTING
+from cpcsim.basic.using import MAX_FIELD_DIGITS
+from cpcsim.basic.variables import MAX_STRING
+from cpcsim.disc.amsdos import MAX_DISC_BYTES
 from cpcsim.firmware import text
-from cpcsim.firmware.disc import MAX_DISC_BYTES
-from scenarios.basic.locomotive import keywords
-from scenarios.basic.locomotive.program import MAX_LINE_NUMBER, MAX_LINE_TOKENS, MAX_TOKENS
-from scenarios.basic.locomotive.stack import MAX_STACK_BYTES
-from scenarios.basic.locomotive.statements.system import MAX_ARGUMENTS
-from scenarios.basic.locomotive.using import MAX_FIELD_DIGITS
-from scenarios.basic.locomotive.variables import MAX_STRING
-from scenarios.basic.source import MAX_SOURCE_BYTES
-from scenarios.basic.tokens import MAX_NESTING
 from tests.basic import discs
 from tests.basic.running import finish, printed, started
 from tests.cpc.projects import PROJECTS

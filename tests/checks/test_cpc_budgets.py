@@ -6,7 +6,7 @@ import pytest
 
 import scenarios
 from cpcsim.hardware import FRAME_CYCLES
-from scenarios.stages import open_budget
+from scenarios.backends import open_budget
 from tests.checks.findings import found, only, peak
 from tests.paths import DATA
 from tests.scenario.art import noise, solid

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import scenarios
-from scenarios.stages import open_budget
+from scenarios.backends import open_budget
 from tests.checks.findings import found, only, peak
 from tests.scenario.art import gba_colours, noise, solid
 

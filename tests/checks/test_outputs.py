@@ -10,7 +10,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from PIL import Image, PngImagePlugin
 
-from scenarios.named_files import NamedFiles
+from scenarios.runtime.named_files import NamedFiles
 from tests.paths import DATA
 
 RECORDING = (DATA / "faults/files/record-wiped/bug.rec").read_text("utf-8")

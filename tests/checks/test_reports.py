@@ -12,11 +12,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from scenarios.backends.budget import Finding, Reading
 from scenarios.checks.chart import COLUMNS, Chart
-from scenarios.checks.ledger import KEPT_SUBJECTS, Ledger
+from scenarios.checks.finding_log import KEPT_SUBJECTS, FindingLog
 from scenarios.examples import bundled
 from scenarios.format.checks import FINDINGS
-from scenarios.stages.budget import Finding, Reading
 from tests.checks.test_gba_budgets import SHEET, actors
 from tests.paths import ROOT
 
@@ -128,7 +128,7 @@ def test_a_long_run_keeps_its_peaks_in_a_chart_of_bounded_size():
 
 
 def test_the_ledger_is_bounded():
-    ledger = Ledger()
+    ledger = FindingLog()
     ledger.add(Finding("trail", f"name {n}", 1, 0, "", "") for n in range(KEPT_SUBJECTS + 1))
     ledger.add([Finding("trail", "name 0", 5, 0, "", "", frame=7)])
     first, *others = ledger.entries()

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scenarios.format import places
-from scenarios.format.places import Locations
+from scenarios.format import locations
+from scenarios.format.locations import Locations
 from scenarios.world import glyphs
 from tests.paths import DATA
 
@@ -78,7 +78,7 @@ def test_a_replay_that_is_cut_short_gets_a_warning(case, report, beamstep):
 def test_a_program_that_does_not_end_gets_a_warning(
     case, report, tmp_path, monkeypatch, name, program, words
 ):
-    monkeypatch.setattr("scenarios.runner.DEFAULT_PROGRAM_FRAMES", 80)
+    monkeypatch.setattr("scenarios.runtime.runner.DEFAULT_PROGRAM_FRAMES", 80)
     case("basic-cut-off")
     if program:
         (tmp_path / name).write_text(program)
@@ -186,8 +186,8 @@ def test_deep_tables_are_refused_with_the_limit(case, beamstep, checked):
 
 def test_the_text_is_scanned_once_however_many_expectations_fail(case, report, monkeypatch):
     case("failing-expects")
-    scans, scan = [], places.statements
-    monkeypatch.setattr(places, "statements", lambda text: scans.append(1) or scan(text))
+    scans, scan = [], locations.statements
+    monkeypatch.setattr(locations, "statements", lambda text: scans.append(1) or scan(text))
     failures = report("s.toml")[1][0]["failures"]
     assert len(failures) == 300 and len(scans) == 1
     assert failures[-1]["place"] == "line 1203, expect[300].at"

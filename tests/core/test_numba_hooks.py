@@ -15,7 +15,7 @@ import pytest
 from numba.core import codegen
 
 from beamcore import jit
-from gbasim import linking
+from beamcore.jit import linking
 
 pytestmark = pytest.mark.skipif(numba.config.DISABLE_JIT, reason="nothing is compiled")
 

@@ -9,7 +9,7 @@ from cpcsim import Ref, layout
 from cpcsim.assembler import Segment
 from cpcsim.eightbp.routes import MAX_CONTROL_LEGS
 from cpcsim.hardware import FRAME_CYCLES, SCREEN
-from cpcsim.processor import Processor
+from cpcsim.work_clock import WorkClock
 from tests.cpc.projects import PROJECTS, assembled, calls, installed, screen
 
 LABELS = assembled("mode0").labels
@@ -79,7 +79,7 @@ def test_queued_commands_see_each_other():
 def test_the_processor_sets_the_pace(keywords, pace):
     machine = cpcsim.Machine()
     machine.out(0x7F00, 0x8C)
-    lib = cpcsim.EightBP(machine, assembled("mode0"), processor=Processor(machine, **keywords))
+    lib = cpcsim.EightBP(machine, assembled("mode0"), processor=WorkClock(machine, **keywords))
     plain = calls(installed(), *SCENE)
     assert np.array_equal(screen(calls(lib, *SCENE)), screen(plain))
     assert machine.cycle == pytest.approx(pace * plain.machine.cycle, rel=0.001)

@@ -7,8 +7,8 @@ from beamcore import snapshots
 from beamcore.errors import InputError
 from cpcsim.hardware import FRAME_CYCLES, RAM, SCREEN
 from cpcsim.machine import MAX_QUEUED_WRITES
-from cpcsim.processor import Processor
 from cpcsim.video.state import MAX_CYCLE
+from cpcsim.work_clock import WorkClock
 from tests.cpc.strategies import noisy_machine, schedules, times
 
 
@@ -102,7 +102,7 @@ def test_the_limit_of_the_clock():
 
 
 def test_the_processor_spreads_writes_across_their_time():
-    cpu = Processor(cpcsim.Machine())
+    cpu = WorkClock(cpcsim.Machine())
     cpu.store(SCREEN, bytes([1, 2, 3, 4]), duration=100)
     assert not cpu.catch_up(50)
     assert cpu.machine.ram[SCREEN : SCREEN + 4].tolist() == [1, 2, 0, 0]
@@ -115,7 +115,7 @@ def test_drawing_sees_queued_writes_and_lands_after_them():
         ram[SCREEN] *= 2
         return 1000
 
-    cpu = Processor(cpcsim.Machine(), interrupts=True)
+    cpu = WorkClock(cpcsim.Machine(), interrupts=True)
     cpu.store(SCREEN, 21, duration=1000)
     cpu.draw(double)
     assert (cpu.time, cpu.machine.read(SCREEN)) == (2192, 0)

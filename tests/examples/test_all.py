@@ -7,8 +7,8 @@ import pytest
 from PIL import Image
 
 import scenarios
-from art.examples import DRAWN, redraw
 from scenarios.examples import FOLDER
+from tools.art.examples import DRAWN, redraw
 
 ON_BOTH = ("walk", "brawler", "explosions", "island", "dungeon")
 WRITTEN_BY_HAND = (

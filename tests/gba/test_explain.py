@@ -6,7 +6,7 @@ import gbasim
 from beamcore.errors import InputError
 from gbasim import registers as reg
 from gbasim.clock import CYCLES_PER_FRAME, CYCLES_PER_LINE, HEIGHT, WIDTH
-from gbasim.explain import Source, describe_registers, describe_sprites, explain_pixel
+from gbasim.debug.explain import Source, describe_registers, describe_sprites, explain_pixel
 from tests.gba import scenes
 from tests.paths import DATA
 

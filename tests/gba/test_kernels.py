@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from beamcore import snapshots
-from gbasim import state
 from gbasim.clock import CYCLES_PER_FRAME, CYCLES_PER_LINE
+from gbasim.ppu import state
 from tests.gba import scenes
 from tests.paths import ROOT
 
@@ -40,8 +40,8 @@ def random_snapshot(rng):
 def checks_are_on():
     from numba import njit
 
-    from gbasim.linking import inlined
-    from gbasim.simd import look_up, store
+    from beamcore.jit.linking import inlined
+    from beamcore.jit.simd import look_up, store
 
     @inlined
     def copy(array, base, last):
@@ -88,5 +88,5 @@ def test_a_processor_with_no_vector_extensions_draws_the_same():
 
 
 def test_importing_gbasim_does_not_import_numba():
-    code = "import sys, gbasim.explain; gbasim.Machine(); sys.exit('numba' in sys.modules)"
+    code = "import sys, gbasim.debug.explain; gbasim.Machine(); sys.exit('numba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], cwd=ROOT).returncode == 0

@@ -9,9 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import scenarios
-from scenarios import InputError, watching
+from scenarios import InputError
 from scenarios.examples import bundled
-from scenarios.recordings import read_recording
+from scenarios.runtime import reload
+from scenarios.runtime.recordings import read_recording
 from tests.paths import DATA
 from tests.scenario.art import SAMPLE, assert_same, composed, noise, save
 
@@ -114,11 +115,11 @@ def test_any_recording_plays_or_is_refused(write, tmp_path, changes, events):
 
 
 def test_a_reload_comes_back_to_the_same_frame_with_the_same_input(write, tmp_path, monkeypatch):
-    monkeypatch.setattr(watching, "POLL_SECONDS", 0)
+    monkeypatch.setattr(reload, "POLL_SECONDS", 0)
     path = write(
         STEERED.replace("{}", '{ sheet = "it" }\nimages.it.file = "it.png"'), it=noise(8, 8)
     )
-    reloader = watching.Reloader(path)
+    reloader = reload.Reloader(path)
     scenarios.Run(reloader.run).press("right")
     reloader.run.step(5)
     assert not reloader.poll()
@@ -139,10 +140,10 @@ def test_a_programs_control_codes_do_not_reach_a_terminal(beamstep, tmp_path, mo
 
 
 def test_a_module_that_a_script_imports_is_watched(write, tmp_path, monkeypatch):
-    monkeypatch.setattr(watching, "POLL_SECONDS", 0)
+    monkeypatch.setattr(reload, "POLL_SECONDS", 0)
     (tmp_path / "knobs.py").write_text("X = 1")
     script = "import knobs\ndef play(stage): stage.actors['a'].x = knobs.X"
-    reloader = watching.Reloader(write(STEERED, script))
+    reloader = reload.Reloader(write(STEERED, script))
     reloader.step()
     (tmp_path / "knobs.py").write_text("X = 22")
     assert reloader.poll()

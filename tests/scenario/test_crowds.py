@@ -6,7 +6,7 @@ import pytest
 
 import scenarios
 from beamcore.errors import InputError
-from scenarios.direction import triggers
+from scenarios.world import triggers
 from scenarios.world.actors import Actor
 from scenarios.world.proximity import Contacts, Targets
 from tests.paths import DATA

@@ -8,7 +8,7 @@ import pytest
 import scenarios
 from scenarios import InputError
 from scenarios.format import reader, values
-from scenarios.recordings import MAX_RECORDING_BYTES, read_recording
+from scenarios.runtime.recordings import MAX_RECORDING_BYTES, read_recording
 from scenarios.world import catalogue
 from tests.scenario.art import solid
 

@@ -8,7 +8,7 @@ import pytest
 
 from scenarios import InputError, Run
 from scenarios.format import actions, art, machines, scene
-from scenarios.loading import start
+from scenarios.runtime.loading import start
 from tests.scenario.art import gba_colours, noise, save
 
 tomlkit = pytest.importorskip("tomlkit")

@@ -5,7 +5,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from scenarios.output.video import filming
+from scenarios.capture.video import filming
 
 av = pytest.importorskip("av")
 

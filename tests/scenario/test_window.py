@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageGrab
 
-from scenarios.output.pacing import Pacer
+from scenarios.window.pacing import Pacer
 from tests.scenario.art import SAMPLE, composed, save, solid
 
 PATIENCE = 120  # seconds; the kernels may have to be compiled

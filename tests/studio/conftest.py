@@ -7,7 +7,7 @@ from tests.studio.making import WALK, figure, save, sheet, workshop
 def folder(tmp_path, monkeypatch):
     """The current folder, with six 32x32 images in hero.png."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("scenarios.watching.POLL_SECONDS", 0)
+    monkeypatch.setattr("scenarios.runtime.reload.POLL_SECONDS", 0)
     save(tmp_path / "hero.png", sheet([figure(seed) for seed in range(6)]))
     return tmp_path
 

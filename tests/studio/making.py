@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 
 from scenarios.studio.opening import open_file
-from scenarios.studio.workshop import Workshop
+from scenarios.studio.state import StudioState
 
 COLOURS = np.array([(255, 0, 0, 255), (255, 255, 0, 255), (0, 255, 255, 255)], np.uint8)
 SHEET = '[sheets.hero]\nfile = "hero.png"\nsize = [32, 32]\n'
@@ -66,7 +66,7 @@ def settle(shop, until=lambda: True):
 
 def workshop(path):
     """Paused on frame 0."""
-    shop = Workshop(open_file(str(path)))
+    shop = StudioState(open_file(str(path)))
     shop.scene.seek(0)
     shop.preview.seek(0)
     return settle(shop)

@@ -10,11 +10,11 @@ from collections.abc import Callable
 import numpy as np
 from imgui_bundle import imgui
 
-from scenarios.stages.inspection import Box
+from scenarios.backends.inspection import Box
 from scenarios.studio.opening import open_file
+from scenarios.studio.state import StudioState
 from scenarios.studio.ui import widgets
 from scenarios.studio.ui.app import App
-from scenarios.studio.workshop import Workshop
 
 PATIENCE_SECONDS = 300  # a first run compiles the kernels
 
@@ -28,7 +28,7 @@ class _Unwatched(App):
 
 class Robot:
     def __init__(self, file: str) -> None:
-        self.app = _Unwatched(Workshop(open_file(file)))
+        self.app = _Unwatched(StudioState(open_file(file)))
         self.app.window.set_location(0, 0)
         self._released = 0
         self.app.window.push_handlers(on_key_release=self._count_release)

@@ -145,7 +145,7 @@ def test_the_command_refuses_in_one_line(folder, monkeypatch, capsys, file, miss
 
 def test_the_editing_logic_imports_no_widgets():
     code = (
-        "import sys, scenarios.studio.workshop, scenarios.stages.cpc.inspection\n"
+        "import sys, scenarios.studio.state, scenarios.backends.cpc.inspection\n"
         "sys.exit(bool({'imgui_bundle', 'pyglet', 'OpenGL'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", code], cwd=ROOT).returncode == 0

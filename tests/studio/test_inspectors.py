@@ -6,7 +6,7 @@ import pytest
 
 from cpcsim.colours import FIRMWARE_RGB
 from gbasim.tiles import to_rgb
-from scenarios.stages.inspection import Chart, Table
+from scenarios.backends.inspection import Chart, Table
 from tests.paths import ROOT
 from tests.studio.making import WALK, figure, settle, workshop
 

@@ -3,18 +3,18 @@
 from imgui_bundle import imgui
 
 from scenarios.format.values import MAX_COORDINATE
-from scenarios.runner import Runner
+from scenarios.runtime.runner import Runner
 from scenarios.studio.art import pixels_of
+from scenarios.studio.state import StudioState
 from scenarios.studio.ui import canvas, theme, widgets
 from scenarios.studio.ui.backdrop import backdrop
 from scenarios.studio.ui.theme import Icon
-from scenarios.studio.workshop import Workshop
 from scenarios.world.actors import Actor
 
 ROW_HEIGHT, SETTINGS_HEIGHT = 40, 132
 
 
-def page(shop: Workshop, run: Runner, chosen: str) -> str:
+def page(shop: StudioState, run: Runner, chosen: str) -> str:
     """Gives the actor that is chosen now."""
     live = run.world.actors.live
     editable = not shop.art.problem and chosen in shop.document.source.scenario.actors
@@ -53,7 +53,7 @@ def _row(actor: Actor, chosen: bool) -> bool:
     return imgui.is_item_clicked()
 
 
-def _settings(shop: Workshop, name: str) -> None:
+def _settings(shop: StudioState, name: str) -> None:
     document = shop.document
     table = document.source.scenario.actors[name]
     imgui.separator()

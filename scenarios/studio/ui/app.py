@@ -13,16 +13,16 @@ import click
 from imgui_bundle import imgui
 
 from beamcore.errors import InputError
-from scenarios.output.keyboard import Keyboard
-from scenarios.output.window import NoDisplayError, open_window
 from scenarios.studio.opening import is_picture, open_file
+from scenarios.studio.state import ANIMATE, IMPORT, SCENE, StudioState
 from scenarios.studio.ui import canvas, theme, widgets
-from scenarios.studio.ui.animate_room import AnimateRoom
+from scenarios.studio.ui.animate_tab import AnimateTab
 from scenarios.studio.ui.bars import STATUS_HEIGHT, Bars, status_bar
 from scenarios.studio.ui.dialogs import Dialogs
-from scenarios.studio.ui.import_room import ImportRoom
-from scenarios.studio.ui.scene_room import SceneRoom
-from scenarios.studio.workshop import ANIMATE, IMPORT, SCENE, Workshop
+from scenarios.studio.ui.import_tab import ImportTab
+from scenarios.studio.ui.scene_tab import SceneTab
+from scenarios.window.keyboard import Keyboard
+from scenarios.window.player import NoDisplayError, open_window
 
 WIDTH, HEIGHT = 1280, 800
 SMALLEST = 1180, 660
@@ -34,7 +34,7 @@ _MODIFIERS = ("CTRL", "COMMAND", "SHIFT", "ALT")
 class App:
     """Call `turn` until `closed`."""
 
-    def __init__(self, shop: Workshop) -> None:
+    def __init__(self, shop: StudioState) -> None:
         self.window = _open_window()
         self.window.set_minimum_size(*SMALLEST)
         self.window.push_handlers(self)
@@ -51,16 +51,16 @@ class App:
         self._drawn_at = self._stirred_at = time.perf_counter()
         self._show(shop)
 
-    def _show(self, shop: Workshop) -> None:
+    def _show(self, shop: StudioState) -> None:
         self.shop = shop
         self._keyboard = Keyboard(shop.scene.give)
         self.dialogs = Dialogs(shop)
         self._bars = Bars(shop, self.dialogs, self.open, self.on_close)
-        self.scene_room = SceneRoom(shop, self._keyboard, self.guarded)
+        self.scene_room = SceneTab(shop, self._keyboard, self.guarded)
         self._rooms: dict[str, Callable[[], None]] = {
             SCENE: self.scene_room.draw,
-            ANIMATE: AnimateRoom(shop, self.guarded).draw,
-            IMPORT: ImportRoom(shop, self.dialogs).draw,
+            ANIMATE: AnimateTab(shop, self.guarded).draw,
+            IMPORT: ImportTab(shop, self.dialogs).draw,
         }
 
     def open(self, path: Path) -> None:
@@ -68,7 +68,7 @@ class App:
         if is_picture(path):
             self.shop.bring_in(path)
         else:
-            self.dialogs.before_leaving(lambda: self._show(Workshop(open_file(str(path)))))
+            self.dialogs.before_leaving(lambda: self._show(StudioState(open_file(str(path)))))
 
     def turn(self) -> None:
         """Take the events, do a slice of the work, and redraw if anything may have changed."""
@@ -195,7 +195,7 @@ def _open_window() -> Any:
 
 
 def main(file: str) -> None:
-    shop = Workshop(open_file(file))
+    shop = StudioState(open_file(file))
     try:
         app = App(shop)
     except NoDisplayError as error:

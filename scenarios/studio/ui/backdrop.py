@@ -3,13 +3,13 @@
 from imgui_bundle import imgui
 
 from scenarios.studio.importing import hex_colour
+from scenarios.studio.state import StudioState
 from scenarios.studio.ui import widgets
-from scenarios.studio.workshop import Workshop
 
 _FLAGS = imgui.ColorEditFlags_.no_inputs | imgui.ColorEditFlags_.no_tooltip
 
 
-def backdrop(shop: Workshop) -> None:
+def backdrop(shop: StudioState) -> None:
     colours = None if shop.art.problem else shop.document.source.scenario.backdrop
     now = [channel / 255 for channel in (colours or [(0, 0, 0)])[0]]
     changed, chosen = imgui.color_edit3("Backdrop", now, _FLAGS)

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from imgui_bundle import imgui
 
 from scenarios.studio.opening import can_open, is_picture
+from scenarios.studio.state import ANIMATE, IMPORT, SCENE, StudioState
 from scenarios.studio.ui import theme, widgets
 from scenarios.studio.ui.dialogs import Dialogs
 from scenarios.studio.ui.theme import Icon
-from scenarios.studio.workshop import ANIMATE, IMPORT, SCENE, Workshop
 
 STATUS_HEIGHT = 22
 MESSAGE_SECONDS = 8
@@ -46,7 +46,7 @@ class Command(NamedTuple):
 class Bars:
     def __init__(
         self,
-        shop: Workshop,
+        shop: StudioState,
         dialogs: Dialogs,
         open_file: Callable[[Path], None],
         close: Callable[[], object],
@@ -184,7 +184,7 @@ def _struck(command: Command) -> bool:
     return imgui.get_io().key_mods == modifiers and imgui.is_key_pressed(key, command.repeats)
 
 
-def status_bar(shop: Workshop, tool: str) -> None:
+def status_bar(shop: StudioState, tool: str) -> None:
     words, bad, at = shop.message
     if words and time.monotonic() < at + MESSAGE_SECONDS * (1 + bad):
         widgets.text(words.replace("\n", " "), theme.BAD if bad else theme.GOOD)

@@ -3,7 +3,7 @@
 import numpy as np
 from imgui_bundle import imgui
 
-from scenarios.stages.inspection import Box, Row, Section, Table, inspect
+from scenarios.backends.inspection import Box, Row, Section, Table, inspect
 from scenarios.studio.session import Session, Take
 from scenarios.studio.ui import canvas, theme, widgets
 from scenarios.studio.ui.canvas import View

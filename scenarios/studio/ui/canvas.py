@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from imgui_bundle import imgui
 
-from scenarios.output.window import Texture
-from scenarios.stages.inspection import Box
+from scenarios.backends.inspection import Box
 from scenarios.studio.ui import theme
+from scenarios.window.player import Texture
 from scenarios.world.geometry import Point
 
 CHECK = 8

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from imgui_bundle import imgui
 
+from scenarios.studio.state import Exported, StudioState, from_here
 from scenarios.studio.ui import theme, widgets
 from scenarios.studio.ui.theme import Icon
-from scenarios.studio.workshop import Exported, Workshop, from_here
 
 WIDTH, LIST_HEIGHT = 560, 320
 LISTED_FILES = 14
@@ -17,7 +17,7 @@ LISTED_FILES = 14
 class Dialogs:
     """One shows at a time."""
 
-    def __init__(self, shop: Workshop) -> None:
+    def __init__(self, shop: StudioState) -> None:
         self._shop = shop
         self._body: Callable[[], None] | None = None
         self._error = ""

@@ -4,19 +4,11 @@ import time
 
 from imgui_bundle import imgui
 
-from scenarios.stages.inspection import (
-    Chart,
-    Inspector,
-    Page,
-    Row,
-    Section,
-    Swatches,
-    Table,
-)
+from scenarios.backends.inspection import Chart, Inspector, Page, Row, Section, Swatches, Table
+from scenarios.studio.state import StudioState
 from scenarios.studio.ui import actors, budget, canvas, theme, widgets
 from scenarios.studio.ui.canvas import View
 from scenarios.studio.ui.monitor import Monitor
-from scenarios.studio.workshop import Workshop
 
 PAGES_ACROSS = 4
 PLAYING_SECONDS = 0.15  # between readings while the scene plays
@@ -28,7 +20,7 @@ _TONES = {"idle": theme.FAINT, "current": theme.ACCENT, "": theme.TEXT}
 
 
 class Inspectors:
-    def __init__(self, shop: Workshop, monitor: Monitor) -> None:
+    def __init__(self, shop: StudioState, monitor: Monitor) -> None:
         self._shop, self._monitor = shop, monitor
         self.page = "Actors"
         self.sections: list[Section] = []

@@ -3,7 +3,7 @@
 import numpy as np
 from imgui_bundle import imgui
 
-from scenarios.stages.inspection import Box
+from scenarios.backends.inspection import Box
 from scenarios.studio.art import CPC_PIXEL_WIDTHS
 from scenarios.studio.importing import Import, Look, hex_colour
 from scenarios.studio.ui import canvas, theme, widgets

@@ -2,9 +2,9 @@
 
 from imgui_bundle import imgui
 
+from scenarios.backends.inspection import inspect
 from scenarios.maps.grid import Cell
-from scenarios.runner import Runner
-from scenarios.stages.inspection import inspect
+from scenarios.runtime.runner import Runner
 from scenarios.studio.arranging import (
     EMPTY,
     HeldMap,
@@ -13,16 +13,16 @@ from scenarios.studio.arranging import (
     cells_along,
     cells_in_view,
 )
+from scenarios.studio.state import StudioState
 from scenarios.studio.ui import canvas, sheet_picker, theme, widgets
 from scenarios.studio.ui.canvas import View
-from scenarios.studio.workshop import Workshop
 from scenarios.world.geometry import Point
 
 GRID, BLOCKED = theme.colour("ffffff", 0.2), theme.colour("a01010", 0.5)
 
 
 class MapBrush:
-    def __init__(self, shop: Workshop) -> None:
+    def __init__(self, shop: StudioState) -> None:
         self._shop = shop
         self._layer, self._image, self._sheet = "", 0, ""
         self._point: Point | None = None

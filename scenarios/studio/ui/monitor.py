@@ -2,22 +2,22 @@
 
 from imgui_bundle import imgui
 
+from scenarios.backends.inspection import Box, Inspector, Origin, inspect
 from scenarios.inputs import Event
-from scenarios.runner import Runner
-from scenarios.stages.inspection import Box, Inspector, Origin, inspect
+from scenarios.runtime.runner import Runner
 from scenarios.studio.arranging import Drag, HeldMap, actor_at, screen_box
 from scenarios.studio.importing import hex_colour
+from scenarios.studio.state import StudioState
 from scenarios.studio.ui import budget, canvas, theme, widgets
 from scenarios.studio.ui.canvas import View
 from scenarios.studio.ui.map_brush import MapBrush
-from scenarios.studio.workshop import Workshop
 from scenarios.world.geometry import Point
 
 BEAM = theme.colour("ff4d6d")
 
 
 class Monitor:
-    def __init__(self, shop: Workshop, brush: MapBrush) -> None:
+    def __init__(self, shop: StudioState, brush: MapBrush) -> None:
         self._shop, self._session, self._brush = shop, shop.scene, brush
         #: What made the pixel that was clicked.
         self.origin: Origin | None = None

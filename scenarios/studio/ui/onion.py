@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from imgui_bundle import imgui
 
-from scenarios.stages.inspection import Box
+from scenarios.backends.inspection import Box
 from scenarios.studio.animating import HIGHEST_OFFSET, LOWEST_OFFSET, Animator
 from scenarios.studio.art import Art, pixels_of, silhouette
 from scenarios.studio.jitter import Offset

@@ -5,16 +5,16 @@ from imgui_bundle import imgui
 from scenarios.format.values import MAX_COORDINATE
 from scenarios.studio.animating import Animator
 from scenarios.studio.art import pixels_of
+from scenarios.studio.state import StudioState
 from scenarios.studio.ui import canvas, theme, widgets
 from scenarios.studio.ui.theme import Icon
-from scenarios.studio.workshop import Workshop
 
 STRIP_HEIGHT = 164
 CARD, PICTURE, CARD_HEIGHT, GAP = 76, 68, 104, 6
 _UNITS = {"every": "Count video frames", "ms": "Count milliseconds, the same on both machines"}
 
 
-def phase_strip(shop: Workshop) -> None:
+def phase_strip(shop: StudioState) -> None:
     animator = shop.animator
     widgets.heading("Phases")
     if not animator.phases:
@@ -27,7 +27,7 @@ def phase_strip(shop: Workshop) -> None:
         _cards(shop, follow=animator.index != before)
 
 
-def _timing(shop: Workshop) -> None:
+def _timing(shop: StudioState) -> None:
     animator, take = shop.animator, shop.preview.take
     phase = animator.phases[animator.index]
     imgui.same_line(0, 24)
@@ -65,7 +65,7 @@ def _buttons(animator: Animator) -> None:
             animator.index = (index + step) % (last + 1)
 
 
-def _cards(shop: Workshop, follow: bool) -> None:
+def _cards(shop: StudioState, follow: bool) -> None:
     animator, animation = shop.animator, shop.animator.animation
     if animation is None:
         return

@@ -2,21 +2,21 @@
 
 from imgui_bundle import imgui
 
-from scenarios.stages.inspection import Box, inspect
+from scenarios.backends.inspection import Box, inspect
 from scenarios.studio.arranging import screen_box
+from scenarios.studio.state import StudioState
 from scenarios.studio.ui import canvas, theme, widgets
 from scenarios.studio.ui.backdrop import backdrop
 from scenarios.studio.ui.bars import MACHINES
 from scenarios.studio.ui.canvas import View
 from scenarios.studio.ui.transport import play_button
-from scenarios.studio.workshop import Workshop
 from scenarios.world.geometry import centre
 
 WIDTH, HEIGHT, ZOOM = 500, 367, 2
 _TIPS = {"gba": "Drawn by the simulated GBA", "cpc": "Drawn by the simulated CPC, in its pens"}
 
 
-def draw(shop: Workshop) -> None:
+def draw(shop: StudioState) -> None:
     session, showing = shop.preview, shop.animator.animation is not None
     widgets.heading("Preview", f"frame {session.frame}" if showing and session.take else "")
     widgets.to_right(293)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from imgui_bundle import imgui
 
-from scenarios.runner import Runner
-from scenarios.stages.inspection import Box
+from scenarios.backends.inspection import Box
+from scenarios.runtime.runner import Runner
 from scenarios.studio.session import Session
 from scenarios.studio.ui import canvas, theme, widgets
 from scenarios.studio.ui.theme import Icon

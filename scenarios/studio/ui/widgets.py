@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from imgui_bundle import imgui
 
-from scenarios.stages.inspection import Box
+from scenarios.backends.inspection import Box
 from scenarios.studio.ui import theme
 
 TIP_WIDTH = 340

@@ -1,0 +1,278 @@
+"""The built-in functions. Most are one line: their arguments, their type, and what they do."""
+
+import math
+import string
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from cpcsim.basic import costs, numbers, using
+from cpcsim.basic.errors import Code, Fault
+from cpcsim.basic.numbers import Number
+from cpcsim.basic.operators import rounded
+from cpcsim.basic.parser import (
+    BYTE,
+    FUNCTIONS,
+    NUMBER,
+    POSITIVE_BYTE,
+    STREAM,
+    WORD,
+    Kind,
+    Parser,
+    compiles,
+)
+from cpcsim.basic.values import Value, checked_string, within
+from cpcsim.basic.variables import INTEGER, REAL, STRING
+from cpcsim.firmware.keyboard import ESCAPE, KEY_NUMBERS
+
+if TYPE_CHECKING:
+    from cpcsim.basic.interpreter import Interpreter
+
+TIMERS = range(4)
+_UPPER = str.maketrans(string.ascii_lowercase, string.ascii_uppercase)
+_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
+_WIDTHS = range(17)
+
+
+def _function(
+    keyword: str,
+    result: str,
+    kinds: Sequence[Kind],
+    body: Callable[..., Any],
+    optional: Sequence[Kind] = (),
+) -> None:
+    """`body` is given the interpreter and the arguments' values."""
+
+    @compiles(FUNCTIONS, keyword)
+    def compile_call(parser: Parser) -> Value:
+        basic, getters = parser.basic, []
+        if kinds or (optional and parser.at("(")):
+            parser.expect("(")
+            getters = parser.arguments(kinds or optional, optional if kinds else ())
+            parser.expect(")")
+        if len(getters) == 1:
+            only = getters[0]
+            return Value(lambda: body(basic, only()), result)
+        return Value(lambda: body(basic, *[get() for get in getters]), result)
+
+
+def _mathematical(keyword: str, body: Callable[[float], float]) -> None:
+    def call(basic: "Interpreter", x: float) -> float:
+        try:
+            return numbers.real(body(x))
+        except OverflowError:
+            return basic.warn(Code.OVERFLOW, 1)
+        except ValueError:
+            raise Fault(Code.IMPROPER_ARGUMENT, f"{keyword} of {numbers.written(x)}") from None
+
+    _function(keyword, REAL, [REAL], call)
+
+
+def _logarithm(keyword: str, body: Callable[[float], float]) -> None:
+    def call(basic: "Interpreter", x: float) -> float:
+        if x > 0:
+            return numbers.real(body(x))
+        basic.warn(Code.OVERFLOW, x)
+        return x
+
+    _function(keyword, REAL, [REAL], call)
+
+
+def _sine(basic: "Interpreter", angle: float, quarter_turns: int = 0) -> float:
+    """Exact at every right angle, as a CPC's is."""
+    turn = 360 if basic.degrees else 2 * numbers.real(math.pi)
+    quarters = (angle % turn / turn * 4 + quarter_turns) % 4
+    return 0.0 if quarters % 2 == 0 else math.sin(quarters * math.pi / 2)
+
+
+def _tangent(basic: "Interpreter", angle: float) -> float:
+    sine, cosine = _sine(basic, angle), _sine(basic, angle, 1)
+    return rounded(sine / cosine, basic.warn) if cosine else basic.warn(Code.DIVISION_BY_ZERO, sine)
+
+
+def _arc_tangent(basic: "Interpreter", x: float) -> float:
+    return numbers.real(math.degrees(math.atan(x)) if basic.degrees else math.atan(x))
+
+
+def _round(_: object, value: Number, places: int | None = 0) -> Number:
+    if not places:
+        return numbers.narrowed(numbers.nearest(value))
+    try:
+        return numbers.scaled(numbers.nearest(numbers.scaled(value, places)), -places)
+    except OverflowError:  # it has no digits so far to the right
+        return float(value)
+
+
+def _random(basic: "Interpreter", seed: float = 1.0) -> float:
+    if seed < 0:
+        basic.random.seed(seed)
+    return basic.random.step() if seed else basic.random.last()
+
+
+def _first_code(_: object, text: str) -> int:
+    if not text:
+        raise Fault(Code.IMPROPER_ARGUMENT, "the string is empty")
+    return ord(text[0])
+
+
+def _middle(_: object, text: str, start: int, length: int | None = None) -> str:
+    return text[start - 1 :][:length]
+
+
+def number_text(basic: "Interpreter", value: Number) -> str:
+    """What STR$ gives, in the time that it takes."""
+    text = numbers.spaced(value)
+    if type(value) is int:
+        basic.cpu.spend(costs.INTEGER_TEXT + costs.INTEGER_DIGIT * (len(text) - 1))
+    else:
+        basic.cpu.spend(costs.REAL_TEXT)
+    return text
+
+
+def channel(flag: int) -> int:
+    if flag not in (1, 2, 4):
+        raise Fault(Code.IMPROPER_ARGUMENT, f"{flag} is not the channel 1, 2 or 4")
+    return flag
+
+
+def _sound_status(basic: "Interpreter", flag: int) -> int:
+    basic.events.sound[channel(flag)].stop()
+    return basic.firmware.sound.status(flag)
+
+
+def _test_relative(basic: "Interpreter", x: int, y: int) -> int:
+    graphics = basic.firmware.graphics
+    return graphics.test(graphics.x + x, graphics.y + y)
+
+
+def _copy_character(basic: "Interpreter", stream: int) -> str:
+    code = basic.firmware.text.read(stream)
+    return "" if code is None else chr(code)
+
+
+_mathematical("SQR", math.sqrt)
+_mathematical("EXP", math.exp)
+_logarithm("LOG", math.log)
+_logarithm("LOG10", math.log10)
+_function("SIN", REAL, [REAL], lambda basic, x: numbers.real(_sine(basic, x)))
+_function("COS", REAL, [REAL], lambda basic, x: numbers.real(_sine(basic, x, 1)))
+_function("TAN", REAL, [REAL], _tangent)
+_function("ATN", REAL, [REAL], _arc_tangent)
+_function("PI", REAL, [], lambda _: numbers.real(math.pi))
+_function("RND", REAL, [], _random, optional=[REAL])
+_function("ROUND", REAL, [NUMBER], _round, optional=[range(-39, 40)])
+_function("SGN", INTEGER, [NUMBER], lambda _, x: (x > 0) - (x < 0))
+_function("CINT", INTEGER, [INTEGER], lambda _, x: x)
+_function("CREAL", REAL, [REAL], lambda _, x: x)
+_function("UNT", INTEGER, [WORD], lambda _, x: numbers.signed(x))
+
+_function("LEN", INTEGER, [STRING], lambda _, text: len(text))
+_function("ASC", INTEGER, [STRING], _first_code)
+_function("VAL", REAL, [STRING], lambda _, text: numbers.leading_number(text)[0])
+_function("CHR$", STRING, [BYTE], lambda _, code: chr(code))
+_function("SPACE$", STRING, [BYTE], lambda _, count: " " * count)
+_function("STR$", STRING, [NUMBER], number_text)
+_function("HEX$", STRING, [WORD], lambda _, x, width=0: f"{x:X}".zfill(width or 0), [_WIDTHS])
+_function("BIN$", STRING, [WORD], lambda _, x, width=0: f"{x:b}".zfill(width or 0), [_WIDTHS])
+_function(
+    "DEC$", STRING, [NUMBER, STRING], lambda _, x, form: checked_string(using.formatted(form, [x]))
+)
+_function("UPPER$", STRING, [STRING], lambda _, text: text.translate(_UPPER))
+_function("LOWER$", STRING, [STRING], lambda _, text: text.translate(_LOWER))
+_function("LEFT$", STRING, [STRING, BYTE], lambda _, text, count: text[:count])
+_function("RIGHT$", STRING, [STRING, BYTE], lambda _, text, count: text[-count:] if count else "")
+_function("MID$", STRING, [STRING, POSITIVE_BYTE], _middle, optional=[BYTE])
+
+_function("PEEK", INTEGER, [WORD], lambda basic, address: basic.variables.peek(address))
+_function("INP", INTEGER, [WORD], lambda basic, port: basic.firmware.read_port(port))
+_function("HIMEM", REAL, [], lambda basic: float(basic.variables.himem))
+_function("TIME", REAL, [], lambda basic: float(basic.firmware.ticks))
+_function("ERR", INTEGER, [], lambda basic: basic.trap.number)
+_function("ERL", INTEGER, [], lambda basic: numbers.narrowed(basic.trap.line))
+_function("DERR", INTEGER, [], lambda _: 0)
+_function("REMAIN", INTEGER, [TIMERS], lambda basic, timer: basic.events.timers[timer].stop())
+_function("SQ", INTEGER, [BYTE], _sound_status)
+
+_function("INKEY$", STRING, [], lambda basic: basic.firmware.keyboard.take().strip(ESCAPE))
+_function(
+    "INKEY", INTEGER, [range(len(KEY_NUMBERS))], lambda basic, n: basic.firmware.keyboard.state(n)
+)
+_function("JOY", INTEGER, [range(2)], lambda basic, n: basic.firmware.keyboard.joystick(n))
+_function("POS", INTEGER, [STREAM], lambda basic, n: basic.firmware.text.windows[n].x)
+_function("VPOS", INTEGER, [STREAM], lambda basic, n: basic.firmware.text.windows[n].y)
+_function("COPYCHR$", STRING, [STREAM], _copy_character)
+_function("XPOS", INTEGER, [], lambda basic: basic.firmware.graphics.x)
+_function("YPOS", INTEGER, [], lambda basic: basic.firmware.graphics.y)
+_function("TEST", INTEGER, [INTEGER, INTEGER], lambda b, x, y: b.firmware.graphics.test(x, y))
+_function("TESTR", INTEGER, [INTEGER, INTEGER], _test_relative)
+
+
+# The rest take arguments of more than one type, or give the type that they are given.
+
+
+def _bracketed(parser: Parser, counts: range) -> list[Value]:
+    parser.expect("(")
+    values = parser.listed(parser.expression)
+    if len(values) not in counts:
+        raise parser.error(f"the function cannot take {len(values)} arguments")
+    parser.expect(")")
+    return values
+
+
+def _keeping_type(keyword: str, counts: range, body: Callable[..., Number]) -> None:
+    @compiles(FUNCTIONS, keyword)
+    def compile_call(parser: Parser) -> Value:
+        values = _bracketed(parser, counts)
+        getters = [parser.convert(value, NUMBER) for value in values]
+        parser.time += costs.CHOICE * (len(values) - 1)
+        kind = REAL if any(value.kind == REAL for value in values) else INTEGER
+        return Value(lambda: body(*[get() for get in getters]), kind)
+
+
+_ONE, _ANY = range(1, 2), range(1, 256)
+_keeping_type("ABS", _ONE, lambda x: numbers.negated(x) if x < 0 else x)
+_keeping_type("INT", _ONE, lambda x: numbers.narrowed(math.floor(x)))
+_keeping_type("FIX", _ONE, lambda x: numbers.narrowed(math.trunc(x)))
+_keeping_type("MAX", _ANY, lambda *values: max(values))
+_keeping_type("MIN", _ANY, lambda *values: min(values))
+
+
+@compiles(FUNCTIONS, "FRE")
+def _free(parser: Parser) -> Value:
+    _bracketed(parser, _ONE)
+    variables = parser.basic.variables
+    return Value(lambda: float(variables.free()), REAL)
+
+
+@compiles(FUNCTIONS, "STRING$")
+def _repeated(parser: Parser) -> Value:
+    count, character = _bracketed(parser, range(2, 3))
+    times, get = parser.convert(count, BYTE), character.get
+    if character.kind == STRING:
+        return Value(lambda: times() * chr(_first_code(None, get())), STRING)
+    return Value(lambda: times() * chr(within(get(), BYTE)), STRING)
+
+
+@compiles(FUNCTIONS, "INSTR")
+def _search(parser: Parser) -> Value:
+    *given, first, second = _bracketed(parser, range(2, 4))
+    start = parser.convert(given[0], POSITIVE_BYTE) if given else lambda: 1
+    haystack, needle = parser.convert(first, STRING), parser.convert(second, STRING)
+
+    def get() -> int:
+        at, text, wanted = start(), haystack(), needle()
+        return text.find(wanted, at - 1) + 1 if at <= len(text) else 0
+
+    return Value(get, INTEGER)
+
+
+@compiles(FUNCTIONS, "@")
+def _address(parser: Parser) -> Value:
+    variables, place = parser.basic.variables, parser.place()
+    return Value(
+        lambda: numbers.narrowed(variables.address(place.variable, place.element())), INTEGER, place
+    )
+
+
+@compiles(FUNCTIONS, "EOF")
+def _end_of_file(_: Parser) -> Value:
+    return Value(lambda: -1, INTEGER)  # no file is ever open

@@ -1,0 +1,184 @@
+"""8BP as BASIC meets it: loaded from a project or a disc, and called by name or by address."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from beamcore.errors import InputError, did_you_mean
+from cpcsim import layout
+from cpcsim.basic.errors import Code, Fault
+from cpcsim.basic.media import Media
+from cpcsim.basic.variables import INTEGER, STRING, Variable, Variables
+from cpcsim.firmware import DiscFile, Firmware
+from cpcsim.hardware import RAM_BYTES, SCREEN
+
+if TYPE_CHECKING:  # a program that does not use the library never imports it
+    from cpcsim.assembler import Assembly
+    from cpcsim.eightbp.library import EightBP
+
+LOAD_BYTE_TIME = 40
+_BINARY = re.compile(r"!?(?:8bp([0-9])|[^./\\]+)(?:\.(?:bin|lib))?", re.IGNORECASE)
+_TAKE_NUMBERS_OR_VARIABLES = ("POKE", "MOVER")
+
+
+class Reference:
+    """What `@` gives a command: the first two bytes of a number, or a whole string."""
+
+    __slots__ = ("_index", "_variable", "_variables")
+
+    def __init__(self, variables: Variables, variable: Variable, index: int) -> None:
+        self._variables, self._variable, self._index = variables, variable, index
+
+    def __index__(self) -> int:
+        return self._variables.address(self._variable, self._index)
+
+    def __repr__(self) -> str:
+        return f"@{self._variable.name}"
+
+    @property
+    def value(self) -> Any:
+        if self._index >= len(self._variable.values):  # its array has been erased
+            return 0
+        if self._variable.name[-1] in (INTEGER, STRING):
+            return self._variable.values[self._index]
+        data = self._variables.to_bytes(self._variable, self._index)
+        return int.from_bytes(data[:2], "little", signed=True)
+
+    @value.setter
+    def value(self, value: int) -> None:
+        if self._index < len(self._variable.values):
+            rest = self._variables.to_bytes(self._variable, self._index)[2:]
+            data = (value & 0xFFFF).to_bytes(2, "little") + rest
+            self._variables.from_bytes(self._variable, self._index, data)
+
+
+class Library:
+    """The project's data is in memory from the start. The commands exist after CALL &6B78."""
+
+    def __init__(self, firmware: Firmware, variables: Variables, media: Media) -> None:
+        self._firmware, self._variables, self._media = firmware, variables, media
+        self._machine = firmware.cpu.machine
+        #: The library itself, once it is in memory.
+        self.eightbp: EightBP | None = None
+        self._commands: Sequence[str] = ()
+        self._routines: Mapping[int, str] = {}
+        self._assemblies: dict[int | None, Assembly] = {}
+        self._loaded_from_disc = False
+        self._option = media.option
+
+    def preload(self) -> None:
+        """Put the project in memory, if there is one and it is not there yet."""
+        if self.eightbp is None and (project := self._media.project()):
+            self._install_project(project)
+
+    def load(self, name: str, address: int | None) -> DiscFile | None:
+        """LOAD a binary. Any other kind of file is returned."""
+        binary = _BINARY.fullmatch(name.strip())
+        if binary and binary[1]:
+            self._option = int(binary[1])
+        disc, project = self._media.disc, self._media.project()
+        if project and binary and not (disc and disc.find(name.removeprefix("!"))):
+            if address is not None and not name.lower().lstrip("!").startswith("8bp"):
+                return self._media.read(name)
+            self._install_project(project)
+            return None
+        saved = self._media.read(name)
+        if saved.kind != "binary":
+            return saved
+        start = saved.address if address is None else address
+        self._copy(start, saved.data)
+        has_library = start <= layout.INSTALL < start + len(saved.data)
+        if project and (has_library or not self._commands):
+            self._install_project(project)
+        self._loaded_from_disc |= has_library
+        return None
+
+    def call(self, address: int, arguments: list[Any]) -> bool:
+        """Run the library's routine at an address. False if it has none there."""
+        if address == layout.INSTALL:
+            self._install()
+        elif address in self._routines:
+            self._start(self._routines[address], arguments)
+        else:
+            return False
+        return True
+
+    def command(self, name: str, arguments: list[Any]) -> None:
+        if name not in self._commands:
+            hint = "8BP's commands exist only after CALL &6B78."
+            hint = did_you_mean(name, self._commands) if self._commands else hint
+            raise Fault(Code.UNKNOWN_COMMAND, f"|{name}", fix=hint)
+        self._start(name, arguments)
+
+    def _start(self, name: str, arguments: list[Any]) -> None:
+        assert self.eightbp is not None
+        if self._variables.any_placed and name not in _TAKE_NUMBERS_OR_VARIABLES:
+            arguments = list(map(self._referenced, arguments))
+        self.eightbp.start(name, *arguments)
+        if name.startswith("MUSIC"):
+            self._firmware.play_music(max(int(arguments[-1]) & 0xFF, 1) if arguments else 0)
+
+    def _referenced(self, argument: Any) -> Any:
+        """A number that `@` gave earlier stands for its variable."""
+        found = self._variables.at(argument) if type(argument) is int else None
+        return Reference(self._variables, *found) if found else argument
+
+    def _copy(self, start: int, data: bytes) -> None:
+        data, cpu = data[: RAM_BYTES - start], self._firmware.cpu
+        unseen = data[: max(SCREEN - start, 0)]
+        self._machine.load(start, unseen)
+        cpu.spend(LOAD_BYTE_TIME * len(unseen))
+        if shown := data[len(unseen) :]:
+            cpu.store(start + len(unseen), shown, LOAD_BYTE_TIME * len(shown))
+
+    def _install(self) -> None:
+        """CALL &6B78."""
+        self.preload()
+        if self._loaded_from_disc and not self._media.project():
+            self._adopt_binary()
+        elif self.eightbp is None:
+            self._create(None, self._option, self._media.version)
+            self._media.notice(
+                "No 8BP data was found or loaded, so there are no images. Name the project as data,"
+                " or the disc's loader as loader, in a scenario's [cpc] table."
+            )
+        self._loaded_from_disc = False
+        assert self.eightbp is not None
+        self._commands = self.eightbp.commands
+        self.eightbp.start(self._routines[layout.INSTALL])
+
+    def _install_project(self, data: Path) -> None:
+        from cpcsim.assembler import assemble
+        from cpcsim.basic import project
+
+        option = project.option_of(data) if self._option is None else self._option
+        if option not in self._assemblies:
+            self._assemblies[option] = assemble(data, option=option)
+        version = self._media.version or project.version_of(data)
+        self._create(self._assemblies[option], option, version)
+
+    def _adopt_binary(self) -> None:
+        from cpcsim.eightbp import builds
+
+        build = builds.recognise(self._machine.ram.tobytes())
+        if build is None:
+            raise InputError("the machine code at &6B78 is not 8BP, and there is no Z80")
+        self._create(build.data, self._option, self._media.version or build.version)
+        self._routines = {**self._routines, **build.routines}
+
+    def _create(self, data: "Assembly | None", option: int | None, version: int | None) -> None:
+        from cpcsim.eightbp.library import EightBP
+
+        if self.eightbp is not None and version in (None, self.eightbp.version):
+            self.eightbp.install(data, option=option)
+        else:
+            self.eightbp = EightBP(
+                self._machine,
+                data,
+                option=option,
+                version=version,
+                processor=self._firmware.cpu,
+                set_ink=self._firmware.screen.set_ink,
+            )
+        self._routines = self.eightbp.routines

@@ -1,0 +1,182 @@
+"""The CPC's numbers: 16-bit integers, and reals with a 32-bit mantissa.
+
+A Python `int` here is always within 16 bits, and a `float` is always one that a CPC could hold.
+"""
+
+import decimal
+import math
+import random
+import re
+
+from cpcsim.basic.errors import Code, Fault
+
+Number = int | float
+
+LOWEST, HIGHEST = -0x8000, 0x7FFF
+LARGEST = math.ldexp(1 - 2**-32, 127)
+DIGITS, SHORT_DIGITS = 9, 6
+_SMALLEST = math.ldexp(0.5, -127)
+_MANTISSA, _SIGN, _BIAS = 1 << 32, 1 << 31, 128
+
+_EXACT_POWER = 13  # the highest power of ten that a real holds exactly
+
+#: A number without a sign. As on a CPC, spaces are ignored, except among hex or binary digits.
+LITERAL = (
+    r"& *X *[01]+|& *(?:H *)?[0-9A-F]+"
+    r"|(?:\d(?: *\d)*(?: *\.(?: *\d)*)?|\.(?: *\d)+)(?: *E(?: *[-+])?(?: *\d)+)?"
+)
+_SIGNED = re.compile(rf"[ \t]*([-+]?) *({LITERAL})?", re.IGNORECASE | re.ASCII)
+
+
+def real(value: Number) -> float:
+    """The nearest real. Past the largest, it raises OverflowError."""
+    size = abs(value)
+    if size > LARGEST:
+        raise OverflowError
+    if size < _SMALLEST:
+        return 0.0
+    fraction, exponent = math.frexp(size)
+    return math.copysign(math.ldexp(int(fraction * _MANTISSA + 0.5), exponent - 32), value)
+
+
+def narrowed(value: int) -> Number:
+    """An integer if it fits, and else a real."""
+    return value if LOWEST <= value <= HIGHEST else real(value)
+
+
+def nearest(value: Number) -> int:
+    """Halves go away from zero."""
+    return int(value + 0.5) if value >= 0 else int(value - 0.5)
+
+
+def integer(value: Number) -> int:
+    if type(value) is int:
+        return value
+    if LOWEST <= (whole := nearest(value)) <= HIGHEST:
+        return whole
+    raise Fault(Code.OVERFLOW, f"{written(value)} is not from {LOWEST} to {HIGHEST}")
+
+
+def word(value: Number) -> int:
+    """An address, from 0 to 65535. Negative numbers count down from the top."""
+    if LOWEST <= (whole := nearest(value)) <= 0xFFFF:
+        return whole & 0xFFFF
+    raise Fault(Code.OVERFLOW, f"{written(value)} is not from {LOWEST} to 65535")
+
+
+def signed(value: int) -> int:
+    return value - 0x10000 if value > HIGHEST else value
+
+
+def literal(text: str) -> Number:
+    """The value of text that matches LITERAL."""
+    text = text.upper().replace(" ", "")
+    if text[0] == "&":
+        value = int(text[2:], 2) if text[1] == "X" else int(text.lstrip("&H"), 16)
+        if value <= 0xFFFF:
+            return signed(value)
+    elif (size := float(text)) <= LARGEST:
+        return narrowed(int(size)) if text.isdigit() else real(size)
+    raise Fault(Code.SYNTAX_ERROR, f"{text} is too large")
+
+
+def leading_number(text: str) -> tuple[Number, str]:
+    """The number at the start of some text, or 0, and what follows it."""
+    found = _SIGNED.match(text)
+    assert found is not None
+    sign, digits = found[1], found[2] or ""
+    begun = sign or text.startswith((".", "&"), found.end())
+    if (begun and not digits) or (sign and digits[0] == "&"):
+        raise Fault(Code.TYPE_MISMATCH, f'"{text}" starts like a number, but is not one')
+    try:
+        value = literal(digits) if digits else 0
+    except Fault as fault:
+        raise Fault(Code.TYPE_MISMATCH, fault.detail) from None
+    return negated(value) if sign == "-" else value, text[found.end() :]
+
+
+def negated(value: Number) -> Number:
+    return float(-value) if value == LOWEST else -value
+
+
+def scaled(value: Number, power: int) -> float:
+    """A number times a power of ten, rounded as a CPC does it. It may raise OverflowError."""
+    while abs(power) > _EXACT_POWER:
+        step = _EXACT_POWER if power > 0 else -_EXACT_POWER
+        value, power = scaled(value, step), power - step
+    return real(value * 10**power if power > 0 else value / 10**-power)
+
+
+def significant(value: Number | decimal.Decimal, digits: int) -> decimal.Decimal:
+    """A number rounded to at most so many digits."""
+    return decimal.Context(digits, decimal.ROUND_HALF_UP).plus(decimal.Decimal(value))
+
+
+def shown(value: Number) -> decimal.Decimal:
+    """The nine digits that a CPC prints, less trailing zeros.
+
+    It scales the number to nine whole digits in its own arithmetic. Each step of that rounds, so
+    about one number in twenty does not end in the nearest digit.
+    """
+    if not value:
+        return decimal.Decimal(0)
+    power = DIGITS - math.floor(math.frexp(value)[1] * math.log10(2))
+    value = scaled(value, power)
+    if abs(nearest(value)) >= 10**DIGITS:
+        value, power = scaled(value, -1), power - 1
+    return decimal.Decimal(nearest(value)).scaleb(-power).normalize()
+
+
+def written(value: Number) -> str:
+    """As PRINT writes it, without the spaces around it."""
+    if type(value) is int or not value:
+        return str(int(value))
+    number = shown(value)
+    plain = f"{number:f}"
+    if number.adjusted() < DIGITS and len(plain.partition(".")[2]) <= DIGITS:
+        return plain
+    mantissa, _, exponent = f"{significant(number, SHORT_DIGITS):E}".partition("E")
+    return f"{mantissa}E{int(exponent):+03}"
+
+
+def spaced(value: Number) -> str:
+    """As STR$ writes it."""
+    return written(value) if value < 0 else " " + written(value)
+
+
+def real_to_bytes(value: float) -> bytes:
+    if not value:
+        return bytes(5)
+    fraction, exponent = math.frexp(abs(value))
+    mantissa = int(fraction * _MANTISSA) - _SIGN * (value > 0)
+    return mantissa.to_bytes(4, "little") + bytes([exponent + _BIAS])
+
+
+def real_from_bytes(data: bytes) -> float:
+    mantissa = int.from_bytes(data[:4], "little")
+    size = math.ldexp(mantissa | _SIGN, data[4] - _BIAS - 32)
+    return 0.0 if not data[4] else -size if mantissa & _SIGN else size
+
+
+class Random:
+    """RND: the CPC's own sequence. A scenario's seed other than 0 starts it elsewhere."""
+
+    _HIGH, _LOW = 0x8965, 0x6C07
+
+    def __init__(self, scenario_seed: int = 0) -> None:
+        self._chance = random.Random(scenario_seed).getrandbits(32) if scenario_seed else 0
+        self.seed(0.0, by_chance=True)
+
+    def seed(self, value: float, *, by_chance: bool = False) -> None:
+        """`by_chance` mixes in the scenario's seed, for a value that the program did not choose."""
+        mantissa = int.from_bytes(real_to_bytes(value)[:4], "little")
+        mantissa ^= self._chance if by_chance else 0
+        self._high, self._low = self._HIGH ^ mantissa >> 16, self._LOW ^ mantissa & 0xFFFF
+
+    def step(self) -> float:
+        carry, self._low = divmod((self._low + 1) * self._HIGH, 0x10000)
+        self._high = (self._high * (self._HIGH + self._LOW) + self._LOW + carry) & 0xFFFF
+        return self.last()
+
+    def last(self) -> float:
+        return (self._high << 16 | self._low) / _MANTISSA

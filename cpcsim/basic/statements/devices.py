@@ -1,0 +1,231 @@
+"""Statements that hand their arguments to the firmware: the screen, graphics, keys and sound."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from cpcsim.basic import costs
+from cpcsim.basic.errors import Code, Fault
+from cpcsim.basic.parser import BYTE, POSITIVE_BYTE, STATEMENTS, WINDOWS, Parser, Step, compiles
+from cpcsim.basic.statements.plain import calling, command
+from cpcsim.basic.values import Getter
+from cpcsim.basic.variables import INTEGER, STRING, TOP_OF_MEMORY
+from cpcsim.firmware.graphics import Graphics
+
+if TYPE_CHECKING:
+    from cpcsim.basic.interpreter import Interpreter
+
+PEN, COLOUR, FLAG, INK_MODE, ENVELOPE = range(16), range(32), range(2), range(4), range(16)
+_POINT = (INTEGER, INTEGER)
+_USUAL_DURATION = 20
+_USUAL_SYMBOLS, _GLYPH_BYTES = 240, 8
+_MOST_SECTIONS = 5
+
+
+def _update(target: object, **given: int | None) -> None:
+    """Set the attributes whose arguments were not left out."""
+    for name, value in given.items():
+        if value is not None:
+            setattr(target, name, value)
+
+
+def _nothing(*_: object) -> None:
+    """For what has no effect here: the printer, the tape, the cursor's shape, key definitions."""
+
+
+# Text
+
+
+def _pen(
+    basic: "Interpreter", stream: int, pen: int | None = None, transparent: int | None = None
+) -> None:
+    _update(basic.firmware.text.windows[stream], pen=pen, transparent=transparent)
+
+
+def _window(basic: "Interpreter", stream: int, *edges: int) -> None:
+    basic.firmware.text.set_window(stream, *(edge - 1 for edge in edges))
+
+
+def _swap_windows(basic: "Interpreter", first: int, second: int = 0) -> None:
+    windows = basic.firmware.text.windows
+    windows[first], windows[second] = windows[second], windows[first]
+
+
+def _symbol(basic: "Interpreter", code: int, *rows: int | None) -> None:
+    text = basic.firmware.text
+    if code < text.first_symbol:
+        raise Fault(Code.IMPROPER_ARGUMENT, f"character {code} needs SYMBOL AFTER {code} first")
+    text.define(code, *(row or 0 for row in rows))
+
+
+def _symbol_after(basic: "Interpreter", code: int) -> None:
+    """The definitions sit just above HIMEM, unless MEMORY has moved that."""
+    text, variables = basic.firmware.text, basic.variables
+    if variables.himem == TOP_OF_MEMORY + (text.first_symbol - _USUAL_SYMBOLS) * _GLYPH_BYTES:
+        variables.himem += (code - text.first_symbol) * _GLYPH_BYTES
+    text.define_from(code)
+
+
+@compiles(STATEMENTS, "WINDOW")
+def _compile_window(parser: Parser) -> Step:
+    if parser.accept("SWAP"):
+        streams = [parser.argument(WINDOWS)]
+        streams += [parser.argument(WINDOWS)] if parser.accept(",") else []
+        return calling(parser, _swap_windows, streams)
+    return calling(parser, _window, [parser.stream(), *parser.arguments([POSITIVE_BYTE] * 4)])
+
+
+@compiles(STATEMENTS, "SYMBOL")
+def _compile_symbol(parser: Parser) -> Step:
+    if parser.accept("AFTER"):
+        return calling(parser, _symbol_after, parser.arguments([range(257)]))
+    return calling(parser, _symbol, parser.arguments([BYTE], [BYTE] * _GLYPH_BYTES))
+
+
+command("MODE", [range(3)], lambda basic, mode: basic.firmware.text.set_mode(mode))
+command("INK", [PEN, COLOUR], lambda basic, *ink: basic.firmware.screen.set_ink(*ink), [COLOUR])
+command("BORDER", [COLOUR], lambda basic, *ink: basic.firmware.screen.set_border(*ink), [COLOUR])
+command("FRAME", [], lambda basic: basic.firmware.screen.wait_for_flyback())
+command("CLS", [], lambda basic, stream: basic.firmware.text.clear(stream), stream=True)
+command("PEN", [], _pen, [PEN, FLAG], stream=True)
+command(
+    "PAPER", [PEN], lambda b, n, pen: _update(b.firmware.text.windows[n], paper=pen), stream=True
+)
+command("TAG", [], lambda b, n: _update(b.firmware.text.windows[n], tagged=True), stream=True)
+command("TAGOFF", [], lambda b, n: _update(b.firmware.text.windows[n], tagged=False), stream=True)
+command(
+    "LOCATE",
+    [POSITIVE_BYTE] * 2,
+    lambda basic, stream, x, y: basic.firmware.text.windows[stream].locate(x, y),
+    stream=True,
+)
+command("CURSOR", [], _nothing, [FLAG, FLAG])
+command("WIDTH", [POSITIVE_BYTE], _nothing)
+
+
+# Graphics
+
+
+def _at_point(keyword: str, action: Callable[[Graphics, int, int], None]) -> None:
+    """A statement, and its relative form, which ends in R."""
+
+    def absolute(
+        basic: "Interpreter", x: int, y: int, pen: int | None = None, ink_mode: int | None = None
+    ) -> None:
+        _update(basic.firmware.graphics, pen=pen, ink_mode=ink_mode)
+        action(basic.firmware.graphics, x, y)
+
+    def relative(basic: "Interpreter", x: int, y: int, *style: int | None) -> None:
+        graphics = basic.firmware.graphics
+        absolute(basic, graphics.x + x, graphics.y + y, *style)
+
+    command(keyword, _POINT, absolute, [PEN, INK_MODE])
+    command(keyword + "R", _POINT, relative, [PEN, INK_MODE])
+
+
+def _clear_graphics(basic: "Interpreter", paper: int | None = None) -> None:
+    _update(basic.firmware.graphics, paper=paper)
+    basic.firmware.graphics.clear()
+
+
+def _origin(basic: "Interpreter", x: int, y: int, *edges: int) -> None:
+    if edges:
+        basic.firmware.graphics.set_window(*edges)
+    basic.firmware.graphics.set_origin(x, y)
+
+
+def _graphics_pen(basic: "Interpreter", pen: int | None = None, clear: int | None = None) -> None:
+    _update(basic.firmware.graphics, pen=pen, transparent=clear)
+
+
+def _mask(basic: "Interpreter", dashes: int | None = None, first: int | None = None) -> None:
+    if dashes is not None:
+        basic.firmware.graphics.set_dashes(dashes)
+    _update(basic.firmware.graphics, first_point=first)
+
+
+@compiles(STATEMENTS, "ORIGIN")
+def _compile_origin(parser: Parser) -> Step:
+    getters = parser.arguments(_POINT)
+    if parser.accept(","):
+        getters += parser.arguments([INTEGER] * 4)
+    return calling(parser, _origin, getters)
+
+
+@compiles(STATEMENTS, "GRAPHICS")
+def _compile_graphics(parser: Parser) -> Step:
+    if parser.expect("PEN", "PAPER").kind == "PEN":
+        return calling(parser, _graphics_pen, parser.arguments([], [PEN, FLAG]))
+    paper = parser.arguments([PEN])
+    return calling(parser, lambda basic, pen: _update(basic.firmware.graphics, paper=pen), paper)
+
+
+_at_point("MOVE", Graphics.move)
+_at_point("PLOT", Graphics.plot)
+_at_point("DRAW", Graphics.draw)
+command("CLG", [], _clear_graphics, [PEN])
+command("FILL", [PEN], lambda basic, pen: basic.firmware.graphics.fill(pen))
+command("MASK", [], _mask, [BYTE, FLAG])
+
+
+# Keys
+
+
+@compiles(STATEMENTS, "SPEED")
+def _speed(parser: Parser) -> Step:
+    firmware, what = parser.basic.firmware, parser.expect("INK", "KEY", "WRITE").kind
+    if what == "WRITE":
+        return calling(parser, _nothing, parser.arguments([FLAG]))
+    owner = firmware.screen if what == "INK" else firmware.keyboard
+    name = "flash_frames" if what == "INK" else "repeat_frames"
+    periods = parser.arguments([POSITIVE_BYTE] * 2)
+    return calling(parser, lambda _, *frames: setattr(owner, name, frames), periods)
+
+
+@compiles(STATEMENTS, "KEY")
+def _key(parser: Parser) -> Step:
+    if parser.accept("DEF"):
+        return calling(parser, _nothing, parser.arguments([BYTE, FLAG], [BYTE] * 3))
+    return calling(parser, _nothing, parser.arguments([BYTE, STRING]))
+
+
+# Sound
+
+
+@compiles(STATEMENTS, "SOUND")
+def _sound(parser: Parser) -> Step:
+    basic, sound = parser.basic, parser.basic.firmware.sound
+    optional = (INTEGER, range(16), ENVELOPE, ENVELOPE, range(32))
+    getters = parser.arguments([BYTE, range(4096)], optional)
+    parser.time += costs.keyword("SOUND")
+
+    def step() -> int | None:
+        flags, _, duration, _, envelope, *_ = *(get() for get in getters), None, None, None
+        note = flags, _USUAL_DURATION if duration is None else duration, envelope or 0
+        for flag, event in basic.events.sound.items():
+            if flags & flag:
+                event.stop()
+        return None if sound.add(*note) else basic.index  # again, until there is room
+
+    return step
+
+
+@compiles(STATEMENTS, "ENV", "ENT")
+def _envelope(parser: Parser) -> Step:
+    """Only a volume envelope's length matters, since nothing is heard."""
+    number = parser.argument(range(1, 16) if parser.keyword == "ENV" else range(-15, 16))
+    sections: list[list[Getter]] = []
+    while len(sections) < _MOST_SECTIONS and parser.accept(","):
+        absolute = parser.accept("=")
+        sections.append(parser.arguments([INTEGER] * 2 if absolute else [BYTE, INTEGER, BYTE]))
+    timed = parser.keyword == "ENV"
+
+    def define(basic: "Interpreter", envelope: int) -> None:
+        values = [[get() for get in section] for section in sections]
+        ticks = sum((each[0] or 1) * (each[2] or 256) for each in values if len(each) == 3)
+        if timed:
+            basic.firmware.sound.envelopes[envelope] = ticks
+
+    return calling(parser, define, [number])
+
+
+command("RELEASE", [range(8)], lambda basic, flags: basic.firmware.sound.release(flags))

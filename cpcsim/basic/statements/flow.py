@@ -1,0 +1,218 @@
+"""Jumps, conditions, subroutines and loops."""
+
+from cpcsim.basic import costs, numbers
+from cpcsim.basic.errors import Code, Fault
+from cpcsim.basic.numbers import Number
+from cpcsim.basic.parser import BYTE, NUMBER, STATEMENTS, Parser, Step, compiles, nothing
+from cpcsim.basic.stack import Call, Loop
+from cpcsim.basic.statements import interrupts
+from cpcsim.basic.values import constant
+from cpcsim.basic.variables import REAL, STRING
+
+
+@compiles(STATEMENTS, "REM", "'", "DATA")
+def _remark(parser: Parser) -> Step:
+    text = parser.basic.program.statements[parser.index].tokens[0].value
+    parser.time += costs.SCAN_CHARACTER * len(text) + costs.GOTO * (parser.keyword == "'")
+    return nothing
+
+
+@compiles(STATEMENTS, "END", "NEW")
+def _end(parser: Parser) -> Step:
+    return parser.basic.end
+
+
+@compiles(STATEMENTS, "STOP")
+def _stop(parser: Parser) -> Step:
+    basic, text = parser.basic, parser.basic.firmware.text
+
+    def step() -> int:
+        window = text.windows[0]
+        window.tagged, window.enabled = False, True
+        text.write(0, "\r\n" * (window.x > 1) + f"Break in {basic.line}")
+        return basic.end()
+
+    return step
+
+
+@compiles(STATEMENTS, "GOTO")
+def _goto(parser: Parser) -> Step:
+    parser.time += costs.GOTO
+    return parser.target()
+
+
+@compiles(STATEMENTS, "GOSUB")
+def _gosub(parser: Parser) -> Step:
+    parser.time += costs.GOSUB
+    basic, target, call = parser.basic, parser.target(), Call(parser.index + 1)
+
+    def step() -> int:
+        index = target()
+        basic.stack.push(call)
+        return index
+
+    return step
+
+
+@compiles(STATEMENTS, "RETURN")
+def _return(parser: Parser) -> Step:
+    parser.time += costs.RETURN
+    basic = parser.basic
+
+    def step() -> int:
+        back, priority = basic.stack.leave_routine()
+        if priority is not None:
+            basic.events.priority, basic.events.enabled = priority, True
+            basic.look_up()
+        return back
+
+    return step
+
+
+@compiles(STATEMENTS, "ON")
+def _on(parser: Parser) -> Step:
+    if event := parser.accept(*interrupts.ON):
+        return interrupts.ON[event.kind](parser)
+    basic, choice = parser.basic, parser.argument(BYTE)
+    call = Call(parser.index + 1) if parser.expect("GOTO", "GOSUB").kind == "GOSUB" else None
+    targets = parser.listed(parser.target)
+    parser.time += costs.ON + costs.SCAN_TOKEN * len(targets)
+
+    def step() -> int | None:
+        if not 1 <= (chosen := choice()) <= len(targets):
+            return None
+        index = targets[chosen - 1]()
+        if call:
+            basic.stack.push(call)
+        return index
+
+    return step
+
+
+@compiles(STATEMENTS, "IF")
+def _if(parser: Parser) -> Step:
+    parser.time += costs.IF
+    cpu, program, test = parser.basic.cpu, parser.basic.program, parser.argument(NUMBER)
+    parser.expect("THEN")
+    otherwise = program.otherwise(parser.index)
+    skipping = program.scan_time(parser.index + 1, otherwise)
+
+    def step() -> int | None:
+        if test():
+            return None
+        cpu.time += int(skipping * cpu.stretch)
+        return otherwise
+
+    return step
+
+
+@compiles(STATEMENTS, "ELSE")
+def _else(parser: Parser) -> Step:
+    """It is reached only at the end of the branch before it."""
+    next_line = parser.basic.program.line_after(parser.index)
+    parser.time += parser.basic.program.scan_time(parser.index + 1, next_line)
+    return lambda: next_line
+
+
+def _loop_end(parser: Parser, missing: Code) -> int:
+    program = parser.basic.program
+    if parser.index not in program.loop_ends:
+        raise Fault(missing, f"nothing closes this {parser.keyword}")
+    return program.loop_ends[parser.index]
+
+
+def _is_over(value: Number, limit: Number, step: Number) -> bool:
+    return value > limit if step > 0 else value < limit if step < 0 else value == limit
+
+
+@compiles(STATEMENTS, "FOR")
+def _for(parser: Parser) -> Step:
+    basic, start, variable = parser.basic, parser.index, parser.scalar()
+    kind, counter = variable.name[-1], variable.values
+    if kind == STRING:
+        raise Fault(Code.TYPE_MISMATCH, "a loop cannot count with a string")
+    parser.expect("=")
+    first = parser.argument(kind)
+    parser.expect("TO")
+    limit = parser.argument(kind)
+    stride = parser.argument(kind) if parser.accept("STEP") else parser.convert(constant(1), kind)
+    end = _loop_end(parser, Code.NEXT_MISSING)
+    parser.time += costs.FOR + costs.NEXT[kind == REAL] + basic.program.scan_time(start + 1, end)
+    closing = Parser(basic, end)
+    closing.take()
+    if closing.at("name") and (name := closing.name()) != variable.name:
+        line = basic.program.statements[end].line
+        raise Fault(Code.UNEXPECTED_NEXT, f"the loop counts {variable.name}, not {name}", line)
+
+    def step() -> int | None:
+        value, loop = first(), Loop(start, end, counter, limit(), stride())
+        counter[0] = value
+        basic.stack.leave(end)
+        if _is_over(value, loop.limit, loop.step):
+            return end + 1
+        basic.stack.push(loop)
+        return None
+
+    return step
+
+
+@compiles(STATEMENTS, "NEXT")
+def _next(parser: Parser) -> Step:
+    basic, cpu, end = parser.basic, parser.basic.cpu, parser.index
+    if parser.at("name"):
+        parser.name()
+        parser.time += costs.NEXT_NAME
+    parser.time += costs.NEXT[0]
+
+    def step() -> int | None:
+        loop = basic.stack.leave(end)
+        if loop is None:
+            raise Fault(Code.UNEXPECTED_NEXT, "the FOR that it belongs to is not open")
+        start, _, counter, limit, stride = loop
+        value = counter[0] + stride
+        if type(value) is float:
+            cpu.spend(costs.NEXT[1] - costs.NEXT[0])
+            if abs(value) > numbers.LARGEST:
+                raise Fault(Code.OVERFLOW)
+            value = numbers.real(value)
+        elif not numbers.LOWEST <= value <= numbers.HIGHEST:
+            raise Fault(Code.OVERFLOW, f"an integer cannot count to {value}")
+        counter[0] = value
+        if _is_over(value, limit, stride):
+            return None
+        basic.stack.append(loop)
+        return start + 1
+
+    return step
+
+
+@compiles(STATEMENTS, "WHILE")
+def _while(parser: Parser) -> Step:
+    basic, start, test = parser.basic, parser.index, parser.argument(NUMBER)
+    loop = Loop(start, _loop_end(parser, Code.WEND_MISSING))
+    searching = costs.WHILE_ENTRY + basic.program.scan_time(start + 1, loop.end)
+    parser.time += costs.WHILE
+
+    def step() -> int | None:
+        if not basic.stack.leave(loop.end):
+            basic.cpu.spend(searching)
+        if not test():
+            return loop.end + 1
+        basic.stack.push(loop)
+        return None
+
+    return step
+
+
+@compiles(STATEMENTS, "WEND")
+def _wend(parser: Parser) -> Step:
+    basic, end = parser.basic, parser.index
+
+    def step() -> int:
+        loop = basic.stack.leave(end)
+        if loop is None:
+            raise Fault(Code.UNEXPECTED_WEND, "the WHILE that it belongs to is not open")
+        basic.stack.append(loop)  # so that WHILE knows it need not search again
+        return loop.start
+
+    return step

@@ -1,0 +1,35 @@
+"""Statements that are only a keyword, some arguments and an action."""
+
+from collections.abc import Callable, Sequence
+
+from cpcsim.basic import costs
+from cpcsim.basic.parser import STATEMENTS, Kind, Parser, Step, compiles
+from cpcsim.basic.values import Getter
+
+Action = Callable[..., object]
+
+
+def command(
+    keyword: str,
+    kinds: Sequence[Kind],
+    action: Action,
+    optional: Sequence[Kind] = (),
+    *,
+    stream: bool = False,
+) -> None:
+    """`action` is given the interpreter, the stream if there may be one, and the arguments."""
+
+    @compiles(STATEMENTS, keyword)
+    def compile_command(parser: Parser) -> Step:
+        first = [parser.stream()] if stream else []
+        return calling(parser, action, first + parser.arguments(kinds, optional))
+
+
+def calling(parser: Parser, action: Action, getters: Sequence[Getter]) -> Step:
+    basic = parser.basic
+    parser.time += costs.keyword(parser.keyword)
+
+    def step() -> None:
+        action(basic, *[get() for get in getters])
+
+    return step

@@ -1,0 +1,179 @@
+"""Memory, ports, machine code, resident commands and files."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from beamcore.errors import InputError
+from cpcsim.basic import costs
+from cpcsim.basic.errors import Code, Fault
+from cpcsim.basic.library import Reference
+from cpcsim.basic.numbers import signed, word
+from cpcsim.basic.parser import BYTE, STATEMENTS, WORD, Parser, Step, compiles
+from cpcsim.basic.statements.plain import command
+from cpcsim.basic.values import Getter, conversion_time
+from cpcsim.basic.variables import INTEGER, PROGRAM_START, STRING, TOP_OF_MEMORY
+from cpcsim.firmware.system import KEY_WAITS
+
+if TYPE_CHECKING:
+    from cpcsim.basic.interpreter import Interpreter, Waiting
+
+MAX_ARGUMENTS = 32
+_RESET = 0
+_SYMBOL_BYTES = 128  # SYMBOL AFTER 256 frees so much more
+_DRIVE_CHOICES = {"A", "B", "DISC", "DISC.IN", "DISC.OUT", "TAPE", "TAPE.IN", "TAPE.OUT"}
+
+
+def _memory(basic: "Interpreter", top: int) -> None:
+    if not PROGRAM_START + basic.program.size <= top <= TOP_OF_MEMORY + _SYMBOL_BYTES:
+        raise Fault(Code.MEMORY_FULL, f"HIMEM cannot be {top}")
+    basic.variables.himem = top
+
+
+command("MEMORY", [WORD], _memory)
+command("POKE", [WORD, BYTE], lambda basic, address, value: basic.variables.poke(address, value))
+command("OUT", [WORD, BYTE], lambda basic, port, value: basic.cpu.out(port, value))
+
+
+@compiles(STATEMENTS, "WAIT")
+def _wait(parser: Parser) -> Step:
+    basic, getters = parser.basic, parser.arguments([WORD, BYTE], [BYTE])
+
+    def step() -> int | None:
+        port, mask, inverted, *_ = *(get() for get in getters), 0
+        return None if (basic.firmware.read_port(port) ^ (inverted or 0)) & mask else basic.index
+
+    return step
+
+
+def _parameters(parser: Parser) -> Callable[[], list[Any]]:
+    """What follows a CALL's address or a command's name."""
+    getters: list[Getter] = []
+    while parser.accept(","):
+        if len(getters) == MAX_ARGUMENTS:
+            raise parser.error(f"there are more than {MAX_ARGUMENTS} arguments")
+        getters.append(_parameter(parser))
+        parser.time += costs.CALL_ARGUMENT
+    return lambda: [get() for get in getters]
+
+
+def _parameter(parser: Parser) -> Getter:
+    value = parser.expression()
+    get, variables = value.get, parser.basic.variables
+    if value.place:
+        variable, index = value.place
+        return lambda: Reference(variables, variable, index())
+    if value.kind == STRING:
+        return get
+    parser.time += conversion_time(value, INTEGER)
+    return lambda: number if type(number := get()) is int else signed(word(number))
+
+
+@compiles(STATEMENTS, "command")
+def _resident_command(parser: Parser) -> Step:
+    library, name = parser.basic.library, parser.take().value
+    arguments = _parameters(parser)
+    parser.time += costs.finding_command(name)
+    if name in _DRIVE_CHOICES:
+        return lambda: None
+    return lambda: library.command(name, arguments())
+
+
+@compiles(STATEMENTS, "CALL")
+def _call(parser: Parser) -> Step:
+    basic, firmware, target = parser.basic, parser.basic.firmware, parser.argument(WORD)
+    arguments = _parameters(parser)
+    parser.time += costs.CALL
+
+    def key() -> "Waiting":
+        while not firmware.keyboard.take():
+            yield
+
+    def step() -> int | None:
+        address, given = target(), arguments()
+        if address in firmware.routines:
+            firmware.routines[address](len(given))
+        elif address in KEY_WAITS:
+            return basic.wait(key())
+        elif address == _RESET:
+            return basic.end()
+        elif not basic.library.call(address, given):
+            raise InputError(
+                f"CALL &{address:04X} ({address}) goes into machine code, and there is no Z80",
+                fix="Only 8BP's routines and the usual firmware ones can be called.",
+            )
+        return None
+
+    return step
+
+
+@compiles(STATEMENTS, "LOAD")
+def _load(parser: Parser) -> Step:
+    basic, name = parser.basic, parser.argument(STRING)
+    address = parser.argument(WORD) if parser.accept(",") else lambda: None
+    parser.time += costs.OPEN_FILE
+
+    def step() -> int | None:
+        if (saved := basic.library.load(name(), address())) is None:
+            return None
+        basic.load(basic.media.as_program(saved))  # which leaves a CPC at its prompt
+        return basic.end()
+
+    return step
+
+
+@compiles(STATEMENTS, "RUN")
+def _run(parser: Parser) -> Step:
+    basic = parser.basic
+    if parser.at("end", "number"):
+        target = parser.target() if parser.at("number") else lambda: 0
+
+        def again() -> int:
+            index = target()
+            basic.clear()
+            basic.restart()
+            return index
+
+        return again
+    name = parser.argument(STRING)
+    parser.time += costs.OPEN_FILE
+
+    def step() -> int:
+        basic.load(basic.media.program(name()))
+        return 0
+
+    return step
+
+
+@compiles(STATEMENTS, "CHAIN")
+def _chain(parser: Parser) -> Step:
+    if parser.at("MERGE"):
+        return _unsupported(parser)
+    basic, name = parser.basic, parser.argument(STRING)
+    line = parser.argument(WORD) if parser.accept(",") else lambda: 0
+    parser.time += costs.OPEN_FILE
+
+    def step() -> int:
+        first, program = line(), basic.media.program(name())
+        index = program.start_of(first) if first else 0
+        basic.load(program, keep_variables=True)
+        return index
+
+    return step
+
+
+@compiles(STATEMENTS, "AUTO", "CAT", "CONT", "DELETE", "EDIT", "LIST", "MERGE", "OPENIN")
+@compiles(STATEMENTS, "RENUM", "SAVE")
+def _unsupported(parser: Parser) -> Step:
+    what = "CHAIN MERGE" if parser.keyword == "CHAIN" else parser.keyword
+
+    def step() -> None:
+        fix = "Programs here cannot be edited, write files, or open them as streams."
+        raise InputError(f"{what} is not supported", fix=fix)
+
+    return step
+
+
+# Programs open a file for output only to make room before MEMORY. Printing to it is an error.
+command("OPENOUT", [STRING], lambda *_: None)
+for _keyword in ("CLOSEIN", "CLOSEOUT", "TRON", "TROFF"):
+    command(_keyword, [], lambda _: None)

@@ -1,0 +1,1 @@
+"""Disc images, and the AMSDOS files on them."""

@@ -1,0 +1,1 @@
+"""Decoding a machine's state for inspectors."""

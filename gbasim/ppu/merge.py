@@ -1,0 +1,158 @@
+"""The merge: choosing each pixel's top two layers, at cycle 46 + 4x, with horizontal mosaic.
+
+Every candidate becomes a 16-bit key: priority, then the layer's rank, then the colour's number. The
+least key wins, so the choice is a minimum and a maximum per layer. The rules are NanoBoyAdvance's.
+"""
+
+import numpy as np
+
+from beamcore.jit.linking import inlined, kernel
+from beamcore.jit.simd import load, maximum, minimum, splat, store, where
+from gbasim import registers as reg
+from gbasim.clock import WIDTH
+from gbasim.ppu.display import blanked, dots_before, fill, showing
+from gbasim.ppu.state import (
+    BG0CNT,
+    COLOR_MASK,
+    IN_MOSAIC,
+    MARGIN,
+    MOSAIC,
+    PRIORITY_MASK,
+    PRIORITY_SHIFT,
+    SEMI_TRANSPARENT,
+    WHITE,
+    Lanes,
+    State,
+    widen,
+)
+from gbasim.ppu.windows import active_windows, find_controls
+
+MERGE_CYCLE = 46
+EFFECT_CYCLE = 48  # the mosaic counters step then too
+
+RANK_SHIFT = 11
+BG0_RANK, BACKDROP_RANK, BLANK_RANK = 1, 5, 6  # sprites have rank 0
+BACKDROP = PRIORITY_MASK | BACKDROP_RANK << RANK_SHIFT
+BLANK = PRIORITY_MASK | BLANK_RANK << RANK_SHIFT | WHITE
+BG, OBJ = 0, 1  # the two mosaics
+OBJ_ROW = 4
+HIDDEN = 0xFFFF  # a key that loses to any
+RUN = 64  # pixels to a vector
+
+
+@inlined
+def _mosaic_width(s: State, which: int) -> int:
+    return ((s.io[MOSAIC] >> 8 * which) & 15) + 1
+
+
+@inlined
+def _counted(s: State, which: int, steps: int) -> int:
+    """A mosaic counter some pixels on. One that is already past the size never returns."""
+    count, width = s.mosaic_x[which], _mosaic_width(s, which)
+    if count >= width:
+        return min(count + steps, WIDTH)
+    return (count + steps) % width if width > 1 else 0
+
+
+@kernel
+def _spread_background(s: State, bg: int, start: int, stop: int, count: int) -> None:
+    width = _mosaic_width(s, BG)
+    for x in range(start, stop):
+        s.mosaic_rows[bg, MARGIN + x] = s.layers[bg, MARGIN + max(0, x - count)]
+        count = 0 if count + 1 == width else count + 1
+
+
+@kernel
+def _spread_sprites(s: State, start: int, stop: int, count: int) -> None:
+    width, held = _mosaic_width(s, OBJ), s.held_sprite
+    for x in range(start, stop):
+        pixel = widen(s.sprite_rows[s.line & 1, MARGIN + x])
+        in_front = pixel & PRIORITY_MASK < held & PRIORITY_MASK
+        if count == 0 or not pixel & held & IN_MOSAIC or in_front:
+            held = pixel
+        s.mosaic_rows[OBJ_ROW, MARGIN + x] = held
+        count = 0 if count + 1 == width else count + 1
+    s.held_sprite = held
+
+
+@inlined
+def visible_layers(s: State) -> int:
+    """The LAYER_ bits of the layers that may have a pixel on this line."""
+    return showing(s) & (0xFF if s.sprite_flags[s.line & 1] else ~reg.LAYER_OBJ)
+
+
+@inlined
+def mosaic_layers(s: State) -> int:
+    """The LAYER_ bits of the layers that ask for mosaic on this line."""
+    layers = reg.LAYER_OBJ if s.sprite_flags[s.line & 1] & IN_MOSAIC else 0
+    for bg in range(4):
+        layers |= 1 << bg if s.io[BG0CNT + bg] & reg.BG_MOSAIC else 0
+    return layers
+
+
+@inlined
+def _insert(
+    s: State, at: int, top: Lanes, second: Lanes, keys: Lanes, window_bit: int
+) -> tuple[Lanes, Lanes]:
+    """Let a layer compete, where the windows have `window_bit`, if that is not 0."""
+    if window_bit:
+        keys = where(load(s.controls, at, RUN) & window_bit == 0, HIDDEN, keys)
+    return minimum(top, keys), minimum(second, maximum(top, keys))
+
+
+@inlined
+def top_two(s: State, at: int, layers: int, mosaic: int, windowed: int) -> tuple[Lanes, Lanes]:
+    """The best two keys of RUN pixels. Each of the last three arguments is a set of LAYER_ bits."""
+    # Keys compete less 1, which makes a transparent pixel's HIDDEN with no comparison.
+    top = second = splat(BACKDROP - 1, np.uint16, RUN)
+    for bg in range(4):
+        if layers >> bg & 1:
+            priority = s.io[BG0CNT + bg] & reg.BG_PRIORITY_MASK
+            key = priority << PRIORITY_SHIFT | (BG0_RANK + bg) << RANK_SHIFT
+            pixels = load(s.mosaic_rows[bg] if mosaic >> bg & 1 else s.layers[bg], at, RUN)
+            keys = (pixels - 1) | key
+            top, second = _insert(s, at, top, second, keys, windowed & 1 << bg)
+    if layers & reg.LAYER_OBJ:
+        row = s.mosaic_rows[OBJ_ROW] if mosaic & reg.LAYER_OBJ else s.sprite_rows[s.line & 1]
+        pixels = load(row, at, RUN)
+        keys = ((pixels & COLOR_MASK) - 1) | (pixels & (PRIORITY_MASK | SEMI_TRANSPARENT))
+        top, second = _insert(s, at, top, second, keys, windowed & reg.LAYER_OBJ)
+    return top + 1, second + 1
+
+
+@inlined
+def _choose(s: State, start: int, stop: int, uncounted: int) -> None:
+    if blanked(s):
+        fill(s.top, MARGIN + start, MARGIN + stop, BLANK)
+        fill(s.second, MARGIN + start, MARGIN + stop, BLANK)
+        return
+    layers = visible_layers(s)
+    mosaic, windowed = layers & mosaic_layers(s), layers if active_windows(s) else 0
+    if windowed:
+        find_controls(s, start, stop)
+    for bg in range(4):
+        if mosaic >> bg & 1:
+            _spread_background(s, bg, start, stop, _counted(s, BG, uncounted))
+    if mosaic & reg.LAYER_OBJ:
+        _spread_sprites(s, start, stop, _counted(s, OBJ, uncounted))
+    else:
+        s.held_sprite = 0
+    for at in range(MARGIN + start, MARGIN + stop, RUN):
+        top, second = top_two(s, at, layers, mosaic, windowed)
+        store(s.top, at, top)
+        store(s.second, at, second)
+
+
+@kernel
+def choose_layers(s: State, cycle: int) -> None:
+    """Fill `s.top` and `s.second` until `cycle`. The units that feed them must be that far."""
+    done = s.layers_done
+    s.layers_done = cycle
+    start, stop = dots_before(done, MERGE_CYCLE, WIDTH), dots_before(cycle, MERGE_CYCLE, WIDTH)
+    counted = dots_before(done, EFFECT_CYCLE, WIDTH)
+    if start < stop:
+        _choose(s, start, stop, start - counted)
+    if stop < WIDTH:
+        for which in range(2):
+            steps = dots_before(cycle, EFFECT_CYCLE, WIDTH) - counted
+            s.mosaic_x[which] = _counted(s, which, steps)

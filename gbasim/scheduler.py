@@ -1,0 +1,127 @@
+"""The clock: it carries the beam through lines and frames, and lands queued writes on the way.
+
+The queue's rows are cycle, address, value and width, sorted from `s.head` to `s.tail`. Row 0 is
+never queued in, so there is always room in front for a write that lands at once.
+"""
+
+import numpy as np
+
+from beamcore.jit import entry
+from beamcore.jit.linking import inlined
+from beamcore.jit.simd import any_lane, load, ramp, splat, store, where
+from gbasim.bus import EVERYTHING, REGION_SHIFT, catch_up, latch_line_start, write
+from gbasim.clock import CYCLES_PER_LINE, HEIGHT, LINES
+from gbasim.ppu.backgrounds import begin_background_line, end_background_line
+from gbasim.ppu.sprites import index_entry
+from gbasim.ppu.state import DISPSTAT, METER_COLUMNS, METER_ROWS, SPRITES, State
+from gbasim.ppu.windows import begin_window_line
+from gbasim.registers import PALETTE
+from gbasim.writes import ADDRESS, CYCLE, MAX_DELAY, REFUSED, VALUE, WIDTH
+
+COLUMNS = 4
+LEAST = np.array([0, 0, -(1 << 31), 1])  # in each column
+GREATEST = np.array([MAX_DELAY, (1 << 32) - 1, (1 << 32) - 1, 4])
+
+
+@inlined
+def _next_line(s: State) -> None:
+    if s.line < HEIGHT:
+        end_background_line(s)
+    s.early_match = s.io[DISPSTAT] >> 8 == s.line
+    s.line = s.line + 1 if s.line < LINES - 1 else 0
+    s.dot = s.backgrounds_done = s.sprites_done = s.windows_done = 0
+    s.layers_done = s.colors_done = s.mosaic_x[0] = s.mosaic_x[1] = s.held_sprite = 0
+    latch_line_start(s)
+    begin_window_line(s)
+    if s.line < HEIGHT:
+        begin_background_line(s)
+    elif s.line == HEIGHT:
+        s.frames += 1
+        if s.metering:
+            for column in range(METER_COLUMNS):
+                for row in range(METER_ROWS):
+                    s.meters[s.frames & 1, column, row] = 0
+
+
+@inlined
+def _is_palette(address: int) -> bool:
+    return address >> REGION_SHIFT == PALETTE >> REGION_SHIFT
+
+
+@inlined
+def _quiet_until(queue: np.ndarray, row: int, tail: int, limit: int) -> int:
+    """The cycle of the first write from `row` on that is not to the palette, or else `limit`."""
+    while row < tail and queue[row, CYCLE] < limit:
+        if not _is_palette(queue[row, ADDRESS]):
+            return queue[row, CYCLE]
+        row += 1
+    return limit
+
+
+@entry
+def run(
+    state: np.ndarray, queue: np.ndarray, cycles: int, address: int, value: int, width: int
+) -> None:
+    """Land one write, unless `width` is 0, then advance. Every unit ends up at the present."""
+    s = state[0]
+    if s.oam_loaded:
+        s.oam_loaded = 0
+        for sprite in range(SPRITES):
+            index_entry(s, sprite)
+    head, tail = s.head, s.tail
+    if width:
+        head -= 1
+        queue[head, CYCLE], queue[head, ADDRESS] = s.cycle, address
+        queue[head, VALUE], queue[head, WIDTH] = value, width
+    origin = s.cycle - s.dot
+    s.cycle += cycles
+    while True:
+        stop = min(s.cycle - origin, CYCLES_PER_LINE)
+        last, quiet = origin + min(stop, CYCLES_PER_LINE - 1), origin - 1
+        while head < tail and queue[np.uint64(head), CYCLE] <= last:
+            row = queue[np.uint64(head)]
+            if _is_palette(row[ADDRESS]) and quiet < row[CYCLE]:
+                quiet = _quiet_until(queue, head, tail, origin + stop)
+            s.dot = row[CYCLE] - origin
+            write(s, row[ADDRESS], row[VALUE], row[WIDTH], quiet - origin)
+            head += 1
+        s.dot = stop
+        catch_up(s, EVERYTHING, stop)
+        if stop < CYCLES_PER_LINE:
+            break
+        _next_line(s)
+        origin += CYCLES_PER_LINE
+    s.head, s.tail = (head, tail) if head < tail else (1, 1)
+
+
+@entry
+def enqueue(state: np.ndarray, queue: np.ndarray, rows: np.ndarray) -> int:
+    """Merge rows into the queue, behind others of the same cycle. Returns the first one's delay.
+
+    Rows that are invalid, are out of order or do not fit are all REFUSED.
+    """
+    s = state[0]
+    count, tail, now = len(rows), s.tail, s.cycle
+    if tail + count > len(queue):
+        return REFUSED
+    # Most rows come after all that wait, so each is copied to the end while it is checked.
+    least, greatest = load(LEAST, 0, COLUMNS), load(GREATEST, 0, COLUMNS)
+    offsets = where(ramp(np.int64, COLUMNS) == CYCLE, splat(now, np.int64, COLUMNS), 0)
+    strays, disorder, previous = greatest < least, False, 0
+    for n in range(count):
+        row = load(rows, COLUMNS * n, COLUMNS)
+        store(queue, COLUMNS * (tail + n), row + offsets)
+        strays |= (row < least) | (greatest < row)
+        disorder |= (rows[n, CYCLE] < previous) | (rows[n, WIDTH] == 3)
+        previous = rows[n, CYCLE]
+    if disorder or any_lane(strays):
+        return REFUSED
+    old = tail - 1
+    if old >= s.head and queue[old, CYCLE] > queue[tail, CYCLE]:
+        for n in range(count - 1, -1, -1):
+            while old >= s.head and queue[old, CYCLE] > now + rows[n, CYCLE]:
+                store(queue, COLUMNS * (old + n + 1), load(queue, COLUMNS * old, COLUMNS))
+                old -= 1
+            store(queue, COLUMNS * (old + n + 1), load(rows, COLUMNS * n, COLUMNS) + offsets)
+    s.tail += count
+    return rows[0, CYCLE]

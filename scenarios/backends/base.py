@@ -1,0 +1,151 @@
+"""What the runner, the scripts and the window ask of a stage."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from beamcore.errors import InputError, did_you_mean
+from scenarios.world.art import Colour, Palette
+from scenarios.world.world import World
+
+CPC_REGISTERS = ("MODE", "BORDER", *(f"{kind}{n}" for kind in ("INK", "R") for n in range(16)))
+CPC_MEMORY = 0x10000
+_ADDRESS = re.compile(r"(?:0X|&H?|\$)([0-9A-F]{1,8})|([0-9]{1,10})")
+
+
+class Timing(NamedTuple):
+    """A machine's standard timing."""
+
+    lines: int
+    line_cycles: int
+    hblank: int  # the cycle of a line at which it begins
+    hertz: int
+
+    @property
+    def frame_seconds(self) -> Fraction:
+        return Fraction(self.lines * self.line_cycles, self.hertz)
+
+
+class MachineStage(ABC):
+    """A frame calls `begin_frame`, does its logic, calls `present`, and runs to `frame_end`."""
+
+    name: ClassVar[str]
+    beam: ClassVar[Timing]
+    #: The size of `monitor()` in square pixels.
+    monitor_size: ClassVar[tuple[int, int]]
+    #: The keyboard's keys that stand for others here.
+    key_map: ClassVar[Mapping[str, str | None]]
+    #: Those that need explaining, and what they are here.
+    key_help: ClassVar[Mapping[str, str]]
+    has_joystick: ClassVar[bool] = False
+
+    world: World
+    machine: Any
+
+    @abstractmethod
+    def begin_frame(self) -> None:
+        """Note where this frame begins."""
+
+    @abstractmethod
+    def present(self) -> None:
+        """Put the world into video memory, or queue the writes that will."""
+
+    @abstractmethod
+    def frame_end(self) -> int:
+        """The cycle at which this frame's picture is finished."""
+
+    @abstractmethod
+    def picture(self) -> np.ndarray:
+        """The last finished picture's display area, as uint8 RGB."""
+
+    @abstractmethod
+    def register(self, name: str) -> Any:
+        """What a register's name or an address stands for here, or None if it is the other's."""
+
+    @abstractmethod
+    def check_value(self, name: str, value: int) -> None:
+        """Refuse a value that one of this machine's registers cannot hold."""
+
+    @abstractmethod
+    def write(self, name: str, value: int, line: int | None = None, cycle: int = 0) -> None:
+        """Write to a register: now, or when the beam next reaches a line and a cycle."""
+
+    @abstractmethod
+    def write_lines(self, name: str, values: ArrayLike) -> None:
+        """Queue a register's value for each line of the coming picture."""
+
+    @abstractmethod
+    def recolour(self, palette: Palette, slot: int, colour: Colour) -> None:
+        """Change the machine's colour that a slot of some art was given."""
+
+    def monitor(self) -> np.ndarray:
+        """What the window shows, as uint8 RGB."""
+        return self.picture()
+
+    def from_monitor(self, x: float, y: float) -> tuple[int, int]:
+        """A point in `monitor_size` as a point of the screen."""
+        return int(x), int(y)
+
+    @abstractmethod
+    def to_machine(self, colour: Colour) -> Colour:
+        """A colour as this machine would show it."""
+
+    def script_library(self) -> Any:
+        raise InputError(f"the {self.name} has no 8BP library", fix='Set machine = "cpc".')
+
+    @property
+    def matched_line(self) -> int:
+        raise InputError(f"the {self.name} has no V-count match", fix="Use stage.line(n).")
+
+    @property
+    def busy_until(self) -> int:
+        """The cycle at which the drawing queued so far is done."""
+        return 0
+
+    @property
+    def dot(self) -> int:
+        """The beam's cycle within its line."""
+        return self.machine.cycle % self.beam.line_cycles
+
+    def next_time(self, line: int, cycle: int) -> int:
+        """The machine cycle, after this one, at which the beam next reaches a place."""
+        lines, line_cycles = self.beam[:2]
+        for what, value, count in ("line", line, lines), ("cycle", cycle, line_cycles):
+            if not 0 <= value < count:
+                fix = f"Use 0 to {count - 1}."
+                raise InputError(f"the {self.name} has no {what} {value}", fix=fix)
+        ahead = (line - self.machine.line) * line_cycles + cycle - self.dot
+        return self.machine.cycle + (ahead - 1) % (lines * line_cycles) + 1
+
+    def ignore(self, feature: str) -> None:
+        """Tell the user once that this machine lacks something that the scenario asks for."""
+        self.world.notices.add(f"The {self.name} ignores {feature}.")
+
+
+def parse_register(name: str | int) -> tuple[str, str | int]:
+    """Whose register or address this is, "GBA" or "CPC", and its name in capitals or its number."""
+    from gbasim.registers import NAMED
+
+    word = str(name).strip().upper().replace("_", "")
+    if found := _ADDRESS.fullmatch(word):
+        address = int(found[1], 16) if found[1] else int(found[2])
+        return "CPC" if address < CPC_MEMORY else "GBA", address
+    known = [*NAMED, "BACKDROP", *CPC_REGISTERS]
+    if word in known:
+        return "CPC" if word in CPC_REGISTERS else "GBA", word
+    fix = did_you_mean(word, known)
+    raise InputError(f'there is no register "{name}"', fix=fix)
+
+
+def gradient(colours: tuple[Colour, ...], lines: int) -> np.ndarray:
+    """A colour for each line, going evenly through `colours` from the top down."""
+    stops = np.linspace(0, lines - 1, len(colours))
+    channels = [
+        np.interp(np.arange(lines), stops, channel) for channel in zip(*colours, strict=True)
+    ]
+    return np.rint(channels).T.astype(np.uint8)

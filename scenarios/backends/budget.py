@@ -1,0 +1,219 @@
+"""What a frame cost its machine, in terms that fit either. Only a subclass knows what is counted.
+
+Nothing is counted until a budget is opened, so a run without one pays nothing.
+"""
+
+import re
+from abc import ABC, abstractmethod
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from beamcore.errors import did_you_mean, printable
+from scenarios.backends.base import MachineStage
+from scenarios.format.checks import FINDINGS
+from scenarios.format.locations import Key
+from scenarios.format.values import MAX_ACTORS
+from scenarios.notices import MAX_NOTICES
+from scenarios.world.world import Drop
+
+FLOORS = ("frame-rate",)  # every other limit is a ceiling
+_SERIAL = re.compile(r"#\d+$")
+_NUMBERED = re.compile(r"(sprite|OAM entry) \d+")  # the subjects that have no name
+_PARTS = ("map", "inventory", "replay", "timeline", "program", "CRTC")  # subjects in any scenario
+_SUGGESTED_SUBJECTS = 200
+
+#: Labels with their microseconds, the dearest first.
+Profile = list[tuple[str, float]]
+
+
+class Finding(NamedTuple):
+    """A limit that was passed. `subject` is the actor or asset, and `line` a line of the screen."""
+
+    name: str
+    subject: str
+    figure: float
+    limit: float
+    cause: str
+    fix: str
+    line: int | None = None
+    basic_line: int | None = None
+    fails: bool = False
+    frame: int = 0
+
+    @property
+    def unit(self) -> str:
+        return FINDINGS[self.name]
+
+    @property
+    def kin(self) -> str:
+        """The subject, less the number that tells one spawn of a template from the next."""
+        return _SERIAL.sub("", self.subject)
+
+    @property
+    def where(self) -> str:
+        places = {"frame": self.frame, "line": self.line, "BASIC line": self.basic_line}
+        return ", ".join(f"{what} {at}" for what, at in places.items() if at is not None)
+
+    @property
+    def amount(self) -> str:
+        bound = "least" if self.name in FLOORS else "limit"
+        return f"{self.figure:,.12g} {self.unit}, {bound} {self.limit:,.12g}"
+
+    def __str__(self) -> str:
+        return f"{self.where}: {self.cause} ({self.amount}). {self.fix}"
+
+
+class Usage(NamedTuple):
+    figure: float
+    limit: float
+    unit: str
+    frame: int
+
+
+class Reading(NamedTuple):
+    """One frame. `load` and `limit` have a value for each line of the picture."""
+
+    frame: int
+    load: np.ndarray
+    limit: np.ndarray
+    findings: list[Finding]
+
+
+class Budget(ABC):
+    """Call `measure` after each frame. `peaks` has the worst so far of all that is counted."""
+
+    #: What a line's load is, and its unit.
+    title: ClassVar[str]
+    unit: ClassVar[str]
+
+    def __init__(self, stage: MachineStage) -> None:
+        self._world, self._machine = stage.world, stage.machine
+        self.peaks: dict[str, Usage] = {}
+        self._frame = self._world.frame
+        self._waiting: list[tuple[int, Finding]] = []
+        table = self._world.source.scenario.budget
+        self._limits = {
+            self._known(name, ("limits", name)): limit for name, limit in table.limits.items()
+        }
+        self._allowed = {
+            (self._known(name, ("allow",)), subject.strip())
+            for name, _, subject in (entry.partition(":") for entry in table.allow)
+        }
+        self._subjects: dict[str, None] = {}  # of the findings so far, to suggest
+        self._matched: set[str] = set()
+        for _, subject in self._allowed:
+            self._world.names.watch(_SERIAL.sub("", subject))
+
+    def measure(self) -> Reading:
+        """The frame that has just been drawn."""
+        self._frame = frame = self._world.frame - 1
+        load, limit = self._measure()
+        self._count_actors()
+        self._frame += 1
+        now = self._machine.cycle
+        found = [it._replace(frame=frame) for due, it in self._waiting if due <= now]
+        self._waiting = [(due, it) for due, it in self._waiting if due > now]
+        return Reading(frame, load, limit, found)
+
+    def profiles(self) -> dict[str, Profile]:
+        """Where the processor's time goes in a game cycle, or else in a frame, by a few titles."""
+        return {}
+
+    def game_cycle(self) -> float | None:
+        """The microseconds of a game cycle on average, where the machine's drawing takes time."""
+        return None
+
+    def idle_limits(self) -> list[str]:
+        """A notice for each of the scenario's own limits that had nothing to test."""
+        idle = [name for name in self._limits if name not in self.peaks]
+        return [f'The limit on "{name}" tests nothing, as this run has none.' for name in idle]
+
+    def idle_allowances(self) -> list[str]:
+        """A notice for each allowed finding whose actor or asset does not exist."""
+        names, scenario = self._world.names, self._world.source.scenario
+        assets = [*self._subjects, *_PARTS, *scenario.script_files]
+        for section in "templates", "sheets", "images", "animations", "layers", "maps", "texts":
+            assets += getattr(scenario, section)
+        known = {"", *assets, *self._matched}
+        idle = [
+            (name, who)
+            for name, who in sorted(self._allowed)
+            if not (who in known or _NUMBERED.fullmatch(who))
+            and names.never_seen(_SERIAL.sub("", who))
+        ]
+        return [
+            printable(
+                f'Allowing "{name}:{who}" does nothing, as no actor or asset has that name. '
+                + did_you_mean(who, [*names.tags(), *assets])
+            )
+            for name, who in idle[:MAX_NOTICES]
+        ]
+
+    @abstractmethod
+    def _measure(self) -> tuple[np.ndarray, np.ndarray]:
+        """Report the last frame's findings, and give each line's load and limit."""
+
+    def exceeds(self, name: str, figure: float, usual: float) -> bool:
+        """Note a figure. True if it passes the scenario's own limit, or else the usual one."""
+        limit, sign = self._limits.get(name, usual), -1 if name in FLOORS else 1
+        if name not in self.peaks or sign * figure > sign * self.peaks[name].figure:
+            self.peaks[name] = Usage(figure, limit, FINDINGS[name], self._frame)
+        return sign * figure > sign * limit
+
+    def allows(self, finding: Finding) -> bool:
+        """Whether the scenario allows it: outright, or for its subject or that actor's type."""
+        if not self._allowed:
+            return False
+        if len(self._subjects) < _SUGGESTED_SUBJECTS:
+            self._subjects[finding.kin] = None
+        actors, subjects = self._world.actors, {"", finding.subject, finding.kin}
+        if finding.subject in actors:
+            subjects.add(actors[finding.subject].type)
+        matched = {who for who in subjects if (finding.name, who) in self._allowed}
+        self._matched |= matched
+        return bool(matched)
+
+    def report(self, finding: Finding, due: int = 0) -> None:
+        """Add a finding to the frame that holds the cycle `due`, unless it is allowed.
+
+        One that passes the scenario's own limit fails, as the scenario asked for that test.
+        """
+        name = finding.name
+        if self.allows(finding):
+            return
+        if finding.fails or name not in self._limits:
+            self._waiting.append((due, finding))
+        elif self.exceeds(name, finding.figure, finding.limit):
+            self._waiting.append((due, finding._replace(limit=self._limits[name], fails=True)))
+
+    def weigh(self, finding: Finding, due: int = 0) -> None:
+        """Report a finding if its figure passes the limit."""
+        if self.exceeds(finding.name, finding.figure, finding.limit):
+            self.report(finding, due)
+
+    def _report_drop(self, name: str, drop: Drop, fix: str) -> None:
+        line = None
+        if drop.name in self._world.actors:
+            actor = self._world.actors[drop.name]
+            line = max(0, actor.rectangle()[1] - self._world.ground.scroll[1] * (not actor.fixed))
+        cause = f'"{drop.name}" is dropped, for lack of {drop.things}'
+        self.exceeds(name, drop.figure, drop.limit)
+        self.report(Finding(name, drop.name, drop.figure, drop.limit, cause, fix, line, fails=True))
+
+    def _count_actors(self) -> None:
+        fix = "Remove those that have left the screen, or give their template a life."
+        live = self._world.actors.live
+        for drop in dict.fromkeys(self._world.drops):
+            if drop.things == "actors":
+                self._report_drop("actors", drop._replace(things="room among the actors"), fix)
+        if "actors" in self._limits and live:
+            cause = f'there are too many actors, of which "{live[-1].name}" is the newest'
+            self.weigh(Finding("actors", live[-1].name, len(live), MAX_ACTORS, cause, fix))
+
+    def _known(self, written: str, key: Key) -> str:
+        name = written.strip().lower().replace("_", "-")
+        if name not in FINDINGS:
+            cause = f'there is no finding "{written}"'
+            raise self._world.source.error(("budget", *key), cause, did_you_mean(name, FINDINGS))
+        return name

@@ -1,0 +1,100 @@
+"""What lies in the CPC's memory, against the areas that 8BP gives it."""
+
+from __future__ import annotations
+
+import copy
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cpcsim import layout
+from cpcsim.hardware import RAM_BYTES, SCREEN_COLUMNS
+from scenarios.backends.budget import Budget, Finding
+from scenarios.backends.cpc.project import MAX_LINES
+from scenarios.backends.cpc.scene import CpcStage
+
+if TYPE_CHECKING:
+    from cpcsim import EightBP
+    from cpcsim.basic.interpreter import Interpreter
+
+_LESS_ART = "Use fewer or smaller images. A mirrored one takes only 4 bytes."
+
+
+def weigh_project(budget: Budget, stage: CpcStage) -> None:
+    """A scenario's own art and actors, which the stage draws from the host if 8BP has no room."""
+    project, world = stage.project, stage.world
+    assert project is not None
+    limit = layout.DATA_AREA_BYTES
+    if budget.exceeds("data-area", project.needed, limit) or project.left_out:
+        last = [image.name for image in project.images[-1:]]
+        art, fix = (*project.left_out, *last, "the sequences")[0], _LESS_ART
+        cause = f'the art outgrows 8BP\'s data area, from "{art}" on'
+        if project.left_out and project.needed <= limit:
+            cause = f'"{art}" is too large to be an 8BP image'
+            fix = f"Keep within {SCREEN_COLUMNS} bytes across and {MAX_LINES} lines."
+        budget.report(Finding("data-area", art, project.needed, limit, cause, fix))
+    sequences = len(project.sequences) + sum(project.unnumbered.values())
+    if budget.exceeds("sequences", sequences, layout.SEQUENCES) or project.unnumbered:
+        name = [*project.unnumbered, *reversed(project.steps)][0].name
+        cause = f'the animations need too many of 8BP\'s sequences, from "{name}" on'
+        fix = f"Use fewer animations, of up to {layout.SEQUENCE_FRAMES} images each."
+        budget.report(Finding("sequences", name, sequences, layout.SEQUENCES, cause, fix))
+    stamps = *stage.painter._stamps, *(stage.sprite_table.stamps if stage.sprite_table else ())
+    shown = {stamp.figure for stamp in stamps}
+    actors = [actor for actor in world.actors.live if actor in shown]
+    if budget.exceeds("sprite-table", len(actors), layout.SPRITES):
+        name = actors[min(layout.SPRITES, len(actors) - 1)].name
+        cause = f'too many actors show for 8BP\'s sprite table, from "{name}" on'
+        fix = "Show fewer at once, and put what stands still in a layer or the map."
+        budget.report(Finding("sprite-table", name, len(actors), layout.SPRITES, cause, fix))
+
+
+def weigh_data(budget: Budget, library: EightBP) -> None:
+    """An assembled project. The assembler lets the old memory map spill into the layout."""
+    ends = [
+        address + len(block)
+        for address, block in library.data.segments
+        if layout.OLD_DATA_AREA <= address < layout.DATA_AREA_END
+    ]
+    if not ends:
+        return
+    # A map table that follows the images at once is in the same segment.
+    end = min(max(ends), library.data.labels.get("_END_IMAGES", RAM_BYTES))
+    if library.data.labels.get("_MAP_TABLE", RAM_BYTES) == layout.MAP_TABLE:
+        end = min(end, layout.MAP_TABLE)
+    used, limit = max(0, end - layout.DATA_AREA), layout.DATA_AREA_BYTES
+    inside = [(at, name) for name, at in library.data.labels.items() if at < end and name[0] != "_"]
+    name = max(inside, default=(0, "the data"))[1]
+    cause = f'the data reaches {end - 1} with "{name}", and the layout starts at {layout.LAYOUT}'
+    budget.weigh(Finding("data-area", name, used, limit, cause, _LESS_ART))
+
+
+def weigh_deaths(budget: Budget, library: EightBP, basic_line: int | None) -> None:
+    """A dead sprite is no longer printed, and nothing erases its last picture."""
+    for sequence in library.sequences():
+        if sequence.end == "death" and sequence.images:
+            image, who = library.image(sequence.images[-1]), f"sequence {sequence.number}"
+            name = image.name or f"the image at {image.address}"
+            cause = f"{who} dies on {name}, which is not blank and so stays on the screen"
+            fix = f"Put a blank image of {image.width} bytes by {image.height} lines before its 1."
+            inked = len(image.data) - image.data.count(0)
+            budget.weigh(Finding("death-image", who, inked, 0, cause, fix, basic_line=basic_line))
+
+
+def weigh_basic(budget: Budget, basic: Interpreter, library: EightBP) -> None:
+    """A program and its variables grow up from the bottom, and its strings down from HIMEM."""
+    from cpcsim.basic.variables import PROGRAM_START
+
+    data = [address for address, _ in library.data.segments[:1] if address > PROGRAM_START]
+    start = min(layout.SPRITE_TABLE, *library.routines, *data)
+    himem, name = basic.variables.himem, Path(basic.program.file).name
+    if budget.exceeds("himem", himem, start):
+        cause = f"HIMEM is above the start of 8BP at {start}, so strings overwrite it or its data"
+        fix = "Begin with MEMORY 23499, or the figure for your ASSEMBLING_OPTION and data."
+        budget.report(Finding("himem", name, himem, start, cause, fix))
+    roomy = copy.copy(basic.variables)  # `free` stops at 0
+    roomy.himem = 2 * RAM_BYTES
+    used, room = roomy.himem - PROGRAM_START - roomy.free(), min(himem, start) - PROGRAM_START
+    if budget.exceeds("basic-memory", used, room):
+        cause = f"{name} and its variables take too much of the memory below 8BP"
+        fix = "Shorten lines and arrays, use DEFINT, or choose a smaller ASSEMBLING_OPTION."
+        budget.report(Finding("basic-memory", name, used, room, cause, fix, basic_line=basic.line))

@@ -1,0 +1,108 @@
+"""The layers and the map as one screen of bytes. They scroll by whole bytes and lines."""
+
+from __future__ import annotations
+
+from math import floor, gcd
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from cpcsim.hardware import SCREEN_COLUMNS, SCREEN_LINES
+from scenarios.backends.cpc.pens import Pens, Stencil
+from scenarios.world.art import Image
+from scenarios.world.scenery import Layer
+from scenarios.world.world import World
+
+if TYPE_CHECKING:
+    from scenarios.maps.tilemap import TileMap
+
+SHAPE = SCREEN_LINES, SCREEN_COLUMNS
+
+
+class MapCanvas:
+    """The part of the map that is in view. Only what scrolls in or changes is painted again."""
+
+    def __init__(self, world: World, pens: Pens) -> None:
+        self._world, self._pens = world, pens
+        self._planes = np.zeros((2, *SHAPE), np.uint8)
+        self._map: TileMap | None = None
+        self._version, self._corner = 0, (0, 0)
+
+    def at(self, column: int, line: int) -> Stencil:
+        tilemap, per_byte = self._world.ground.require(), self._pens.per_byte
+        damage = tilemap.damage_since(self._version) if tilemap is self._map else None
+        dx, dy = column - self._corner[0], line - self._corner[1]
+        self._map, self._version, self._corner = tilemap, tilemap.version, (column, line)
+        self._planes = np.roll(self._planes, (-dy, -dx), axis=(1, 2))
+        lines, columns = SHAPE
+        stale = [(0, 0, -dx, lines), (columns - dx, 0, columns, lines)]
+        stale += [(0, 0, columns, -dy), (0, lines - dy, columns, lines)]
+        for x, y, width, height in damage or ():
+            right = -(-(x + width) // per_byte)
+            stale.append((x // per_byte - column, y - line, right - column, y + height - line))
+        for left, top, right, bottom in [(0, 0, columns, lines)] if damage is None else stale:
+            self._paint(max(0, left), max(0, top), min(columns, right), min(lines, bottom))
+        return Stencil(*self._planes)
+
+    def _paint(self, left: int, top: int, right: int, bottom: int) -> None:
+        if left < right and top < bottom:
+            ground, per_byte, (column, line) = self._world.ground, self._pens.per_byte, self._corner
+            corner = (column + left) * per_byte, line + top
+            pixels = ground.require().paint(*corner, (right - left) * per_byte, bottom - top)
+            self._planes[:, top:bottom, left:right] = self._pens.pack(pixels, ground.palette())
+
+
+class Scenery:
+    def __init__(self, world: World, pens: Pens) -> None:
+        self._world, self._pens = world, pens
+        self._canvas = MapCanvas(world, pens)
+        self._widened: dict[Layer, Image] = {}
+        self._shown: list[tuple] = []
+
+    def repaint(self) -> np.ndarray | None:
+        """The screen without its figures, if that has changed."""
+        wanted = self._back_to_front()
+        if wanted == self._shown:
+            return None
+        self._shown = wanted
+        screen = np.zeros(SHAPE, np.uint8)
+        for thing, column, line, _ in wanted:
+            if isinstance(thing, Layer):
+                data, keep = self._layer(thing, column, line)
+            else:
+                data, keep = self._canvas.at(column, line)
+            screen = screen & keep | data
+        return screen
+
+    def _back_to_front(self) -> list[tuple]:
+        ground, per_byte = self._world.ground, self._pens.per_byte
+        things: list[tuple[tuple, tuple]] = []
+        for layer in self._world.layers.values():
+            if layer.visible and layer.opacity > 0:
+                x, y = map(floor, layer.offset(ground.scroll))
+                things.append(((-layer.priority, layer.order), (layer, x // per_byte, y, 0)))
+        if ground.map:
+            x, y = ground.camera
+            view = ground.map, x // per_byte, y, ground.map.version
+            things.append(((-ground.settings.priority, 0), view))
+        return [view for _, view in sorted(things, key=lambda thing: thing[0])]
+
+    def _layer(self, layer: Layer, column: int, line: int) -> Stencil:
+        data, keep = self._pens.stencil(self._in_whole_bytes(layer))
+        rows, columns = line + np.arange(SCREEN_LINES), column + np.arange(SCREEN_COLUMNS)
+        outside = (rows // len(data) != 0)[:, None] | (columns // data.shape[1] != 0)
+        rows, columns = rows % len(data), columns % data.shape[1]
+        data, keep = (plane.take(rows, 0).take(columns, 1) for plane in (data, keep))
+        if not layer.repeat:
+            data[outside], keep[outside] = 0, 0xFF
+        return Stencil(data, keep)
+
+    def _in_whole_bytes(self, layer: Layer) -> Image:
+        """A repeating picture, with enough copies across to end on a byte's edge."""
+        picture, per_byte = layer.picture, self._pens.per_byte
+        if not (layer.repeat and picture.width % per_byte):
+            return picture
+        if layer not in self._widened:
+            copies = per_byte // gcd(picture.width, per_byte)
+            self._widened[layer] = Image(np.tile(picture.pixels, copies), picture.palette)
+        return self._widened[layer]

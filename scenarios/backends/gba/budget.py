@@ -1,0 +1,266 @@
+"""The GBA's budgets, read from the machine's meter and from its OAM."""
+
+import functools
+import struct
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+
+from gbasim import clock
+from gbasim import registers as reg
+from gbasim.debug.describe import describe_sprites
+from gbasim.meter import Meter
+from gbasim.oam import ENTRIES, MATRICES, TILE_BYTES
+from scenarios.backends.budget import Budget, Finding
+from scenarios.backends.gba.bg_vram import BG_VRAM_BYTES
+from scenarios.backends.gba.clipping import losses
+from scenarios.backends.gba.obj_vram import ALL_TILES, TILES
+from scenarios.backends.gba.palettes import SLOTS, PaletteRam
+from scenarios.backends.gba.pieces import Piece
+from scenarios.backends.gba.reserved_sprites import FIRST_BITMAP_MODE, size_on_screen
+from scenarios.backends.gba.scene import GbaStage
+from scenarios.backends.gba.sprites import OAM_ENTRIES, OBJ_MATRICES, OBJ_TILES
+from scenarios.world.drawable import UNSCALED, Drawable
+from scenarios.world.scenery import Layer
+
+SLOT_CYCLES = 2
+# DMA from EWRAM, or from ROM at the power-on wait states: 3 cycles to read a halfword, 1 to write.
+COPY_CYCLES_PER_BYTE = 2
+VBLANK_BYTES = (clock.LINES - clock.HEIGHT) * clock.CYCLES_PER_LINE // COPY_CYCLES_PER_BYTE
+HBLANK_BYTES = (clock.CYCLES_PER_LINE - clock.HBLANK_START) // COPY_CYCLES_PER_BYTE
+BITMAP_VRAM_BYTES = 0x14000
+# The sprite cycles of a line that GBATEK gives, and that other emulators keep to.
+SAFE_CYCLES, SAFE_CYCLES_HBLANK_FREE = 1210, 954
+
+_ATTRIBUTES = struct.Struct("<3H2x")
+_SPRITE_ROOM = {
+    OAM_ENTRIES: ("oam-entries", ENTRIES, "Show fewer actors at once, or join small ones."),
+    OBJ_MATRICES: ("matrices", MATRICES, "Give turned and scaled actors the same few angles."),
+    OBJ_TILES: ("sprite-tiles", TILES, "Use smaller pictures, or sheets with colours = 15."),
+}
+_LOSSES = {
+    True: (
+        "sprite-wrap",
+        "vanishes, as its double-size box would wrap from the bottom of the screen to the top",
+        "Keep its middle above line 192, or make it of pictures at most 32 pixels high.",
+    ),
+    False: (
+        "sprite-box",
+        "is turned or scaled past its double-size box, which cuts off its edges",
+        "Scale it less, or put its picture in a larger and square frame.",
+    ),
+}
+_MEMORIES = {reg.PALETTE >> 24: "the palette", reg.VRAM >> 24: "VRAM", reg.OAM >> 24: "OAM"}
+
+
+class _Shown(NamedTuple):
+    """An OAM entry that is on the screen. `tiles` has a bit for each that it reads."""
+
+    entry: int
+    matrix: int | None
+    tiles: int
+
+
+class GbaBudget(Budget):
+    title, unit = "Sprite time", "cycles"
+
+    def __init__(self, stage: GbaStage) -> None:
+        super().__init__(stage)
+        self._stage = stage
+        self._footprint = functools.cache(stage.sprites.vram.footprint)
+        self._oam = b""
+        self._shown: list[_Shown] = []
+        self._used: dict[str, int] = {}
+        self._vram = self._machine.peek(reg.VRAM, reg.VRAM_SIZE)
+        self._machine.start_meter()
+        stage.observer = self._presented
+
+    def _measure(self) -> tuple[np.ndarray, np.ndarray]:
+        meter: Meter = self._machine.meter
+        load = meter.sprite_slots_needed * SLOT_CYCLES
+        # A line from before the meter started has no count.
+        limit = meter.sprite_slots_available * SLOT_CYCLES
+        limit[limit == 0] = clock.CYCLES_PER_LINE
+        self._read_oam()
+        self._sprite_time(load, limit, meter.first_cut_sprite)
+        if (meter.first_cut_sprite < 0).all():
+            self._sprite_margin(load, limit)
+        self._sprite_room()
+        self._background_room()
+        self._colours("sprite-colours", self._stage.sprites.palettes)
+        self._colours("background-colours", self._stage.backgrounds.palettes)
+        self._vblank(meter.vblank_bytes)
+        self._hblank(meter.hblank_bytes)
+        self._drawing_writes(meter)
+        return load, limit
+
+    def _owner(self, entry: int) -> str:
+        owners = self._stage.sprites.owners
+        owner = owners[entry] if entry < len(owners) else None
+        return owner.name if owner else f"OAM entry {entry}"
+
+    def _read_oam(self) -> None:
+        oam = self._machine.peek(reg.OAM, reg.OAM_SIZE)
+        if oam == self._oam:
+            return
+        self._oam, self._shown, all_tiles = oam, [], self._stage.sprites.vram.reserved
+        for entry, (attr0, attr1, attr2) in enumerate(_ATTRIBUTES.iter_unpack(oam)):
+            if attr0 != reg.ATTR0_HIDE and (size := size_on_screen(attr0, attr1)):
+                columns = size[0] // (4 if attr0 & reg.ATTR0_256_COLORS else 8)
+                tiles = self._footprint(columns, size[1] // 8) << (attr2 & reg.ATTR2_TILE_MASK)
+                matrix = attr1 >> reg.ATTR1_MATRIX_SHIFT & MATRICES - 1
+                affine = attr0 & reg.ATTR0_AFFINE
+                self._shown.append(_Shown(entry, matrix if affine else None, tiles & ALL_TILES))
+                all_tiles |= tiles
+        self._used = {
+            OAM_ENTRIES: len(self._shown),
+            OBJ_MATRICES: len({sprite.matrix for sprite in self._shown} - {None}),
+            OBJ_TILES: (all_tiles & ALL_TILES).bit_count(),
+        }
+
+    def _sprite_time(self, load: np.ndarray, limit: np.ndarray, first_cut: np.ndarray) -> None:
+        fix = "Spread the sprites over more lines, or make them narrower or unturned."
+        if self._world.source.scenario.gba.hblank_free:
+            fix += " Leaving out hblank_free also gives them more time."
+        busiest = int(load.argmax())
+        over = self.exceeds("sprite-time", int(load[busiest]), int(limit[busiest]))
+        cut = np.flatnonzero(first_cut >= 0)
+        for entry in dict.fromkeys(first_cut[cut].tolist()):
+            lines = np.flatnonzero(first_cut == entry).tolist()
+            line, who = lines[0], self._owner(entry)
+            more = f", on {len(lines)} lines down to {lines[-1]}" if len(lines) > 1 else ""
+            cause = f'"{who}" is the first sprite to be cut off{more}'
+            figures = int(load[line]), int(limit[line])
+            self.report(Finding("sprite-time", who, *figures, cause, fix, line, fails=True))
+        # Time can also run out over pixels that are off the screen, which costs nothing.
+        if over and not len(cut) and "sprite-time" in self._limits:
+            who = self._last_on_line(busiest)
+            cause = f'the sprites take too long, of which "{who}" is drawn last'
+            figures = int(load[busiest]), int(limit[busiest])
+            self.report(Finding("sprite-time", who, *figures, cause, fix, busiest))
+
+    def _sprite_margin(self, load: np.ndarray, limit: np.ndarray) -> None:
+        safe = np.where(limit > SAFE_CYCLES, SAFE_CYCLES, SAFE_CYCLES_HBLANK_FREE)
+        line = int((load - safe).argmax())
+        figures = int(load[line]), int(safe[line])
+        if self.exceeds("sprite-margin", *figures):
+            who = self._last_on_line(line)
+            cause = f'the line is so near its {limit[line]:,} cycles that mGBA may drop "{who}"'
+            fix = "Take one sprite off this line."
+            self.report(Finding("sprite-margin", who, *figures, cause, fix, line))
+
+    def _presented(self, figures: list[Drawable], blends: int) -> None:
+        for figure in figures:
+            if figure.picture and figure.opacity > 0 and (figure.angle or figure.zoom != UNSCALED):
+                self._lost_pixels(figure, self._stage.sprites.pieces(figure.picture, figure.depth))
+        if self.exceeds("blending", blends, 1):
+            things: list[Layer | Drawable] = [*self._world.layers.values(), *figures]
+            who = next(
+                (it.name for it in things[::-1] if it.visible and 0 < it.opacity < 1), "fade"
+            )
+            cause = f'the GBA has one fade or one opacity at a time, and "{who}" adds another'
+            fix = "Give all that is translucent the same opacity, and none during a fade."
+            self.report(Finding("blending", who, blends, 1, cause, fix))
+
+    def _lost_pixels(self, figure: Drawable, pieces: list[Piece]) -> None:
+        found = losses(figure, pieces, self._world.ground.scroll)
+        for wraps, (name, what, fix) in _LOSSES.items():
+            lost = [loss for loss in found if loss.wraps == wraps]
+            pixels = sum(loss.pixels for loss in lost)
+            if self.exceeds(name, pixels, 0):
+                cause, line = f'"{figure.name}" {what}', min(loss.line for loss in lost)
+                self.report(Finding(name, figure.name, pixels, 0, cause, fix, line, fails=wraps))
+
+    def _last_on_line(self, line: int) -> str:
+        sprites = [it for it in describe_sprites(self._machine) if not it.hidden]
+        entries = [it.entry for it in sprites if 0 <= line - it.y < it.box[1]]
+        return self._owner(entries[-1]) if entries else "OAM"
+
+    def _sprite_room(self) -> None:
+        for things, (name, limit, fix) in _SPRITE_ROOM.items():
+            drops = [drop for drop in self._world.drops if drop.things == things]
+            for drop in drops:
+                self._report_drop(name, drop, fix)
+            if self.exceeds(name, self._used[things], limit) and not drops:
+                who = self._blame(things)
+                cause = f'too many {things} are in use, with those of "{who}"'
+                self.report(Finding(name, who, self._used[things], limit, cause, fix))
+
+    def _blame(self, things: str) -> str:
+        """The largest sprite for tiles; else the frontmost that takes one of these things."""
+        sprites = [it for it in self._shown if things != OBJ_MATRICES or it.matrix is not None]
+        if things == OBJ_TILES:
+            sprites.sort(key=lambda sprite: -sprite.tiles.bit_count())
+        return self._owner(sprites[0].entry) if sprites else "the bitmap"
+
+    def _background_room(self) -> None:
+        backgrounds, name = self._stage.backgrounds, "background-vram"
+        limit = BITMAP_VRAM_BYTES if backgrounds.mode >= FIRST_BITMAP_MODE else BG_VRAM_BYTES
+        if self.exceeds(name, backgrounds.vram.used, limit):
+            who = ", ".join(backgrounds.numbers)
+            cause = f'the tiles and maps of "{who}" take too much VRAM'
+            fix = "Repeat more tiles, or halve their size with colours = 15."
+            self.report(Finding(name, who, backgrounds.vram.used, limit, cause, fix))
+
+    def _colours(self, name: str, palettes: PaletteRam) -> None:
+        fix = "Share colours between the pictures, or choose fewer with colours = N."
+        for art, wanted in palettes.reduced.items():
+            cause = f'the palette is full, so "{art}" loses colours'
+            self.weigh(Finding(name, art, wanted, SLOTS - 1, cause, fix))
+        if self.exceeds(name, palettes.used, SLOTS - 1) and not palettes.reduced:
+            art = palettes.largest()
+            cause = f'too many colours are in use, of which "{art}" has most'
+            self.report(Finding(name, art, palettes.used, SLOTS - 1, cause, fix))
+
+    def _vblank(self, copied: int) -> None:
+        before, self._vram = self._vram, self._machine.peek(reg.VRAM, reg.VRAM_SIZE)
+        if self.exceeds("vblank-bytes", copied, VBLANK_BYTES):
+            who = self._most_changed(before)
+            cause = f'more is copied than V-blank has time for, most of all for "{who}"'
+            fix = "Change fewer pictures in one frame, and move the camera in smaller steps."
+            self.report(
+                Finding("vblank-bytes", who, copied, VBLANK_BYTES, cause, fix, clock.HEIGHT)
+            )
+
+    def _most_changed(self, before: bytes) -> str:
+        """Whose tiles changed most. The meter counts the bytes, but not whose they are."""
+        changed = np.frombuffer(before, np.uint8) != np.frombuffer(self._vram, np.uint8)
+        tiles = changed.reshape(-1, TILE_BYTES).any(axis=1)
+        bits = int.from_bytes(np.packbits(tiles[-TILES:], bitorder="little").tobytes(), "little")
+        layers = self._stage.backgrounds.numbers
+        scenery = "map" if "map" in layers else ", ".join(layers) or "VRAM"
+        shares = Counter({scenery: int(tiles[:-TILES].sum())})
+        for sprite in self._shown:
+            shares[self._owner(sprite.entry)] += (sprite.tiles & bits).bit_count()
+        who, count = shares.most_common(1)[0]
+        return who if count else self._writer()
+
+    def _writer(self) -> str:
+        """What may make raw writes in this scenario."""
+        scenario = self._world.source.scenario
+        writers = [*scenario.gba.lines, *scenario.script_files]
+        return ", ".join(writers) or self._world.source.path.name
+
+    def _hblank(self, copied: np.ndarray) -> None:
+        line = int(copied.argmax())
+        if self.exceeds("hblank-bytes", int(copied[line]), HBLANK_BYTES):
+            who = self._writer()
+            cause = f'"{who}" writes more than an H-blank has time for'
+            fix = "Write fewer values on each line, and the rest in V-blank."
+            self.report(
+                Finding("hblank-bytes", who, int(copied[line]), HBLANK_BYTES, cause, fix, line)
+            )
+
+    def _drawing_writes(self, meter: Meter) -> None:
+        if self.exceeds("drawing-writes", count := int(meter.draw_writes.sum()), 0):
+            line = int(meter.draw_writes.nonzero()[0][0])
+            target = _name_of(int(meter.first_draw_address[line]))
+            cause = f"{target} is written while the beam draws"
+            fix = f"Write it in V-blank, or in H-blank: from cycle {clock.HBLANK_START} of a line."
+            self.report(Finding("drawing-writes", target, count, 0, cause, fix, line))
+
+
+def _name_of(address: int) -> str:
+    names = (name for name, (at, width) in reg.NAMED.items() if 0 <= address - at < width)
+    return next(names, _MEMORIES.get(address >> 24, f"{address:#010x}"))

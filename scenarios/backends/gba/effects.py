@@ -1,0 +1,144 @@
+"""Fades, translucency, mosaic, windows and the backdrop, as the GBA's registers."""
+
+import functools
+from collections.abc import Iterable, Mapping
+from math import floor
+
+import numpy as np
+
+from beamcore.errors import InputError, did_you_mean
+from gbasim import registers as reg
+from gbasim.clock import HEIGHT, WIDTH
+from gbasim.tiles import to_colours
+from scenarios.backends.base import gradient
+from scenarios.backends.gba.register_cache import RegisterCache
+from scenarios.world.art import Colour
+from scenarios.world.drawable import Drawable
+from scenarios.world.geometry import centre
+from scenarios.world.scenery import Window
+from scenarios.world.world import World
+
+FULL = 16  # of a blend coefficient, and of a mosaic block
+ALL_LAYERS = 0x1F
+_GROUPS = {"all": ALL_LAYERS, "actors": reg.LAYER_OBJ, "effects": reg.WIN_EFFECTS}
+
+
+def set_backdrop(bus: RegisterCache, world: World) -> None:
+    if (colours := world.screen.gradient) is None:
+        return
+    if len(colours) == 1:
+        bus.force(reg.PALETTE, int(_lines_of(colours)[0]))
+    else:
+        bus.set_lines(reg.PALETTE, _lines_of(colours))
+
+
+@functools.lru_cache(4)
+def _lines_of(colours: tuple[Colour, ...]) -> np.ndarray:
+    return to_colours(gradient(colours, HEIGHT))
+
+
+def set_mosaic(bus: RegisterCache, world: World, figures: list[Drawable]) -> bool:
+    """Set the size of the blocks. True if all things take part, as none asks to by itself."""
+    size = max(1, min(FULL, round(world.screen.mosaic))) - 1
+    bus.set(reg.MOSAIC, size * 0x1111)
+    return size > 0 and not any(thing.mosaic for thing in (*figures, *world.layers.values()))
+
+
+def set_blending(
+    bus: RegisterCache, world: World, numbers: Mapping[str, int], figures: list[Drawable]
+) -> int:
+    """Return how many fades and opacities are asked for. The hardware has one at a time."""
+    layers = [layer for layer in world.layers.values() if 0 < layer.opacity < 1 and layer.visible]
+    levels = [_level(layer.opacity) for layer in layers]
+    levels += [_level(figure.opacity) for figure in figures if 0 < figure.opacity < 1]
+    everything = ALL_LAYERS | reg.LAYER_BACKDROP
+    if fade := _level(world.screen.fade):
+        effect = reg.BLEND_BRIGHTEN if world.screen.fade_to == "white" else reg.BLEND_DARKEN
+        bus.set(reg.BLDCNT, effect | everything)
+        if levels:
+            world.notices.add("During a fade the GBA has no translucency: all is opaque.")
+    elif levels:
+        first = sum(1 << numbers[layer.name] for layer in layers)
+        bus.set(reg.BLDCNT, reg.BLEND_ALPHA | first | everything << reg.BLEND_SECOND_SHIFT)
+        bus.set(reg.BLDALPHA, levels[0] | FULL - levels[0] << 8)
+        if len(set(levels)) > 1:
+            world.notices.add("The GBA has one opacity at a time: all take that of the first.")
+    else:
+        bus.set(reg.BLDCNT, 0)
+    bus.set(reg.BLDY, fade)
+    return bool(fade) + len(set(levels))
+
+
+def _level(share: float) -> int:
+    return max(0, min(FULL, floor(share * FULL + 0.5)))
+
+
+def check_windows(world: World, numbers: Mapping[str, int]) -> None:
+    shapes = [name for name, window in world.windows.items() if window.shape != "actor"]
+    if len(shapes) > 2:
+        cause = f"there are {len(shapes)} rectangles and ellipses, and the GBA has 2 windows"
+        raise world.source.error(("windows", shapes[2]), cause, "Move and resize one instead.")
+    for name, window in world.windows.items():
+        for key in "inside", "outside":
+            with world.source.at("windows", name, key):
+                _layer_bits(getattr(window, key), numbers)
+        with world.source.at("windows", name, "follow"):
+            if window.follow is not None:
+                world.expect_actor(window.follow)
+            elif window.shape == "actor":
+                raise InputError("no actor gives it its shape", fix='Add follow = "name".')
+
+
+def set_windows(
+    bus: RegisterCache, world: World, numbers: Mapping[str, int]
+) -> tuple[int, list[Drawable]]:
+    """Return DISPCNT's bits for the windows, and the actors that shape the OBJ window."""
+    enabled = inside = outside = number = 0
+    masks: list[Drawable] = []
+    for window in world.windows.values():
+        if not window.visible:
+            continue
+        shown = _layer_bits(window.inside, numbers)
+        outside |= _layer_bits(window.outside, numbers)
+        if window.shape == "actor":
+            masks += world.actors.tagged(str(window.follow))
+            enabled, outside = enabled | reg.OBJ_WIN_ON, outside | shown << 8
+        else:
+            _set_edges(bus, world, window, number)
+            enabled, inside = enabled | reg.WIN0_ON << number, inside | shown << 8 * number
+            number += 1
+    bus.set(reg.WININ, inside)
+    bus.set(reg.WINOUT, outside)
+    return enabled, masks
+
+
+def _layer_bits(names: Iterable[str] | None, numbers: Mapping[str, int]) -> int:
+    known = _GROUPS | {name: 1 << number for name, number in numbers.items()}
+    bits = 0
+    for name in ("all", "effects") if names is None else names:
+        if name not in known:
+            raise InputError(f'there is no layer "{name}"', fix=did_you_mean(name, known))
+        bits |= known[name]
+    return bits
+
+
+def _set_edges(bus: RegisterCache, world: World, window: Window, number: int) -> None:
+    x, y = window.at
+    if window.follow and (followed := world.actors.tagged(window.follow)):
+        (middle_x, middle_y), scroll = centre(followed[0].rectangle()), world.ground.scroll
+        x, y = x + middle_x - scroll[0], y + middle_y - scroll[1]
+    across, down = max(0, window.size[0]) / 2, max(0, window.size[1]) / 2
+    bus.set(reg.WIN0V + 2 * number, int(_span(y, down, HEIGHT)))
+    if window.shape == "ellipse" and down:
+        rise = (np.arange(HEIGHT) + 0.5 - y) / down
+        halves = across * np.sqrt(np.maximum(0, 1 - rise * rise))
+        # The edges change in H-blank, when the pixel counter is already past 240.
+        bus.set_lines(reg.WIN0H + 2 * number, _span(x, halves, WIDTH))
+    else:
+        bus.set(reg.WIN0H + 2 * number, int(_span(x, across, WIDTH)))
+
+
+def _span(middle: float, half: float | np.ndarray, limit: int) -> np.ndarray:
+    """A window's first and last edge, as its register holds them."""
+    start, end = np.clip(np.floor([middle - half + 0.5, middle + half + 0.5]), 0, limit).astype(int)
+    return start << 8 | end

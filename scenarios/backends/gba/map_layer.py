@@ -1,0 +1,78 @@
+"""The map as a text background, streamed: a ring of tiles is repainted as the camera moves."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from gbasim import registers as reg
+from gbasim.clock import HEIGHT, WIDTH
+from gbasim.tiles import BLOCK, TILE, cut
+from scenarios.backends.gba.bg_vram import TEXT_TILES, BgVram
+from scenarios.backends.gba.layers import Background
+from scenarios.backends.gba.palettes import PaletteRam
+from scenarios.backends.gba.register_cache import RegisterCache
+from scenarios.world.world import World
+
+if TYPE_CHECKING:
+    from scenarios.maps.tilemap import TileMap
+
+# Isometric cells share few 8x8 tiles, so each place on the screen gets a tile of its own.
+COLUMNS, ROWS = WIDTH // TILE + 1, HEIGHT // TILE + 1
+TILE_BYTES = TILE * TILE
+
+
+class MapBackground(Background):
+    def __init__(self, number: int, vram: BgVram, palettes: PaletteRam) -> None:
+        self.number, self._palettes, self._machine = number, palettes, vram.machine
+        self._room = vram.take(COLUMNS * ROWS, TILE_BYTES, 2 * BLOCK * BLOCK, TEXT_TILES)
+        self.control = self._room.control | reg.BG_256_COLORS
+        self._map: TileMap | None = None
+        self._version = 0
+        self._corner = (0, 0)  # the first column and row of the map's picture that the ring holds
+
+    def present(self, bus: RegisterCache, world: World) -> None:
+        tilemap = world.ground.require()
+        x, y = world.ground.camera
+        self._scroll(bus, x, y)
+        (old_column, old_row), (column, row) = self._corner, (x // TILE, y // TILE)
+        damage = tilemap.damage_since(self._version) if tilemap is self._map else None
+        if damage == [] and self._corner == (column, row):
+            return
+        self._map, self._version, self._corner = tilemap, tilemap.version, (column, row)
+        right, bottom = column + COLUMNS, row + ROWS
+        if damage is None:
+            stale = [(column, row, right, bottom)]
+        else:
+            stale = [
+                (column, row, old_column, bottom),
+                (old_column + COLUMNS, row, right, bottom),
+                (column, row, right, old_row),
+                (column, old_row + ROWS, right, bottom),
+            ]
+            for left, top, width, height in damage:
+                edges = left, top, left + width + TILE - 1, top + height + TILE - 1
+                stale.append(
+                    (edges[0] // TILE, edges[1] // TILE, edges[2] // TILE, edges[3] // TILE)
+                )
+        for a, b, c, d in stale:
+            self._paint(world, max(a, column), max(b, row), min(c, right), min(d, bottom))
+        columns = column + (np.arange(BLOCK) - column) % BLOCK
+        rows = row + (np.arange(BLOCK) - row) % BLOCK
+        entries = self._room.first + columns % COLUMNS * ROWS + rows[:, None] % ROWS
+        self._machine.load(self._room.map, entries.astype("<u2"))
+
+    def _paint(self, world: World, left: int, top: int, right: int, bottom: int) -> None:
+        """Repaint these tiles of the map's picture. The ring keeps each column together."""
+        if left >= right or top >= bottom:
+            return
+        size = (right - left) * TILE, (bottom - top) * TILE
+        pixels = world.ground.require().paint(left * TILE, top * TILE, *size)
+        indices = self._palettes.indices(pixels, world.ground.palette())
+        before_wrap = (ROWS - top % ROWS) * TILE_BYTES
+        for column, tiles in enumerate(cut(indices).swapaxes(0, 1), left):
+            data, start = tiles.tobytes(), self._room.tiles + column % COLUMNS * ROWS * TILE_BYTES
+            self._machine.load(start + top % ROWS * TILE_BYTES, data[:before_wrap])
+            if len(data) > before_wrap:
+                self._machine.load(start, data[before_wrap:])

@@ -1,0 +1,84 @@
+"""Where each piece of a figure goes on the screen, as the bits of its OAM attributes."""
+
+from collections.abc import Iterator, Sequence
+from math import cos, floor, radians, sin
+from typing import NamedTuple
+
+from gbasim import registers as reg
+from gbasim.clock import HEIGHT, WIDTH
+from gbasim.oam import Matrix, affine_matrix
+from scenarios.backends.gba.pieces import Piece
+from scenarios.world.drawable import ANCHORS, MIRROR_X, MIRROR_Y, UNSCALED, Drawable
+
+FLIP_SHIFT = 12  # from a figure's mirror to attribute 1
+_LAST_Y = 255
+
+
+class Placed(NamedTuple):
+    """A piece that shows. The attributes lack its tile and its matrix's number."""
+
+    piece: Piece
+    attr0: int
+    attr1: int
+    matrix: Matrix | None
+
+
+def place(figure: Drawable, pieces: Sequence[Piece], scroll: tuple[int, int]) -> list[Placed]:
+    """The pieces that are on the screen."""
+    left, top = corner(figure, scroll)
+    placed = []
+    for piece, x, y, flags, matrix in boxes(figure, pieces):
+        x, y, across, down = left + x, top + y, piece.width, piece.height
+        if flags & reg.ATTR0_DOUBLE and can_double(piece, y):
+            x, y, across, down = x - across // 2, y - down // 2, 2 * across, 2 * down
+        else:
+            flags &= ~reg.ATTR0_DOUBLE
+        if -across < x < WIDTH and -down < y < HEIGHT:
+            attr0 = piece.attr0 | flags | y & reg.ATTR0_Y_MASK
+            attr1 = piece.attr1 | (0 if matrix else figure.mirror << FLIP_SHIFT)
+            placed.append(Placed(piece, attr0, attr1 | x & reg.ATTR1_X_MASK, matrix))
+    return placed
+
+
+def corner(figure: Drawable, scroll: tuple[int, int]) -> tuple[int, int]:
+    """Where the top left of a figure's picture is on the screen."""
+    left, top, _, _ = figure.rectangle()
+    return (left, top) if figure.fixed else (left - scroll[0], top - scroll[1])
+
+
+def can_double(piece: Piece, y: int) -> bool:
+    """False if its doubled box would pass line 255, and so show at the top of the screen."""
+    return y + piece.height * 3 // 2 <= _LAST_Y
+
+
+_Box = tuple[Piece, int, int, int, Matrix | None]
+
+
+def boxes(figure: Drawable, pieces: Sequence[Piece]) -> Iterator[_Box]:
+    """Each piece with its x and y from the picture's top left, its flags and its matrix."""
+    turned = figure.angle % 360 or figure.zoom != UNSCALED
+    return (_turned if turned else _straight)(figure, pieces, *figure.rectangle()[2:])
+
+
+def _straight(figure: Drawable, pieces: Sequence[Piece], width: int, height: int) -> Iterator[_Box]:
+    for piece in pieces:
+        x = width - piece.left - piece.width if figure.mirror & MIRROR_X else piece.left
+        y = height - piece.top - piece.height if figure.mirror & MIRROR_Y else piece.top
+        yield piece, x, y, 0, None
+
+
+def _turned(figure: Drawable, pieces: Sequence[Piece], width: int, height: int) -> Iterator[_Box]:
+    """A figure turns and grows about its middle, or about its feet if it is anchored there."""
+    zoom_x, zoom_y = figure.zoom
+    signs = [-1 if figure.mirror & bit else 1 for bit in (MIRROR_X, MIRROR_Y)]
+    matrix = affine_matrix(figure.angle, zoom_x * signs[0], zoom_y * signs[1])
+    grows = figure.angle % 360 or max(figure.zoom) > 1
+    flags = reg.ATTR0_AFFINE | (reg.ATTR0_DOUBLE if grows else 0)
+    pivot_y = height if figure.halves == ANCHORS["feet"] else height / 2
+    turn_cos, turn_sin = cos(radians(figure.angle)), sin(radians(figure.angle))
+    for piece in pieces:
+        dx = (piece.left + (piece.width - width) / 2) * signs[0] * zoom_x
+        dy = ((piece.top + (piece.height - height) / 2) * signs[1] + height / 2 - pivot_y) * zoom_y
+        x = width / 2 + dx * turn_cos - dy * turn_sin - piece.width / 2
+        y = pivot_y + dx * turn_sin + dy * turn_cos - piece.height / 2
+        yield piece, floor(x + 0.5), floor(y + 0.5), flags, matrix

@@ -1,0 +1,271 @@
+"""Figures as hardware sprites. The shadow OAM is filled from the front in each V-blank."""
+
+from array import array
+from collections.abc import Collection, Iterable
+from math import floor
+from operator import attrgetter
+
+import numpy as np
+
+from beamcore.errors import InputError
+from gbasim import Machine
+from gbasim import registers as reg
+from gbasim.clock import HEIGHT, WIDTH
+from gbasim.oam import ENTRIES, MATRICES, WORDS_PER_ENTRY, Matrix, ShadowOam
+from scenarios.backends.gba.obj_vram import TILES, ObjVram, TileAllocation
+from scenarios.backends.gba.palettes import PaletteRam
+from scenarios.backends.gba.pieces import Piece, split
+from scenarios.backends.gba.placing import FLIP_SHIFT, place
+from scenarios.backends.gba.reserved_sprites import ReservedSprites
+from scenarios.world.art import Image
+from scenarios.world.drawable import UNSCALED, Drawable
+from scenarios.world.world import World
+
+OAM_ENTRIES, OBJ_MATRICES, OBJ_TILES = "OAM entries", "sprite matrices", "sprite tiles"
+MAX_ZOOM = 2
+
+
+class _NoRoomError(Exception):
+    pass
+
+
+class Sprites:
+    """`owners` and `matrices` describe the frame last presented."""
+
+    def __init__(self, machine: Machine, world: World, reserved: ReservedSprites) -> None:
+        self._machine, self._world, self._reserved = machine, world, reserved
+        self.palettes = PaletteRam(machine, reg.OBJ_PALETTE, world.notices, reserved.slots)
+        self.vram = ObjVram(machine, reserved.one_d, reserved.tiles)
+        self.oam = ShadowOam()
+        self.homes: dict[Drawable, TileAllocation] = {}
+        self.owners: list[Drawable | None] = []  # by OAM entry
+        self.matrices: dict[Matrix, int] = {}
+        self.masks: Collection[Drawable] = ()  # those that shape the OBJ window
+        self.all_mosaic = False
+        self._pinned: dict[int, tuple[Drawable, list[int]]] = {}
+        self._sent = ENTRIES * WORDS_PER_ENTRY  # how much of OAM the last frame used
+        self._has_state, self._loaded = world.source.scenario.gba.state is not None, False
+
+    def pieces(self, image: Image, depth: int | None) -> list[Piece]:
+        """An image's hardware sprites, at 16 or 256 colours or whichever suits it."""
+        if depth not in image.fitted:
+            bank = self.palettes.fit(image.palette).bank
+            if depth == 16 and bank is None:
+                colours = int((image.palette.uses > 0).sum())
+                raise InputError(
+                    f'"{image.palette.name}" has {colours} colours, and gets no palette bank of 15',
+                    fix="Give its sheet colours = 15, or leave out depth.",
+                )
+            indices = self.palettes.indices(image.pixels, image.palette)
+            image.fitted[depth] = split(indices, None if depth == 256 else bank)
+        return image.fitted[depth]
+
+    def house(self, figure: Drawable, images: Iterable[Image]) -> bool:
+        """Give a figure tiles of its own for the largest of these images, where it pins them."""
+        pieces = [each[0] for image in images if (each := self.pieces(image, figure.depth))]
+        footprint = 0
+        for piece in pieces:
+            footprint |= self.vram.footprint(piece.columns, piece.rows)
+        deep = any(piece.deep for piece in pieces)
+        if figure.tile is None:
+            home = self.vram.find(footprint, even=deep)
+        elif (deep and figure.tile & 1 and not self.vram.one_d) or figure.tile < 0:
+            raise InputError(f"a sprite cannot start at tile {figure.tile}", fix="Use an even one.")
+        elif (home := self.vram.pin(figure.tile, footprint)) is None:
+            end = f"tile {TILES - 1}" if self.vram.one_d else "a row of 32 tiles"
+            raise InputError(
+                f'"{figure.name}" needs {footprint.bit_count()} tiles from tile {figure.tile}, '
+                f"which are taken by another or a bitmap, or pass the end of {end}",
+                fix="Pin another tile, or leave tile out.",
+            )
+        if home:
+            self.homes[figure] = home
+        return home is not None
+
+    def evict(self) -> None:
+        """Free all of OBJ VRAM but the pinned homes. Pictures are loaded again as they show."""
+        self.vram.clear()
+        pinned = [(f, h) for f, h in self.homes.items() if h.pinned and f.tile == h.tile]
+        self.homes = {f: h for f, h in pinned if getattr(f, "alive", True)}
+        for home in self.homes.values():
+            self.vram.pin(home.tile, home.mask)
+
+    def present(self, figures: list[Drawable]) -> None:
+        """Show figures, given from back to front. If not all fit, the newest are dropped."""
+        try:
+            words = self._lay_out(figures)
+        except _NoRoomError:
+            words = self._lay_out(self._admit(figures))
+        self._send(words)
+
+    def _lay_out(self, figures: list[Drawable]) -> list[int]:
+        words: list[int] = []
+        self.owners, self.matrices, self._pinned = [], {}, {}
+        homes, owners, upload = self.homes, self.owners, self.vram.upload
+        scroll_x, scroll_y = self._world.ground.scroll
+        all_special = self.all_mosaic or self.masks
+        for figure in reversed(figures):
+            # What `_add` does, written out for the commonest kind: it is most of a frame's time.
+            picture: Image = figure.picture  # type: ignore[assignment]
+            pieces = picture.fitted.get(figure.depth)
+            if (
+                pieces is None
+                or len(pieces) != 1
+                or figure.angle
+                or figure.zoom != UNSCALED
+                or figure.opacity != 1
+                or figure.mosaic
+                or figure.fixed
+                or figure.oam is not None
+                or figure.tile is not None
+                or all_special
+                or (piece := pieces[0]).width != picture.width
+                or piece.height != picture.height
+            ):
+                self._add(figure, words)
+                continue
+            across, down = figure.halves
+            x = floor(figure.x) - (piece.width * across >> 1) - scroll_x
+            y = floor(figure.y) - (piece.height * down >> 1) - scroll_y
+            if -piece.width < x < WIDTH and -piece.height < y < HEIGHT:
+                home = homes.get(figure)
+                if home and (home.piece is piece or upload(home, piece)):
+                    tile = home.tile
+                elif (tile := piece.tile) < 0:
+                    tile = self._shared(piece)
+                words += (
+                    piece.attr0 | y & 0xFF,
+                    piece.attr1 | figure.mirror << FLIP_SHIFT | x & 0x1FF,
+                    piece.attr2 | (figure.priority & 3) << 10 | tile,
+                    0,
+                )
+                owners.append(figure)
+        if len(owners) + len(self._pinned) > self._reserved.entries:
+            raise _NoRoomError
+        return words
+
+    def _add(self, figure: Drawable, words: list[int]) -> None:
+        if figure.picture is None or figure.opacity <= 0:
+            return
+        pieces = self.pieces(figure.picture, figure.depth)
+        if max(figure.zoom) > MAX_ZOOM:
+            self._world.notices.add(
+                f'"{figure.name}" is scaled by more than {MAX_ZOOM}, so the GBA cuts off its edges.'
+            )
+        flags = reg.ATTR0_BLEND if figure.opacity < 1 else 0
+        flags = reg.ATTR0_WINDOW if figure in self.masks else flags
+        flags |= reg.ATTR0_MOSAIC if figure.mosaic or self.all_mosaic else 0
+        priority = (figure.priority & 3) << reg.ATTR2_PRIORITY_SHIFT
+        for piece, attr0, attr1, matrix in place(figure, pieces, self._world.ground.scroll):
+            first = piece is pieces[0]  # pins are about a split picture's first piece
+            tile = self._own(figure, piece) if first else None
+            tile = self._shared(piece) if tile is None else tile
+            number = self._matrix(matrix) << reg.ATTR1_MATRIX_SHIFT if matrix else 0
+            entry = [attr0 | flags, attr1 | number, piece.attr2 | priority | tile, 0]
+            if first and figure.oam is not None:
+                self._pin(figure, figure.oam, entry)
+            else:
+                words += entry
+                self.owners.append(figure)
+
+    def _own(self, figure: Drawable, piece: Piece) -> int | None:
+        home = self.homes.get(figure)
+        at_home = home and figure.tile in (None, home.tile)
+        if home and at_home and (home.piece is piece or self.vram.upload(home, piece)):
+            return home.tile
+        if figure.tile is None:
+            return None
+        # Newly pinned, or grown: others may be in its way.
+        self.homes.pop(figure, None)
+        self.evict()
+        self.house(figure, [figure.picture] if figure.picture else [])
+        raise _NoRoomError
+
+    def _shared(self, piece: Piece) -> int:
+        if piece.tile < 0 and not self.vram.load(piece):
+            raise _NoRoomError(OBJ_TILES)
+        return piece.tile
+
+    def _matrix(self, matrix: Matrix) -> int:
+        if matrix not in self.matrices:
+            if len(self.matrices) == len(self._reserved.matrices):
+                raise _NoRoomError(OBJ_MATRICES)
+            self.matrices[matrix] = self._reserved.matrices[len(self.matrices)]
+        return self.matrices[matrix]
+
+    def _pin(self, figure: Drawable, entry: int, words: list[int]) -> None:
+        if entry in self._pinned or not 0 <= entry < ENTRIES:
+            other = f'"{self._pinned[entry][0].name}" has' if entry in self._pinned else "is not"
+            raise InputError(
+                f'"{figure.name}" pins OAM entry {entry}, which {other} there',
+                fix=f"Give each its own, from 0 to {ENTRIES - 1}.",
+            )
+        self._pinned[entry] = figure, words
+
+    def _admit(self, figures: list[Drawable]) -> list[Drawable]:
+        """The figures that fit, the oldest first served."""
+        evicted = False
+        while True:
+            dropped = self._try_all(sorted(figures, key=attrgetter("serial")))
+            if dropped is None:
+                continue
+            if evicted or all(things != OBJ_TILES for things, _ in dropped.values()):
+                break
+            self.evict()
+            evicted = True
+        limits = {OAM_ENTRIES: ENTRIES, OBJ_MATRICES: MATRICES, OBJ_TILES: TILES}
+        for figure, (things, needed) in dropped.items():
+            self._world.drop(figure, things, needed, limits[things])
+        return [figure for figure in figures if figure not in dropped]
+
+    def _try_all(self, figures: list[Drawable]) -> dict[Drawable, tuple[str, int]] | None:
+        """Why each figure that does not fit does not. None if VRAM was rearranged meanwhile."""
+        self.owners, self.matrices, self._pinned = [], {}, {}
+        others = ENTRIES - self._reserved.entries
+        dropped = {}
+        for figure in figures:
+            count, matrices, pinned = len(self.owners), dict(self.matrices), dict(self._pinned)
+            try:
+                self._add(figure, [])
+                needed = others + len(self.owners) + len(self._pinned)
+                if needed <= ENTRIES:
+                    continue
+                dropped[figure] = OAM_ENTRIES, needed
+            except _NoRoomError as error:
+                if not error.args:
+                    return None
+                wanted = MATRICES + 1 if error.args[0] == OBJ_MATRICES else self._wanted(figure)
+                dropped[figure] = error.args[0], wanted
+            del self.owners[count:]
+            self.matrices, self._pinned = matrices, pinned
+        return dropped
+
+    def _wanted(self, figure: Drawable) -> int:
+        pieces = self.pieces(figure.picture, figure.depth) if figure.picture else []
+        more = sum(piece.columns * piece.rows for piece in pieces if piece.tile < 0)
+        return max(TILES + 1, self.vram.taken + more)  # gaps between the others can be the cause
+
+    def _send(self, words: list[int]) -> None:
+        """Copy to the machine what changed, leaving alone the entries that a script may use."""
+        hidden = [reg.ATTR0_HIDE, 0, 0, 0]
+        for entry, (figure, pinned) in sorted(self._pinned.items()):
+            gap = max(0, entry - len(self.owners))
+            words += hidden * gap
+            self.owners += [None] * gap
+            words[entry * WORDS_PER_ENTRY : entry * WORDS_PER_ENTRY] = pinned
+            self.owners.insert(entry, figure)
+        words = self._reserved.merge(words)
+        last_matrix = max(self.matrices.values(), default=-1)
+        used = max(len(words), (last_matrix + 1) * len(self.oam.words) // MATRICES)
+        before = self.oam.words
+        self.oam.words = array("H", words + hidden * (ENTRIES - len(words) // WORDS_PER_ENTRY))
+        for matrix, number in self.matrices.items():
+            self.oam.set_matrix(number, matrix)
+        if self._has_state and self._loaded:
+            # The game's own entries are there already: copying them again would be charged to it.
+            changed = np.flatnonzero(np.array(self.oam.words) != np.array(before))
+            if len(changed):
+                self._machine.load(reg.OAM, self.oam.words[: changed[-1] + 1].tobytes())
+        elif self.oam.words != before or self._world.frame == 0:
+            self._machine.load(reg.OAM, self.oam.words[: max(used, self._sent)].tobytes())
+            self._sent, self._loaded = used, True

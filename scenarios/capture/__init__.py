@@ -1,0 +1,1 @@
+"""Saving a run's pictures and its input."""

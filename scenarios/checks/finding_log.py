@@ -1,0 +1,42 @@
+"""A run's findings, each told once however many frames have it."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from scenarios.backends.budget import FLOORS, Finding
+
+KEPT_SUBJECTS = 50  # of each kind of finding; a script can make up names without end
+_OF_THE_SCENE = ("frame-rate", "vblank-bytes")  # their subject is only the largest share
+
+
+@dataclass
+class Entry:
+    """A finding as it first came, how many frames had it, and its worst figure."""
+
+    first: Finding
+    last_frame: int
+    worst: float
+    frames: int = 1
+
+
+class FindingLog:
+    def __init__(self) -> None:
+        self._entries: dict[tuple[str, str], Entry] = {}
+        self._subjects: Counter[str] = Counter()
+
+    def add(self, findings: Iterable[Finding]) -> None:
+        for finding in findings:
+            name = finding.name
+            key = name, "" if name in _OF_THE_SCENE else finding.kin
+            if entry := self._entries.get(key):
+                entry.frames += finding.frame != entry.last_frame
+                entry.last_frame = finding.frame
+                entry.worst = (min if name in FLOORS else max)(entry.worst, finding.figure)
+            elif self._subjects[name] < KEPT_SUBJECTS:
+                self._subjects[name] += 1
+                self._entries[key] = Entry(finding, finding.frame, finding.figure)
+
+    def entries(self) -> list[Entry]:
+        """Failures before warnings, and else as they came."""
+        return sorted(self._entries.values(), key=lambda entry: not entry.first.fails)

@@ -1,0 +1,88 @@
+"""A check's results for other programs. Within a version, keys are added but never changed."""
+
+import json
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from scenarios.checks.finding_log import Entry
+from scenarios.checks.results import STATUSES, Miss, Result, exit_status
+
+VERSION = 1
+
+
+def dumps(results: Sequence[Result]) -> str:
+    status, scenarios = STATUSES[exit_status(results)], list(map(describe, results))
+    return json.dumps({"version": VERSION, "status": status, "scenarios": scenarios}, indent=2)
+
+
+def describe(result: Result) -> dict[str, Any]:
+    error, cycle = result.error, result.game_cycle
+    return {
+        "file": result.file,
+        "status": result.status,
+        "machine": result.machine,
+        "frames": result.frames,
+        "error": str(error) if error else None,
+        "tested": result.tested,
+        "failures": list(map(_failure, result.misses)),
+        "findings": list(map(_finding, result.findings)),
+        "updated": list(map(str, result.updated)),
+        "notices": result.notices,
+        "peaks": {name: peak._asdict() for name, peak in result.peaks.items()},
+        "timing": {
+            "game_cycle": cycle and round(cycle, 1),
+            "commands": _profile(result, "8BP command"),
+            "lines": _profile(result, "BASIC line"),
+        },
+    }
+
+
+def _failure(miss: Miss) -> dict[str, Any]:
+    return {
+        "key": miss.key,
+        "place": miss.place,
+        "frame": miss.frame,
+        "subject": miss.subject,
+        "expected": _value(miss.expected),
+        "actual": _value(miss.actual),
+        "message": miss.cause,
+        "fix": miss.fix,
+        "images": {kind: str(path) for kind, path in miss.images},
+    }
+
+
+def _finding(entry: Entry) -> dict[str, Any]:
+    first = entry.first
+    return {
+        "name": first.name,
+        "severity": "failure" if first.fails else "warning",
+        "frame": first.frame,
+        "line": first.line,
+        "basic_line": first.basic_line,
+        "subject": first.subject,
+        "figure": first.figure,
+        "limit": first.limit,
+        "unit": first.unit,
+        "message": first.cause,
+        "fix": first.fix,
+        "frames": entry.frames,
+        "last_frame": entry.last_frame,
+        "worst": entry.worst,
+    }
+
+
+def _profile(result: Result, title: str) -> dict[str, float]:
+    return {label: round(time, 1) for label, time in result.profiles.get(title, ())}
+
+
+def _value(value: Any) -> Any:
+    """A script's variable can be anything; what JSON lacks becomes text."""
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, list | tuple):
+        return list(map(_value, value))
+    plain = value is None or isinstance(value, int | str)
+    return value if plain or (isinstance(value, float) and math.isfinite(value)) else str(value)

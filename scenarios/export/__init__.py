@@ -1,0 +1,26 @@
+"""A scenario as sources for the user's own game: C for the GBA, and 8BP's data for the CPC."""
+
+import importlib
+import os
+from pathlib import Path
+
+from scenarios.backends import open_stage
+from scenarios.export.folder import write_sources
+from scenarios.notices import unlogged
+from scenarios.runtime.loading import load
+from scenarios.runtime.run import Run
+
+
+def export(run_or_path: Run | str | os.PathLike[str], folder: str | os.PathLike[str]) -> list[Path]:
+    """Write a scenario's sources, as it starts, into a folder: all of them, or none.
+
+    Returns their paths. What is left out is told in the run's notices.
+    """
+    run = run_or_path if isinstance(run_or_path, Run) else load(run_or_path)
+    source, notices = run._runner.source, run._runner.world.notices
+    # A stage of its own, as the run may have moved on, and is not to be disturbed.
+    with unlogged():  # the user has had its notices
+        stage = open_stage(source)
+    exporter = importlib.import_module(f"{__name__}.{source.scenario.machine}")
+    with notices.held():
+        return write_sources(Path(folder), exporter.sources(stage, notices.add), notices.add)

@@ -1,0 +1,225 @@
+"""The CPC stage's project as the data files of 8BP V42, and a listing that shows them."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from beamcore.errors import InputError
+from cpcsim import layout
+from cpcsim.hardware import SCREEN_COLUMNS, SCREEN_LINES
+from scenarios.backends.cpc.pens import ink_of
+from scenarios.backends.cpc.project import LISTED_IMAGES, Project, Stored, Word
+from scenarios.backends.cpc.scene import CpcStage
+from scenarios.export.folder import Notice, SourceFile
+from scenarios.export.names import Names, listed, remark
+from scenarios.world.animations import Animation
+
+STOCK_BYTES = 467  # a new V42 project's routes, alphabet and zoom limits share the data area
+BYTES_PER_LINE, STEPS_PER_LINE = 20, 8
+SHORTEST_SHOWING, STILL_SHOWING, LONGEST_SHOWING = 5, 25, 50  # frames
+_EXPORTED = {"version", "machine", "title", "frames", "seed", "backdrop", "gba", "cpc", "expect"}
+_EXPORTED |= {"budget", "on", "images", "sheets", "animations"}
+
+_ENTRY = """\
+; Assembles the data by itself, as beamstep run show.bas does.
+; An 8BP project has its own make_graficos, and takes only the two files that this one reads.
+let WITHOUT_ALPHABET = 1
+org {origin}
+read "sequences_mygame.asm"
+read "images_mygame.asm"
+"""
+
+_IMAGES = """\
+; Mode {mode}. SETUPSP,sprite,9,number gives a sprite one of these.
+IMAGE_LIST
+{listed}
+
+_BEGIN_ALPHABET
+ifndef WITHOUT_ALPHABET
+read "{alphabet}"
+endif
+_END_ALPHABET
+
+_BEGIN_FLIP_IMAGES
+{flipped}
+_END_FLIP_IMAGES
+
+_BEGIN_BG_IMAGES
+_END_BG_IMAGES
+
+; Each is its width in bytes, its height, and its rows.
+_BEGIN_IMAGES
+{images}
+_END_IMAGES
+
+; The library needs these labels, even in a game that has no 3D.
+_BEGIN_3D_ZOOM_IMAGES
+_ZOOM_LIMIT_A
+db 120
+_ZOOM_LIMIT_B
+db 50
+_END_3D_ZOOM_IMAGES
+_BEGIN_3D_SEGMENTS
+_END_3D_SEGMENTS
+_END_GRAPH
+"""
+
+_LISTING = """\
+20 REM Shows each animation once, and then the other images. 8BP0.BIN is 8BP with this data.
+30 MEMORY 23499:LOAD"8BP0.BIN":CALL &6B78:DEFINT a-z
+40 MODE {mode}:BORDER {border}:FOR p=0 TO {last_pen}:READ c:INK p,c:NEXT
+50 DATA {inks}
+60 |SETLIMITS,0,80,0,200:|SETUPSP,0,0,1
+70 REM p is 7 for a sequence or 9 for an image, v its number and n its steps
+80 READ p:IF p=0 THEN END
+90 READ v,n,y,x:|SETUPSP,0,p,v
+100 FOR i=1 TO n:READ w,d:REM whether to wipe, and the frames that it lasts
+110 IF i>1 THEN |ANIMA,0
+120 IF w THEN CLS
+130 CALL &BD19:t!=TIME:|PRINTSP,0,y,x
+140 WHILE TIME-t!<d*6-3:WEND
+150 NEXT:GOTO 80
+"""
+_FIRST_DATA_LINE = 200
+
+
+class _Showing(NamedTuple):
+    """A sequence or an image in the listing. `field` is the sprite's that takes its `number`."""
+
+    name: str
+    field: int
+    number: int
+    steps: list[tuple[Stored, int]]  # with their frames
+
+
+def sources(stage: CpcStage, notice: Notice) -> list[SourceFile]:
+    project = stage.project or Project(stage.world, stage.pens)
+    if not project.images:
+        fix = "8BP takes sheets and images of up to 80 bytes by 127 lines."
+        raise InputError("it has no art to export", file=stage.world.source.path, fix=fix)
+    _tell_omissions(stage, project, notice)
+    names = Names()
+    # The prefix keeps them clear of the Z80's words and of the library's labels.
+    labels = {it: names.claim(f"IMG {it.name}", "").upper() for it in project.images}
+    inks = ",".join(map(str, _inks(stage)))
+    mode = stage.pens.mode
+    assembly = {
+        "make_graficos.asm": _ENTRY.format(origin=layout.DATA_AREA),
+        "sequences_mygame.asm": _sequences(project, labels),
+        "images_mygame.asm": _images(project, labels, mode),
+        "inks_mygame.asm": f"; The ink of each pen of mode {mode}\nINKS\ndb {inks}\n",
+    }
+    return [
+        *(SourceFile(name, text, "; {}", "\r\n") for name, text in assembly.items()),
+        SourceFile("show.bas", _listing(stage, project, inks), "10 REM {}", "\r\n", starter=True),
+    ]
+
+
+def _inks(stage: CpcStage) -> list[int]:
+    inks, backdrop = stage.pens.inks[: max(2, stage.pens.count)], stage.world.screen.gradient
+    return [int(ink_of(backdrop[0])), *inks[1:]] if backdrop else inks
+
+
+def _tell_omissions(stage: CpcStage, project: Project, notice: Notice) -> None:
+    scenario, named = stage.world.source.scenario, stage.world.animations.named
+    if others := sorted(scenario.model_fields_set - _EXPORTED):
+        notice(f"Export writes 8BP's images, sequences and inks, but not: {', '.join(others)}.")
+    if project.left_out:
+        notice(
+            f"Not exported, as 8BP takes {layout.DATA_AREA_BYTES:,} bytes of data, and images of "
+            f"up to 80 bytes by 127 lines: {listed(project.left_out)}."
+        )
+    if missing := [name for name, it in named.items() if it not in project.steps]:
+        notice(f"There is no room for the sequences or the images of: {listed(missing)}.")
+    if len(project.images) > LISTED_IMAGES:
+        notice(f"Only the first {LISTED_IMAGES} images have a number. The rest have their labels.")
+    if (over := project.used + STOCK_BYTES - layout.DATA_AREA_BYTES) > 0:
+        notice(f"With 8BP's own alphabet, the data is {over} bytes too long: leave that out.")
+    if stage.pens.mode == 2:
+        notice("8BP mirrors and overwrites images only in modes 0 and 1.")
+
+
+def _sequences(project: Project, labels: dict[Stored, str]) -> str:
+    owners = {n: it.name for it, steps in project.steps.items() for n, _ in steps}
+    lines = [
+        "; SETUPSP,sprite,7,number starts one. 0 starts over, 1 kills, 2 halts, and more chains.",
+        "_SEQUENCES_LIST",
+    ]
+    for number in range(1, layout.SEQUENCES + 1):
+        words: list[Word] = project.sequences.get(number, [])
+        words = words + [layout.WRAP] * (layout.SEQUENCE_FRAMES - len(words))
+        operands = ",".join(labels[it] if isinstance(it, Stored) else str(it) for it in words)
+        lines.append(f"dw {operands} ; {number} {remark(owners.get(number, 'free'))}".rstrip())
+    return "\n".join([*lines, "", "_MACRO_SEQUENCES", ""])
+
+
+def _images(project: Project, labels: dict[Stored, str], mode: int) -> str:
+    numbered = enumerate(project.images[:LISTED_IMAGES], layout.FIRST_LISTED_IMAGE)
+    flipped = [f"{labels[it]} dw {labels[it.mirrors]}" for it in project.images if it.mirrors]
+    return _IMAGES.format(
+        mode=mode,
+        alphabet="alphabet_default.asm" if mode == 0 else "alphabet_default_mode1.asm",
+        listed="\n".join(f"dw {labels[image]} ; {number}" for number, image in numbered),
+        flipped="\n".join(flipped),
+        images="\n\n".join(_image(it, labels[it]) for it in project.images if not it.mirrors),
+    )
+
+
+def _image(image: Stored, label: str) -> str:
+    height, width = image.data.shape
+    rows = [part for row in image.data.tolist() for part in _runs(row, BYTES_PER_LINE)]
+    lines = ("db " + ",".join(f"&{byte:02X}" for byte in row) for row in rows)
+    return "\n".join([label, f"db {width},{height}", *lines])
+
+
+def _runs(values: Sequence, length: int) -> list[Sequence]:
+    return [values[start : start + length] for start in range(0, len(values), length)]
+
+
+def _listing(stage: CpcStage, project: Project, inks: str) -> str:
+    border = stage.world.source.scenario.cpc.border
+    text = _LISTING.format(
+        mode=stage.pens.mode,
+        border=_inks(stage)[0] if border is None else border,
+        last_pen=inks.count(","),
+        inks=inks,
+    )
+    lines = [*_data(_showings(stage, project)), "DATA 0"]
+    return text + "".join(f"{_FIRST_DATA_LINE + 10 * n} {it}\n" for n, it in enumerate(lines))
+
+
+def _showings(stage: CpcStage, project: Project) -> list[_Showing]:
+    def steps_of(animation: Animation) -> Iterator[tuple[Stored, int]]:
+        for step in animation.steps:
+            frames = round(step.ticks / stage.world.animations.frame_ticks)
+            if image := project.find(step.image, animation.mirror):
+                yield image, max(SHORTEST_SHOWING, min(LONGEST_SHOWING, frames))
+
+    showings = [
+        _Showing(animation.name, layout.SEQUENCE, steps[0][0], list(steps_of(animation)))
+        for animation, steps in project.steps.items()
+    ]
+    shown = {image for showing in showings for image, _ in showing.steps}
+    numbered = enumerate(project.images[:LISTED_IMAGES], layout.FIRST_LISTED_IMAGE)
+    numbers = {image: number for number, image in numbered if image not in shown}
+    art = [image for images in stage.world.catalogue.images.values() for image in images]
+    return showings + [
+        _Showing(stored.name, layout.IMAGE, numbers[stored], [(stored, STILL_SHOWING)])
+        for image in art
+        if (stored := project.find(image, 0)) and stored in numbers
+    ]
+
+
+def _data(showings: list[_Showing]) -> Iterator[str]:
+    """8BP never erases, so the screen is wiped wherever an image differs in size from the last."""
+    last = None
+    for name, field, number, steps in showings:
+        lines, columns = (max(image.data.shape[axis] for image, _ in steps) for axis in (0, 1))
+        place = (SCREEN_LINES - lines) // 2, (SCREEN_COLUMNS - columns) // 2
+        yield f"REM {remark(name)}".rstrip()
+        yield f"DATA {field},{number},{len(steps)},{place[0]},{place[1]}"
+        timings = []
+        for image, frames in steps:
+            cover = place, image.data.shape
+            timings.append(f"{int(last not in (None, cover))},{frames}")
+            last = cover
+        yield from (f"DATA {','.join(run)}" for run in _runs(timings, STEPS_PER_LINE))

@@ -1,0 +1,206 @@
+"""Animations as schemas, and the actors as the scene starts."""
+
+from collections.abc import Collection
+
+from gbasim import registers as reg
+from gbasim.schemas import MAX_PHASES, TILES_PER_2D_ROW
+from scenarios.backends.gba.obj_vram import TileAllocation
+from scenarios.backends.gba.scene import GbaStage
+from scenarios.export.folder import Notice
+from scenarios.export.gba.ctext import Numbers, Unit, braces, fields, filled, table
+from scenarios.export.gba.pictures import Look, Pictures
+from scenarios.export.names import Names, listed
+from scenarios.world.actors import Actor
+from scenarios.world.animations import ENDINGS, FLIPS, Animation
+from scenarios.world.art import Image
+from scenarios.world.drawable import Drawable
+from scenarios.world.map_view import Prop
+from scenarios.world.world import World
+
+USUAL_PHASES = 8
+GAITS = ("idle", "left", "right", "up", "down")
+FLIP_NAMES = ("0", "BS_FLIP_X", "BS_FLIP_Y", "BS_FLIP_X | BS_FLIP_Y")
+_HOME_ROWS = 8
+
+
+class Schemas:
+    """`names` has a pointer to each exported animation, in C."""
+
+    def __init__(
+        self, world: World, pictures: Pictures, names: Names, scene: Unit, tell: Notice
+    ) -> None:
+        self._animations, self._pictures = world.animations, pictures
+        everything = list(world.animations.named.values())
+        if long := [it.name for it in everything if len(it.steps) > MAX_PHASES]:
+            tell(f"Not exported, as a schema has up to {MAX_PHASES} phases: {listed(long)}.")
+        stems = {
+            it: names.claim(it.name, "Schema", "Times", "Animation")
+            for it in everything
+            if len(it.steps) <= MAX_PHASES
+            and all(step.image.sheet in pictures.firsts for step in it.steps)
+        }
+        self.names = {it: f"&{stem}Animation" for it, stem in stems.items()}
+        self.phases = max([USUAL_PHASES, *(len(it.steps) for it in stems)])
+        scene.header.append("")
+        for animation, stem in stems.items():
+            self._write(scene, stem, animation)
+
+    def _write(self, scene: Unit, stem: str, animation: Animation) -> None:
+        images, dx, dy, ticks = zip(*animation.steps, strict=True)
+        pictures = list(map(self._pictures.number, images))
+        schema = table([str(len(images)), filled(pictures), filled(dx), filled(dy)])
+        scene.public(f"const Schema {stem}Schema", schema)
+        scene.private(f"const BsTime {stem}Times[]", filled(list(map(self._time, ticks))))
+        ends = animation.end in ENDINGS
+        following = None if ends else self.names.get(self._animations.find(animation.end))
+        end = animation.end.upper() if ends else "CHAIN" if following else "HOLD"
+        values = fields(
+            schema=f"&{stem}Schema",
+            times=f"{stem}Times",
+            next=following,
+            end=f"BS_{end}",
+            priority=animation.priority,
+            flip=FLIP_NAMES[animation.mirror],
+        )
+        scene.public(f"const BsAnimation {stem}Animation", values)
+
+    def _time(self, ticks: int) -> str:
+        frames, rest = divmod(ticks, self._animations.frame_ticks)
+        if rest:
+            return f"BS_MICROSECONDS({ticks // GbaStage.beam.frame_seconds.denominator})"
+        return f"BS_FRAMES({frames})"
+
+
+class Cast:
+    """The declared actors, with the map's props, the inventory and the texts as still ones."""
+
+    def __init__(
+        self, stage: GbaStage, pictures: Pictures, names: Names, scene: Unit, number: Numbers
+    ) -> None:
+        self._stage, self._pictures, self._names = stage, pictures, names
+        self._scene, self._number = scene, number
+        stage.allocate_actors()  # the player starts from here, and evicts them where the stage did
+        world = stage.world
+        shown = {name: label.visible for name, label in world.texts.items()}
+        for label in world.texts.values():
+            label.visible = True
+        world.figures()  # which draws the texts
+        for name, label in world.texts.items():
+            label.visible = shown[name]
+        self._overlays = world.inventory.figures() if world.inventory else []
+        self._overlays += [label for label in world.texts.values() if label.picture]
+        self.figures = [*world.ground.props(), *world.actors.declared, *self._overlays]
+        #: A pointer to each figure, in C.
+        self.names: dict[Drawable, str] = {}
+        self._tables: dict[Look | Image, str] = {}
+        self._write_pictures()
+
+    def sheets_of(self, actor: Actor) -> set[str]:
+        """Those whose images the scenario's tables can have it show."""
+        scenario = self._stage.world.source.scenario
+        images = actor.repertoire() + [
+            self._stage.world.catalogue.image(action.image)
+            for action in (*scenario.timeline, *scenario.keys)
+            if isinstance(action.image, str) and action.actor in (actor.name, actor.type)
+        ]
+        return {image.sheet for image in images} & self._pictures.firsts.keys()
+
+    def _write_pictures(self) -> None:
+        """A look has the sheets that its actors show. The plain one also has the unshown."""
+        wanted: dict[Look, tuple[str, set[str]]] = {}
+        for actor in self._stage.world.actors.declared:
+            name = "scene" if Look.of(actor) == Look() else actor.name
+            wanted.setdefault(Look.of(actor), (name, set()))[1].update(self.sheets_of(actor))
+        if unseen := set(self._pictures.firsts).difference(*(it[1] for it in wanted.values())):
+            wanted.setdefault(Look(), ("scene", set()))[1].update(unseen)
+        for look, (name, sheets) in wanted.items():
+            in_order = [sheet for sheet in self._pictures.firsts if sheet in sheets]
+            self._tables[look] = self._pictures.table(name, look, in_order)
+        for figure in self.figures:
+            image = figure.picture
+            if image and not isinstance(figure, Actor) and image not in self._tables:
+                name = "prop" if isinstance(figure, Prop) else figure.name
+                self._tables[image] = self._pictures.lone(name, image)
+
+    def write(self, schemas: Schemas, masks: Collection[Drawable]) -> None:
+        orders = sorted({self._order(figure) for figure in self.figures})
+        ranks = {order: rank for rank, order in enumerate(orders)}
+        rows = []
+        self._scene.header.append("")
+        for index, figure in enumerate(self.figures):
+            if not isinstance(figure, Prop):
+                self.names[figure] = f"{self._names.claim(figure.name, 'Actor')}Actor"
+                self._scene.define(self.names[figure], f"(&sceneActors[{index}])")
+            own = self._actor(figure, schemas) if isinstance(figure, Actor) else self._still(figure)
+            values = fields(
+                x=self._number(figure.x),
+                y=self._number(figure.y),
+                **own,
+                hidden=not figure.visible or figure.opacity <= 0,
+                anchor=f"BS_{figure.anchor.upper()}" if any(figure.halves) else 0,
+                order=ranks[self._order(figure)],
+                by_depth=bool(self._stage.world.ground.map) and figure not in self._overlays,
+                effects=_effects(figure, figure in masks),
+            )
+            rows.append(values)
+        if rows:
+            self._scene.private("const BsActor first_actors[]", table(rows))
+
+    def _order(self, figure: Drawable) -> tuple[float, bool]:
+        return figure.order, figure in self._overlays
+
+    def _still(self, figure: Drawable) -> dict[str, object]:
+        assert figure.picture
+        depth = int(figure.baseline() - Drawable.baseline(figure))
+        return {"pictures": self._tables[figure.picture], "depth": depth}
+
+    def _actor(self, actor: Actor, schemas: Schemas) -> dict[str, object]:
+        look, flip = Look.of(actor), FLIPS.index(actor.flip)
+        return {
+            "velocity_x": self._number(actor.velocity[0]),
+            "velocity_y": self._number(actor.velocity[1]),
+            "pictures": self._tables[look],
+            "picture": self._pictures.number(actor.picture),
+            "animation": actor.animation and schemas.names.get(actor.animation),
+            "animation_flip": FLIP_NAMES[actor.mirror ^ flip],
+            "flip": FLIP_NAMES[flip],
+            "mortal": actor.life is not None,
+            "life": actor.life,
+            "gaits": self._gaits(actor, schemas),
+            "priority": actor.priority,
+            "matrices": self._array(actor, "BsMatrix", "Matrices", self._matrices(look)),
+            "pins_oam": actor.oam is not None,
+            "oam": actor.oam,
+            "home": self._home(self._stage.sprites.homes.get(actor)),
+        }
+
+    def _matrices(self, look: Look) -> list[str]:
+        return list(map(braces, self._pictures.matrices(look)))
+
+    def _gaits(self, actor: Actor, schemas: Schemas) -> str | None:
+        find = self._stage.world.animations.find
+        names = {way: schemas.names.get(find(name), "0") for way, name in actor.gaits.items()}
+        gaits = [names.get(way, "0") for way in GAITS] if names else []
+        return self._array(actor, "BsAnimation *const", "Gaits", gaits)
+
+    def _array(self, actor: Actor, kind: str, ending: str, values: list[str]) -> str | None:
+        if not values:
+            return None
+        name = self._names.claim(actor.name, ending) + ending
+        self._scene.private(f"const {kind} {name}[]", filled(values))
+        return name
+
+    def _home(self, home: TileAllocation | None) -> str | None:
+        if home is None or not home.mask:
+            return None
+        columns = [home.mask.bit_count()]
+        if not self._stage.sprites.vram.one_d:
+            rows = (home.mask >> row * TILES_PER_2D_ROW for row in range(_HOME_ROWS))
+            columns = [(row % (1 << TILES_PER_2D_ROW)).bit_count() for row in rows if row]
+        return fields(tile=home.tile, columns=braces(columns), pinned=home.pinned)
+
+
+def _effects(figure: Drawable, mask: bool) -> str | None:
+    bits = reg.ATTR0_WINDOW if mask else reg.ATTR0_BLEND if figure.opacity < 1 else 0
+    bits |= reg.ATTR0_MOSAIC if figure.mosaic else 0
+    return f"0x{bits:04X}" if bits else None

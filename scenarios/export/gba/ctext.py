@@ -1,0 +1,104 @@
+"""Writing C: a source file with its header, and the forms that go into them."""
+
+import textwrap
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from scenarios.export.folder import SourceFile
+
+COMMENT = "/* {} */"
+LINE_WIDTH = 100
+_TYPES = {2: ("unsigned short", 12), 4: ("unsigned int", 8)}  # with how many go on a line
+
+
+class Unit:
+    """`header` and `source` are lists of paragraphs."""
+
+    def __init__(self, name: str, about: str, *includes: str) -> None:
+        self._name, self._about, self._includes = name, about, includes
+        self.header: list[str] = []
+        self.source: list[str] = []
+
+    def define(self, name: str, value: object) -> None:
+        self.header.append(f"#define {name} {value}")
+
+    def data(self, name: str, data: bytes, width: int) -> None:
+        """An aligned array and its length in bytes, as grit writes them."""
+        kind, per_line = _TYPES[width]
+        values = [f"0x{it:0{2 * width}X}" for it in np.frombuffer(data, f"<u{width}").tolist()]
+        rows = (",".join(values[at : at + per_line]) for at in range(0, len(values), per_line))
+        self.define(f"{name}Len", len(data))
+        declaration = f"const {kind} {name}[{len(values)}]"
+        self.header.append(f"extern {declaration};")
+        self.source.append(f"{declaration} __attribute__((aligned(4))) = {table(rows)};")
+
+    def public(self, declaration: str, value: str) -> None:
+        self.header.append(f"extern {declaration};")
+        self.source.append(f"{declaration} = {value};")
+
+    def private(self, declaration: str, value: str) -> None:
+        self.source.append(f"static {declaration} = {value};")
+
+    def function(self, signature: str, about: str, lines: Iterable[str]) -> None:
+        self.header.append(f"\n{COMMENT.format(about)}\n{signature};")
+        self.source.append("\n".join(block(signature, lines)))
+
+    def files(self) -> list[SourceFile]:
+        guard = f"BEAMSTEP_{self._name.upper()}_H"
+        header = [
+            COMMENT.format(self._about),
+            f"#ifndef {guard}\n#define {guard}",
+            *(f'#include "{include}"' for include in self._includes),
+            '\n#ifdef __cplusplus\nextern "C" {\n#endif',
+            *self.header,
+            "\n#ifdef __cplusplus\n}\n#endif\n#endif\n",
+        ]
+        source = "\n\n".join([f'#include "{self._name}.h"', *self.source]) + "\n"
+        return [
+            SourceFile(f"{self._name}.h", "\n".join(header), COMMENT),
+            SourceFile(f"{self._name}.c", source, COMMENT),
+        ]
+
+
+def block(head: str, lines: Iterable[str]) -> list[str]:
+    return [f"{head} {{", *(f"    {line}".rstrip() for line in lines), "}"]
+
+
+def table(rows: Iterable[str]) -> str:
+    """An initialiser with a line for each row."""
+    return "{\n" + textwrap.indent("".join(f"{row},\n" for row in rows), "    ") + "}"
+
+
+def braces(values: Iterable[object]) -> str:
+    return "{" + ", ".join(map(str, values)) + "}"
+
+
+def filled(values: Sequence[object]) -> str:
+    """An initialiser with as many values on each line as fit."""
+    rows = [""]
+    for value in map(str, values):
+        if len(rows[-1]) + len(value) > LINE_WIDTH - 20:
+            rows.append("")
+        rows[-1] += f", {value}" if rows[-1] else value
+    return table(rows) if len(rows) > 1 else braces(values)
+
+
+def fields(**values: object) -> str:
+    """A structure's initialiser. C makes the fields that are left out zero."""
+    given = {key: value for key, value in values.items() if value and value != "0"}
+    named = [f".{key} = {'true' if it is True else it}" for key, it in given.items()]
+    return filled(named or [f".{next(iter(values))} = 0"])
+
+
+class Numbers:
+    """Writes a scene's numbers, and notes whether any has a fraction."""
+
+    def __init__(self) -> None:
+        self.fractions = False
+
+    def __call__(self, value: float) -> str:
+        if value == int(value):
+            return str(int(value))
+        self.fractions = True
+        return repr(float(value))

@@ -1,1 +1,0 @@
-"""Where pictures go: the window, captures, exports and reports."""

@@ -1,0 +1,1 @@
+"""Loading a scenario, and running it frame by frame."""

@@ -1,0 +1,84 @@
+"""Hot reload: when a file that a run has read is saved, the scene comes back to the same frame."""
+
+import time
+from pathlib import Path
+from typing import Any
+
+from beamcore.errors import InputError
+from beamcore.files import tracking
+from scenarios.inputs import InputLog
+from scenarios.runtime.loading import start
+from scenarios.runtime.runner import Runner
+
+POLL_SECONDS = 0.1
+
+Stamp = tuple[int, int, int] | None
+
+
+def _stamp(path: Path) -> Stamp:
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+class Watched:
+    """Files, as they were when last looked at."""
+
+    def __init__(self) -> None:
+        self._stamps: dict[Path, Stamp] = {}
+        self._looked_at = 0.0
+
+    def add(self, paths: set[Path]) -> None:
+        self._stamps |= {path: _stamp(path) for path in paths - self._stamps.keys()}
+
+    def changed(self) -> set[Path]:
+        """Those saved since the last call. It looks at most ten times a second."""
+        if time.monotonic() < self._looked_at + POLL_SECONDS:
+            return set()
+        self._looked_at = time.monotonic()
+        before, self._stamps = self._stamps, {path: _stamp(path) for path in self._stamps}
+        return {path for path in before if before[path] != self._stamps[path]}
+
+
+class Reloader:
+    """`run` is the last good scene, and `problem` is why it is not the files' own, if it is not."""
+
+    def __init__(self, path: Path, **settings: Any) -> None:
+        self._path, self._settings = path, settings
+        self._watched = Watched()
+        self._halted = False
+        self.problem = ""
+        self.run = self._load(InputLog(), 0)
+
+    def _load(self, log: InputLog, frames: int) -> Runner:
+        opened = {self._path}
+        try:
+            with tracking(opened):
+                run = start(self._path, **self._settings)
+                run.log.frames |= log.frames
+                run.step(frames)
+        finally:
+            self._watched.add(opened)
+        return run
+
+    def step(self) -> None:
+        """Draw a frame. An error stops the scene until the next good save."""
+        try:
+            if not self._halted:
+                self.run.step()
+        except InputError as error:
+            self.problem, self._halted = str(error), True
+
+    def poll(self) -> bool:
+        """Reload if a file was saved. True if that gave a new scene."""
+        if not self._watched.changed():
+            return False
+        try:
+            self.run = self._load(self.run.log, self.run.frame)
+        except InputError as error:
+            self.problem = str(error)
+            return False
+        self.problem, self._halted = "", False
+        return True

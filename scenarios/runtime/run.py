@@ -1,0 +1,72 @@
+"""A run, as the Python interface promises it."""
+
+from operator import index
+from typing import Any
+
+import numpy as np
+
+from scenarios.inputs import Event, key_name, keystroke
+from scenarios.runtime.runner import Runner
+from scenarios.world.registry import ActorRegistry
+
+
+class Run:
+    """Made by `scenarios.load`. It starts in the vertical blank before frame 0."""
+
+    def __init__(self, runner: Runner) -> None:
+        self._runner = runner
+
+    @property
+    def machine(self) -> Any:
+        """The `gbasim.Machine` or `cpcsim.Machine` below."""
+        return self._runner.machine
+
+    @property
+    def actors(self) -> ActorRegistry:
+        """The actors, by name."""
+        return self._runner.world.actors
+
+    @property
+    def frame(self) -> int:
+        """How many frames have been drawn, which is the number of the next."""
+        return self._runner.frame
+
+    @property
+    def finished(self) -> bool:
+        """Whether the file's `frames` have passed, or its BASIC program has ended."""
+        return self._runner.finished
+
+    @property
+    def text(self) -> str:
+        """All that a BASIC script has printed."""
+        return self._runner.text
+
+    @property
+    def notices(self) -> list[str]:
+        """What the user should know: colours reduced, features ignored, spawns dropped."""
+        return list(self._runner.world.notices)
+
+    def picture(self) -> np.ndarray:
+        """The last frame as uint8 RGB: 240x160, or the CPC's display area."""
+        return self._runner.stage.picture()
+
+    def step(self, frames: int = 1) -> None:
+        """Draw so many frames."""
+        self._runner.step(frames)
+
+    def press(self, key: str) -> None:
+        """Hold a key or button down, from the next frame on."""
+        for event in keystroke(key):
+            self._runner.give(event)
+
+    def release(self, key: str) -> None:
+        """Let a key go."""
+        self._runner.give(Event("release", key_name(key)))
+
+    def type(self, text: str) -> None:
+        """Type characters in the next frame; "\\n" is enter and "\\b" is backspace."""
+        self._runner.give(Event("type", str(text)))
+
+    def click(self, x: int, y: int) -> None:
+        """Click a point of the screen in the next frame."""
+        self._runner.give(Event("click", (index(x), index(y))))

@@ -1,0 +1,253 @@
+"""From lines to one list of instructions. Blocks become jumps, so GOTO and RETURN can leave any."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from beamcore.errors import InputError, did_you_mean
+from scenarios.scripts.anima import statements
+from scenarios.scripts.anima.errors import AnimaError
+from scenarios.scripts.anima.expressions import Expression, checked, scalar
+from scenarios.scripts.anima.parser import Parser, Statement, no_statement
+from scenarios.scripts.anima.state import MAX_GOSUBS, State
+from scenarios.scripts.anima.statements import Instruction
+
+CHARACTERS_PER_WORK = 100  # a statement on a longer line counts as several
+_CLOSERS = {"IF": "ENDIF", "FOR": "NEXT", "DO": "LOOP"}
+_ONE_LINE = "An IF with a statement after its THEN ends with its line."
+
+
+class Step(NamedTuple):
+    run: Instruction
+    work: int
+    line: int
+
+
+@dataclass(eq=False)
+class Target:
+    """Where a jump goes, which may be known only later. Until then it is the last step, an END."""
+
+    at: int = -1
+
+
+@dataclass
+class _Block:
+    word: str
+    line: int
+    start: int
+    end: Target = field(default_factory=Target)
+    one_line: bool = False
+    otherwise: Target | None = None  # of an IF: where a false condition goes, until its ELSE
+    variable: str = ""
+    bounds: list[int] = field(default_factory=lambda: [0, 1])  # of a FOR: its limit and its step
+
+
+class Compiler:
+    """With a `mistake`, the program ends at that line."""
+
+    def __init__(self, lines: Sequence[str], state: State) -> None:
+        self._state = state
+        self.steps: list[Step] = []
+        self._line = self._work = 0
+        self._one_liners = 0  # among the open blocks
+        self._blocks: list[_Block] = []
+        self._labels: dict[str, Target] = {}
+        self._wanted: dict[str, int] = {}  # the first line that names each label
+        self.mistake = self._compile(lines) or self._unfinished()
+        if self.mistake:
+            stop, line = statements.end(state), self.mistake.line
+            self.steps = [it if it.line < line else it._replace(run=stop) for it in self.steps]
+        self._emit(statements.end(state))
+
+    def _compile(self, lines: Sequence[str]) -> AnimaError | None:
+        parser = Parser(self._state)
+        for self._line, text in enumerate(lines, 1):
+            try:
+                if text.strip():
+                    self._add_line(parser.parse(text), len(text.strip()))
+            except InputError as error:
+                return AnimaError(self._line, error)
+        return None
+
+    def _unfinished(self) -> AnimaError | None:
+        known = [name for name, target in self._labels.items() if target.at >= 0]
+        for name, line in self._wanted.items():
+            if self._labels[name].at < 0:
+                fix = did_you_mean(name, known)
+                return AnimaError(line, InputError(f'there is no label "{name}"', fix=fix))
+        if not self._blocks:
+            return None
+        word, line = self._blocks[-1].word, self._blocks[-1].line
+        return AnimaError(line, InputError(f"this {word} has no {_CLOSERS[word]}", fix="Add one."))
+
+    def _add_line(self, parts: list[Statement], length: int) -> None:
+        kinds = [part.kind for part in parts]
+        self._work = 1 + length // CHARACTERS_PER_WORK
+        last = max((n for n, kind in enumerate(kinds) if kind != "colon"), default=0)
+        for n, (kind, arguments) in enumerate(parts):
+            if kind in statements.PLAIN:
+                self._emit(statements.PLAIN[kind](self._state, *arguments))
+            elif kind == "if":
+                self._if(arguments[0], one_line=n < last)
+            elif kind == "label":
+                if kinds[n + 1 : n + 2] != ["colon"] or (n and kinds[n - 1] != "colon"):
+                    raise no_statement(arguments[0])
+                self._label(arguments[0])
+            elif kind != "colon":
+                getattr(self, f"_{kind}")(*arguments)
+        self._end_line()
+
+    def _end_line(self) -> None:
+        while self._blocks and self._blocks[-1].one_line:
+            self._endif()
+        if self._one_liners:
+            word = self._blocks[-1].word
+            raise InputError(f"this {word} has no {_CLOSERS[word]} on its line", fix=_ONE_LINE)
+
+    def _emit(self, instruction: Instruction) -> None:
+        self.steps.append(Step(instruction, self._work, self._line))
+
+    def _jump(self, target: Target) -> None:
+        self._emit(lambda: target.at)
+
+    def _jump_if(self, truth: bool, condition: Expression, target: Target) -> None:
+        value = condition.number
+        if truth:
+            self._emit(lambda: target.at if value() else None)
+        else:
+            self._emit(lambda: None if value() else target.at)
+
+    def _land(self, target: Target | None) -> None:
+        if target:
+            target.at = len(self.steps)
+
+    def _open(self, word: str) -> _Block:
+        self._blocks.append(_Block(word, self._line, len(self.steps)))
+        return self._blocks[-1]
+
+    def _within(self, word: str, statement: str) -> _Block:
+        """The innermost block, which must be of this kind."""
+        if not any(block.word == word for block in reversed(self._blocks)):
+            fix = _ONE_LINE if word == "IF" else "Add one before it."
+            raise InputError(f"this {statement} has no {word}", fix=fix)
+        block = self._blocks[-1]
+        if block.word != word:
+            cause = f"this {statement} is inside the {block.word} of line {block.line}"
+            raise InputError(cause, fix=f"End that first, with {_CLOSERS[block.word]}.")
+        return block
+
+    # Each of these is a rule of the grammar.
+
+    def _store(self, name: str, index: Expression, value: Expression) -> None:
+        self._emit(statements.store(self._state, self._line, name, index, value))
+
+    def _if(self, condition: Expression, one_line: bool) -> None:
+        block = self._open("IF")
+        block.one_line, block.otherwise = one_line, Target()
+        self._one_liners += one_line
+        self._jump_if(False, condition, block.otherwise)
+
+    def _else(self, statement: str = "ELSE") -> _Block:
+        # In IF a THEN IF b THEN ... ELSE ... ELSE ..., the second is the outer one's.
+        while self._blocks and self._blocks[-1].one_line and not self._blocks[-1].otherwise:
+            self._endif()
+        block = self._within("IF", statement)
+        if block.otherwise is None:
+            cause = f"the IF of line {block.line} already has its ELSE"
+            raise InputError(cause, fix="Use ELSEIF for all but the last.")
+        self._jump(block.end)
+        self._land(block.otherwise)
+        block.otherwise = None
+        return block
+
+    def _elseif(self, condition: Expression) -> None:
+        block = self._else("ELSEIF")
+        block.otherwise = Target()
+        self._jump_if(False, condition, block.otherwise)
+
+    def _endif(self) -> None:
+        block = self._within("IF", "ENDIF")
+        self._one_liners -= block.one_line
+        self._land(block.otherwise)
+        self._land(self._blocks.pop().end)
+
+    def _for(self, name: str, *numbers: Expression) -> None:
+        block, variables = self._open("FOR"), self._state.variables
+        first, limit, step = [*(it.number for it in numbers), lambda: 1][:3]
+        key = block.variable = scalar(name)
+
+        def enter() -> int | None:
+            value = first()
+            last, stride = block.bounds[:] = limit(), step()
+            variables[key] = value
+            return None if (value >= last if stride < 0 else value <= last) else block.end.at
+
+        self._emit(enter)
+
+    def _next(self, *names: str) -> None:
+        for name in names or [""]:
+            block = self._within("FOR", "NEXT")
+            if name and scalar(name) != block.variable:
+                cause = f"the FOR of line {block.line} counts {block.variable.upper()}, not {name}"
+                raise InputError(cause, fix="End the inner loop first.")
+            self._emit(self._counting(block))
+            self._land(self._blocks.pop().end)
+
+    def _counting(self, block: _Block) -> Instruction:
+        variables, key, bounds = self._state.variables, block.variable, block.bounds
+        body = block.start + 1
+
+        def count() -> int | None:
+            last, stride = bounds
+            value = variables[key] = checked(variables[key] + stride)
+            return body if (value >= last if stride < 0 else value <= last) else None
+
+        return count
+
+    def _do(self, word: str = "", condition: Expression | None = None) -> None:
+        block = self._open("DO")
+        if condition:
+            self._jump_if(word.lower() == "until", condition, block.end)
+
+    def _loop(self, word: str = "", condition: Expression | None = None) -> None:
+        start = Target(self._within("DO", "LOOP").start)
+        if condition:
+            self._jump_if(word.lower() == "while", condition, start)
+        else:
+            self._jump(start)
+        self._land(self._blocks.pop().end)
+
+    def _label(self, name: str) -> None:
+        target = self._labels.setdefault(name.lower(), Target())
+        if target.at >= 0:
+            raise InputError(f'there is already a label "{name}"', fix="Rename one.")
+        self._land(target)
+
+    def _named(self, name: str) -> Target:
+        self._wanted.setdefault(name.lower(), self._line)
+        return self._labels.setdefault(name.lower(), Target())
+
+    def _goto(self, name: str) -> None:
+        self._jump(self._named(name))
+
+    def _gosub(self, name: str) -> None:
+        target, returns, back = self._named(name), self._state.returns, len(self.steps) + 1
+
+        def call() -> int:
+            if len(returns) == MAX_GOSUBS:
+                fix = "Leave each subroutine by RETURN."
+                raise InputError(f"GOSUB is nested more than {MAX_GOSUBS:,} deep", fix=fix)
+            returns.append(back)
+            return target.at
+
+        self._emit(call)
+
+    def _return(self) -> None:
+        returns = self._state.returns
+
+        def go_back() -> int:
+            if not returns:
+                raise InputError("RETURN without GOSUB", fix="Put END before the subroutines.")
+            return returns.pop()
+
+        self._emit(go_back)

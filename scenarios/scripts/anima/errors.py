@@ -1,0 +1,12 @@
+"""An error of the program."""
+
+from typing import NamedTuple
+
+from beamcore.errors import InputError
+
+
+class AnimaError(NamedTuple):
+    """`line` counts the file's lines from 1."""
+
+    line: int
+    error: InputError

@@ -1,0 +1,198 @@
+"""Expressions as closures. Their types are known as they are compiled."""
+
+import operator
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from lark import Transformer, v_args
+
+from beamcore.errors import InputError
+from cpcsim.basic.tokens import MAX_NESTING
+from scenarios.scripts.anima.sprites import MAX_SPRITES, no_sprite
+from scenarios.scripts.anima.state import MAX_INDEX, MAX_INTEGER, State
+
+TRUE = -1
+IDLE_KEY_WORK = 50  # a loop that only waits for a key soon lets the frame pass
+_ARRAYS = "The arrays are N, X, Y, H, V, K and E1 to E5."
+
+Number = Callable[[], int]
+
+
+class Expression(NamedTuple):
+    evaluate: Callable[[], Any]
+    is_text: bool = False
+    depth: int = 0
+
+    @property
+    def number(self) -> Number:
+        if self.is_text:
+            raise InputError("this needs a number, and has text", fix="Only PRINT takes text.")
+        return self.evaluate
+
+
+def checked(value: int) -> int:
+    if not -MAX_INTEGER - 1 <= value <= MAX_INTEGER:
+        raise InputError("overflow", fix=f"Keep numbers within {MAX_INTEGER:,} of 0.")
+    return value
+
+
+def _divide(dividend: int, divisor: int) -> int:
+    if not divisor:
+        raise InputError("division by zero", fix="Test the divisor first.")
+    quotient = abs(dividend) // abs(divisor)
+    return checked(quotient if (dividend < 0) == (divisor < 0) else -quotient)
+
+
+_ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
+    "+": lambda a, b: checked(a + b),
+    "-": lambda a, b: checked(a - b),
+    "*": lambda a, b: checked(a * b),
+    "/": _divide,
+    "and": operator.and_,
+    "or": operator.or_,
+}
+# By their characters in sorted order
+_RELATIONS: dict[str, Callable[[Any, Any], int]] = {
+    "=": lambda a, b: -(a == b),
+    "<>": lambda a, b: -(a != b),
+    "<": lambda a, b: -(a < b),
+    ">": lambda a, b: -(a > b),
+    "<=": lambda a, b: -(a <= b),
+    "=>": lambda a, b: -(a >= b),
+}
+
+
+def _character(code: int) -> str:
+    if not 0 <= code <= 0xFF:
+        raise InputError(f"there is no character {code}", fix="Use 0 to 255.")
+    return chr(code)
+
+
+def scalar(name: str) -> str:
+    """A variable's key in the state."""
+    if name.endswith("$"):
+        raise InputError(f'"{name}" would hold text', fix="Keep character codes in E1() to E5().")
+    return name.lower()
+
+
+def no_array(name: str) -> InputError:
+    return InputError(f'there is no array or function "{name}"', fix=_ARRAYS)
+
+
+def no_element(name: str, index: int) -> InputError:
+    return InputError(f"there is no {name.upper()}({index})", fix=f"Use 0 to {MAX_INDEX:,}.")
+
+
+def _around(inner: Expression, evaluate: Callable[[], Any], is_text: bool = False) -> Expression:
+    if inner.depth >= MAX_NESTING:
+        fix = "Put a part of it in a variable."
+        raise InputError(f"this is nested more than {MAX_NESTING} deep", fix=fix)
+    return Expression(evaluate, is_text, inner.depth + 1)
+
+
+@v_args(inline=True)
+class Expressions(Transformer):
+    """Each method is a rule of the grammar."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._state = state
+
+    def number(self, digits: str) -> Expression:
+        if "." in digits:
+            raise InputError(f"{digits} has a fraction", fix="Anima has only whole numbers.")
+        value = checked(int(digits.lstrip("0")[: len(str(MAX_INTEGER)) + 1] or 0))
+        return Expression(lambda: value)
+
+    def string(self, quoted: str) -> Expression:
+        text = quoted[1:-1]
+        return Expression(lambda: text, True)
+
+    def variable(self, name: str) -> Expression:
+        variables, key = self._state.variables, scalar(name)
+        return Expression(lambda: variables[key])
+
+    def key(self) -> Expression:
+        state = self._state
+
+        def next_key() -> int:
+            state.frames_since_key_read = 0
+            if state.keys:
+                return state.keys.popleft()
+            state.work -= IDLE_KEY_WORK
+            return 0
+
+        return Expression(next_key)
+
+    def element(self, name: str, argument: Expression) -> Expression:
+        state, array, index = self._state, name.lower(), argument.number
+        sprites = state.sprites
+        values = state.arrays.get(array) or sprites.arrays.get(array)
+
+        def read() -> int:
+            assert values
+            if 0 <= (at := index()) < len(values):
+                return values[at]
+            raise no_element(name, at) if array in state.arrays else no_sprite(at)
+
+        def overlapping() -> int:
+            if not 0 <= (sprite := index()) <= MAX_SPRITES:
+                raise no_sprite(sprite)
+            state.work -= len(sprites)
+            return sprites.overlapping(sprite)
+
+        if values is None and array != "k":
+            raise no_array(name)
+        return _around(argument, read if values else overlapping)
+
+    def function(self, name: str, argument: Expression) -> Expression:
+        value, between = argument.number, self._state.random.randint
+        if name.lower() == "abs":
+            return _around(argument, lambda: checked(abs(value())))
+        if name.lower() == "rnd":
+            return _around(argument, lambda: between(*sorted((0, value()))))
+        return _around(argument, lambda: _character(value()), True)
+
+    def brackets(self, inner: Expression) -> Expression:
+        return _around(inner, inner.evaluate, inner.is_text)
+
+    def unary(self, sign: str, operand: Expression) -> Expression:
+        value = operand.number
+        if sign.lower() == "not":
+            return _around(operand, lambda: 0 if value() else TRUE)
+        return _around(operand, (lambda: checked(-value())) if sign == "-" else value)
+
+    def equals(self) -> str:
+        return "="
+
+    def expression(self, first: Expression, *rest: Any) -> Expression:
+        """Operands with operators of one precedence between. A long run of them stays flat."""
+        is_text, steps = first.is_text, []
+        for symbol, operand in zip(rest[::2], rest[1::2], strict=True):
+            function, is_text = _operator(symbol, is_text, operand.is_text)
+            steps.append((function, operand.evaluate))
+        depth, left = max(it.depth for it in (first, *rest[1::2])), first.evaluate
+        if len(steps) == 1:
+            [(function, right)] = steps
+            return Expression(lambda: function(left(), right()), is_text, depth)
+
+        def run() -> Any:
+            value = left()
+            for function, right in steps:
+                value = function(value, right())
+            return value
+
+        return Expression(run, is_text, depth)
+
+    conjunction = comparison = sum = product = expression
+
+
+def _operator(symbol: str, left_text: bool, right_text: bool) -> tuple[Callable, bool]:
+    """Its function, and whether that gives text."""
+    relation = _RELATIONS.get("".join(sorted(symbol)).strip())
+    if left_text != right_text or (left_text and not relation and symbol != "+"):
+        fix = "In PRINT, put ; between text and numbers."
+        raise InputError(f'"{symbol}" cannot take this text', fix=fix)
+    if relation:
+        return relation, False
+    return (operator.add, True) if left_text else (_ARITHMETIC[symbol.lower()], False)

@@ -1,0 +1,107 @@
+"""An Anima program as a scenario's script."""
+
+from fractions import Fraction
+from pathlib import Path
+
+from beamcore.errors import InputError
+from beamcore.files import read_bytes
+from cpcsim.basic.source import MAX_SOURCE_BYTES, source_lines
+from scenarios.backends.cpc.scene import CpcStage
+from scenarios.scripts.anima.background import MODE
+from scenarios.scripts.anima.compiler import Compiler
+from scenarios.scripts.anima.errors import AnimaError
+from scenarios.scripts.anima.state import State
+from scenarios.scripts.base import NEVER, Script, describe_progress
+
+MAX_STATEMENTS = 20_000  # in one frame
+TICKS_PER_FRAME = Fraction("18.2") * CpcStage.beam.frame_seconds
+# They have no ASCII code, so they get the CPC's.
+ARROWS = {"up": 240, "down": 241, "left": 242, "right": 243}
+
+
+def load(path: Path, stage: CpcStage) -> Script:
+    source = stage.world.source
+    if source.scenario.cpc.mode != MODE:
+        raise source.error(("cpc", "mode"), f"Anima runs in mode {MODE}", "Leave mode out.")
+    lines = source_lines(read_bytes(path, MAX_SOURCE_BYTES), path)
+    if not "".join(lines).strip():
+        stage.world.notices.add(f"{path.name} is empty.")
+    # There is no 8BP: sprites are placed to the pixel, and drawing takes no time.
+    stage.project = stage.sprite_table = None
+    stage.whole_bytes, stage.processor.instant = False, True
+    stage.present()  # the scenario's layers, for the program to draw over
+    return AnimaScript(path, lines, stage)
+
+
+class AnimaScript(Script):
+    """A frame gives the program its keys, moves the sprites on a tick, and runs until it waits."""
+
+    runs_to_end = True
+
+    def __init__(self, path: Path, lines: list[str], stage: CpcStage) -> None:
+        self._path, self._stage = path, stage
+        self._state = State(stage)
+        self._program = Compiler(lines, self._state)
+        self._next = self._frames = self._ticks = 0
+        self._mistake: AnimaError | None = None
+        self._doubtful: list[AnimaError] = []
+
+    @property
+    def text(self) -> str:
+        return self._state.background.text
+
+    def progress(self) -> str:
+        _, _, line = self._program.steps[self._next]
+        return describe_progress(line, self._state.frames_since_key_read)
+
+    def begin_frame(self) -> None:
+        if self.finished:
+            return
+        state = self._state
+        self._take_keys()
+        if self._frames * TICKS_PER_FRAME >= self._ticks + 1:
+            self._ticks += 1
+            state.waiting = max(0, state.waiting - 1)
+            state.sprites.tick()
+        self._frames += 1
+        state.frames_since_key_read += 1
+        fault = None if state.waiting else self._run()
+        state.sprites.place()
+        self._mistake = self._program.mistake or fault or self._missing_image()
+        self.finished = state.ended or self._mistake is not None
+        if self._mistake:
+            self.due = self._stage.machine.cycle
+
+    def resume(self, end: int) -> None:
+        """Only a mistake is ever due: it is raised once the frame's drawing has been done."""
+        assert self._mistake
+        self.due, (line, error) = NEVER, self._mistake
+        raise InputError(error.cause, file=self._path, place=f"line {line}", fix=error.fix)
+
+    def _take_keys(self) -> None:
+        for kind, value in self._stage.world.keys.events:
+            if kind == "type":
+                self._state.keys += str(value).replace("\n", "\r").encode("ascii", "ignore")
+            elif kind == "press" and value in ARROWS:
+                self._state.keys.append(ARROWS[str(value)])
+
+    def _run(self) -> AnimaError | None:
+        state, steps, at = self._state, self._program.steps, self._next
+        state.work = MAX_STATEMENTS
+        try:
+            while state.work > 0:
+                run, work, line = steps[at]
+                state.work -= work
+                jump = run()
+                at = at + 1 if jump is None else jump
+        except InputError as error:
+            return AnimaError(line, error)
+        self._next = at
+        return None
+
+    def _missing_image(self) -> AnimaError | None:
+        """One that is still wanted when the program rests, or for a whole frame."""
+        state, before = self._state, self._doubtful
+        self._doubtful = list(state.sprites.missing.values())
+        resting = state.waiting or state.ended
+        return next((it for it in self._doubtful if resting or it in before), None)

@@ -1,0 +1,82 @@
+"""The sprites' arrays, and the actors that show them."""
+
+from beamcore.errors import InputError
+from scenarios.scripts.anima.errors import AnimaError
+from scenarios.world.actors import Actor
+from scenarios.world.art import Image
+from scenarios.world.geometry import Box, overlapped
+from scenarios.world.world import World
+
+MAX_SPRITES = 255
+ARRAYS = ("n", "x", "y", "h", "v")
+_WRAP = 1 << 32  # a sprite that flies on for ever comes round, and is no error
+
+
+class Sprites:
+    """Sprite s is an actor with the name of the s-th sheet. Entry 0 of each array stays 0."""
+
+    def __init__(self, world: World) -> None:
+        self._sheets = list(world.catalogue.images.values())
+        self.arrays = {name: [0] * (MAX_SPRITES + 1) for name in ARRAYS}
+        self._actors: dict[int, Actor] = {}
+        for number, sheet in enumerate(list(world.catalogue.images)[:MAX_SPRITES], 1):
+            name = f"sprite {number}" if sheet in world.actors else sheet
+            actor = self._actors[number] = world.actors.spawn(sheet, (0, 0), name)
+            actor.sheet, actor.anchor, actor.visible = sheet, "top-left", False
+            actor.image = 0
+        self._boxes: dict[int, Box] | None = None
+        #: Images that the sheets lack, by sprite. A count may pass the last for a moment.
+        self.missing: dict[int, AnimaError] = {}
+
+    def __len__(self) -> int:
+        return len(self._actors)
+
+    def set(self, array: str, sprite: int, value: int, line: int) -> None:
+        if not 1 <= sprite <= MAX_SPRITES:
+            raise no_sprite(sprite)
+        self.arrays[array][sprite], self._boxes = value, None
+        if array == "n" and sprite in self._actors:
+            self.missing.pop(sprite, None)
+            if not 0 <= value <= len(self._sheets[sprite - 1]):
+                self.missing[sprite] = AnimaError(line, no_image(self._sheets[sprite - 1], value))
+
+    def tick(self) -> None:
+        for place, speed in ("x", "h"), ("y", "v"):
+            places = self.arrays[place]
+            for sprite, step in enumerate(self.arrays[speed]):
+                if step:
+                    places[sprite] = (places[sprite] + step + _WRAP // 2) % _WRAP - _WRAP // 2
+        self._boxes = None
+
+    def place(self) -> dict[int, Box]:
+        """Bring the actors up to date, and give the boxes of those that show."""
+        if self._boxes is None:
+            images, xs, ys = (self.arrays[name] for name in "nxy")
+            self._boxes = {}
+            for sprite, actor in self._actors.items():
+                actor.at, actor.visible = (xs[sprite], ys[sprite]), images[sprite] != 0
+                if actor.visible:
+                    if sprite not in self.missing:
+                        actor.image = images[sprite] - 1
+                    self._boxes[sprite] = actor.hitbox()
+        return self._boxes
+
+    def overlapping(self, sprite: int) -> int:
+        """The lowest sprite that this one overlaps, or 0."""
+        boxes = self.place()
+        if mine := boxes.get(sprite):
+            for other, box in boxes.items():
+                if other != sprite and overlapped(mine, box):
+                    return other
+        return 0
+
+
+def no_sprite(sprite: int) -> InputError:
+    return InputError(f"there is no sprite {sprite}", fix=f"Use 1 to {MAX_SPRITES}.")
+
+
+def no_image(images: list[Image], number: int) -> InputError:
+    return InputError(
+        f'there is no image {number} in sheet "{images[0].sheet}"',
+        fix=f"Its images are 1 to {len(images)}; check the sheet's size or grid.",
+    )

@@ -1,0 +1,30 @@
+"""All that a running program reads and changes."""
+
+from collections import defaultdict, deque
+
+from scenarios.backends.cpc.scene import CpcStage
+from scenarios.scripts.anima.background import Background
+from scenarios.scripts.anima.sprites import Sprites
+
+MAX_INTEGER = 0x7FFF_FFFF
+MAX_INDEX = 32_767  # of E1() to E5()
+MAX_GOSUBS = 10_000
+MAX_WAITING_KEYS = 4096
+FREE_ARRAYS = ("e1", "e2", "e3", "e4", "e5")
+
+
+class State:
+    """`work` is what is left of this frame's share. A statement that waits or ends takes it all."""
+
+    def __init__(self, stage: CpcStage) -> None:
+        self.sprites = Sprites(stage.world)
+        self.background = Background(stage)
+        self.random = stage.world.random
+        self.variables: dict[str, int] = defaultdict(int)
+        self.arrays = {name: [0] * (MAX_INDEX + 1) for name in FREE_ARRAYS}
+        self.returns: list[int] = []
+        self.keys: deque[int] = deque(maxlen=MAX_WAITING_KEYS)
+        self.frames_since_key_read = MAX_INTEGER
+        self.work = 0
+        self.waiting = 0  # ticks
+        self.ended = False

@@ -1,0 +1,215 @@
+"""All that is open in the studio, and what its menus do."""
+
+import contextlib
+import logging
+import os
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from beamcore.errors import InputError
+from scenarios.export import export
+from scenarios.runtime.loading import start
+from scenarios.runtime.reload import Watched
+from scenarios.runtime.run import Run
+from scenarios.runtime.runner import Runner
+from scenarios.studio.animating import Animator
+from scenarios.studio.arranging import add_actor
+from scenarios.studio.art import Art
+from scenarios.studio.importing import Import
+from scenarios.studio.opening import BLANK, Opened
+from scenarios.studio.previewing import preview
+from scenarios.studio.session import Session
+
+SCENE, ANIMATE, IMPORT = "Scene", "Animate", "Import"
+
+log = logging.getLogger("beamstep")
+
+
+class Message(NamedTuple):
+    text: str
+    bad: bool
+    at: float
+
+
+class Exported(NamedTuple):
+    folder: Path
+    files: list[Path]
+    notices: list[str]
+
+
+def from_here(path: Path) -> Path:
+    """As the user would type it."""
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+
+
+class StudioState:
+    """Call `update` between redraws. Only the `room` that shows does any work."""
+
+    def __init__(self, opened: Opened) -> None:
+        self.document = document = opened.document
+        self.art = Art(document)
+        self.animator = Animator(document, self.art)
+        self.scene = Session(self._run, metered=True)
+        self.preview = Session(self._preview)
+        self.importing: Import | None = None
+        self.message, self._said_of = Message("", False, 0), ""
+        self.room = IMPORT if document.text.strip() in ("", BLANK.strip()) else SCENE
+        self.preview_machine = self.machine
+        self._watched = Watched()
+        self._watched.add({document.path})
+        self._built: tuple[object, object] = None, None
+        self._previewed = ""
+        self.faults: set[str] = set()
+        self.scene.play()
+        self.preview.play()
+        if opened.picture:
+            self.bring_in(opened.picture)
+
+    @property
+    def machine(self) -> str:
+        """The scenario's, or the last good scene's while the file is broken."""
+        try:
+            return self.document.source.scenario.machine
+        except InputError:
+            return self.scene.take.run.source.scenario.machine if self.scene.take else "gba"
+
+    @property
+    def moving(self) -> bool:
+        """Whether what shows is changing by itself."""
+        if self.room == ANIMATE and self.animator.animation:
+            return self.preview.playing or self.preview.busy
+        return self.room == SCENE and (self.scene.playing or self.scene.busy)
+
+    @property
+    def previewed_phase(self) -> int | None:
+        actor = self.preview.take.run.world.actors["actor"] if self.preview.take else None
+        return actor.step - 1 if actor and actor.playing == self.animator.name else None
+
+    def update(self) -> None:
+        if self._watched.changed():
+            self.document.refresh()
+        self.art.update()
+        self._choose_animation()
+        scene = self.document.path, self.document.text
+        built = scene, (scene, self.animator.name, self.preview_machine)
+        for session, now, before in zip(
+            (self.scene, self.preview), built, self._built, strict=True
+        ):
+            if now != before:
+                session.reload()
+        self._built = built
+        if self.message.text and self._said_of != self.document.text:
+            self.say("")  # "Saved" no longer holds
+        if self._previewed != self.animator.name:
+            self._previewed = self.animator.name
+            self.preview.rewind()
+        if self.room == SCENE:
+            self.scene.update()
+        elif self.room == ANIMATE and self.animator.animation:
+            self.preview.update()
+        elif self.room == IMPORT and self.importing:
+            self.importing.update()
+
+    def _choose_animation(self) -> None:
+        animator, art = self.animator, self.art
+        if not animator.name and art.animations:
+            own = [name for name in art.animations if ":" not in name and name not in art.timed]
+            animator.select(next(iter(own or art.animations)))
+        elif not animator.name and art.images:
+            animator.begin()
+        if animator.sheet not in art.images:
+            animator.sheet = next(iter(art.images), "")
+
+    def _run(self) -> Runner:
+        return start(self.document.path, self.document.plain)
+
+    def _preview(self) -> Runner:
+        return preview(self.document, self.animator.name, self.preview_machine)
+
+    # Telling the user
+
+    def say(self, text: str, bad: bool = False) -> None:
+        self.message, self._said_of = Message(text, bad, time.monotonic()), self.document.text
+
+    def brief(self, problem: str) -> str:
+        """A message, without the scenario's folder in front of each file."""
+        return problem.replace(f"{self.document.path.parent}{os.sep}", "")
+
+    @contextlib.contextmanager
+    def guarded(self) -> Iterator[None]:
+        """Whatever goes wrong in the block is reported, and the studio and its edits go on."""
+        try:
+            yield
+        except InputError as error:
+            self.say(self.brief(str(error)), bad=True)
+        except Exception as error:
+            if (fault := f"{type(error).__name__}: {error}") not in self.faults:
+                self.faults.add(fault)
+                log.exception("A fault in the studio:")
+            self.say(f"A fault in the studio ({fault}). Your edits are safe.", bad=True)
+
+    # The menus
+
+    def bring_in(self, path: Path) -> None:
+        self.importing, self.room = Import.of(self.document, path), IMPORT
+
+    def accept_import(self) -> None:
+        """Add the picture, and go where it can be used."""
+        if self.importing is None:
+            return
+        new, name = self.importing.existing is None, self.importing.accept()
+        if new and self.importing.settings.kind == "layers":
+            self.room = SCENE
+        elif new:
+            self._start_animating(name)
+        self.say(f'{"Added" if new else "Changed"} "{name}".')
+
+    def _start_animating(self, sheet: str) -> None:
+        """With the first of the sheet's own animations, if its file has any."""
+        self.art.update()
+        tags = [name for name in self.art.animations if name.startswith(f"{sheet}:")]
+        if sheet in self.art.timed:
+            self.animator.select(tags[0] if tags else sheet)
+            if not self.document.source.scenario.actors:
+                add_actor(self.document, self.art.images[sheet][0], self.animator.name)
+        else:
+            self.animator.begin(sheet if self.art.animations else "walk")
+        self.room, self.animator.sheet = ANIMATE, sheet
+
+    def set_machine(self, machine: str) -> None:
+        self.document.edit("Change machine", {("machine",): machine})
+        self.preview_machine = machine
+
+    def save(self, *, as_copy: bool = False) -> None:
+        before = self.document.path
+        self.document.save_copy() if as_copy else self.document.save()
+        self._watched.add({self.document.path})
+        if self.document.path != before:
+            self.importing = None  # an example's pictures are now the copy's
+        self.say(f"Saved {from_here(self.document.path)}")
+
+    def export(self) -> Exported:
+        """Write the scene as it stands, saved or not, as source for its machine."""
+        home = Path.cwd() if self.document.bundled else self.document.path.parent
+        folder = home / f"{self.document.path.stem}-{self.machine}"
+        run = self._run()
+        known = len(run.world.notices)
+        files = export(Run(run), folder)
+        self.say(f"Exported to {from_here(folder)}")
+        return Exported(folder, files, run.world.notices[known:])
+
+    def rescue(self) -> Path | None:
+        """The studio is being ended from outside: put unsaved work in a file of its own."""
+        document = self.document
+        if not document.dirty:
+            return None
+        try:
+            document.save_copy("unsaved")
+        except InputError:
+            spare = Path(tempfile.mkdtemp(prefix="beamstep-"), document.path.name)
+            spare.write_bytes(document.text.encode(errors="surrogateescape"))
+            return spare
+        return document.path

@@ -1,0 +1,148 @@
+"""Animate: the list of animations, the settings of one, and the panels round them."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+
+from imgui_bundle import imgui
+
+from scenarios.studio.arranging import add_actor
+from scenarios.studio.state import IMPORT, StudioState
+from scenarios.studio.ui import preview, sheet_picker, theme, widgets
+from scenarios.studio.ui.onion import Onion
+from scenarios.studio.ui.phases import STRIP_HEIGHT, phase_strip
+from scenarios.studio.ui.theme import Icon
+from scenarios.world.animations import FLIPS, Animation
+
+SIDE_WIDTH, SETTINGS_HEIGHT = 232, 212
+_ENDINGS = {"loop": "Loop", "hold": "Hold the last image", "remove": "Remove the actor"}
+_FLIPS = dict(zip(FLIPS, ("None", "Left to right", "Upside down", "Both"), strict=True))
+
+Guard = Callable[[], AbstractContextManager[None]]
+
+
+class AnimateTab:
+    def __init__(self, shop: StudioState, guarded: Guard) -> None:
+        self._shop, self._animator, self._guarded = shop, shop.animator, guarded
+        self._onion = Onion(shop.animator, shop.art)
+
+    def draw(self) -> None:
+        shop, guarded = self._shop, self._guarded
+        if shop.art.problem:
+            widgets.problem(shop.brief(shop.art.problem))
+        if not shop.art.images:
+            self._empty()
+            return
+        with widgets.area("upper", 0, -STRIP_HEIGHT - 6):
+            with widgets.area("side", SIDE_WIDTH):
+                with widgets.panel("list", 0, -SETTINGS_HEIGHT - 6), guarded():
+                    self._list()
+                with widgets.panel("settings"), guarded():
+                    self._settings()
+            imgui.same_line()
+            with widgets.panel("onion", -preview.WIDTH - theme.GAP), guarded():
+                self._onion.draw()
+            imgui.same_line()
+            with widgets.area("right"):
+                height = min(preview.HEIGHT, imgui.get_content_region_avail().y - 150)
+                with widgets.panel("preview", 0, height), guarded():
+                    preview.draw(shop)
+                with widgets.panel("sheet"), guarded():
+                    self._sheet()
+        with widgets.panel("phases"), guarded():
+            phase_strip(shop)
+
+    def _empty(self) -> None:
+        with widgets.panel("empty"):
+            widgets.heading("An animation is made of a sheet's images, and there is no sheet yet.")
+            if widgets.button("Import one", "Go to Import (Ctrl+1)", icon=Icon.IMAGE, lit=True):
+                self._shop.room = IMPORT
+
+    def _list(self) -> None:
+        animator, animations = self._animator, self._shop.art.animations
+        widgets.heading("Animations")
+        widgets.to_right(64)
+        if widgets.button("New", "Start another animation", icon=Icon.PLUS, width=64):
+            animator.begin("animation")
+        with widgets.area("names"):
+            for name in dict.fromkeys([*animations, animator.name]):
+                if widgets.entry(f"animation {name}", name, name == animator.name):
+                    animator.select(name)
+                count = str(len(animations[name].steps)) if name in animations else "new"
+                widgets.to_right(imgui.calc_text_size(count).x + 4)
+                widgets.text(count, theme.FAINT)
+
+    def _settings(self) -> None:
+        animator = self._animator
+        if animation := animator.animation:
+            self._name(animation)
+            self._playing(animation)
+            self._uses(animation)
+            return
+        widgets.heading("New animation")
+        widgets.label("Name", 56)
+        changed, name = imgui.input_text("##name", animator.name)
+        widgets.note("animation name", "What actors, keys and the exported code call it")
+        if changed and name.strip():
+            animator.begin(name.strip())
+        widgets.hint("Now click the sheet's images, in the order in which they play.")
+
+    def _name(self, animation: Animation) -> None:
+        widgets.label("Name", 56)
+        with widgets.enabled(self._written):
+            _, name = imgui.input_text(f"##name {animation.name}", animation.name)
+        widgets.note("animation name", "The scenario follows a new name. Your scripts do not.")
+        if imgui.is_item_deactivated_after_edit():
+            self._animator.rename(name.strip())
+
+    @property
+    def _written(self) -> bool:
+        return not self._shop.art.problem and self._animator.written
+
+    def _playing(self, animation: Animation) -> None:
+        animator = self._animator
+        others = {it: f"Chain to {it}" for it in self._shop.art.animations if it != animation.name}
+        widgets.label("Ending", 56)
+        tip = "What follows the last phase. On the CPC, removing makes it a death sequence."
+        if (
+            end := widgets.drop_down("ending", animation.end, _ENDINGS | others, tip)
+        ) != animation.end:
+            animator.change("end", end)
+        widgets.label("Priority", 56)
+        tip = "While it plays, a request to play one of lower priority is declined"
+        if (
+            priority := widgets.number("priority", animation.priority, 0, 255, tip)
+        ) != animation.priority:
+            animator.change("priority", priority, "priority")
+        widgets.label("Flip", 56)
+        flip = widgets.drop_down("flip", FLIPS[animation.mirror], _FLIPS, "Mirror all its images")
+        if flip != FLIPS[animation.mirror]:
+            animator.change("flip", flip)
+
+    def _uses(self, animation: Animation) -> None:
+        shop = self._shop
+        imgui.dummy((0, 2))
+        tip = "Put another actor on the scene, which plays this animation"
+        if widgets.button("Add an actor with it", tip, icon=Icon.PLUS, width=-1):
+            name = add_actor(shop.document, animation.steps[0].image, animation.name)
+            shop.say(f'The actor "{name}" now plays it in the scene.')
+        tip = "Take it out of the scenario. One from an Aseprite tag goes back to the tag's own."
+        if widgets.button("Delete animation", tip, icon=Icon.TRASH, width=-1, active=self._written):
+            self._animator.remove()
+            self._animator.name = ""
+
+    def _sheet(self) -> None:
+        animator, sheets = self._animator, self._shop.art.images
+        widgets.heading("Sheet")
+        imgui.same_line()
+        imgui.set_next_item_width(130)
+        names = {name: name for name in sheets}
+        animator.sheet = widgets.drop_down("sheet", animator.sheet, names, "Sheets can be mixed")
+        imgui.same_line()
+        widgets.text("Click an image to add it", theme.MUTED if animator.phases else theme.ACCENT)
+        images = sheets.get(animator.sheet, [])
+        widgets.to_right(70)
+        if widgets.button("Add all", "Add every image, in order", width=70):
+            animator.insert(images)
+        used = [phase.image for phase in animator.phases]
+        if image := sheet_picker.pick("image", images, used, self._shop.art.pixel_width):
+            animator.insert([image])

@@ -1,0 +1,94 @@
+"""Scene: the tools, the picture and its timeline, and the inspectors beside them."""
+
+from imgui_bundle import imgui
+
+from scenarios.studio.arranging import HeldMap
+from scenarios.studio.state import StudioState
+from scenarios.studio.ui import canvas, theme, transport, widgets
+from scenarios.studio.ui.animate_tab import Guard
+from scenarios.studio.ui.inspectors import Inspectors
+from scenarios.studio.ui.map_brush import MapBrush
+from scenarios.studio.ui.monitor import Monitor
+from scenarios.studio.ui.theme import Icon
+from scenarios.window.keyboard import Keyboard
+
+SIDE_WIDTH, PIXEL_HEIGHT = 392, 190
+LAG_FRAMES = 10  # catching up by more than this is told
+TOOLS = {
+    "Select": (Icon.POINTER, "Click a pixel to see what made it, and drag actors"),
+    "Paint": (Icon.BRUSH, "Paint the cells of a map that the scenario holds"),
+    "Block": (Icon.BAN, "Mark the cells that actors cannot enter"),
+    "Control": (Icon.GAMEPAD, "Give your clicks to the scene too, as a player"),
+}
+
+
+class SceneTab:
+    def __init__(self, shop: StudioState, keyboard: Keyboard, guarded: Guard) -> None:
+        self._shop, self._keyboard, self._guarded = shop, keyboard, guarded
+        self.tool = "Select"
+        self._brush = MapBrush(shop)
+        self.monitor = Monitor(shop, self._brush)
+        self.inspectors = Inspectors(shop, self.monitor)
+
+    def draw(self) -> None:
+        session, guarded = self._shop.scene, self._guarded
+        with widgets.area("stage", -SIDE_WIDTH - theme.GAP):
+            with widgets.panel("picture", 0, -transport.HEIGHT - 6), guarded():
+                self._tools()
+                self.monitor.draw(self.tool, self._held_map())
+            with widgets.panel("transport"), guarded():
+                transport.draw(session)
+        imgui.same_line()
+        if self.tool in ("Paint", "Block"):
+            with widgets.panel("brush"), guarded():
+                self._brush.panel(self.tool, self._held_map())
+            return
+        with widgets.area("side"):
+            with widgets.panel("inspectors", 0, -PIXEL_HEIGHT - 6), guarded():
+                self.inspectors.draw()
+            with widgets.panel("pixel"), guarded():
+                self._pixel()
+
+    def _held_map(self) -> HeldMap | None:
+        shop = self._shop
+        usable = shop.scene.take and not shop.art.problem
+        return (
+            HeldMap.of(shop.document, shop.scene.take.run) if shop.scene.take and usable else None
+        )
+
+    def _tools(self) -> None:
+        session = self._shop.scene
+        tips = {tool: tip for tool, (_, tip) in TOOLS.items()}
+        words = {tool: f"{icon}  {tool}" for tool, (icon, _) in TOOLS.items()}
+        tool = widgets.choose("tool", self.tool, tips, words=words, width=350)
+        if tool != self.tool:
+            self.tool = tool
+            session.play() if tool == "Control" else session.seek(session.wanted)
+        if tool == "Control" and self._shop.machine == "cpc":
+            imgui.same_line(0, 16)
+            tip = "The arrows, space and Ctrl work the joystick"
+            self._keyboard.joystick = widgets.tick("Joystick", self._keyboard.joystick, tip)
+        if session.take:
+            line, cycle = session.beam
+            place = "finished" if session.offset is None else f"beam at line {line}, cycle {cycle}"
+            state = f"Frame {session.frame}" + f", {place}" * (not session.playing)
+            if abs(session.reached - session.wanted) > LAG_FRAMES:
+                state = f"Running to frame {session.wanted}: at {max(0, session.reached)}"
+            widgets.to_right(imgui.calc_text_size(state).x)
+            widgets.text(state, theme.MUTED)
+
+    def _pixel(self) -> None:
+        origin = self.monitor.origin
+        if origin is None:
+            widgets.heading("Pixel")
+            widgets.hint(
+                "Click a pixel of the picture to see what made it. "
+                "The beam stops there, and the inspectors show the machine at that moment."
+            )
+            return
+        widgets.heading("Pixel {}, {}".format(*origin.at), f"is from {origin.headline}")
+        widgets.to_right(40)
+        canvas.fill(swatch := widgets.surface("pixel colour", 40, 24), self.monitor.colour)
+        canvas.outline(swatch, theme.HOVERED)
+        with widgets.font(size=theme.SMALL_SIZE + 1):
+            widgets.facts("origin", origin.facts)

@@ -1,0 +1,96 @@
+"""A figure is anything that a stage draws as a sprite: an actor, a line of text, a tree."""
+
+from math import floor
+
+from beamcore.errors import InputError, did_you_mean
+from scenarios.world.art import Image
+
+# How far into its picture a figure's x and y lie, in halves of the width and height.
+ANCHORS = {"top-left": (0, 0), "center": (1, 1), "feet": (1, 2)}
+MIRROR_X, MIRROR_Y = 1, 2
+UNSCALED = (1, 1)
+
+
+class Scalable:
+    """What the GBA can do to a sprite and a layer alike. `scale` takes a factor or a pair."""
+
+    __slots__ = ("angle", "mosaic", "opacity", "zoom")
+    angle: float
+    mosaic: bool
+    opacity: float
+    zoom: tuple[float, float]
+
+    @property
+    def scale(self) -> tuple[float, float]:
+        return self.zoom
+
+    @scale.setter
+    def scale(self, value: float | tuple[float, float]) -> None:
+        x, y = value if isinstance(value, tuple | list) else (value, value)
+        if not (x > 0 and y > 0):
+            raise InputError(f"a scale of {value} shows nothing", fix="Use a factor above 0.")
+        self.zoom = x, y
+
+
+class Drawable(Scalable):
+    """A picture at a place. `fixed` figures stay on the screen when the camera moves."""
+
+    __slots__ = (
+        *("depth", "fixed", "halves", "mirror", "name", "oam"),
+        *("order", "picture", "priority", "serial", "tile", "visible", "x", "y"),
+    )
+
+    def __init__(
+        self, name: str, picture: Image | None = None, at: tuple[float, float] = (0, 0)
+    ) -> None:
+        self.name = name
+        self.picture = picture
+        self.x, self.y = at
+        self.halves = ANCHORS["top-left"]
+        self.visible = True
+        self.fixed = False
+        self.mirror = 0
+        self.order: float = 0
+        self.serial = 0  # when sprites run out, the highest lose theirs
+        # The GBA's alone
+        self.angle = 0
+        self.zoom = UNSCALED
+        self.priority = 0
+        self.opacity = 1
+        self.mosaic = False
+        self.oam: int | None = None
+        self.tile: int | None = None
+        self.depth: int | None = None
+
+    @property
+    def at(self) -> tuple[float, float]:
+        return self.x, self.y
+
+    @at.setter
+    def at(self, point: tuple[float, float]) -> None:
+        self.x, self.y = point
+
+    @property
+    def anchor(self) -> str:
+        """The point of the picture that x and y give: "top-left", "center" or "feet"."""
+        return next(name for name, halves in ANCHORS.items() if halves == self.halves)
+
+    @anchor.setter
+    def anchor(self, name: str) -> None:
+        name = "center" if name == "centre" else name
+        if name not in ANCHORS:
+            raise InputError(f'there is no anchor "{name}"', fix=did_you_mean(name, ANCHORS))
+        self.halves = ANCHORS[name]
+
+    def rectangle(self) -> tuple[int, int, int, int]:
+        """The picture's left, top, width and height, in whole pixels."""
+        picture = self.picture
+        width, height = (picture.width, picture.height) if picture else (0, 0)
+        across, down = self.halves
+        left, top = floor(self.x) - (width * across >> 1), floor(self.y) - (height * down >> 1)
+        return left, top, width, height
+
+    def baseline(self) -> float:
+        """Where the figure stands: on a map, a greater baseline is drawn in front."""
+        _, top, _, height = self.rectangle()
+        return top + height

@@ -1,0 +1,179 @@
+"""All the actors: those that the scenario declares, and those spawned while it runs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from operator import attrgetter
+from typing import TYPE_CHECKING
+
+from beamcore.errors import InputError, did_you_mean
+from scenarios.format.scene import ActorTable
+from scenarios.format.values import MAX_ACTORS
+from scenarios.world.actors import Actor
+from scenarios.world.geometry import Point
+
+if TYPE_CHECKING:
+    from scenarios.world.world import World
+
+# The keys of an actor's table that are its attributes too.
+PLAIN_KEYS = (
+    *("visible", "order", "fixed", "type", "velocity", "speed", "solid", "box", "life", "flip"),
+    *("angle", "scale", "priority", "opacity", "mosaic", "oam", "tile", "within"),
+)
+_SERIAL = attrgetter("serial")
+_COLOURS_AT_DEPTH = {None: None, 4: 16, 16: 16, 8: 256, 256: 256}
+
+
+class UnknownActorError(InputError, KeyError):
+    """Reads as bad input, and lets `in` and `get` work as on any mapping."""
+
+
+class ActorRegistry(Mapping[str, Actor]):
+    """Actors by name, oldest first. A declared one that was removed is still there, invisible."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._named: dict[str, Actor] = {}
+        self._live: list[Actor] | None = None
+        self._tagged: dict[str, set[Actor]] = {}  # the live ones, by name and by type
+        self._dropped: dict[str, Actor] = {}  # by template, since the last that had room
+        self._created = 0
+        self.declared: list[Actor] = []
+
+    def populate(self) -> None:
+        """Create the declared actors, and check the templates."""
+        scenario = self._world.source.scenario
+        for name, table in scenario.templates.items():
+            self._build(name, table, ("templates", name), "center")
+        for name, table in scenario.actors.items():
+            self.declared.append(self._enter(self._build(name, table, ("actors", name))))
+
+    def __getitem__(self, name: str) -> Actor:
+        if name not in self._named:
+            fix = did_you_mean(str(name), self._named)
+            raise UnknownActorError(f'there is no actor "{name}"', fix=fix)
+        return self._named[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._named
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(list(self._named))
+
+    def __len__(self) -> int:
+        return len(self._named)
+
+    @property
+    def live(self) -> list[Actor]:
+        """Those on the scene. Spawning and removing leave a list in hand unchanged."""
+        if self._live is None:
+            self._live = [actor for actor in self._named.values() if actor.alive]
+        return self._live
+
+    def tagged(self, tag: str) -> list[Actor]:
+        """Those of this name or type, oldest first."""
+        return sorted(self._tagged.get(tag, ()), key=_SERIAL)
+
+    def retype(self, actor: Actor, former: str) -> None:
+        """Note that an actor's type has changed."""
+        if actor.alive and self._named.get(actor.name) is actor:
+            self._untag(actor, former)
+            self._tag(actor)
+
+    def _tag(self, actor: Actor) -> None:
+        for tag in actor.name, actor.type:
+            self._tagged.setdefault(tag, set()).add(actor)
+            self._world.names.seen(tag)
+
+    def _untag(self, actor: Actor, kind: str) -> None:
+        for tag in {actor.name, kind}:
+            self._tagged[tag].remove(actor)
+            if not self._tagged[tag]:
+                del self._tagged[tag]
+
+    def spawn(self, what: str, at: Point | None = None, name: str | None = None) -> Actor:
+        """A new actor, centred on `at`, from a template, an animation or an image."""
+        if name is None and what in self._dropped and len(self.live) >= MAX_ACTORS:
+            return self._drop(self._dropped[what])  # a runaway asks very often
+        table = self.template(what)
+        actor = self._build(name or f"{what}#{self._created}", table, ("templates", what), "center")
+        actor.type = actor.type or what
+        if at is not None:
+            actor.at = at
+        if actor.name in self._named:
+            self._named[actor.name].remove()
+            self._named.pop(actor.name, None)
+        if len(self.live) < MAX_ACTORS:
+            return self._enter(actor)
+        if name is None:
+            self._dropped[what] = actor
+        return self._drop(actor)
+
+    def _drop(self, actor: Actor) -> Actor:
+        actor.alive = actor.visible = False
+        self._world.drop(actor, "actors", MAX_ACTORS + 1, MAX_ACTORS)
+        return actor
+
+    def template(self, what: str) -> ActorTable:
+        """What `spawn` would make an actor from."""
+        world = self._world
+        templates = world.source.scenario.templates
+        if what in templates:
+            return templates[what]
+        if what in world.animations:
+            return ActorTable(play=what)
+        if what in world.catalogue.images:
+            return ActorTable(sheet=what)
+        fix = did_you_mean(what, [*templates, *world.animations.named, *world.catalogue.images])
+        raise InputError(f'there is no template, animation or image "{what}"', fix=fix)
+
+    def forget(self, actor: Actor) -> None:
+        """Note that an actor was removed."""
+        self._live = None
+        self._untag(actor, actor.type)
+        if actor.serial >= len(self.declared):
+            del self._named[actor.name]
+
+    def _enter(self, actor: Actor) -> Actor:
+        actor.serial = self._created
+        self._created += 1
+        self._dropped.clear()
+        self._named[actor.name] = actor
+        self._tag(actor)
+        if self._live is not None:
+            self._live = [*self._live, actor]
+        return actor
+
+    def _build(
+        self, name: str, table: ActorTable, place: tuple[str, str], anchor: str = "top-left"
+    ) -> Actor:
+        world, at = self._world, self._world.source.at
+        actor = Actor(name, world)
+        for key in PLAIN_KEYS:
+            setattr(actor, key, getattr(table, key))
+        actor.vars, actor.depth = dict(table.vars), _COLOURS_AT_DEPTH[table.depth]
+        actor.anchor = table.anchor or ("feet" if table.cell else anchor)
+        actor.sheet, actor.at = table.sheet, table.at or (0, 0)
+        with at(*place, "gaits"):
+            gaits = {way: world.animations.find(it, table.sheet) for way, it in table.gaits.items()}
+        actor.gaits = {way: gait.name for way, gait in gaits.items()}
+        if table.sheet is not None or table.image is not None:
+            with at(*place, "sheet" if table.image is None else "image"):
+                actor.image = table.image or 0
+        elif gaits:
+            actor.picture = gaits.get("idle", next(iter(gaits.values()))).steps[0].image
+        if table.play is not None:
+            with at(*place, "play"):
+                actor.play(table.play)
+        if table.palette is not None:
+            with at(*place, "palette"):
+                world.catalogue.expect_swap(actor.sheet, table.palette)
+                actor.palette = table.palette
+        if table.cell is not None:
+            with at(*place, "cell"):
+                actor.cell = table.cell
+        if chase := table.chase:
+            with at(*place, "chase"):
+                world.expect_actor(chase.target)
+            actor.chase(chase.target, radius=chase.radius, wander=chase.wander)
+        return actor

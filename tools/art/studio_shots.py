@@ -1,0 +1,64 @@
+"""The pictures of docs/studio.md, taken by working the studio with real mouse and key events.
+
+xvfb-run -s "-screen 0 1280x800x24" python -m tools.art.studio_shots
+"""
+
+import contextlib
+import logging
+import shutil
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+
+from scenarios.examples import FOLDER as EXAMPLES
+from tests.studio.robot import Robot
+
+FOLDER = Path(__file__).resolve().parents[2] / "docs" / "images"
+
+
+def shoot(robot: Robot, name: str) -> None:
+    robot.rest()
+    assert not robot.app.shop.faults
+    Image.fromarray(robot.screenshot()).save(FOLDER / f"studio-{name}.png", optimize=True)
+
+
+def from_a_picture_to_c(robot: Robot) -> None:
+    shoot(robot, "import")
+    robot.click("Add to the scenario")
+    robot.click("Add all")
+    robot.click("Play")
+    robot.app.shop.document.edit("Set backdrop", {("backdrop",): "#508858"})
+    robot.key("Down", "Down", "Down")
+    robot.click("Same for all")
+    robot.click("phase 2")
+    robot.drag("phase in hand", robot.place("phase in hand")[2] / 8, 0)
+    robot.app.shop.preview.seek(18)
+    shoot(robot, "animate")
+    robot.key("ctrl+s", "ctrl+e")
+    shoot(robot, "export")
+    robot.click("Close")
+
+
+def inside(robot: Robot, example: str, frame: int, pixel: tuple[int, int], page: str) -> None:
+    robot.app.open(Path(example))
+    robot.wait(lambda: robot.app.shop.scene.take)
+    robot.key("F2")
+    robot.enter("frame", frame)
+    robot.click(robot.on_picture(*pixel))
+    robot.click(f"page {page}")
+    shoot(robot, example)
+
+
+def main() -> None:
+    logging.getLogger("beamstep").setLevel(logging.ERROR)
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        shutil.copy(EXAMPLES / "walk" / "hero.png", "hero.png")
+        robot = Robot("hero.png")
+        from_a_picture_to_c(robot)
+        inside(robot, "floor", 30, (120, 128), "Registers")
+        inside(robot, "pearls", 200, (192, 215), "BASIC")
+
+
+if __name__ == "__main__":
+    main()
