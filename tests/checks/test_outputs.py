@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -255,7 +256,9 @@ PROJECT = {
     "page.html": REPORT,
     **dict.fromkeys(["layer.png", "tiles.png", "cells.png", "film.gif", "end.png"], SCREEN),
 }
-SPELLINGS = ("plain", "absolute", "up and down", "linked folder", "link", "hard link", "upper case")
+SPELLINGS = ["plain", "absolute", "up and down", "hard link", "upper case"]
+if sys.platform != "win32":  # where a symbolic link needs a privilege
+    SPELLINGS += ["linked folder", "link"]
 
 
 def spell(target, spelling, alias):
@@ -320,10 +323,6 @@ def project(tmp_path, monkeypatch):
     return project
 
 
-needs_links = pytest.mark.skipif(os.name == "nt", reason="links need privileges there")
-
-
-@needs_links
 @pytest.mark.parametrize(
     "option", ["--capture", "series", "--record", "--update", "evidence", "--html", "--out"]
 )
@@ -340,7 +339,6 @@ def test_no_output_reaches_an_input(beamstep, project, option, spellings):
             assert status == 2, (command, said)
 
 
-@needs_links
 @pytest.mark.parametrize("spelling", SPELLINGS)
 @pytest.mark.parametrize("existing", [False, True])
 @pytest.mark.parametrize(

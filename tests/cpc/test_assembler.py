@@ -147,7 +147,7 @@ def test_files_as_people_save_them(tmp_path, monkeypatch, resave, comment):
         ("endif", 'has no "if"'),
         ('read "mian.asm"', 'no "mian.asm".*Did you mean "main.asm"'),
         ("read main.asm", "not in quotes"),
-        ('read "MAIN.ASM"', "cycle: main.asm reads main.asm"),
+        ('read "MAIN.ASM"', "cycle: main.asm reads (?i:main.asm)"),
         ('read "."', "not a file"),
         ("ds 8441", "reaches 42040, past the end of 8BP's data area at 42039"),
         ("org 27000 : ds 513", "past the end of the sprite table"),
