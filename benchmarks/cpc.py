@@ -84,7 +84,7 @@ def sprites() -> None:
         for _ in range(GAME_CYCLES):
             lib.start("AUTOALL", 1)
             lib.start("PRINTSPALL", 1, 0)
-            while not lib.processor.catch_up(machine.cycle + machine.cycles_to_frame):
+            while not lib.clock.catch_up(machine.cycle + machine.cycles_to_frame):
                 pictures[0] = machine.frame
 
     def locate() -> None:

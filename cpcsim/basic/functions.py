@@ -3,7 +3,7 @@
 import math
 import string
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from cpcsim.basic import costs, numbers, using
 from cpcsim.basic.errors import Code, Fault
@@ -20,12 +20,10 @@ from cpcsim.basic.parser import (
     Parser,
     compiles,
 )
+from cpcsim.basic.state import State
 from cpcsim.basic.values import Value, checked_string, within
 from cpcsim.basic.variables import INTEGER, REAL, STRING
 from cpcsim.firmware.keyboard import ESCAPE, KEY_NUMBERS
-
-if TYPE_CHECKING:
-    from cpcsim.basic.interpreter import Interpreter
 
 TIMERS = range(4)
 _UPPER = str.maketrans(string.ascii_lowercase, string.ascii_uppercase)
@@ -40,27 +38,27 @@ def _function(
     body: Callable[..., Any],
     optional: Sequence[Kind] = (),
 ) -> None:
-    """`body` is given the interpreter and the arguments' values."""
+    """`body` is given the state and the arguments' values."""
 
     @compiles(FUNCTIONS, keyword)
     def compile_call(parser: Parser) -> Value:
-        basic, getters = parser.basic, []
+        state, getters = parser.state, []
         if kinds or (optional and parser.at("(")):
             parser.expect("(")
             getters = parser.arguments(kinds or optional, optional if kinds else ())
             parser.expect(")")
         if len(getters) == 1:
             only = getters[0]
-            return Value(lambda: body(basic, only()), result)
-        return Value(lambda: body(basic, *[get() for get in getters]), result)
+            return Value(lambda: body(state, only()), result)
+        return Value(lambda: body(state, *[get() for get in getters]), result)
 
 
 def _mathematical(keyword: str, body: Callable[[float], float]) -> None:
-    def call(basic: "Interpreter", x: float) -> float:
+    def call(state: State, x: float) -> float:
         try:
             return numbers.real(body(x))
         except OverflowError:
-            return basic.warn(Code.OVERFLOW, 1)
+            return state.warn(Code.OVERFLOW, 1)
         except ValueError:
             raise Fault(Code.IMPROPER_ARGUMENT, f"{keyword} of {numbers.written(x)}") from None
 
@@ -68,29 +66,29 @@ def _mathematical(keyword: str, body: Callable[[float], float]) -> None:
 
 
 def _logarithm(keyword: str, body: Callable[[float], float]) -> None:
-    def call(basic: "Interpreter", x: float) -> float:
+    def call(state: State, x: float) -> float:
         if x > 0:
             return numbers.real(body(x))
-        basic.warn(Code.OVERFLOW, x)
+        state.warn(Code.OVERFLOW, x)
         return x
 
     _function(keyword, REAL, [REAL], call)
 
 
-def _sine(basic: "Interpreter", angle: float, quarter_turns: int = 0) -> float:
+def _sine(state: State, angle: float, quarter_turns: int = 0) -> float:
     """Exact at every right angle, as a CPC's is."""
-    turn = 360 if basic.degrees else 2 * numbers.real(math.pi)
+    turn = 360 if state.degrees else 2 * numbers.real(math.pi)
     quarters = (angle % turn / turn * 4 + quarter_turns) % 4
     return 0.0 if quarters % 2 == 0 else math.sin(quarters * math.pi / 2)
 
 
-def _tangent(basic: "Interpreter", angle: float) -> float:
-    sine, cosine = _sine(basic, angle), _sine(basic, angle, 1)
-    return rounded(sine / cosine, basic.warn) if cosine else basic.warn(Code.DIVISION_BY_ZERO, sine)
+def _tangent(state: State, angle: float) -> float:
+    sine, cosine = _sine(state, angle), _sine(state, angle, 1)
+    return rounded(sine / cosine, state.warn) if cosine else state.warn(Code.DIVISION_BY_ZERO, sine)
 
 
-def _arc_tangent(basic: "Interpreter", x: float) -> float:
-    return numbers.real(math.degrees(math.atan(x)) if basic.degrees else math.atan(x))
+def _arc_tangent(state: State, x: float) -> float:
+    return numbers.real(math.degrees(math.atan(x)) if state.degrees else math.atan(x))
 
 
 def _round(_: object, value: Number, places: int | None = 0) -> Number:
@@ -102,10 +100,10 @@ def _round(_: object, value: Number, places: int | None = 0) -> Number:
         return float(value)
 
 
-def _random(basic: "Interpreter", seed: float = 1.0) -> float:
+def _random(state: State, seed: float = 1.0) -> float:
     if seed < 0:
-        basic.random.seed(seed)
-    return basic.random.step() if seed else basic.random.last()
+        state.random.seed(seed)
+    return state.random.step() if seed else state.random.last()
 
 
 def _first_code(_: object, text: str) -> int:
@@ -118,13 +116,13 @@ def _middle(_: object, text: str, start: int, length: int | None = None) -> str:
     return text[start - 1 :][:length]
 
 
-def number_text(basic: "Interpreter", value: Number) -> str:
+def number_text(state: State, value: Number) -> str:
     """What STR$ gives, in the time that it takes."""
     text = numbers.spaced(value)
     if type(value) is int:
-        basic.cpu.spend(costs.INTEGER_TEXT + costs.INTEGER_DIGIT * (len(text) - 1))
+        state.clock.spend(costs.INTEGER_TEXT + costs.INTEGER_DIGIT * (len(text) - 1))
     else:
-        basic.cpu.spend(costs.REAL_TEXT)
+        state.clock.spend(costs.REAL_TEXT)
     return text
 
 
@@ -134,18 +132,18 @@ def channel(flag: int) -> int:
     return flag
 
 
-def _sound_status(basic: "Interpreter", flag: int) -> int:
-    basic.events.sound[channel(flag)].stop()
-    return basic.firmware.sound.status(flag)
+def _sound_status(state: State, flag: int) -> int:
+    state.events.sound[channel(flag)].stop()
+    return state.firmware.sound.status(flag)
 
 
-def _test_relative(basic: "Interpreter", x: int, y: int) -> int:
-    graphics = basic.firmware.graphics
+def _test_relative(state: State, x: int, y: int) -> int:
+    graphics = state.firmware.graphics
     return graphics.test(graphics.x + x, graphics.y + y)
 
 
-def _copy_character(basic: "Interpreter", stream: int) -> str:
-    code = basic.firmware.text.read(stream)
+def _copy_character(state: State, stream: int) -> str:
+    code = state.firmware.text.read(stream)
     return "" if code is None else chr(code)
 
 
@@ -153,8 +151,8 @@ _mathematical("SQR", math.sqrt)
 _mathematical("EXP", math.exp)
 _logarithm("LOG", math.log)
 _logarithm("LOG10", math.log10)
-_function("SIN", REAL, [REAL], lambda basic, x: numbers.real(_sine(basic, x)))
-_function("COS", REAL, [REAL], lambda basic, x: numbers.real(_sine(basic, x, 1)))
+_function("SIN", REAL, [REAL], lambda state, x: numbers.real(_sine(state, x)))
+_function("COS", REAL, [REAL], lambda state, x: numbers.real(_sine(state, x, 1)))
 _function("TAN", REAL, [REAL], _tangent)
 _function("ATN", REAL, [REAL], _arc_tangent)
 _function("PI", REAL, [], lambda _: numbers.real(math.pi))
@@ -182,27 +180,27 @@ _function("LEFT$", STRING, [STRING, BYTE], lambda _, text, count: text[:count])
 _function("RIGHT$", STRING, [STRING, BYTE], lambda _, text, count: text[-count:] if count else "")
 _function("MID$", STRING, [STRING, POSITIVE_BYTE], _middle, optional=[BYTE])
 
-_function("PEEK", INTEGER, [WORD], lambda basic, address: basic.variables.peek(address))
-_function("INP", INTEGER, [WORD], lambda basic, port: basic.firmware.read_port(port))
-_function("HIMEM", REAL, [], lambda basic: float(basic.variables.himem))
-_function("TIME", REAL, [], lambda basic: float(basic.firmware.ticks))
-_function("ERR", INTEGER, [], lambda basic: basic.trap.number)
-_function("ERL", INTEGER, [], lambda basic: numbers.narrowed(basic.trap.line))
+_function("PEEK", INTEGER, [WORD], lambda state, address: state.variables.peek(address))
+_function("INP", INTEGER, [WORD], lambda state, port: state.firmware.read_port(port))
+_function("HIMEM", REAL, [], lambda state: float(state.variables.himem))
+_function("TIME", REAL, [], lambda state: float(state.firmware.ticks))
+_function("ERR", INTEGER, [], lambda state: state.trap.number)
+_function("ERL", INTEGER, [], lambda state: numbers.narrowed(state.trap.line))
 _function("DERR", INTEGER, [], lambda _: 0)
-_function("REMAIN", INTEGER, [TIMERS], lambda basic, timer: basic.events.timers[timer].stop())
+_function("REMAIN", INTEGER, [TIMERS], lambda state, timer: state.events.timers[timer].stop())
 _function("SQ", INTEGER, [BYTE], _sound_status)
 
-_function("INKEY$", STRING, [], lambda basic: basic.firmware.keyboard.take().strip(ESCAPE))
+_function("INKEY$", STRING, [], lambda state: state.firmware.keyboard.take().strip(ESCAPE))
 _function(
-    "INKEY", INTEGER, [range(len(KEY_NUMBERS))], lambda basic, n: basic.firmware.keyboard.state(n)
+    "INKEY", INTEGER, [range(len(KEY_NUMBERS))], lambda state, n: state.firmware.keyboard.state(n)
 )
-_function("JOY", INTEGER, [range(2)], lambda basic, n: basic.firmware.keyboard.joystick(n))
-_function("POS", INTEGER, [STREAM], lambda basic, n: basic.firmware.text.windows[n].x)
-_function("VPOS", INTEGER, [STREAM], lambda basic, n: basic.firmware.text.windows[n].y)
+_function("JOY", INTEGER, [range(2)], lambda state, n: state.firmware.keyboard.joystick(n))
+_function("POS", INTEGER, [STREAM], lambda state, n: state.firmware.text.windows[n].x)
+_function("VPOS", INTEGER, [STREAM], lambda state, n: state.firmware.text.windows[n].y)
 _function("COPYCHR$", STRING, [STREAM], _copy_character)
-_function("XPOS", INTEGER, [], lambda basic: basic.firmware.graphics.x)
-_function("YPOS", INTEGER, [], lambda basic: basic.firmware.graphics.y)
-_function("TEST", INTEGER, [INTEGER, INTEGER], lambda b, x, y: b.firmware.graphics.test(x, y))
+_function("XPOS", INTEGER, [], lambda state: state.firmware.graphics.x)
+_function("YPOS", INTEGER, [], lambda state: state.firmware.graphics.y)
+_function("TEST", INTEGER, [INTEGER, INTEGER], lambda s, x, y: s.firmware.graphics.test(x, y))
 _function("TESTR", INTEGER, [INTEGER, INTEGER], _test_relative)
 
 
@@ -239,7 +237,7 @@ _keeping_type("MIN", _ANY, lambda *values: min(values))
 @compiles(FUNCTIONS, "FRE")
 def _free(parser: Parser) -> Value:
     _bracketed(parser, _ONE)
-    variables = parser.basic.variables
+    variables = parser.state.variables
     return Value(lambda: float(variables.free()), REAL)
 
 
@@ -267,7 +265,7 @@ def _search(parser: Parser) -> Value:
 
 @compiles(FUNCTIONS, "@")
 def _address(parser: Parser) -> Value:
-    variables, place = parser.basic.variables, parser.place()
+    variables, place = parser.state.variables, parser.place()
     return Value(
         lambda: numbers.narrowed(variables.address(place.variable, place.element())), INTEGER, place
     )

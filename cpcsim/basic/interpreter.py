@@ -1,97 +1,58 @@
-"""Runs a program on the CPC's processor, a frame at a time, at the speed of a 6128.
+"""Runs a program a frame at a time, at the speed of a CPC 6128.
 
 Each statement is compiled to a closure when it is first reached. The program's text is only ever
 data: none of it becomes Python.
 """
 
-import math
-import string
-from collections.abc import Callable, Generator, Iterable
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable
 
 from beamcore.errors import InputError
-from cpcsim.basic import costs, functions, numbers, statements  # noqa: F401
+from cpcsim.basic import costs, functions, statements  # noqa: F401 - they register their keywords
 from cpcsim.basic.errors import BasicError, Code, Fault, message
-from cpcsim.basic.events import Events, Trap
-from cpcsim.basic.library import Library
 from cpcsim.basic.media import Media
-from cpcsim.basic.parser import Parser, Step
+from cpcsim.basic.parser import Parser
 from cpcsim.basic.program import Program
-from cpcsim.basic.stack import Call, Stack
-from cpcsim.basic.variables import REAL, Variables
-from cpcsim.firmware import Firmware
+from cpcsim.basic.stack import Call
+from cpcsim.basic.state import State, Step
 from cpcsim.firmware.keyboard import ESCAPE
 from cpcsim.work_clock import WorkClock
 
 QUOTED_CHARACTERS = 80
-_KEPT_TYPINGS = 8
-_ZONE = 13
-
-#: A statement that waits: it yields to let the rest of the frame pass.
-Waiting = Generator[None, None, None]
 
 
-class Interpreter:
-    """A program that has just been given RUN on a CPC that has just been switched on."""
+class Interpreter(State):
+    """A program's state, with the loop that compiles and runs its statements."""
 
-    def __init__(
-        self, cpu: WorkClock, program: Program, media: Media | None = None, seed: int = 0
-    ) -> None:
-        self.cpu = cpu
-        self.firmware = Firmware(cpu)
-        self.variables = Variables(self.firmware)
-        self.media = media or Media()
-        self.library = Library(self.firmware, self.variables, self.media)
-        self.random = numbers.Random(seed)
+    def __init__(self, clock: WorkClock, program: Program, media: Media, seed: int) -> None:
+        self._frames = clock.machine.frames
+        super().__init__(clock, program, media, seed)
         #: If set, it is called after each statement with its line and the microseconds it took.
         self.observer: Callable[[int, int], None] | None = None
-        #: Whether the last statement has begun, and the error if one stopped the program.
-        self.ended = False
+        #: The error that stopped the program, if any.
         self.error: BasicError | None = None
-        self._frames = cpu.machine.frames
-        self._limit = 0
-        self._waiting: Waiting | None = None
-        self.load(program)
-
-    # For whoever runs the program
 
     @property
     def finished(self) -> bool:
         """Whether the program has ended and all that it drew has reached the screen."""
-        return self.ended and self.cpu.time <= self.cpu.machine.cycle
+        return self.ended and self.clock.time <= self.clock.machine.cycle
 
     @property
     def text(self) -> str:
         return self.firmware.text.transcript
 
-    @property
-    def line(self) -> int:
-        """The number of the line that is running."""
-        return self.program.statements[min(self.index, len(self.program.statements) - 1)].line
-
-    def step(self) -> None:
-        """Run for one frame, stepping the machine."""
-        machine = self.cpu.machine
-        end = machine.cycle + machine.cycles_to_frame
-        self.run(end)
-        machine.step(end - machine.cycle)
-        if self.error and self.finished:
-            raise self.error
-
     def run(self, until: int) -> None:
         """Start the statements that begin before a cycle, which is at most the frame's end."""
-        cpu = self.cpu
-        if self._frames != cpu.machine.frames:
-            self._frames = cpu.machine.frames
+        clock = self.clock
+        if self._frames != clock.machine.frames:
+            self._frames = clock.machine.frames
             self.firmware.flyback()
             self.events.flyback()
         if not self.ended:
-            cpu.spend(0)  # if it was waiting, the machine has run on
-        while cpu.time < until and not self.ended:
-            start, line = cpu.time, self.line if self.observer else 0
+            clock.spend(0)  # if it was waiting, the machine has run on
+        while clock.time < until and not self.ended:
+            start, line = clock.time, self.line if self.observer else 0
             try:
-                self._work(until)
+                self._run_statements(until)
             except Fault as fault:
                 self._fail(fault)
             except RecursionError:
@@ -100,114 +61,34 @@ class Interpreter:
                 cause = str(InputError(error.cause, file=error.file, place=error.place))
                 self._stop(cause, None, self.line, error.fix)
             if self.observer:
-                self.observer(line, cpu.time - start)
+                self.observer(line, clock.time - start)
 
-    # For statements
-
-    def load(self, program: Program, *, keep_variables: bool = False) -> None:
-        self.program, self.zone = program, _ZONE
-        if program.uses_library or isinstance(self.media.data, Path):
-            self.library.preload()
-        #: By the letters' types, then by a statement's index: its closure and its fixed time.
-        self._compiled: dict[str, dict[int, tuple[Step, float]]] = {}
-        if keep_variables:
-            self._forget_places()
-            self.define_types((), REAL)
-        else:
-            self.clear()
-        self.restart()
-
-    def restart(self) -> None:
-        self.index = 0
-        self.firmware.graphics.use_defaults()
-
-    def clear(self) -> None:
-        """Forget what a program has defined."""
-        one_pass = self.program.scan_time(0, len(self.program.statements))
-        self.cpu.spend(costs.CLEAR + costs.CLEAR_PASSES * one_pass)
-        self.variables.clear(self.program.size)
-        self._compiled.clear()  # so that statements ask for their variables again
-        self.degrees = False
-        self.types: dict[str, str] = {}
-        self.define_types(string.ascii_uppercase, REAL)
-        self._forget_places()
-
-    def define_types(self, letters: Iterable[str], kind: str) -> None:
-        self.types.update(dict.fromkeys(letters, kind))
-        typing = "".join(self.types.values())
-        if typing not in self._compiled:
-            if len(self._compiled) == _KEPT_TYPINGS:
-                del self._compiled[next(iter(self._compiled))]
-            self._compiled[typing] = {}
-        self._code = self._compiled[typing]
-        self.look_up()
-
-    def look_up(self) -> None:
-        """Attend to events and other changes before the next statement."""
-        self._limit = 0
-
-    def wait(self, waiting: Waiting) -> int:
-        """Make the present statement last until a generator ends. Returns its own index."""
-        self._waiting = waiting
-        self.look_up()
-        return self.index
-
-    def end(self) -> int:
-        self.ended = True
-        self.look_up()
-        return self.index
-
-    def interrupt(self) -> bool:
-        """Escape: call the ON BREAK routine, or end. False if the program ignores it."""
-        if self.events.escape_ignored:
-            return False
-        if self.events.escape.routine is None:
-            self.end()
-        self.events.escape.pending = 1
-        return True
-
-    def warn(self, code: Code, sign: numbers.Number) -> float:
-        """Overflow and division by zero only print a message, unless ON ERROR is set."""
-        if self.trap.routine is not None:
-            raise Fault(code)
-        self.firmware.text.write(0, message(code) + "\r\n")
-        return math.copysign(numbers.LARGEST, sign)
-
-    def _forget_places(self) -> None:
-        self.stack = Stack()
-        self.trap = Trap()
-        self.firmware.sound.reset()
-        self.events = Events(self.firmware.sound)
-        self.functions: dict[str, Any] = {}
-        #: The next item for READ, and the statement from which a CPC would search for more DATA.
-        self.next_datum = self.data_search = 0
-
-    def _work(self, until: int) -> None:
-        """Run statements until `until` or `look_up`; with an observer, only one."""
-        cpu = self.cpu
-        if self._waiting:
-            waiting, self._waiting = self._waiting, None
+    def _run_statements(self, until: int) -> None:
+        """Run statements until `until` or `request_poll`; with an observer, only one."""
+        clock = self.clock
+        if self.waiting:
+            waiting, self.waiting = self.waiting, None
             for _ in waiting:
-                self._waiting, cpu.time = waiting, max(cpu.time, until)
+                self.waiting, clock.time = waiting, max(clock.time, until)
                 return
             self.index += 1
             return
-        self._attend()
-        code, self._limit = self._code, cpu.time + 1 if self.observer else until
-        while cpu.time < self._limit and not self.ended:
+        self._poll_events()
+        code, self.next_poll = self.compiled, clock.time + 1 if self.observer else until
+        while clock.time < self.next_poll and not self.ended:
             index = self.index
             step, time = code.get(index) or self._compile(index)
-            cpu.time += int(time * cpu.stretch)
+            clock.time += int(time * clock.stretch)
             target = step()
             self.index = index + 1 if target is None else target
 
-    def _attend(self) -> None:
+    def _poll_events(self) -> None:
         keys = self.firmware.keyboard.buffer
         if ESCAPE in keys and self.interrupt():
             keys.clear()
         if due := self.events.due():
             routine, interrupted = due
-            self.cpu.spend(costs.EVENT)
+            self.clock.spend(costs.EVENT)
             self.stack.push(Call(self.index, interrupted))
             self.index = routine
 
@@ -217,8 +98,8 @@ class Interpreter:
         parser = Parser(self, index)
         if index == self.program.start_of(self.line):
             parser.time += costs.LINE
-        self._code[index] = compiled = parser.statement(), parser.time
-        self.cpu.spend(parser.first_time)
+        self.compiled[index] = compiled = parser.statement(), parser.time
+        self.clock.spend(parser.first_time)
         return compiled
 
     def _run_off_the_end(self) -> int:
@@ -232,7 +113,7 @@ class Interpreter:
             trap.number, trap.line, trap.detail = fault.number, line, fault.detail
             trap.failed = min(self.index, len(self.program.statements) - 1)
             self.index = trap.routine
-            self.cpu.spend(costs.TRAPPED_ERROR)
+            self.clock.spend(costs.TRAPPED_ERROR)
             return
         cause = f"{message(fault.number)} (error {fault.number})"
         detail = fault.detail[: 2 * QUOTED_CHARACTERS]

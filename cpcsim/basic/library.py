@@ -58,7 +58,7 @@ class Library:
 
     def __init__(self, firmware: Firmware, variables: Variables, media: Media) -> None:
         self._firmware, self._variables, self._media = firmware, variables, media
-        self._machine = firmware.cpu.machine
+        self._machine = firmware.clock.machine
         #: The library itself, once it is in memory.
         self.eightbp: EightBP | None = None
         self._commands: Sequence[str] = ()
@@ -125,12 +125,12 @@ class Library:
         return Reference(self._variables, *found) if found else argument
 
     def _copy(self, start: int, data: bytes) -> None:
-        data, cpu = data[: RAM_BYTES - start], self._firmware.cpu
+        data, clock = data[: RAM_BYTES - start], self._firmware.clock
         unseen = data[: max(SCREEN - start, 0)]
         self._machine.load(start, unseen)
-        cpu.spend(LOAD_BYTE_TIME * len(unseen))
+        clock.spend(LOAD_BYTE_TIME * len(unseen))
         if shown := data[len(unseen) :]:
-            cpu.store(start + len(unseen), shown, LOAD_BYTE_TIME * len(shown))
+            clock.store(start + len(unseen), shown, LOAD_BYTE_TIME * len(shown))
 
     def _install(self) -> None:
         """CALL &6B78."""
@@ -178,7 +178,7 @@ class Library:
                 data,
                 option=option,
                 version=version,
-                processor=self._firmware.cpu,
+                clock=self._firmware.clock,
                 set_ink=self._firmware.screen.set_ink,
             )
         self._routines = self.eightbp.routines

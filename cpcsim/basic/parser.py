@@ -1,10 +1,11 @@
 """Compiles the parts of one statement to closures, adding up how long a CPC takes over them."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 from cpcsim.basic import costs, numbers, operators
 from cpcsim.basic.errors import Code, Fault
+from cpcsim.basic.state import State, Step
 from cpcsim.basic.tokens import Cursor
 from cpcsim.basic.values import (
     Getter,
@@ -19,11 +20,6 @@ from cpcsim.basic.values import (
 )
 from cpcsim.basic.variables import INTEGER, REAL, STRING, Variable
 
-if TYPE_CHECKING:
-    from cpcsim.basic.interpreter import Interpreter
-
-#: A compiled statement. It returns the index of the next one to run, or None for the one after it.
-Step = Callable[[], int | None]
 #: What an argument must be: a variable's type, NUMBER, WORD, STREAM, or an integer in a range.
 Kind = str | range
 NUMBER, WORD, STREAM = "number", "word", "stream"
@@ -48,9 +44,9 @@ def compiles(table: dict[str, Any], *keywords: str) -> Callable[[Any], Any]:
 class Parser(Cursor):
     """Types are settled here, so a statement is compiled again if DEFINT changes its meaning."""
 
-    def __init__(self, basic: "Interpreter", index: int) -> None:
-        super().__init__(basic.program.statements[index].tokens)
-        self.basic = basic
+    def __init__(self, state: State, index: int) -> None:
+        super().__init__(state.program.statements[index].tokens)
+        self.state = state
         self.index = index
         self.keyword = self.next.kind
         self.time: float = costs.STATEMENT
@@ -134,7 +130,7 @@ class Parser(Cursor):
         line = self.line_number()
         self.first_time += costs.FIND_LINE
         try:
-            index = self.basic.program.start_of(line)
+            index = self.state.program.start_of(line)
         except Fault as fault:
             return failing(fault)
         return lambda: index
@@ -144,10 +140,10 @@ class Parser(Cursor):
         name = self.expect("name").value
         self.time += costs.NAME_CHARACTER * len(name)
         self.first_time += costs.FIND_VARIABLE
-        return name if name[-1] in (INTEGER, REAL, STRING) else name + self.basic.types[name[0]]
+        return name if name[-1] in (INTEGER, REAL, STRING) else name + self.state.types[name[0]]
 
     def scalar(self) -> Variable:
-        return self.basic.variables.scalar(self.name())
+        return self.state.variables.scalar(self.name())
 
     def place(self) -> Place:
         return self._place(self.name())
@@ -160,7 +156,7 @@ class Parser(Cursor):
         return getters
 
     def _place(self, name: str) -> Place:
-        variables = self.basic.variables
+        variables = self.state.variables
         if not self.at("("):
             return Place(variables.scalar(name), lambda: 0)
         array = variables.array(name)
@@ -173,7 +169,7 @@ class Parser(Cursor):
             while (precedence := operators.PRECEDENCE.get(self.next.kind, 0)) > looser:
                 symbol = self.take().kind
                 right = self._operation(precedence)
-                value, time = operators.combine(symbol, value, right, self.basic.warn)
+                value, time = operators.combine(symbol, value, right, self.state.warn)
                 self.time += time
                 if value.kind == STRING:
                     value = self._copied(value.get)
@@ -181,11 +177,11 @@ class Parser(Cursor):
 
     def _copied(self, get: Getter) -> Value:
         """A joined string, which takes time for each of its characters."""
-        cpu = self.basic.cpu
+        clock = self.state.clock
 
         def copy() -> str:
             text: str = get()
-            cpu.spend(costs.JOIN_CHARACTER * len(text))
+            clock.spend(costs.JOIN_CHARACTER * len(text))
             return text
 
         return Value(copy, STRING)
@@ -222,7 +218,7 @@ class Parser(Cursor):
             array, index = self._place(name)
             elements = array.values
             return Value(lambda: elements[index()], name[-1])
-        values = self.basic.variables.scalar(name).values
+        values = self.state.variables.scalar(name).values
         return Value(lambda: values[0], name[-1])
 
     def _prefixed(self, symbol: str) -> Value:

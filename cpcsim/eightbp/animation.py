@@ -3,7 +3,7 @@
 from beamcore.errors import InputError
 from cpcsim import layout
 from cpcsim.eightbp import costs
-from cpcsim.eightbp.workspace import ENTRIES, WORD, Workspace, entry_of, sprite_at
+from cpcsim.eightbp.context import ENTRIES, WORD, Context, entry_of, sprite_at
 from cpcsim.layout import (
     ANIMATED,
     FIRST_MACRO,
@@ -25,52 +25,52 @@ _LONGEST_CHAIN = 256  # a longer one has come back to a sequence
 
 
 class Animation:
-    def __init__(self, workspace: Workspace) -> None:
-        self._work = workspace
+    def __init__(self, ctx: Context) -> None:
+        self._ctx = ctx
 
     def anima(self, sprite: int) -> None:
-        self._work.elapsed += costs.ANIMA
+        self._ctx.elapsed += costs.ANIMA
         self.advance(entry_of(sprite))
 
     def animall(self) -> None:
-        ram = self._work.ram
-        self._work.elapsed += costs.ANIMALL
+        ram = self._ctx.ram
+        self._ctx.elapsed += costs.ANIMALL
         for entry in ENTRIES:
             if ram[entry] & ANIMATED:
-                self._work.elapsed += costs.ANIMALL_SPRITE
+                self._ctx.elapsed += costs.ANIMALL_SPRITE
                 self.advance(entry)
 
     def setupsq(self, sequence: int, *images: int) -> None:
-        work = self._work
+        ctx = self._ctx
         if not 1 <= sequence <= layout.SEQUENCES:
             raise InputError(f"there is no sequence {sequence}", fix="Give 1 to 31.")
-        work.elapsed += costs.SETUPSQ
-        first = work.labels["_SEQUENCES_LIST"] + SEQUENCE_BYTES * (sequence - 1)
+        ctx.elapsed += costs.SETUPSQ
+        first = ctx.labels["_SEQUENCES_LIST"] + SEQUENCE_BYTES * (sequence - 1)
         for frame, image in enumerate(images):
             listed = layout.FIRST_LISTED_IMAGE <= image < 256
-            work.set_word(first + 2 * frame, work.listed_image(image) if listed else image)
+            ctx.set_word(first + 2 * frame, ctx.listed_image(image) if listed else image)
 
     def advance(self, entry: int) -> None:
         """Move a sprite on to its next image."""
-        work, ram = self._work, self._work.ram
+        ctx, ram = self._ctx, self._ctx.ram
         for _ in range(_LONGEST_CHAIN):
             sequence = ram[entry + SEQUENCE]
             if sequence >= FIRST_MACRO:
                 sequence = self._heading_sequence(entry, sequence)
             if sequence == 0:
                 return
-            work.elapsed += costs.SEQUENCE_READ
-            first = work.labels["_SEQUENCES_LIST"] + SEQUENCE_BYTES * (sequence - 1)
+            ctx.elapsed += costs.SEQUENCE_READ
+            first = ctx.labels["_SEQUENCES_LIST"] + SEQUENCE_BYTES * (sequence - 1)
             frame = (ram[entry + FRAME] + 1) % SEQUENCE_FRAMES
-            word = work.word(first + 2 * frame)
+            word = ctx.word(first + 2 * frame)
             if word == layout.WRAP:
-                frame, word = 0, work.word(first)
+                frame, word = 0, ctx.word(first)
             if word >= LOWEST_IMAGE:
                 ram[entry + FRAME] = frame
                 WORD.pack_into(ram, entry + IMAGE, word)
             elif word == layout.DEATH:
                 ram[entry + STATUS] = 0
-                if work.version.rewinds_sequences:
+                if ctx.version.rewinds_sequences:
                     ram[entry + FRAME] = 0
             elif word == layout.HALT:
                 ram[entry + STATUS] &= _KEPT_BY_HALT
@@ -85,7 +85,7 @@ class Animation:
         )
 
     def _heading_sequence(self, entry: int, macro: int) -> int:
-        work, ram = self._work, self._work.ram
-        work.elapsed += costs.MACRO_LOOKUP
-        row = work.label("_MACRO_SEQUENCES") + layout.MACRO_BYTES * (macro - FIRST_MACRO)
+        ctx, ram = self._ctx, self._ctx.ram
+        ctx.elapsed += costs.MACRO_LOOKUP
+        row = ctx.label("_MACRO_SEQUENCES") + layout.MACRO_BYTES * (macro - FIRST_MACRO)
         return ram[(row + 3 * _HEADING[ram[entry + VY]] + _HEADING[ram[entry + VX]]) & 0xFFFF]

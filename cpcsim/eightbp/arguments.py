@@ -5,22 +5,22 @@ import operator
 from typing import Any
 
 from beamcore.errors import InputError
-from cpcsim.eightbp.workspace import Cell, Workspace
+from cpcsim.eightbp.context import Cell, Context
 
 LOWEST, HIGHEST = -0x8000, 0xFFFF
 MAX_TEXT = 255  # as in BASIC
 
 
-def converted(work: Workspace, parameter: str, argument: Any) -> Any:
+def converted(ctx: Context, parameter: str, argument: Any) -> Any:
     if parameter.endswith("$"):
-        return _text(work, parameter, argument)
+        return _text(ctx, parameter, argument)
     if "@" in parameter and hasattr(argument, "value"):
         with contextlib.suppress(TypeError):
             operator.index(argument.value)
             return argument
         raise InputError(f"{parameter} holds {argument.value!r}", fix="Use an integer variable.")
     number = _number(parameter, argument)
-    return Cell(work, number) if parameter.startswith("@") else number
+    return Cell(ctx, number) if parameter.startswith("@") else number
 
 
 def _number(parameter: str, argument: Any) -> int:
@@ -31,11 +31,11 @@ def _number(parameter: str, argument: Any) -> int:
     raise InputError(f"{parameter} is {argument!r}", fix=f"Give {wanted}.")
 
 
-def _text(work: Workspace, parameter: str, argument: Any) -> bytes:
+def _text(ctx: Context, parameter: str, argument: Any) -> bytes:
     text = getattr(argument, "value", argument)
     if isinstance(argument, int):  # the address of a string's length and address
-        start = work.word(argument + 1)
-        return bytes(work.ram[start : start + work.ram[argument & 0xFFFF]])
+        start = ctx.word(argument + 1)
+        return bytes(ctx.ram[start : start + ctx.ram[argument & 0xFFFF]])
     if not isinstance(text, str | bytes):
         raise InputError(f"{parameter} is {text!r}", fix="Give a string.")
     if len(text) > MAX_TEXT:

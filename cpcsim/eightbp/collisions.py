@@ -2,8 +2,8 @@
 
 from beamcore.errors import InputError
 from cpcsim.eightbp import costs
+from cpcsim.eightbp.context import APPEARANCE, ENTRIES, Context, entry_of
 from cpcsim.eightbp.references import Ref, Variable, set_low_byte
-from cpcsim.eightbp.workspace import APPEARANCE, ENTRIES, Workspace, entry_of
 from cpcsim.layout import COLLIDER, HITTABLE, SPRITES
 
 NOBODY = SPRITES
@@ -12,18 +12,18 @@ _SET_RANGE, _SET_VARIABLE, _SET_MARGINS = 32, 33, 34  # in place of COLSP's spri
 Box = tuple[int, int, int, int]  # top, left, bottom, right
 
 
-def box_of(work: Workspace, entry: int) -> Box:
+def box_of(ctx: Context, entry: int) -> Box:
     """A sprite's first and last lines and bytes."""
-    _, y, x, image = APPEARANCE.unpack_from(work.ram, entry)
+    _, y, x, image = APPEARANCE.unpack_from(ctx.ram, entry)
     if image < 256:
-        image = work.resolve_image(entry, image)
-    image, _ = work.picture(image)
-    return y, x, y + work.ram[(image + 1) & 0xFFFF] - 1, x + work.ram[image] - 1
+        image = ctx.resolve_image(entry, image)
+    image, _ = ctx.picture(image)
+    return y, x, y + ctx.ram[(image + 1) & 0xFFFF] - 1, x + ctx.ram[image] - 1
 
 
 class Collisions:
-    def __init__(self, workspace: Workspace) -> None:
-        self._work = workspace
+    def __init__(self, ctx: Context) -> None:
+        self._ctx = ctx
         self._hit: Variable = Ref()
         self._collider: Variable = Ref()
         self._lowest, self._highest = 0, SPRITES - 1
@@ -33,17 +33,17 @@ class Collisions:
         if hit is not None:
             self._hit = hit
         if sprite & 0xFF == _SET_VARIABLE:
-            self._work.elapsed += costs.COLSP_SETTING
+            self._ctx.elapsed += costs.COLSP_SETTING
         else:
-            self._work.elapsed += costs.COLSP
+            self._ctx.elapsed += costs.COLSP
             set_low_byte(self._hit, self._scan(entry_of(sprite), self._targets(), {}))
 
     def colsp_setting(self, setting: int, first: int, second: int) -> None:
         if setting & 0xFF == _SET_RANGE:
-            self._work.elapsed += costs.COLSP_RANGE
+            self._ctx.elapsed += costs.COLSP_RANGE
             self._lowest, self._highest = first & 0xFF, second & 0xFF
         elif setting & 0xFF == _SET_MARGINS:
-            self._work.elapsed += costs.COLSP_SETTING
+            self._ctx.elapsed += costs.COLSP_SETTING
             self._margins = first & 0xFF, second & 0xFF
         else:
             raise InputError(
@@ -52,20 +52,20 @@ class Collisions:
             )
 
     def colspall_variables(self, collider: Variable, hit: Variable) -> None:
-        self._work.elapsed += costs.COLSPALL_BINDING
+        self._ctx.elapsed += costs.COLSPALL_BINDING
         self._collider, self._hit = collider, hit
 
     def colspall(self) -> None:
-        self._work.elapsed += costs.COLSPALL
+        self._ctx.elapsed += costs.COLSPALL
         self._find_collider(SPRITES)
 
     def colspall_below(self, below: int) -> None:
-        self._work.elapsed += costs.COLSPALL_BELOW
-        below = (below & 0xFF) + self._work.version.colspall_includes_first
+        self._ctx.elapsed += costs.COLSPALL_BELOW
+        below = (below & 0xFF) + self._ctx.version.colspall_includes_first
         self._find_collider(min(below, SPRITES))
 
     def _find_collider(self, below: int) -> None:
-        work, ram = self._work, self._work.ram
+        ctx, ram = self._ctx, self._ctx.ram
         targets, boxes = self._targets(), dict[int, Box]()
         collider, visited = NOBODY, below
         for sprite in reversed(range(below)):
@@ -75,18 +75,18 @@ class Collisions:
                 if hit != NOBODY:
                     collider, visited = sprite, below - sprite
                     break
-        work.elapsed += costs.COLSPALL_SPRITE * visited
+        ctx.elapsed += costs.COLSPALL_SPRITE * visited
         set_low_byte(self._collider, collider)
 
     def _targets(self) -> list[int]:
         """The sprites in the range that can be hit, highest first."""
-        ram = self._work.ram
+        ram = self._ctx.ram
         sprites = range(min(self._highest, SPRITES - 1), self._lowest - 1, -1)
         return [sprite for sprite in sprites if ram[ENTRIES[sprite]] & HITTABLE]
 
     def _scan(self, entry: int, targets: list[int], boxes: dict[int, Box]) -> int:
         """The first target that a sprite overlaps. `boxes` keeps those measured so far."""
-        work = self._work
+        ctx = self._ctx
         top, left, bottom, right = self._core(entry)
         hit, last, tested = NOBODY, self._lowest, 0
         for sprite in targets:
@@ -98,13 +98,13 @@ class Collisions:
                 hit = last = sprite
                 break
         visited = max(self._highest - last + 1, 0)
-        work.elapsed += costs.SCAN + costs.SCAN_SPRITE * visited + costs.SCAN_HITTABLE * tested
+        ctx.elapsed += costs.SCAN + costs.SCAN_SPRITE * visited + costs.SCAN_HITTABLE * tested
         return hit
 
     def _core(self, entry: int) -> Box:
         """A sprite's box less the margins, with its bottom and right just outside."""
-        version = self._work.version
-        top, left, bottom, right = box_of(self._work, entry)
+        version = self._ctx.version
+        top, left, bottom, right = box_of(self._ctx, entry)
         top, left = top + self._margins[0], left + self._margins[1]
         if version.compares_unsigned:
             top, left, bottom, right = top & 0xFFFF, left & 0xFFFF, bottom & 0xFFFF, right & 0xFFFF

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from cpcsim.eightbp.animation import Animation
 from cpcsim.eightbp.collisions import Collisions
+from cpcsim.eightbp.context import Context
 from cpcsim.eightbp.inks import Inks, SetInk
 from cpcsim.eightbp.maps import Maps
 from cpcsim.eightbp.motion import Motion
@@ -18,7 +19,6 @@ from cpcsim.eightbp.stars import Stars
 from cpcsim.eightbp.table import Table
 from cpcsim.eightbp.text import Text
 from cpcsim.eightbp.tiles import Tiles
-from cpcsim.eightbp.workspace import Workspace
 
 
 class Form(NamedTuple):
@@ -31,22 +31,22 @@ class Form(NamedTuple):
 class Units:
     """All that the library remembers between calls, outside RAM."""
 
-    def __init__(self, work: Workspace, set_ink: SetInk | None) -> None:
-        self.version = work.version
-        self.animation = Animation(work)
-        self.routes = Routes(work, self.animation)
-        self.motion = Motion(work, self.routes)
-        self.table = Table(work, self.animation, self.routes)
-        self.screen = Screen(work)
-        self.perspective = Perspective(work)
-        self.printing = Printing(work, self.screen, self.perspective, self.animation)
-        self.text = Text(work, self.screen, self.printing)
-        self.tiles = Tiles(work, self.printing)
-        self.collisions = Collisions(work)
-        self.maps = Maps(work, self.perspective)
-        self.stars = Stars(work, self.screen)
-        self.inks = Inks(work, set_ink)
-        self.music = Music(work)
+    def __init__(self, ctx: Context, set_ink: SetInk | None) -> None:
+        self.version = ctx.version
+        self.animation = Animation(ctx)
+        self.routes = Routes(ctx, self.animation)
+        self.motion = Motion(ctx, self.routes)
+        self.table = Table(ctx, self.animation, self.routes)
+        self.screen = Screen(ctx)
+        self.perspective = Perspective(ctx)
+        self.printing = Printing(ctx, self.screen, self.perspective, self.animation)
+        self.text = Text(ctx, self.screen, self.printing)
+        self.tiles = Tiles(ctx, self.printing)
+        self.collisions = Collisions(ctx)
+        self.maps = Maps(ctx, self.perspective)
+        self.stars = Stars(ctx, self.screen)
+        self.inks = Inks(ctx, set_ink)
+        self.music = Music(ctx)
 
     def forms(self) -> dict[str, dict[int, Form]]:
         """By command, then by the number of arguments."""

@@ -10,11 +10,11 @@ from cpcsim.assembler import Assembly, assemble
 from cpcsim.eightbp import routines, versions, views
 from cpcsim.eightbp.arguments import HIGHEST, LOWEST, converted
 from cpcsim.eightbp.commands import Form, Units
+from cpcsim.eightbp.context import Context
 from cpcsim.eightbp.inks import SetInk
 from cpcsim.eightbp.reports import Report
 from cpcsim.eightbp.stars import DEFAULT_BANK
 from cpcsim.eightbp.table import INITIAL_TABLE
-from cpcsim.eightbp.workspace import Workspace
 from cpcsim.machine import Machine
 from cpcsim.work_clock import WorkClock
 
@@ -27,7 +27,7 @@ class EightBP:
     `data` is a `make_graficos.asm`, an `Assembly`, or None. `option` is ASSEMBLING_OPTION, and
     `version` chooses an older library's ways.
 
-    `processor`, `set_ink`, `routines` and `start` are for Beamstep's own BASIC and stage, and may
+    `clock`, `set_ink`, `routines` and `start` are for Beamstep's own BASIC and stage, and may
     change. The first keeps the time that they share; RINK calls the second, if a firmware gives
     one, and else writes to the Gate Array.
     """
@@ -44,18 +44,18 @@ class EightBP:
         *,
         option: int | None = None,
         version: int | None = None,
-        processor: WorkClock | None = None,
+        clock: WorkClock | None = None,
         set_ink: SetInk | None = None,
     ) -> None:
-        if processor is not None and processor.machine is not machine:
-            raise InputError("the processor is another machine's", fix="Pass WorkClock(machine).")
+        if clock is not None and clock.machine is not machine:
+            raise InputError("the clock is another machine's", fix="Pass WorkClock(machine).")
         self.machine = machine
-        self.processor = processor or WorkClock(machine)
+        self.clock = clock or WorkClock(machine)
         self.version = versions.NEWEST if version is None else version
         #: Given a `Report` after each command.
         self.observer: Callable[[Report], object] | None = None
         self._set_ink = set_ink
-        self._work = Workspace(self.processor, versions.Version(self.version))
+        self._ctx = Context(self.clock, versions.Version(self.version))
         self.install(data, option=option)
 
     def install(self, data: Data = None, *, option: int | None = None) -> None:
@@ -72,18 +72,18 @@ class EightBP:
         self.data = data
         option = data.constants.get("ASSEMBLING_OPTION", 0) if option is None else option
         self.routines = routines.of_build(self.version, option)
-        self._work.use_labels({name.upper(): at & 0xFFFF for name, at in data.labels.items()})
-        self._units = Units(self._work, self._set_ink)
+        self._ctx.use_labels({name.upper(): at & 0xFFFF for name, at in data.labels.items()})
+        self._units = Units(self._ctx, self._set_ink)
         self._units.printing.install()
         self._forms = self._units.forms()
 
     def call(self, command: str, *arguments: Any) -> None:
         """Run a command, and step the machine to its end."""
         self.start(command, *arguments)
-        self.processor.catch_up()
+        self.clock.catch_up()
 
     def start(self, command: str, *arguments: Any) -> None:
-        """Run a command without stepping: its writes are queued, and `processor.time` moves on.
+        """Run a command without stepping: its writes are queued, and `clock.time` moves on.
 
         Variables and all memory but the screen change at once.
         """
@@ -91,18 +91,18 @@ class EightBP:
             form = self._forms[command][len(arguments)]
         except (KeyError, TypeError):
             command, form = self._find(command, len(arguments))
-        work, observer = self._work, self.observer
-        work.begin(watched=observer is not None)
-        start = self.processor._start() if observer else 0
+        ctx, observer = self._ctx, self.observer
+        ctx.begin(watched=observer is not None)
+        start = self.clock._start() if observer else 0
         try:
             ready = form.numeric and _are_words(arguments)
             form.run(*(arguments if ready else self._converted(form, arguments)))
-            work.finish()
+            ctx.finish()
         except InputError as error:
             raise InputError(f"|{command}: {error.cause}", fix=error.fix) from None
         if observer is not None:
-            drawn = tuple(work.drawn or ())
-            observer(Report(command, arguments, start, self.processor.time, work.elapsed, drawn))
+            drawn = tuple(ctx.drawn or ())
+            observer(Report(command, arguments, start, self.clock.time, ctx.elapsed, drawn))
 
     @property
     def commands(self) -> tuple[str, ...]:
@@ -110,15 +110,19 @@ class EightBP:
 
     def sprites(self) -> list[views.Sprite]:
         """The sprite table, decoded."""
-        return views.sprites(self._work)
+        return views.sprites(self._ctx)
 
     def sequences(self) -> list[views.Sequence]:
         """The sequences, decoded, from number 1."""
-        return views.sequences(self._work)
+        return views.sequences(self._ctx)
 
     def image(self, image: int) -> views.Image:
         """The image at an address, or with a number in IMAGE_LIST."""
-        return views.image(self._work, image)
+        return views.image(self._ctx, image)
+
+    def is_segment(self, image: int) -> bool:
+        """Whether the image at an address is a 3D road segment."""
+        return image in self._ctx.segments
 
     def _find(self, written: str, count: int) -> tuple[str, Form]:
         command = str(written).strip().removeprefix("|").upper()
@@ -141,7 +145,7 @@ class EightBP:
 
     def _converted(self, form: Form, arguments: tuple[Any, ...]) -> list[Any]:
         pairs = zip(form.parameters, arguments, strict=True)
-        return [converted(self._work, parameter, argument) for parameter, argument in pairs]
+        return [converted(self._ctx, parameter, argument) for parameter, argument in pairs]
 
 
 def _are_words(arguments: tuple[Any, ...]) -> bool:

@@ -3,8 +3,8 @@
 import struct
 
 from cpcsim.eightbp import costs
+from cpcsim.eightbp.context import ENTRIES, Context
 from cpcsim.eightbp.perspective import Perspective
-from cpcsim.eightbp.workspace import ENTRIES, Workspace
 from cpcsim.hardware import RAM_BYTES, SCREEN_LINES
 from cpcsim.layout import HITTABLE, MAP_HEADER_BYTES, MAP_ITEM_BYTES, MAP_TABLE, PRINTED, SPRITES
 
@@ -17,19 +17,19 @@ _LAST_LINE = SCREEN_LINES - 1
 
 
 class Maps:
-    def __init__(self, workspace: Workspace, perspective: Perspective) -> None:
-        self._work, self._perspective = workspace, perspective
+    def __init__(self, ctx: Context, perspective: Perspective) -> None:
+        self._ctx, self._perspective = ctx, perspective
         self._status = PRINTED | HITTABLE
         self._filled = 0
 
     def map2sp_status(self, status: int) -> None:
-        self._work.elapsed += costs.MAP2SP_STATUS
+        self._ctx.elapsed += costs.MAP2SP_STATUS
         self._status = status & 0xFF
 
     def map2sp(self, bottom: int, left: int) -> None:
-        work, ram, table = self._work, self._work.ram, self._table()
+        ctx, ram, table = self._ctx, self._ctx.ram, self._table()
         if not ram[table + _COUNT]:
-            work.elapsed += costs.MAP2SP_EMPTY
+            ctx.elapsed += costs.MAP2SP_EMPTY
             return
         shown = self._in_view(table, bottom & 0xFFFF, left)
         for entry, item in zip(ENTRIES, shown, strict=False):
@@ -38,19 +38,19 @@ class Maps:
         for entry in vacated:
             ram[entry] = 0
         self._filled = len(shown)
-        work.elapsed += costs.MAP2SP + costs.MAP2SP_CLEARED_SPRITE * len(vacated)
+        ctx.elapsed += costs.MAP2SP + costs.MAP2SP_CLEARED_SPRITE * len(vacated)
 
     def _in_view(self, table: int, bottom: int, left: int) -> list[tuple[int, int, int]]:
         """The screen's y and x, and the image, of the first items in view.
 
         y is unsigned, so nothing shows from below 0, while x wraps round.
         """
-        work, first = self._work, table + MAP_HEADER_BYTES
-        tallest, widest, count = _HEADER.unpack_from(work.ram, table)
+        ctx, first = self._ctx, table + MAP_HEADER_BYTES
+        tallest, widest, count = _HEADER.unpack_from(ctx.ram, table)
         top, highest = bottom + _LAST_LINE, bottom + ((_LAST_LINE + tallest) & 0xFFFF)
         leftmost, span = left + widest + 1, (self._perspective.view_width - widest) & 0xFFFF
         shown, time = [], 0
-        for y, x, image in _ITEM.iter_unpack(work.ram[first : first + MAP_ITEM_BYTES * count]):
+        for y, x, image in _ITEM.iter_unpack(ctx.ram[first : first + MAP_ITEM_BYTES * count]):
             if y <= bottom:
                 time += costs.ITEM_BELOW
             elif y > highest:
@@ -62,15 +62,15 @@ class Maps:
                 shown.append(((top - y) & 0xFFFF, (x - left) & 0xFFFF, image))
                 if len(shown) == SPRITES:
                     break
-        work.elapsed += time
+        ctx.elapsed += time
         return shown
 
     def umap(self, *arguments: int) -> None:
-        work, ram, table = self._work, self._work.ram, self._table()
+        ctx, ram, table = self._ctx, self._ctx.ram, self._table()
         begin, end, bottom, top, left, right = (word & 0xFFFF for word in arguments)
         places = range(end - MAP_ITEM_BYTES, begin - 1, -MAP_ITEM_BYTES)
         pairs = [(place, place) for place in places]
-        if work.version.umap_swaps_ends and pairs and end <= RAM_BYTES - MAP_ITEM_BYTES:
+        if ctx.version.umap_swaps_ends and pairs and end <= RAM_BYTES - MAP_ITEM_BYTES:
             pairs = [(begin, end), *pairs[:-1]]
         near = []
         for tested, copied in pairs:
@@ -81,8 +81,8 @@ class Maps:
         for number, item in enumerate(near):
             _ITEM.pack_into(ram, table + MAP_HEADER_BYTES + MAP_ITEM_BYTES * number, *item)
         ram[table + _COUNT] = len(near)
-        work.elapsed += costs.UMAP_ITEM * len(places) + costs.UMAP_COPY * len(near)
+        ctx.elapsed += costs.UMAP_ITEM * len(places) + costs.UMAP_COPY * len(near)
 
     def _table(self) -> int:
         highest = RAM_BYTES - MAP_HEADER_BYTES - MAP_ITEM_BYTES * _MAX_ITEMS
-        return min(self._work.labels.get("_MAP_TABLE", MAP_TABLE), highest)
+        return min(self._ctx.labels.get("_MAP_TABLE", MAP_TABLE), highest)

@@ -1,15 +1,15 @@
 """The order in which PRINTSPALL prints: a list that each call sorts a little further."""
 
 from cpcsim.eightbp import costs
-from cpcsim.eightbp.workspace import ENTRIES, POSITION, Workspace, entry_of
+from cpcsim.eightbp.context import ENTRIES, POSITION, Context, entry_of
 from cpcsim.layout import PREVIOUS, SPRITES, Y
 
 FULLY, BY_BOTTOM = 1, 2  # the bits of `kind`
 
 
 class Order:
-    def __init__(self, workspace: Workspace) -> None:
-        self._work = workspace
+    def __init__(self, ctx: Context) -> None:
+        self._ctx = ctx
         self.entries = list(ENTRIES)
         self.kind = 0
         self.first = 0  # sprites numbered below it never move down the list
@@ -22,18 +22,18 @@ class Order:
         self._link()
 
     def set_pairs(self, pairs: int) -> None:
-        if pairs != self.pairs and self._work.version.resets_order:
-            self._work.elapsed += costs.SORT_RESET
+        if pairs != self.pairs and self._ctx.version.resets_order:
+            self._ctx.elapsed += costs.SORT_RESET
             self.reset()
         self.pairs = pairs
 
     def sort(self) -> None:
-        work, entries = self._work, self.entries
+        ctx, entries = self._ctx, self.entries
         pairs = min(self.pairs, SPRITES - 1)
-        keys = [work.word(entry + Y) for entry in entries[: pairs + 1]]
-        work.elapsed += costs.SORT
+        keys = [ctx.word(entry + Y) for entry in entries[: pairs + 1]]
+        ctx.elapsed += costs.SORT
         if self.kind & BY_BOTTOM:
-            work.elapsed += costs.SORT_HEIGHT * pairs
+            ctx.elapsed += costs.SORT_HEIGHT * pairs
             for place, entry in enumerate(entries[: pairs + 1]):
                 if entry < entry_of(pairs):
                     keys[place] = (keys[place] + self.heights.get(entry, 0)) & 0xFFFF
@@ -46,13 +46,13 @@ class Order:
             keys[place], keys[place + 1] = keys[place + 1], keys[place]
             entries[place], entries[place + 1] = entries[place + 1], entries[place]
             swaps += 1
-            work.elapsed += costs.SORT_SWAP + costs.SORT_COMPARISON * (place + 1)
+            ctx.elapsed += costs.SORT_SWAP + costs.SORT_COMPARISON * (place + 1)
             if not self.kind & FULLY:
                 break
             # The library starts again from the top, but only the pair above can have changed.
             place = max(place - 1, 0)
         else:
-            work.elapsed += costs.SORT_COMPARISON * pairs
+            ctx.elapsed += costs.SORT_COMPARISON * pairs
         if swaps:
             self._link()
 
@@ -60,4 +60,4 @@ class Order:
         """Show the order in the table, where a program can PEEK it."""
         links = [0, *(entry + Y for entry in self.entries), 0]
         for place, entry in enumerate(self.entries):
-            POSITION.pack_into(self._work.ram, entry + PREVIOUS, links[place], links[place + 2])
+            POSITION.pack_into(self._ctx.ram, entry + PREVIOUS, links[place], links[place + 2])

@@ -3,12 +3,12 @@
 from beamcore.errors import InputError
 from cpcsim.eightbp import costs
 from cpcsim.eightbp.animation import Animation
+from cpcsim.eightbp.context import APPEARANCE, ENTRIES, POSITION, Context, entry_of, sprite_at
 from cpcsim.eightbp.order import Order
 from cpcsim.eightbp.painting import DEEP, MODE_1, OLDER, OVERWRITE
 from cpcsim.eightbp.perspective import Perspective
 from cpcsim.eightbp.screen import Screen
 from cpcsim.eightbp.segments import Segments
-from cpcsim.eightbp.workspace import APPEARANCE, ENTRIES, POSITION, Workspace, entry_of, sprite_at
 from cpcsim.layout import OVERWRITES, PRINTED, SPRITES, Y
 
 _VISIT = costs.PRINTSPALL / SPRITES  # its fixed cost is that of walking the table
@@ -16,96 +16,96 @@ _VISIT = costs.PRINTSPALL / SPRITES  # its fixed cost is that of walking the tab
 
 class Printing:
     def __init__(
-        self, workspace: Workspace, screen: Screen, perspective: Perspective, animation: Animation
+        self, ctx: Context, screen: Screen, perspective: Perspective, animation: Animation
     ) -> None:
-        self._work, self._screen = workspace, screen
+        self._ctx, self._screen = ctx, screen
         self._perspective, self._animation = perspective, animation
-        self._segments = Segments(workspace, screen, perspective)
-        self.order = Order(workspace)
+        self._segments = Segments(ctx, screen, perspective)
+        self.order = Order(ctx)
         self._depth = 0
-        self._mode_0 = OLDER if workspace.version.has_leaky_overwrite else 0
-        self._mode_1 = MODE_1 | (OLDER if workspace.version.masks_mode_1_pixels else 0)
+        self._mode_0 = OLDER if ctx.version.has_leaky_overwrite else 0
+        self._mode_1 = MODE_1 | (OLDER if ctx.version.masks_mode_1_pixels else 0)
         self._animates = self._waits = False
 
     def screen_rule(self) -> int:
         """The part of a painting rule that all sprites share."""
-        return self._depth | (self._mode_1 if self._work.processor.machine.mode else self._mode_0)
+        return self._depth | (self._mode_1 if self._ctx.clock.machine.mode else self._mode_0)
 
     def install(self) -> None:
         """Switch every sprite off, and put them in the order of their numbers."""
-        self._work.elapsed += costs.INSTALL
+        self._ctx.elapsed += costs.INSTALL
         for entry in ENTRIES:
-            self._work.ram[entry] = 0
+            self._ctx.ram[entry] = 0
         self.order.reset()
 
     def printsp(self, sprite: int) -> None:
-        self._work.elapsed += costs.PRINTSP
+        self._ctx.elapsed += costs.PRINTSP
         self._print(entry_of(sprite), self.screen_rule())
-        if self._animates and self._work.version.printsp_animates_all:
+        if self._animates and self._ctx.version.printsp_animates_all:
             self._animation.animall()
 
     def printsp_at(self, sprite: int, y: int, x: int) -> None:
-        self._work.elapsed += costs.PRINTSP_AT
+        self._ctx.elapsed += costs.PRINTSP_AT
         self.place(sprite, y, x)
 
     def printsp_depth(self, sprite: int, bits: int) -> None:
         if sprite & 0xFF != SPRITES:
             raise InputError("its first of two arguments is not 32", fix="Give id,y,x to print.")
-        self._work.elapsed += costs.PRINTSP_DEPTH
+        self._ctx.elapsed += costs.PRINTSP_DEPTH
         self._depth = DEEP if bits & 0xFF == 2 else 0
 
     def place(self, sprite: int, y: int, x: int) -> None:
         entry = entry_of(sprite)
-        POSITION.pack_into(self._work.ram, entry + Y, y & 0xFFFF, x & 0xFFFF)
+        POSITION.pack_into(self._ctx.ram, entry + Y, y & 0xFFFF, x & 0xFFFF)
         self._print(entry, self.screen_rule())
 
     def printspall_kind(self, kind: int) -> None:
-        self._work.elapsed += costs.PRINTSPALL_KIND
+        self._ctx.elapsed += costs.PRINTSPALL_KIND
         self.order.kind = kind
 
     def printspall(self, *settings: int) -> None:
         """The settings are [[first,] pairs,] animate, wait."""
-        work, order = self._work, self.order
+        ctx, order = self._ctx, self.order
         if settings:
             self._animates, self._waits = bool(settings[-2] & 0xFF), bool(settings[-1] & 0xFF)
             if len(settings) > 2:
                 order.set_pairs(settings[-3] & 0xFF)
             if len(settings) > 3:
                 order.first = settings[-4]
-        animates_first = work.version.animates_before_printing
+        animates_first = ctx.version.animates_before_printing
         if self._animates and animates_first:
             self._animation.animall()
         if order.pairs:
             order.sort()
         if self._waits:
-            work.wait_for_flyback()
-        ram, rule = work.ram, self.screen_rule()
+            ctx.wait_for_flyback()
+        ram, rule = ctx.ram, self.screen_rule()
         passed = 0
         for place, entry in enumerate(order.entries if order.pairs else ENTRIES, 1):
             if ram[entry] & PRINTED:
-                work.elapsed += _VISIT * (place - passed)
+                ctx.elapsed += _VISIT * (place - passed)
                 passed = place
                 self._print(entry, rule)
-        work.elapsed += _VISIT * (SPRITES - passed)
+        ctx.elapsed += _VISIT * (SPRITES - passed)
         if self._animates and not animates_first:
             self._animation.animall()
 
     def _print(self, entry: int, rule: int) -> None:
-        work, ram, perspective = self._work, self._work.ram, self._perspective
-        work.elapsed += costs.PRINT
+        ctx, ram, perspective = self._ctx, self._ctx.ram, self._perspective
+        ctx.elapsed += costs.PRINT
         status, y, x, image = APPEARANCE.unpack_from(ram, entry)
         if image < 256:
-            image = work.resolve_image(entry, image)
-        if perspective.zooming and image in work.zooms:
+            image = ctx.resolve_image(entry, image)
+        if perspective.zooming and image in ctx.zooms:
             image = perspective.zoomed(image, y)
-        image, own_rule = work.picture(image)
+        image, own_rule = ctx.picture(image)
         if own_rule:
-            work.elapsed += costs.INDIRECT_IMAGE
+            ctx.elapsed += costs.INDIRECT_IMAGE
         rule |= own_rule | (OVERWRITE if status & OVERWRITES else 0)
         width, height = ram[image], ram[(image + 1) & 0xFFFF]
         if self.order.pairs:
             self.order.heights[entry] = height
-        if image in work.segments:
+        if image in ctx.segments:
             self._segments.draw(entry, image, y, x, rule)
             return
         cut, lines = self._screen.clip_lines(y, height)

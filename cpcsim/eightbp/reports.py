@@ -21,7 +21,7 @@ class Drawn(NamedTuple):
 class Report(NamedTuple):
     command: str
     arguments: tuple[Any, ...]
-    start: int  # machine cycles, so with the processor's stretch, and equal if it is instant
+    start: int  # machine cycles, so with the clock's stretch, and equal if it is instant
     end: int
     cost: float  # microseconds without interrupts, any wait for the flyback included
     drawn: tuple[Drawn, ...]

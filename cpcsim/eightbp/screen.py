@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from cpcsim.eightbp import costs
+from cpcsim.eightbp.context import Context
 from cpcsim.eightbp.painting import BACKGROUND, MIRRORED, MODE_1, OLDER, OVERWRITE, RULES
 from cpcsim.eightbp.reports import Drawn
-from cpcsim.eightbp.workspace import Workspace
 from cpcsim.hardware import SCREEN_COLUMNS, SCREEN_LINES
 
 _MIXED = OVERWRITE | BACKGROUND
@@ -43,12 +43,12 @@ class Limits(NamedTuple):
 
 
 class Screen:
-    def __init__(self, workspace: Workspace) -> None:
-        self._work = workspace
+    def __init__(self, ctx: Context) -> None:
+        self._ctx = ctx
         self.limits = Limits()
 
     def setlimits(self, left: int, right: int, top: int, bottom: int) -> None:
-        self._work.elapsed += costs.SETLIMITS
+        self._ctx.elapsed += costs.SETLIMITS
         self.limits = Limits(left & 0xFF, right & 0xFF, top & 0xFF, bottom & 0xFF)
 
     def clip_lines(self, y: int, height: int) -> tuple[int, int]:
@@ -61,9 +61,9 @@ class Screen:
             cut = top - y
             lines, time = lines - cut, time + costs.CUT_TOP + costs.CUT_TOP_LINE * cut
         if lines <= 0:
-            self._work.elapsed += costs.BELOW if y >= bottom else 0
+            self._ctx.elapsed += costs.BELOW if y >= bottom else 0
             return 0, 0
-        self._work.elapsed += time
+        self._ctx.elapsed += time
         return cut, lines
 
     def draw(
@@ -71,7 +71,7 @@ class Screen:
         rule: int,
     ) -> None:  # fmt: skip
         """Draw rows of bytes from `source`, of a (width, lines) that is already clipped in y."""
-        work = self._work
+        ctx = self._ctx
         left, right, _, _ = self.limits
         stride, lines = size
         cut, width = 0, stride
@@ -80,7 +80,7 @@ class Screen:
         elif x < left:
             cut = left - x
             width -= cut
-            work.elapsed += costs.CUT_LEFT
+            ctx.elapsed += costs.CUT_LEFT
         if width <= 0:
             return
         source += stride - 1 - cut if rule & MIRRORED else cut
@@ -88,17 +88,17 @@ class Screen:
         byte_time: float = BYTE_TIMES[rule][0]
         if rule & _MIXED:
             byte_time = self._mean_byte_time(source, stride, width, lines, rule)
-        start = work.elapsed + costs.DRAW
-        work.strokes += source, stride, x + cut, y, width, lines, rule, start, line_time, byte_time
-        work.area += width * lines
-        work.elapsed = start + lines * (line_time + width * byte_time)
-        if work.drawn is not None:
+        start = ctx.elapsed + costs.DRAW
+        ctx.strokes += source, stride, x + cut, y, width, lines, rule, start, line_time, byte_time
+        ctx.area += width * lines
+        ctx.elapsed = start + lines * (line_time + width * byte_time)
+        if ctx.drawn is not None:
             self.report(sprite, image, (x + cut, y, width, lines), rule, start)
 
     def _mean_byte_time(self, source: int, stride: int, width: int, lines: int, rule: int) -> float:
         """Mixing takes longer for some bytes than for others. The arguments are a stroke's."""
         first = source - (width - 1) if rule & MIRRORED else source
-        shown = self._work.ram[first : first + stride * lines].tobytes()
+        shown = self._ctx.ram[first : first + stride * lines].tobytes()
         if width < stride:
             shown = b"".join(shown[column::stride] for column in range(width))
         return sum(shown.translate(BYTE_TIMES[rule])) / (width * lines)
@@ -107,10 +107,10 @@ class Screen:
         self, sprite: int | None, image: int, box: tuple[int, ...], rule: int, start: float
     ) -> None:
         """Note for the observer a box of (x, y, width, lines) that has just been drawn."""
-        work = self._work
-        if work.drawn is not None:
+        ctx = self._ctx
+        if ctx.drawn is not None:
             x, y, width, lines = box
-            origin = work.processor._start()
-            times = origin + work.cycles(start), origin + work.cycles(work.elapsed)
+            origin = ctx.clock._start()
+            times = origin + ctx.cycles(start), origin + ctx.cycles(ctx.elapsed)
             looks = bool(rule & MIRRORED), bool(rule & _MIXED)
-            work.drawn.append(Drawn(sprite, image, x, y, width, lines, *looks, *times))
+            ctx.drawn.append(Drawn(sprite, image, x, y, width, lines, *looks, *times))

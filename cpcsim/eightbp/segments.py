@@ -4,11 +4,11 @@ A segment is its width, its height, how far its bottom is to the right of its to
 """
 
 from cpcsim.eightbp import costs
+from cpcsim.eightbp.context import Context, sprite_at
 from cpcsim.eightbp.painting import DEEP, OVERWRITE
 from cpcsim.eightbp.perspective import Perspective
 from cpcsim.eightbp.references import signed_byte
 from cpcsim.eightbp.screen import BYTE_TIMES, Screen
-from cpcsim.eightbp.workspace import Workspace, sprite_at
 
 _HEADER_BYTES = 3
 _ONE_BYTE = 32  # a slope counts 32nds of a byte per line
@@ -16,12 +16,12 @@ _REACH = 127  # a segment whose top is further than this from the screen's left 
 
 
 class Segments:
-    def __init__(self, workspace: Workspace, screen: Screen, perspective: Perspective) -> None:
-        self._work, self._screen, self._perspective = workspace, screen, perspective
+    def __init__(self, ctx: Context, screen: Screen, perspective: Perspective) -> None:
+        self._ctx, self._screen, self._perspective = ctx, screen, perspective
 
     def draw(self, entry: int, image: int, y: int, x: int, rule: int) -> None:
-        work, perspective = self._work, self._perspective
-        width, height, lean = (work.ram[(image + i) & 0xFFFF] for i in range(_HEADER_BYTES))
+        ctx, perspective = self._ctx, self._perspective
+        width, height, lean = (ctx.ram[(image + i) & 0xFFFF] for i in range(_HEADER_BYTES))
         lean = signed_byte(lean)
         cut, lines = self._screen.clip_lines(y, height)
         if not lines:
@@ -42,13 +42,13 @@ class Segments:
             return
         run = height if lean and y + height >= self._screen.limits.bottom else lines
         slope = min((_ONE_BYTE * abs(bottom[1] - top[1]) + 1) // (run + 1), 0xFF)
-        work.elapsed += costs.SEGMENT + costs.SEGMENT_SLOPE_STEP * slope
-        start, first = work.elapsed, len(work.strokes)
+        ctx.elapsed += costs.SEGMENT + costs.SEGMENT_SLOPE_STEP * slope
+        start, first = ctx.elapsed, len(ctx.strokes)
         rule &= OVERWRITE | DEEP
         left, right = self._band(
             image + _HEADER_BYTES, width, top, lines, slope if bottom[1] > top[1] else -slope, rule
         )
-        if len(work.strokes) > first:
+        if len(ctx.strokes) > first:
             box = left, top[0], right - left, lines
             self._screen.report(sprite_at(entry), image, box, rule, start)
 
@@ -56,7 +56,7 @@ class Segments:
         self, source: int, width: int, top: tuple[int, int], lines: int, slope: int, rule: int
     ) -> tuple[int, int]:
         """Draw the row on each line, and give the columns that it spans."""
-        work, limits = self._work, self._screen.limits
+        ctx, limits = self._ctx, self._screen.limits
         y, x = top
         byte_time, sign = BYTE_TIMES[rule][0], 1 if slope > 0 else -1
         shown, fraction = width, 0
@@ -69,10 +69,10 @@ class Segments:
                 x = min(x, limits.right)
                 shown = limits.right - x
             if shown:
-                work.strokes += source, 0, x, line, shown, 1, rule, work.elapsed, 0, byte_time
-                work.area += shown
+                ctx.strokes += source, 0, x, line, shown, 1, rule, ctx.elapsed, 0, byte_time
+                ctx.area += shown
                 left, right = min(left, x), max(right, x + shown)
             shift, fraction = divmod((fraction + abs(slope)) & 0xFF, _ONE_BYTE)
             x += sign * shift
-            work.elapsed += costs.SEGMENT_LINE + costs.SEGMENT_SHIFT * shift + byte_time * shown
+            ctx.elapsed += costs.SEGMENT_LINE + costs.SEGMENT_SHIFT * shift + byte_time * shown
         return left, right

@@ -4,9 +4,9 @@ import numpy as np
 
 from beamcore.jit import entry, kernel
 from cpcsim.eightbp import costs, painting
+from cpcsim.eightbp.context import Context
 from cpcsim.eightbp.references import signed_byte
 from cpcsim.eightbp.screen import Screen
-from cpcsim.eightbp.workspace import Workspace
 from cpcsim.hardware import SCREEN_COLUMNS, SCREEN_LINES, pack_pixels
 from cpcsim.layout import STAR_BANK, STARS
 
@@ -21,8 +21,8 @@ Axis = tuple[int, int, int]  # the speed, and the limits
 
 
 class Stars:
-    def __init__(self, workspace: Workspace, screen: Screen) -> None:
-        self._work, self._screen = workspace, screen
+    def __init__(self, ctx: Context, screen: Screen) -> None:
+        self._ctx, self._screen = ctx, screen
         self._settings = 0, 0, 0, 0, 0
 
     def stars(self, first: int, count: int, pen: int, dy: int, dx: int) -> None:
@@ -35,8 +35,8 @@ class Stars:
         address, count, byte, dy, dx = self._settings
         left, right, top, bottom = self._screen.limits
         axes = (dy, top, bottom), (dx, left, right)
-        self._work.paint(_move_stars, 2 * count, address, count, byte, *axes)
-        self._work.elapsed += costs.STARS + costs.STAR * count
+        self._ctx.paint(_move_stars, 2 * count, address, count, byte, *axes)
+        self._ctx.elapsed += costs.STARS + costs.STAR * count
 
 
 @kernel

@@ -5,9 +5,9 @@ import struct
 from cpcsim import layout
 from cpcsim.eightbp import costs
 from cpcsim.eightbp.animation import Animation
+from cpcsim.eightbp.context import POSITION, WORD, Context, entry_of
 from cpcsim.eightbp.references import Variable, signed
 from cpcsim.eightbp.routes import Routes
-from cpcsim.eightbp.workspace import POSITION, WORD, Workspace, entry_of
 from cpcsim.hardware import RAM, SCREEN
 from cpcsim.layout import FRAME, IMAGE, ROUTE, SEQUENCE, SEQUENCE_FRAMES, VX, VY, Y
 
@@ -20,55 +20,55 @@ INITIAL_TABLE = _ENTRY.pack(50, 50, 2, _UNSET_IMAGE) + (layout.SPRITES - 1) * _E
 
 
 class Table:
-    def __init__(self, workspace: Workspace, animation: Animation, routes: Routes) -> None:
-        self._work, self._animation, self._routes = workspace, animation, routes
+    def __init__(self, ctx: Context, animation: Animation, routes: Routes) -> None:
+        self._ctx, self._animation, self._routes = ctx, animation, routes
 
     def setupsp(self, sprite: int, field: int, value: int) -> None:
-        work, entry, field = self._work, entry_of(sprite), field & 0xFF
-        work.ram[entry + field] = value & 0xFF
+        ctx, entry, field = self._ctx, entry_of(sprite), field & 0xFF
+        ctx.ram[entry + field] = value & 0xFF
         if field == IMAGE:
-            work.elapsed += costs.SETUPSP_IMAGE
-            WORD.pack_into(work.ram, entry + IMAGE, value & 0xFFFF)
+            ctx.elapsed += costs.SETUPSP_IMAGE
+            WORD.pack_into(ctx.ram, entry + IMAGE, value & 0xFFFF)
             if 0 <= value < 256:
-                work.resolve_image(entry, value)
+                ctx.resolve_image(entry, value)
         elif field == SEQUENCE:
-            work.elapsed += costs.SETUPSP_SEQUENCE
-            work.ram[entry + FRAME] = SEQUENCE_FRAMES - 1
+            ctx.elapsed += costs.SETUPSP_SEQUENCE
+            ctx.ram[entry + FRAME] = SEQUENCE_FRAMES - 1
             self._animation.advance(entry)
         elif field == ROUTE:
-            work.elapsed += costs.SETUPSP_ROUTE
+            ctx.elapsed += costs.SETUPSP_ROUTE
             self._routes.progress.pop(entry, None)
         else:
-            work.elapsed += costs.SETUPSP
+            ctx.elapsed += costs.SETUPSP
 
     def setupsp_speeds(self, sprite: int, _field: int, vy: int, vx: int) -> None:
-        work, entry = self._work, entry_of(sprite)
-        work.elapsed += costs.SETUPSP_SPEEDS
-        work.ram[entry + VY], work.ram[entry + VX] = vy & 0xFF, vx & 0xFF
+        ctx, entry = self._ctx, entry_of(sprite)
+        ctx.elapsed += costs.SETUPSP_SPEEDS
+        ctx.ram[entry + VY], ctx.ram[entry + VX] = vy & 0xFF, vx & 0xFF
 
     def locatesp(self, sprite: int, y: int, x: int) -> None:
-        self._work.elapsed += costs.LOCATESP
-        POSITION.pack_into(self._work.ram, entry_of(sprite) + Y, y & 0xFFFF, x & 0xFFFF)
+        self._ctx.elapsed += costs.LOCATESP
+        POSITION.pack_into(self._ctx.ram, entry_of(sprite) + Y, y & 0xFFFF, x & 0xFFFF)
 
     def peek(self, address: int, variable: Variable) -> None:
-        work = self._work
-        work.elapsed += costs.PEEK
+        ctx = self._ctx
+        ctx.elapsed += costs.PEEK
         if _touches_screen(address):
-            with work.processor._ahead():
-                word = work.word(address)
+            with ctx.clock._ahead():
+                word = ctx.word(address)
         else:
-            word = work.word(address)
+            word = ctx.word(address)
         variable.value = signed(word)
 
     def poke(self, address: int, value: int) -> None:
-        work = self._work
-        work.elapsed += costs.POKE
+        ctx = self._ctx
+        ctx.elapsed += costs.POKE
         if _touches_screen(address):
-            work.send(
+            ctx.send(
                 [(costs.POKE, (address + i) & 0xFFFF, value >> 8 * i & 0xFF, RAM) for i in (0, 1)]
             )
         else:
-            work.set_word(address, value)
+            ctx.set_word(address, value)
 
 
 def _touches_screen(address: int) -> bool:

@@ -2,9 +2,9 @@
 
 from cpcsim.eightbp import costs
 from cpcsim.eightbp.collisions import box_of
+from cpcsim.eightbp.context import Context, entry_of
 from cpcsim.eightbp.printing import Printing
 from cpcsim.eightbp.references import Ref, Variable, set_low_byte
-from cpcsim.eightbp.workspace import Workspace, entry_of
 from cpcsim.hardware import SCREEN_COLUMNS, SCREEN_LINES
 from cpcsim.layout import LAYOUT, LAYOUT_COLUMNS
 
@@ -13,20 +13,20 @@ _SPACE, _SPRITE_ZERO = ord(" "), ord(";")
 
 
 class Tiles:
-    def __init__(self, workspace: Workspace, printing: Printing) -> None:
-        self._work, self._printing = workspace, printing
+    def __init__(self, ctx: Context, printing: Printing) -> None:
+        self._ctx, self._printing = ctx, printing
         self._threshold = _SPACE
         self._wall: Variable = Ref()
         self._sprite = 0
 
     def layout(self, row: int, column: int, text: bytes) -> None:
-        work, row = self._work, row & 0xFF
-        work.elapsed += costs.LAYOUT
+        ctx, row = self._ctx, row & 0xFF
+        ctx.elapsed += costs.LAYOUT
         for place, code in enumerate(text, column & 0xFF):
-            work.elapsed += costs.LAYOUT_CHARACTER + costs.LAYOUT_ROW * row
-            work.ram[LAYOUT + row * LAYOUT_COLUMNS + place] = code
+            ctx.elapsed += costs.LAYOUT_CHARACTER + costs.LAYOUT_ROW * row
+            ctx.ram[LAYOUT + row * LAYOUT_COLUMNS + place] = code
             if code != _SPACE:
-                work.elapsed += costs.LAYOUT_TILE
+                ctx.elapsed += costs.LAYOUT_TILE
                 self._printing.place(code - _SPRITE_ZERO, CELL_HEIGHT * row, CELL_WIDTH * place)
 
     def colay_threshold(self, threshold: int, wall: Variable, sprite: int) -> None:
@@ -44,16 +44,16 @@ class Tiles:
         self.colay_variable(wall, sprite)
 
     def colay(self, sprite: int | None = None) -> None:
-        work = self._work
+        ctx = self._ctx
         if sprite is not None:
             self._sprite = sprite
-        work.elapsed += costs.COLAY
-        top, left, bottom, right = box_of(work, entry_of(self._sprite))
+        ctx.elapsed += costs.COLAY
+        top, left, bottom, right = box_of(ctx, entry_of(self._sprite))
         columns = _cells(left, right, SCREEN_COLUMNS, CELL_WIDTH)
         for row in _cells(top, bottom, SCREEN_LINES, CELL_HEIGHT):
             for column in columns:
-                work.elapsed += costs.COLAY_CELL
-                if work.ram[LAYOUT + row * LAYOUT_COLUMNS + column] > self._threshold:
+                ctx.elapsed += costs.COLAY_CELL
+                if ctx.ram[LAYOUT + row * LAYOUT_COLUMNS + column] > self._threshold:
                     set_low_byte(self._wall, 1)
                     return
         set_low_byte(self._wall, 0)

@@ -2,7 +2,7 @@
 
 The published games have V26, V27, V30, V32, V35, V36, V37, V39 and V41. A change is dated by the
 first of those that has it. Commands and codes that an old library lacks work in every version, and
-all versions are charged V42's times for the same work.
+all versions are charged V42's times for the same operations.
 """
 
 from beamcore.errors import InputError

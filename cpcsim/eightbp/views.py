@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from cpcsim import layout
 from cpcsim.eightbp import painting
-from cpcsim.eightbp.workspace import ENTRIES, Workspace
+from cpcsim.eightbp.context import ENTRIES, Context
 
 _ENTRY = struct.Struct("<BhhbbBBH4xB")
 _FLAGS = ("print", "hittable", "animate", "auto", "mover", "collider", "overwrite", "route")
@@ -42,39 +42,39 @@ class Sequence(NamedTuple):
     chain: int | None  # the sequence that follows
 
 
-def sprites(work: Workspace) -> list[Sprite]:
+def sprites(ctx: Context) -> list[Sprite]:
     found = []
     for number, entry in enumerate(ENTRIES):
-        status, *fields = _ENTRY.unpack_from(work.ram, entry)
+        status, *fields = _ENTRY.unpack_from(ctx.ram, entry)
         flags = tuple(flag for bit, flag in enumerate(_FLAGS) if status >> bit & 1)
         found.append(Sprite(number, status, flags, *fields))
     return found
 
 
-def sequences(work: Workspace) -> list[Sequence]:
+def sequences(ctx: Context) -> list[Sequence]:
     """The sequences up to the next label, where a project with fewer than 31 has other data."""
-    first = work.labels["_SEQUENCES_LIST"]
+    first = ctx.labels["_SEQUENCES_LIST"]
     tables = ("_MACRO_SEQUENCES", "ROUTE_LIST", "IMAGE_LIST", "_BEGIN_IMAGES")
-    ends = [work.labels[name] for name in tables if work.labels.get(name, -1) >= first]
+    ends = [ctx.labels[name] for name in tables if ctx.labels.get(name, -1) >= first]
     count = min([layout.SEQUENCES, *((end - first) // layout.SEQUENCE_BYTES for end in ends)])
-    return [_sequence(work, n + 1, first + n * layout.SEQUENCE_BYTES) for n in range(count)]
+    return [_sequence(ctx, n + 1, first + n * layout.SEQUENCE_BYTES) for n in range(count)]
 
 
-def _sequence(work: Workspace, number: int, address: int) -> Sequence:
-    words = [work.word(address + 2 * frame) for frame in range(layout.SEQUENCE_FRAMES)]
+def _sequence(ctx: Context, number: int, address: int) -> Sequence:
+    words = [ctx.word(address + 2 * frame) for frame in range(layout.SEQUENCE_FRAMES)]
     words.append(layout.WRAP)
     length = next(frame for frame, word in enumerate(words) if word < layout.LOWEST_IMAGE)
     end = {layout.WRAP: "loop", layout.DEATH: "death", layout.HALT: "halt"}.get(words[length])
     return Sequence(number, tuple(words[:length]), end or "chain", None if end else words[length])
 
 
-def image(work: Workspace, value: int) -> Image:
+def image(ctx: Context, value: int) -> Image:
     value &= 0xFFFF
-    entry = work.listed_image(value) if value < 256 else value
-    address, rule = work.picture(entry)
+    entry = ctx.listed_image(value) if value < 256 else value
+    address, rule = ctx.picture(entry)
     # Markers such as _BEGIN_IMAGES share an address with the first image after them.
-    names = [name for name, at in work.labels.items() if at == entry and not name.startswith("_")]
-    width, height = work.ram[address], work.ram[(address + 1) & 0xFFFF]
-    data = bytes(work.ram[address + 2 : address + 2 + width * height]).ljust(width * height, b"\0")
+    names = [name for name, at in ctx.labels.items() if at == entry and not name.startswith("_")]
+    width, height = ctx.ram[address], ctx.ram[(address + 1) & 0xFFFF]
+    data = bytes(ctx.ram[address + 2 : address + 2 + width * height]).ljust(width * height, b"\0")
     looks = bool(rule & painting.MIRRORED), bool(rule & painting.BACKGROUND)
     return Image(names[-1] if names else "", address, width, height, *looks, data)

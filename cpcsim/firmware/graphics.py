@@ -29,8 +29,8 @@ def _signed(word: int) -> int:
 class Graphics:
     """The graphics cursor, pens and window."""
 
-    def __init__(self, cpu: WorkClock, screen: Screen) -> None:
-        self._cpu, self._screen = cpu, screen
+    def __init__(self, clock: WorkClock, screen: Screen) -> None:
+        self._clock, self._screen = clock, screen
         self.reset()
 
     def reset(self) -> None:
@@ -169,7 +169,7 @@ class Graphics:
                 np.bitwise_or.at(ram, addresses, inks & masks)
             return duration
 
-        self._cpu.draw(job)
+        self._clock.draw(job)
 
 
 def _flood(free: np.ndarray, x: int, y: int) -> np.ndarray:

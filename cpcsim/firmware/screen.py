@@ -51,9 +51,9 @@ PIXEL_MASKS = [
 class Screen:
     """The picture as the firmware believes it to be. An OUT changes only the hardware."""
 
-    def __init__(self, cpu: WorkClock) -> None:
-        self._cpu = cpu
-        self.mode = cpu.machine.mode % len(PENS)
+    def __init__(self, clock: WorkClock) -> None:
+        self._clock = clock
+        self.mode = clock.machine.mode % len(PENS)
         #: Bytes by which scrolling has moved the screen's start.
         self.offset = 0
         self.reset_inks()
@@ -83,31 +83,31 @@ class Screen:
         elif not self._inks_changed:
             return
         self._inks_changed = False
-        machine = self._cpu.machine
+        machine = self._clock.machine
         for pen, (ink, shown) in enumerate(zip(self.inks, machine.pens, strict=True)):
             if (colour := colours.hardware_colour(ink[self._phase])) != shown:
                 machine.out(GATE_ARRAY, pen)
                 machine.out(GATE_ARRAY, SET_COLOUR + colour)
 
     def since_flyback(self) -> int:
-        """The cycles from the start of the last vertical sync to the processor's time."""
-        machine = self._cpu.machine
-        return (self._cpu.time - machine.cycle - machine.cycles_to_frame) % FRAME_CYCLES
+        """The cycles from the start of the last vertical sync to the clock's time."""
+        machine = self._clock.machine
+        return (self._clock.time - machine.cycle - machine.cycles_to_frame) % FRAME_CYCLES
 
     def wait_for_flyback(self) -> None:
         since = self.since_flyback()
         if since >= SYNC_CYCLES:
-            self._cpu.time += FRAME_CYCLES - since + SYNC_CYCLES  # the interrupt outlasts the sync
+            self._clock.time += FRAME_CYCLES - since + SYNC_CYCLES
 
     def set_mode(self, mode: int) -> None:
         self.mode = mode
-        self._cpu.out(GATE_ARRAY, SET_MODE + mode)
+        self._clock.out(GATE_ARRAY, SET_MODE + mode)
         self.clear()
 
     def clear(self) -> None:
         """Fill with pen 0, and undo any scrolling."""
         self._move_start(0)
-        self._cpu.store(SCREEN, bytes(8 * _BLOCK), CLEAR_TIME)
+        self._clock.store(SCREEN, bytes(8 * _BLOCK), CLEAR_TIME)
 
     def solid(self, pen: int) -> int:
         return SOLID[self.mode][pen % PENS[self.mode]]
@@ -123,26 +123,26 @@ class Screen:
         return self.address(across, np.arange(lines.start, lines.stop)[:, None])
 
     def pens_in(self, columns: range, lines: range) -> np.ndarray:
-        return unpack_pixels(self._cpu.read(self.box(columns, lines)), self.mode)
+        return unpack_pixels(self._clock.read(self.box(columns, lines)), self.mode)
 
     def fill(self, columns: range, lines: range, pen: int) -> None:
         duration = len(lines) * (FILL_LINE_TIME + FILL_BYTE_TIME * len(columns))
-        self._cpu.store(self.box(columns, lines), self.solid(pen), duration)
+        self._clock.store(self.box(columns, lines), self.solid(pen), duration)
 
     def roll(self, columns: range, lines: range, rows: int, pen: int) -> None:
         """Move a box's contents up (`rows` 1) or down (-1) by a row of text, filling with `pen`."""
         kept, vacated = (lines[:-8], lines[-8:]) if rows > 0 else (lines[8:], lines[:8])
-        if not self._cpu.instant:
+        if not self._clock.instant:
             self.wait_for_flyback()
         if (len(columns), len(lines)) == (SCREEN_COLUMNS, SCREEN_LINES):
             self._move_start(self.offset + rows * SCREEN_COLUMNS)
         elif kept:
             source = self.box(columns, range(kept.start + 8 * rows, kept.stop + 8 * rows))
             duration = len(kept) * (COPY_LINE_TIME + COPY_BYTE_TIME * len(columns))
-            self._cpu.store(self.box(columns, kept), self._cpu.read(source), duration)
+            self._clock.store(self.box(columns, kept), self._clock.read(source), duration)
         self.fill(columns, vacated, pen)
 
     def _move_start(self, offset: int) -> None:
         self.offset = offset % _BLOCK
         high, low = divmod(SCREEN >> 2 | self.offset >> 1, 256)
-        self._cpu.out([CRTC_SELECT, CRTC_WRITE] * 2, [_START_HIGH, high, _START_LOW, low])
+        self._clock.out([CRTC_SELECT, CRTC_WRITE] * 2, [_START_HIGH, high, _START_LOW, low])

@@ -30,10 +30,10 @@ class _Channel:
 
 
 class Sound:
-    """Three channels, which are brought up to the processor's time when they are asked."""
+    """Three channels, which are brought up to the clock's time when they are asked."""
 
-    def __init__(self, cpu: WorkClock) -> None:
-        self._cpu = cpu
+    def __init__(self, clock: WorkClock) -> None:
+        self._clock = clock
         #: How many ticks each volume envelope lasts.
         self.envelopes: dict[int, int] = {}
         self.reset()
@@ -58,21 +58,21 @@ class Sound:
             duration = (-duration or 1) * self.envelopes.get(envelope, _PLAIN_ENVELOPE_TICKS)
         for channel in channels:
             partners = (flags | flags >> CHANNELS) & _ALL & ~channel.bit
-            channel.queue.append(_Note(duration, partners, bool(flags & HOLD), self._cpu.time))
+            channel.queue.append(_Note(duration, partners, bool(flags & HOLD), self._clock.time))
         return True
 
     def release(self, flags: int) -> None:
         self._advance()
         for channel in self._chosen(flags):
             if channel.queue and channel.queue[0].held:
-                channel.queue[0].held, channel.queue[0].ready = False, self._cpu.time
+                channel.queue[0].held, channel.queue[0].ready = False, self._clock.time
 
     def status(self, flag: int) -> int:
         """Free places in bits 0-2, channels awaited in 3-5, then HOLD and PLAYING."""
         self._advance()
         channel = self._chosen(flag)[0]
         free = QUEUE_NOTES - len(channel.queue)
-        if channel.busy_until > self._cpu.time:
+        if channel.busy_until > self._clock.time:
             return free | PLAYING
         if not channel.queue:
             return free
@@ -96,7 +96,7 @@ class Sound:
             if note is None or note.held or note.partners | channel.bit != flags:
                 return False
         start = max(max(channel.busy_until, channel.queue[0].ready) for channel in group)
-        if start > self._cpu.time:
+        if start > self._clock.time:
             return False
         for channel in group:
             channel.busy_until = start + channel.queue.popleft().ticks * TICK

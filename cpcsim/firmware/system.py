@@ -26,19 +26,19 @@ _PORT_B = 0x7E
 class Firmware:
     """A CPC 6128 just after it has been switched on, in the mode that the machine is in."""
 
-    def __init__(self, cpu: WorkClock) -> None:
-        self.cpu = cpu
-        self.screen = Screen(cpu)
-        self.graphics = Graphics(cpu, self.screen)
-        self.text = Text(cpu, self.screen, self.graphics)
+    def __init__(self, clock: WorkClock) -> None:
+        self.clock = clock
+        self.screen = Screen(clock)
+        self.graphics = Graphics(clock, self.screen)
+        self.text = Text(clock, self.screen, self.graphics)
         self.keyboard = Keyboard()
-        self.sound = Sound(cpu)
+        self.sound = Sound(clock)
         #: What each address does when it is called. BASIC leaves its count of arguments in the
         #: Z80's A register, so that count is what the routine is given.
         self.routines = self._routines()
-        self._ram = cpu.machine.ram.data
+        self._ram = clock.machine.ram.data
         self._tick_zero = self._interrupts() - _TICKS_AT_START
-        cpu.machine.load(_INTERRUPT_JUMP, _JUMP_OF_A_6128)
+        clock.machine.load(_INTERRUPT_JUMP, _JUMP_OF_A_6128)
         self.play_music(0)
 
     @property
@@ -54,18 +54,18 @@ class Firmware:
     def play_music(self, period: int) -> None:
         """Give a music player a turn every `period` interrupts; with 0, stop."""
         share = MUSIC_TIME / (max(period, 1) * INTERRUPT_CYCLES) if period else 0
-        self.cpu.stretch = 1 / (1 / FIRMWARE_STRETCH - share)
+        self.clock.stretch = 1 / (1 / FIRMWARE_STRETCH - share)
 
     def peek(self, address: int) -> int:
         if address >= SCREEN:
-            return int(self.cpu.read(address))
+            return int(self.clock.read(address))
         if address in _CLOCK:
             return self.ticks >> 8 * _CLOCK.index(address) & 0xFF
         return self._ram[address]
 
     def poke(self, address: int, value: int) -> None:
         if address >= SCREEN:
-            self.cpu.store(address, value)
+            self.clock.store(address, value)
         elif address in _CLOCK:
             self._tick_zero += (self.peek(address) - value) << 8 * _CLOCK.index(address)
         else:
@@ -78,7 +78,7 @@ class Firmware:
         return 0xFF
 
     def _interrupts(self) -> int:
-        return (self.cpu.time - _FIRST_TICK) // INTERRUPT_CYCLES
+        return (self.clock.time - _FIRST_TICK) // INTERRUPT_CYCLES
 
     def _reset_screen(self) -> None:
         self.screen.reset_inks()

@@ -78,8 +78,8 @@ class Window:
 class Text:
     """Characters on the screen, and a transcript of them."""
 
-    def __init__(self, cpu: WorkClock, screen: Screen, graphics: Graphics) -> None:
-        self._cpu, self._screen, self._graphics = cpu, screen, graphics
+    def __init__(self, clock: WorkClock, screen: Screen, graphics: Graphics) -> None:
+        self._clock, self._screen, self._graphics = clock, screen, graphics
         self._transcript = bytearray()
         self._control = bytearray()  # a control code that still lacks parameters
         self.reset()
@@ -142,7 +142,7 @@ class Text:
             if window.tagged:
                 self._graphics.write(self._glyphs[code])
             elif control or code < FIRST_PRINTABLE:
-                self._cpu.spend(CONTROL_TIME)
+                self._clock.spend(CONTROL_TIME)
                 control.append(code)
                 if len(control) > _PARAMETERS.get(control[0], 0):
                     if window.enabled or control[0] == _ENABLE:
@@ -155,7 +155,7 @@ class Text:
         """The character at the cursor, if the pixels there make one."""
         window = self.windows[stream]
         pens = self._screen.pens_in(*self._cell(window))
-        self._cpu.spend(READ_TIME)
+        self._clock.spend(READ_TIME)
         count = PENS[self._screen.mode]
         in_pen = self._character_like(pens == window.pen % count)
         if in_pen not in (None, SPACE):
@@ -168,7 +168,7 @@ class Text:
         window = self.windows[stream]
         cell = self._screen.box(*self._cell(window))
         swap = self._screen.solid(window.pen) ^ self._screen.solid(window.paper)
-        self._cpu.store(cell, self._cpu.read(cell) ^ swap)
+        self._clock.store(cell, self._clock.read(cell) ^ swap)
 
     def _character_like(self, dots: np.ndarray) -> int | None:
         codes = np.flatnonzero((self._glyphs == np.packbits(dots)).all(axis=1)).tolist()
@@ -198,9 +198,9 @@ class Text:
         screen = self._screen
         cell = screen.box(*self._cell(window))
         dots = _SPREAD[screen.mode][self._glyphs[code]]
-        behind = self._cpu.read(cell) if window.transparent else screen.solid(window.paper)
+        behind = self._clock.read(cell) if window.transparent else screen.solid(window.paper)
         data = dots & screen.solid(window.pen) | ~dots & behind
-        self._cpu.store(cell, data, CHARACTER_TIME[screen.mode])
+        self._clock.store(cell, data, CHARACTER_TIME[screen.mode])
         window.column += 1
 
     def _erase(self, window: Window, left: int, right: int, top: int, bottom: int) -> None:

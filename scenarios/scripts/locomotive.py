@@ -70,9 +70,9 @@ class LocomotiveScript(Script):
         basic = self.basic
         basic.run(end)
         self._share_library()
-        self.due = NEVER if basic.ended and basic.cpu.time <= end else basic.cpu.time
+        self.due = NEVER if basic.ended and basic.clock.time <= end else basic.clock.time
         if basic.error and self.due == NEVER and not self.finished:
-            basic.cpu.catch_up(end)
+            basic.clock.catch_up(end)
             self.finished = True
             raise basic.error
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+import cpcsim.basic.interpreter  # noqa: F401 - it registers every keyword
 from beamcore.errors import InputError
 from cpcsim.basic import keywords
 from cpcsim.basic.parser import FUNCTIONS, STATEMENTS

@@ -41,5 +41,5 @@ def test_program(name, tmp_path):
         pens = unpack_pixels(screen(run), run.machine.mode)
         with Image.open(PROGRAMS / f"{name}.png") as picture:
             assert np.array_equal(pens.repeat(640 // pens.shape[1], axis=1), picture)
-    took = interpreter(run).cpu.time - start
+    took = interpreter(run).clock.time - start
     assert abs(took - recorded["us"]) <= 0.1 * recorded["us"] + START_JITTER

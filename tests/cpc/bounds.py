@@ -36,7 +36,7 @@ def argument(parameter):
 
 CALLS = st.one_of(
     st.tuples(st.just(command), *map(argument, form.parameters))
-    for command, forms in Units(installed()._work, None).forms().items()
+    for command, forms in Units(installed()._ctx, None).forms().items()
     for form in forms.values()
 )
 POKES = st.tuples(
@@ -102,7 +102,7 @@ def test_any_calls(calls, version, moved, noise, mode):
     for call in calls:
         with contextlib.suppress(InputError):
             lib.call(*call)
-        assert machine.cycle == lib.processor.time
+        assert machine.cycle == lib.clock.time
     assert len(lib.sequences()) <= layout.SEQUENCES
     for sprite in lib.sprites():
         image = lib.image(sprite.image)

@@ -66,7 +66,7 @@ def test_queued_commands_see_each_other():
     stepped, queued, word = calls(installed(), *SCENE), installed(), Ref()
     for call in SCENE:
         queued.start(*call)
-    assert (queued.machine.cycle, queued.processor.time) == (0, stepped.machine.cycle)
+    assert (queued.machine.cycle, queued.clock.time) == (0, stepped.machine.cycle)
     assert not screen(queued).any()
     queued.call("PEEK", SCREEN, word)
     assert word.value == 0x1234
@@ -79,7 +79,7 @@ def test_queued_commands_see_each_other():
 def test_the_processor_sets_the_pace(keywords, pace):
     machine = cpcsim.Machine()
     machine.out(0x7F00, 0x8C)
-    lib = cpcsim.EightBP(machine, assembled("mode0"), processor=WorkClock(machine, **keywords))
+    lib = cpcsim.EightBP(machine, assembled("mode0"), clock=WorkClock(machine, **keywords))
     plain = calls(installed(), *SCENE)
     assert np.array_equal(screen(calls(lib, *SCENE)), screen(plain))
     assert machine.cycle == pytest.approx(pace * plain.machine.cycle, rel=0.001)
@@ -102,7 +102,7 @@ def test_sync_waits_for_the_flyback_unless_it_is_on():
     lib, flyback = installed(), cpcsim.Machine().cycles_to_frame
     lib.start("PRINTSPALL", 0, 1)
     lib.start("PRINTSPALL")
-    assert lib.processor.time == flyback + FRAME_CYCLES + 1470
+    assert lib.clock.time == flyback + FRAME_CYCLES + 1470
     lib.machine.step(flyback + 2 * FRAME_CYCLES + 1000)
     lib.call("PRINTSPALL")
     assert lib.machine.cycle == flyback + 2 * FRAME_CYCLES + 1000 + 1470
@@ -197,7 +197,7 @@ def test_a_bad_call_is_explained_and_takes_no_time(call, words):
     lib = installed()
     with pytest.raises(InputError, match=words):
         lib.call(*call)
-    assert lib.processor.time == 0
+    assert lib.clock.time == 0
 
 
 def test_the_limit_of_text():

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Generator
-from typing import TYPE_CHECKING
 
 from beamcore.errors import InputError
 from cpcsim.basic import costs, numbers, using
@@ -14,20 +13,17 @@ from cpcsim.basic.parser import (
     STREAMS,
     WINDOWS,
     Parser,
-    Step,
     compiles,
     failing,
 )
 from cpcsim.basic.program import Item, items
+from cpcsim.basic.state import State, Step, Waiting
 from cpcsim.basic.statements.plain import command
 from cpcsim.basic.values import Place, Value, checked_string, from_item
 from cpcsim.basic.variables import INTEGER, MAX_STRING, REAL, STRING, Variable
 from cpcsim.firmware.keyboard import DELETE, ENTER, ESCAPE
 from cpcsim.firmware.text import Window
 from cpcsim.hardware import FRAME_CYCLES
-
-if TYPE_CHECKING:
-    from cpcsim.basic.interpreter import Interpreter, Waiting
 
 NEW_LINE = "\r\n"
 _EDITING_KEYS = "\xe0"  # from here up: Copy, the arrows and Escape
@@ -41,8 +37,8 @@ Part = Callable[["_Layout"], str]
 class _Layout:
     """The rules that BASIC adds to the firmware's, in one window."""
 
-    def __init__(self, basic: "Interpreter", stream: int) -> None:
-        self._basic, self._stream = basic, stream
+    def __init__(self, state: State, stream: int) -> None:
+        self._state, self._stream = state, stream
 
     def item(self, text: str) -> str:
         """Only what comes before any control code has to fit the line."""
@@ -50,7 +46,7 @@ class _Layout:
         return text if self._fits(len(printable) - printable.count("\1")) else NEW_LINE + text
 
     def comma(self) -> str:
-        zone = self._basic.zone
+        zone = self._state.zone
         gap = zone - (self._window.x - 1) % zone
         return " " * gap if self._fits(gap + zone) else NEW_LINE
 
@@ -63,24 +59,24 @@ class _Layout:
 
     @property
     def _window(self) -> Window:
-        return self._basic.firmware.text.windows[self._stream]
+        return self._state.firmware.text.windows[self._stream]
 
     def _fits(self, length: int) -> bool:
         window = self._window
         return window.x == 1 or window.x + length - 1 <= window.width
 
 
-def _printing(basic: "Interpreter", stream: int, parts: list[Part]) -> "Waiting":
+def _printing(state: State, stream: int, parts: list[Part]) -> Waiting:
     """One statement can take minutes, so frames pass while it does."""
     if stream not in WINDOWS:
         fix = "Print to a window, #0 to #7."
         raise InputError(f"#{stream} is the printer or a file, and there is none", fix=fix)
-    cpu, layout = basic.cpu, _Layout(basic, stream)
+    clock, layout = state.clock, _Layout(state, stream)
     for part in parts:
         for character in part(layout):
-            cpu.spend(costs.PRINT_CHARACTER)
-            basic.firmware.text.write(stream, character)
-            if cpu.time - cpu.machine.cycle > _LEAD:
+            clock.spend(costs.PRINT_CHARACTER)
+            state.firmware.text.write(stream, character)
+            if clock.time - clock.machine.cycle > _LEAD:
                 yield
 
 
@@ -90,7 +86,7 @@ def _new_line(_: _Layout) -> str:
 
 @compiles(STATEMENTS, "PRINT")
 def _print(parser: Parser) -> Step:
-    basic, stream = parser.basic, parser.stream(STREAMS)
+    state, stream = parser.state, parser.stream(STREAMS)
     parser.time += costs.PRINT
     parts: list[Part] = []
     ends_line = True
@@ -106,7 +102,7 @@ def _print(parser: Parser) -> Step:
         fail = failing(fault)
         parts.append(lambda _: fail())
     parts += [_new_line] * ends_line
-    return lambda: basic.wait(_printing(basic, stream(), parts))
+    return lambda: state.wait(_printing(state, stream(), parts))
 
 
 def _part(parser: Parser) -> Part:
@@ -119,10 +115,10 @@ def _part(parser: Parser) -> Part:
         parser.expect(")")
         move = _Layout.spaces if gap.kind == "SPC" else _Layout.tab
         return lambda layout: move(layout, count())
-    basic, (get, kind, _) = parser.basic, parser.expression()
+    state, (get, kind, _) = parser.state, parser.expression()
     if kind == STRING:
         return lambda layout: layout.item(get())
-    return lambda layout: layout.item(number_text(basic, get()) + " ")
+    return lambda layout: layout.item(number_text(state, get()) + " ")
 
 
 def _using(parser: Parser) -> tuple[Part, bool]:
@@ -138,7 +134,7 @@ def _using(parser: Parser) -> tuple[Part, bool]:
 
 @compiles(STATEMENTS, "WRITE")
 def _write(parser: Parser) -> Step:
-    basic, stream = parser.basic, parser.stream(STREAMS)
+    state, stream = parser.state, parser.stream(STREAMS)
     values: list[Value] = []
     while not parser.at("end") and (not values or parser.accept(",", ";")):
         values.append(parser.expression())
@@ -148,13 +144,13 @@ def _write(parser: Parser) -> Step:
             f'"{get()}"' if kind == STRING else numbers.written(get()) for get, kind, _ in values
         )
 
-    return lambda: basic.wait(_printing(basic, stream(), [listed, _new_line]))
+    return lambda: state.wait(_printing(state, stream(), [listed, _new_line]))
 
 
 @compiles(STATEMENTS, "INPUT", "LINE")
 def _input(parser: Parser) -> Step:
     whole_line = parser.keyword == "LINE" and bool(parser.expect("INPUT"))
-    basic, stream = parser.basic, parser.stream(STREAMS)
+    state, stream = parser.state, parser.stream(STREAMS)
     ending, prompt = "" if parser.accept(";") else NEW_LINE, "" if whole_line else "? "
     if given := parser.accept("string"):
         prompt = checked_string(given.value) + ("? " if parser.expect(";", ",").kind == ";" else "")
@@ -162,34 +158,34 @@ def _input(parser: Parser) -> Step:
     if whole_line and places[0].kind != STRING:
         raise Fault(Code.TYPE_MISMATCH, "LINE INPUT reads a string")
 
-    def ask(window: int) -> "Waiting":
+    def ask(window: int) -> Waiting:
         if window not in WINDOWS:
             raise Fault(Code.FILE_NOT_OPEN)
         while True:
-            reply = yield from _read_line(basic, window, prompt, ending)
+            reply = yield from _read_line(state, window, prompt, ending)
             if reply is None or _assign(places, [Item(reply)] if whole_line else items(reply)):
                 return
-            basic.firmware.text.write(window, "?Redo from start" + NEW_LINE)
+            state.firmware.text.write(window, "?Redo from start" + NEW_LINE)
 
-    return lambda: basic.wait(ask(stream()))
+    return lambda: state.wait(ask(stream()))
 
 
 @compiles(STATEMENTS, "RANDOMIZE")
 def _randomize(parser: Parser) -> Step:
-    basic = parser.basic
+    state = parser.state
     if not parser.at("end"):
         seed = parser.argument(REAL)
-        by_chance = any(it.kind == "TIME" for it in basic.program.statements[parser.index].tokens)
-        return lambda: basic.random.seed(seed(), by_chance=by_chance)
+        by_chance = any(it.kind == "TIME" for it in state.program.statements[parser.index].tokens)
+        return lambda: state.random.seed(seed(), by_chance=by_chance)
 
-    def ask() -> "Waiting":
+    def ask() -> Waiting:
         answer = Place(Variable(REAL, [0.0]), lambda: 0)
         while True:
-            reply = yield from _read_line(basic, 0, "Random number seed ? ", NEW_LINE)
+            reply = yield from _read_line(state, 0, "Random number seed ? ", NEW_LINE)
             if _assign([answer], [Item(reply or "")]):
-                return basic.random.seed(answer.variable.values[0])
+                return state.random.seed(answer.variable.values[0])
 
-    return lambda: basic.wait(ask())
+    return lambda: state.wait(ask())
 
 
 def _assign(places: list[Place], replies: list[Item]) -> bool:
@@ -204,10 +200,10 @@ def _assign(places: list[Place], replies: list[Item]) -> bool:
 
 
 def _read_line(
-    basic: "Interpreter", stream: int, prompt: str, ending: str
+    state: State, stream: int, prompt: str, ending: str
 ) -> Generator[None, None, str | None]:
     """Let the user type and delete until Enter. Escape breaks into the program, and gives None."""
-    text, keyboard, line = basic.firmware.text, basic.firmware.keyboard, ""
+    text, keyboard, line = state.firmware.text, state.firmware.keyboard, ""
     text.write(stream, prompt)
     while True:
         if not keyboard.buffer:
@@ -220,7 +216,7 @@ def _read_line(
             text.note(line)
             text.write(stream, ending)
             return line
-        if key == ESCAPE and basic.interrupt():
+        if key == ESCAPE and state.interrupt():
             return None
         if key == DELETE:
             text.show(stream, "\b\x10" if line else "")
@@ -230,4 +226,4 @@ def _read_line(
             line += key
 
 
-command("ZONE", [POSITIVE_BYTE], lambda basic, width: setattr(basic, "zone", width))
+command("ZONE", [POSITIVE_BYTE], lambda state, width: setattr(state, "zone", width))

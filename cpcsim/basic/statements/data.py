@@ -13,10 +13,10 @@ from cpcsim.basic.parser import (
     POSITIVE_BYTE,
     STATEMENTS,
     Parser,
-    Step,
     compiles,
     failing,
 )
+from cpcsim.basic.state import Step
 from cpcsim.basic.statements.plain import command
 from cpcsim.basic.values import Getter, Value, converted, from_item
 from cpcsim.basic.variables import INTEGER, REAL, STRING, Variable
@@ -65,21 +65,21 @@ def _overwrite(parser: Parser) -> Step:
 
 @compiles(STATEMENTS, "DIM")
 def _dimension(parser: Parser) -> Step:
-    variables = parser.basic.variables
+    variables = parser.state.variables
     arrays = parser.listed(lambda: (variables.array(parser.name()), parser.subscripts()))
-    cpu = parser.basic.cpu
+    clock = parser.state.clock
 
     def step() -> None:
         for array, bounds in arrays:
             variables.dimension(array, [bound() for bound in bounds])
-            cpu.spend(costs.USUAL + costs.NEW_ELEMENT * len(array.values))
+            clock.spend(costs.USUAL + costs.NEW_ELEMENT * len(array.values))
 
     return step
 
 
 @compiles(STATEMENTS, "ERASE")
 def _erase(parser: Parser) -> Step:
-    variables = parser.basic.variables
+    variables = parser.state.variables
     arrays = parser.listed(lambda: variables.array(parser.name()))
 
     def step() -> None:
@@ -102,58 +102,58 @@ def _define_types(parser: Parser) -> Step:
             raise parser.error("the letters are in the wrong order")
         return map(chr, range(first, last + 1))
 
-    basic, kind = parser.basic, _TYPES[parser.keyword]
+    state, kind = parser.state, _TYPES[parser.keyword]
     letters = [each for letters in parser.listed(span) for each in letters]
-    return lambda: basic.define_types(letters, kind)
+    return lambda: state.define_types(letters, kind)
 
 
 @compiles(STATEMENTS, "CLEAR")
 def _clear(parser: Parser) -> Step:
     if parser.accept("INPUT"):
-        return parser.basic.firmware.keyboard.buffer.clear
-    return parser.basic.clear
+        return parser.state.firmware.keyboard.buffer.clear
+    return parser.state.clear
 
 
 @compiles(STATEMENTS, "READ")
 def _read(parser: Parser) -> Step:
-    basic, program, places = parser.basic, parser.basic.program, parser.listed(parser.place)
+    state, program, places = parser.state, parser.state.program, parser.listed(parser.place)
     data = program.data
     parser.time += sum(costs.READ[place.kind] for place in places)
 
     def step() -> None:
         for place in places:
             at = place.element()
-            if basic.next_datum == len(data):
+            if state.next_datum == len(data):
                 raise Fault(Code.DATA_EXHAUSTED, f"all {len(data)} items have been read")
-            statement, item = data[basic.next_datum]
-            if basic.data_search <= statement:
-                basic.cpu.spend(program.scan_time(basic.data_search, statement))
-                basic.data_search = statement + 1
+            statement, item = data[state.next_datum]
+            if state.data_search <= statement:
+                state.clock.spend(program.scan_time(state.data_search, statement))
+                state.data_search = statement + 1
             try:
                 place.variable.values[at] = from_item(item, place.kind)
             except Fault as fault:
                 line = program.statements[statement].line
                 blamed = line if fault.number == Code.SYNTAX_ERROR else None
                 raise Fault(fault.number, fault.detail, blamed) from None
-            basic.next_datum += 1
+            state.next_datum += 1
 
     return step
 
 
 @compiles(STATEMENTS, "RESTORE")
 def _restore(parser: Parser) -> Step:
-    basic, program = parser.basic, parser.basic.program
+    state, program = parser.state, parser.state.program
     start = 0 if parser.at("end") else program.start_of(parser.line_number())
     first = bisect.bisect_left(program.data, start, key=lambda datum: datum.statement)
 
     def step() -> None:
-        basic.next_datum, basic.data_search = first, start
+        state.next_datum, state.data_search = first, start
 
     return step
 
 
-command("DEG", [], lambda basic: setattr(basic, "degrees", True))
-command("RAD", [], lambda basic: setattr(basic, "degrees", False))
+command("DEG", [], lambda state: setattr(state, "degrees", True))
+command("RAD", [], lambda state: setattr(state, "degrees", False))
 
 
 @dataclass(slots=True)
@@ -183,7 +183,7 @@ class _Function:
 @compiles(STATEMENTS, "DEF")
 def _define_function(parser: Parser) -> Step:
     parser.expect("FN")
-    basic, name, parameters = parser.basic, parser.name(), []
+    state, name, parameters = parser.state, parser.name(), []
     if parser.accept("("):
         parameters = parser.listed(parser.scalar)
         parser.expect(")")
@@ -197,27 +197,27 @@ def _define_function(parser: Parser) -> Step:
         while not parser.at("end"):
             parser.take()
     function = _Function(parameters, body, parser.time - before)
-    parser.time = before + basic.program.scan_time(parser.index, parser.index + 1)
+    parser.time = before + state.program.scan_time(parser.index, parser.index + 1)
 
     def step() -> None:
-        basic.functions[name] = function
+        state.functions[name] = function
 
     return step
 
 
 @compiles(FUNCTIONS, "FN")
 def _call_function(parser: Parser) -> Value:
-    basic, cpu, name, arguments = parser.basic, parser.basic.cpu, parser.name(), []
+    state, clock, name, arguments = parser.state, parser.state.clock, parser.name(), []
     if parser.accept("("):
         arguments = parser.listed(parser.expression)
         parser.expect(")")
 
     def get() -> Any:
-        if name not in basic.functions:
+        if name not in state.functions:
             raise Fault(Code.UNKNOWN_USER_FUNCTION, f"no DEF FN{name} has run")
-        function = basic.functions[name]
-        cpu.spend(function.time + costs.PARAMETER * len(arguments))
-        if cpu.time - cpu.machine.cycle > MAX_FUNCTION_TIME:
+        function = state.functions[name]
+        clock.spend(function.time + costs.PARAMETER * len(arguments))
+        if clock.time - clock.machine.cycle > MAX_FUNCTION_TIME:
             raise Fault(Code.MEMORY_FULL, "functions call each other too often")
         return function(arguments)
 

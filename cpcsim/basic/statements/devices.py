@@ -1,18 +1,15 @@
 """Statements that hand their arguments to the firmware: the screen, graphics, keys and sound."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from cpcsim.basic import costs
 from cpcsim.basic.errors import Code, Fault
-from cpcsim.basic.parser import BYTE, POSITIVE_BYTE, STATEMENTS, WINDOWS, Parser, Step, compiles
+from cpcsim.basic.parser import BYTE, POSITIVE_BYTE, STATEMENTS, WINDOWS, Parser, compiles
+from cpcsim.basic.state import State, Step
 from cpcsim.basic.statements.plain import calling, command
 from cpcsim.basic.values import Getter
 from cpcsim.basic.variables import INTEGER, STRING, TOP_OF_MEMORY
 from cpcsim.firmware.graphics import Graphics
-
-if TYPE_CHECKING:
-    from cpcsim.basic.interpreter import Interpreter
 
 PEN, COLOUR, FLAG, INK_MODE, ENVELOPE = range(16), range(32), range(2), range(4), range(16)
 _POINT = (INTEGER, INTEGER)
@@ -35,31 +32,29 @@ def _nothing(*_: object) -> None:
 # Text
 
 
-def _pen(
-    basic: "Interpreter", stream: int, pen: int | None = None, transparent: int | None = None
-) -> None:
-    _update(basic.firmware.text.windows[stream], pen=pen, transparent=transparent)
+def _pen(state: State, stream: int, pen: int | None = None, transparent: int | None = None) -> None:
+    _update(state.firmware.text.windows[stream], pen=pen, transparent=transparent)
 
 
-def _window(basic: "Interpreter", stream: int, *edges: int) -> None:
-    basic.firmware.text.set_window(stream, *(edge - 1 for edge in edges))
+def _window(state: State, stream: int, *edges: int) -> None:
+    state.firmware.text.set_window(stream, *(edge - 1 for edge in edges))
 
 
-def _swap_windows(basic: "Interpreter", first: int, second: int = 0) -> None:
-    windows = basic.firmware.text.windows
+def _swap_windows(state: State, first: int, second: int = 0) -> None:
+    windows = state.firmware.text.windows
     windows[first], windows[second] = windows[second], windows[first]
 
 
-def _symbol(basic: "Interpreter", code: int, *rows: int | None) -> None:
-    text = basic.firmware.text
+def _symbol(state: State, code: int, *rows: int | None) -> None:
+    text = state.firmware.text
     if code < text.first_symbol:
         raise Fault(Code.IMPROPER_ARGUMENT, f"character {code} needs SYMBOL AFTER {code} first")
     text.define(code, *(row or 0 for row in rows))
 
 
-def _symbol_after(basic: "Interpreter", code: int) -> None:
+def _symbol_after(state: State, code: int) -> None:
     """The definitions sit just above HIMEM, unless MEMORY has moved that."""
-    text, variables = basic.firmware.text, basic.variables
+    text, variables = state.firmware.text, state.variables
     if variables.himem == TOP_OF_MEMORY + (text.first_symbol - _USUAL_SYMBOLS) * _GLYPH_BYTES:
         variables.himem += (code - text.first_symbol) * _GLYPH_BYTES
     text.define_from(code)
@@ -81,21 +76,21 @@ def _compile_symbol(parser: Parser) -> Step:
     return calling(parser, _symbol, parser.arguments([BYTE], [BYTE] * _GLYPH_BYTES))
 
 
-command("MODE", [range(3)], lambda basic, mode: basic.firmware.text.set_mode(mode))
-command("INK", [PEN, COLOUR], lambda basic, *ink: basic.firmware.screen.set_ink(*ink), [COLOUR])
-command("BORDER", [COLOUR], lambda basic, *ink: basic.firmware.screen.set_border(*ink), [COLOUR])
-command("FRAME", [], lambda basic: basic.firmware.screen.wait_for_flyback())
-command("CLS", [], lambda basic, stream: basic.firmware.text.clear(stream), stream=True)
+command("MODE", [range(3)], lambda state, mode: state.firmware.text.set_mode(mode))
+command("INK", [PEN, COLOUR], lambda state, *ink: state.firmware.screen.set_ink(*ink), [COLOUR])
+command("BORDER", [COLOUR], lambda state, *ink: state.firmware.screen.set_border(*ink), [COLOUR])
+command("FRAME", [], lambda state: state.firmware.screen.wait_for_flyback())
+command("CLS", [], lambda state, stream: state.firmware.text.clear(stream), stream=True)
 command("PEN", [], _pen, [PEN, FLAG], stream=True)
 command(
-    "PAPER", [PEN], lambda b, n, pen: _update(b.firmware.text.windows[n], paper=pen), stream=True
+    "PAPER", [PEN], lambda s, n, pen: _update(s.firmware.text.windows[n], paper=pen), stream=True
 )
-command("TAG", [], lambda b, n: _update(b.firmware.text.windows[n], tagged=True), stream=True)
-command("TAGOFF", [], lambda b, n: _update(b.firmware.text.windows[n], tagged=False), stream=True)
+command("TAG", [], lambda s, n: _update(s.firmware.text.windows[n], tagged=True), stream=True)
+command("TAGOFF", [], lambda s, n: _update(s.firmware.text.windows[n], tagged=False), stream=True)
 command(
     "LOCATE",
     [POSITIVE_BYTE] * 2,
-    lambda basic, stream, x, y: basic.firmware.text.windows[stream].locate(x, y),
+    lambda state, stream, x, y: state.firmware.text.windows[stream].locate(x, y),
     stream=True,
 )
 command("CURSOR", [], _nothing, [FLAG, FLAG])
@@ -109,38 +104,38 @@ def _at_point(keyword: str, action: Callable[[Graphics, int, int], None]) -> Non
     """A statement, and its relative form, which ends in R."""
 
     def absolute(
-        basic: "Interpreter", x: int, y: int, pen: int | None = None, ink_mode: int | None = None
+        state: State, x: int, y: int, pen: int | None = None, ink_mode: int | None = None
     ) -> None:
-        _update(basic.firmware.graphics, pen=pen, ink_mode=ink_mode)
-        action(basic.firmware.graphics, x, y)
+        _update(state.firmware.graphics, pen=pen, ink_mode=ink_mode)
+        action(state.firmware.graphics, x, y)
 
-    def relative(basic: "Interpreter", x: int, y: int, *style: int | None) -> None:
-        graphics = basic.firmware.graphics
-        absolute(basic, graphics.x + x, graphics.y + y, *style)
+    def relative(state: State, x: int, y: int, *style: int | None) -> None:
+        graphics = state.firmware.graphics
+        absolute(state, graphics.x + x, graphics.y + y, *style)
 
     command(keyword, _POINT, absolute, [PEN, INK_MODE])
     command(keyword + "R", _POINT, relative, [PEN, INK_MODE])
 
 
-def _clear_graphics(basic: "Interpreter", paper: int | None = None) -> None:
-    _update(basic.firmware.graphics, paper=paper)
-    basic.firmware.graphics.clear()
+def _clear_graphics(state: State, paper: int | None = None) -> None:
+    _update(state.firmware.graphics, paper=paper)
+    state.firmware.graphics.clear()
 
 
-def _origin(basic: "Interpreter", x: int, y: int, *edges: int) -> None:
+def _origin(state: State, x: int, y: int, *edges: int) -> None:
     if edges:
-        basic.firmware.graphics.set_window(*edges)
-    basic.firmware.graphics.set_origin(x, y)
+        state.firmware.graphics.set_window(*edges)
+    state.firmware.graphics.set_origin(x, y)
 
 
-def _graphics_pen(basic: "Interpreter", pen: int | None = None, clear: int | None = None) -> None:
-    _update(basic.firmware.graphics, pen=pen, transparent=clear)
+def _graphics_pen(state: State, pen: int | None = None, clear: int | None = None) -> None:
+    _update(state.firmware.graphics, pen=pen, transparent=clear)
 
 
-def _mask(basic: "Interpreter", dashes: int | None = None, first: int | None = None) -> None:
+def _mask(state: State, dashes: int | None = None, first: int | None = None) -> None:
     if dashes is not None:
-        basic.firmware.graphics.set_dashes(dashes)
-    _update(basic.firmware.graphics, first_point=first)
+        state.firmware.graphics.set_dashes(dashes)
+    _update(state.firmware.graphics, first_point=first)
 
 
 @compiles(STATEMENTS, "ORIGIN")
@@ -156,14 +151,14 @@ def _compile_graphics(parser: Parser) -> Step:
     if parser.expect("PEN", "PAPER").kind == "PEN":
         return calling(parser, _graphics_pen, parser.arguments([], [PEN, FLAG]))
     paper = parser.arguments([PEN])
-    return calling(parser, lambda basic, pen: _update(basic.firmware.graphics, paper=pen), paper)
+    return calling(parser, lambda state, pen: _update(state.firmware.graphics, paper=pen), paper)
 
 
 _at_point("MOVE", Graphics.move)
 _at_point("PLOT", Graphics.plot)
 _at_point("DRAW", Graphics.draw)
 command("CLG", [], _clear_graphics, [PEN])
-command("FILL", [PEN], lambda basic, pen: basic.firmware.graphics.fill(pen))
+command("FILL", [PEN], lambda state, pen: state.firmware.graphics.fill(pen))
 command("MASK", [], _mask, [BYTE, FLAG])
 
 
@@ -172,7 +167,7 @@ command("MASK", [], _mask, [BYTE, FLAG])
 
 @compiles(STATEMENTS, "SPEED")
 def _speed(parser: Parser) -> Step:
-    firmware, what = parser.basic.firmware, parser.expect("INK", "KEY", "WRITE").kind
+    firmware, what = parser.state.firmware, parser.expect("INK", "KEY", "WRITE").kind
     if what == "WRITE":
         return calling(parser, _nothing, parser.arguments([FLAG]))
     owner = firmware.screen if what == "INK" else firmware.keyboard
@@ -193,7 +188,7 @@ def _key(parser: Parser) -> Step:
 
 @compiles(STATEMENTS, "SOUND")
 def _sound(parser: Parser) -> Step:
-    basic, sound = parser.basic, parser.basic.firmware.sound
+    state, sound = parser.state, parser.state.firmware.sound
     optional = (INTEGER, range(16), ENVELOPE, ENVELOPE, range(32))
     getters = parser.arguments([BYTE, range(4096)], optional)
     parser.time += costs.keyword("SOUND")
@@ -201,10 +196,10 @@ def _sound(parser: Parser) -> Step:
     def step() -> int | None:
         flags, _, duration, _, envelope, *_ = *(get() for get in getters), None, None, None
         note = flags, _USUAL_DURATION if duration is None else duration, envelope or 0
-        for flag, event in basic.events.sound.items():
+        for flag, event in state.events.sound.items():
             if flags & flag:
                 event.stop()
-        return None if sound.add(*note) else basic.index  # again, until there is room
+        return None if sound.add(*note) else state.index  # again, until there is room
 
     return step
 
@@ -219,13 +214,13 @@ def _envelope(parser: Parser) -> Step:
         sections.append(parser.arguments([INTEGER] * 2 if absolute else [BYTE, INTEGER, BYTE]))
     timed = parser.keyword == "ENV"
 
-    def define(basic: "Interpreter", envelope: int) -> None:
+    def define(state: State, envelope: int) -> None:
         values = [[get() for get in section] for section in sections]
         ticks = sum((each[0] or 1) * (each[2] or 256) for each in values if len(each) == 3)
         if timed:
-            basic.firmware.sound.envelopes[envelope] = ticks
+            state.firmware.sound.envelopes[envelope] = ticks
 
     return calling(parser, define, [number])
 
 
-command("RELEASE", [range(8)], lambda basic, flags: basic.firmware.sound.release(flags))
+command("RELEASE", [range(8)], lambda state, flags: state.firmware.sound.release(flags))

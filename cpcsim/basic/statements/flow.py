@@ -3,8 +3,9 @@
 from cpcsim.basic import costs, numbers
 from cpcsim.basic.errors import Code, Fault
 from cpcsim.basic.numbers import Number
-from cpcsim.basic.parser import BYTE, NUMBER, STATEMENTS, Parser, Step, compiles, nothing
+from cpcsim.basic.parser import BYTE, NUMBER, STATEMENTS, Parser, compiles, nothing
 from cpcsim.basic.stack import Call, Loop
+from cpcsim.basic.state import Step
 from cpcsim.basic.statements import interrupts
 from cpcsim.basic.values import constant
 from cpcsim.basic.variables import REAL, STRING
@@ -12,25 +13,25 @@ from cpcsim.basic.variables import REAL, STRING
 
 @compiles(STATEMENTS, "REM", "'", "DATA")
 def _remark(parser: Parser) -> Step:
-    text = parser.basic.program.statements[parser.index].tokens[0].value
+    text = parser.state.program.statements[parser.index].tokens[0].value
     parser.time += costs.SCAN_CHARACTER * len(text) + costs.GOTO * (parser.keyword == "'")
     return nothing
 
 
 @compiles(STATEMENTS, "END", "NEW")
 def _end(parser: Parser) -> Step:
-    return parser.basic.end
+    return parser.state.end
 
 
 @compiles(STATEMENTS, "STOP")
 def _stop(parser: Parser) -> Step:
-    basic, text = parser.basic, parser.basic.firmware.text
+    state, text = parser.state, parser.state.firmware.text
 
     def step() -> int:
         window = text.windows[0]
         window.tagged, window.enabled = False, True
-        text.write(0, "\r\n" * (window.x > 1) + f"Break in {basic.line}")
-        return basic.end()
+        text.write(0, "\r\n" * (window.x > 1) + f"Break in {state.line}")
+        return state.end()
 
     return step
 
@@ -44,11 +45,11 @@ def _goto(parser: Parser) -> Step:
 @compiles(STATEMENTS, "GOSUB")
 def _gosub(parser: Parser) -> Step:
     parser.time += costs.GOSUB
-    basic, target, call = parser.basic, parser.target(), Call(parser.index + 1)
+    state, target, call = parser.state, parser.target(), Call(parser.index + 1)
 
     def step() -> int:
         index = target()
-        basic.stack.push(call)
+        state.stack.push(call)
         return index
 
     return step
@@ -57,13 +58,13 @@ def _gosub(parser: Parser) -> Step:
 @compiles(STATEMENTS, "RETURN")
 def _return(parser: Parser) -> Step:
     parser.time += costs.RETURN
-    basic = parser.basic
+    state = parser.state
 
     def step() -> int:
-        back, priority = basic.stack.leave_routine()
+        back, priority = state.stack.leave_routine()
         if priority is not None:
-            basic.events.priority, basic.events.enabled = priority, True
-            basic.look_up()
+            state.events.priority, state.events.enabled = priority, True
+            state.request_poll()
         return back
 
     return step
@@ -73,7 +74,7 @@ def _return(parser: Parser) -> Step:
 def _on(parser: Parser) -> Step:
     if event := parser.accept(*interrupts.ON):
         return interrupts.ON[event.kind](parser)
-    basic, choice = parser.basic, parser.argument(BYTE)
+    state, choice = parser.state, parser.argument(BYTE)
     call = Call(parser.index + 1) if parser.expect("GOTO", "GOSUB").kind == "GOSUB" else None
     targets = parser.listed(parser.target)
     parser.time += costs.ON + costs.SCAN_TOKEN * len(targets)
@@ -83,7 +84,7 @@ def _on(parser: Parser) -> Step:
             return None
         index = targets[chosen - 1]()
         if call:
-            basic.stack.push(call)
+            state.stack.push(call)
         return index
 
     return step
@@ -92,7 +93,7 @@ def _on(parser: Parser) -> Step:
 @compiles(STATEMENTS, "IF")
 def _if(parser: Parser) -> Step:
     parser.time += costs.IF
-    cpu, program, test = parser.basic.cpu, parser.basic.program, parser.argument(NUMBER)
+    clock, program, test = parser.state.clock, parser.state.program, parser.argument(NUMBER)
     parser.expect("THEN")
     otherwise = program.otherwise(parser.index)
     skipping = program.scan_time(parser.index + 1, otherwise)
@@ -100,7 +101,7 @@ def _if(parser: Parser) -> Step:
     def step() -> int | None:
         if test():
             return None
-        cpu.time += int(skipping * cpu.stretch)
+        clock.time += int(skipping * clock.stretch)
         return otherwise
 
     return step
@@ -109,13 +110,13 @@ def _if(parser: Parser) -> Step:
 @compiles(STATEMENTS, "ELSE")
 def _else(parser: Parser) -> Step:
     """It is reached only at the end of the branch before it."""
-    next_line = parser.basic.program.line_after(parser.index)
-    parser.time += parser.basic.program.scan_time(parser.index + 1, next_line)
+    next_line = parser.state.program.line_after(parser.index)
+    parser.time += parser.state.program.scan_time(parser.index + 1, next_line)
     return lambda: next_line
 
 
 def _loop_end(parser: Parser, missing: Code) -> int:
-    program = parser.basic.program
+    program = parser.state.program
     if parser.index not in program.loop_ends:
         raise Fault(missing, f"nothing closes this {parser.keyword}")
     return program.loop_ends[parser.index]
@@ -127,7 +128,7 @@ def _is_over(value: Number, limit: Number, step: Number) -> bool:
 
 @compiles(STATEMENTS, "FOR")
 def _for(parser: Parser) -> Step:
-    basic, start, variable = parser.basic, parser.index, parser.scalar()
+    state, start, variable = parser.state, parser.index, parser.scalar()
     kind, counter = variable.name[-1], variable.values
     if kind == STRING:
         raise Fault(Code.TYPE_MISMATCH, "a loop cannot count with a string")
@@ -137,20 +138,20 @@ def _for(parser: Parser) -> Step:
     limit = parser.argument(kind)
     stride = parser.argument(kind) if parser.accept("STEP") else parser.convert(constant(1), kind)
     end = _loop_end(parser, Code.NEXT_MISSING)
-    parser.time += costs.FOR + costs.NEXT[kind == REAL] + basic.program.scan_time(start + 1, end)
-    closing = Parser(basic, end)
+    parser.time += costs.FOR + costs.NEXT[kind == REAL] + state.program.scan_time(start + 1, end)
+    closing = Parser(state, end)
     closing.take()
     if closing.at("name") and (name := closing.name()) != variable.name:
-        line = basic.program.statements[end].line
+        line = state.program.statements[end].line
         raise Fault(Code.UNEXPECTED_NEXT, f"the loop counts {variable.name}, not {name}", line)
 
     def step() -> int | None:
         value, loop = first(), Loop(start, end, counter, limit(), stride())
         counter[0] = value
-        basic.stack.leave(end)
+        state.stack.leave(end)
         if _is_over(value, loop.limit, loop.step):
             return end + 1
-        basic.stack.push(loop)
+        state.stack.push(loop)
         return None
 
     return step
@@ -158,20 +159,20 @@ def _for(parser: Parser) -> Step:
 
 @compiles(STATEMENTS, "NEXT")
 def _next(parser: Parser) -> Step:
-    basic, cpu, end = parser.basic, parser.basic.cpu, parser.index
+    state, clock, end = parser.state, parser.state.clock, parser.index
     if parser.at("name"):
         parser.name()
         parser.time += costs.NEXT_NAME
     parser.time += costs.NEXT[0]
 
     def step() -> int | None:
-        loop = basic.stack.leave(end)
+        loop = state.stack.leave(end)
         if loop is None:
             raise Fault(Code.UNEXPECTED_NEXT, "the FOR that it belongs to is not open")
         start, _, counter, limit, stride = loop
         value = counter[0] + stride
         if type(value) is float:
-            cpu.spend(costs.NEXT[1] - costs.NEXT[0])
+            clock.spend(costs.NEXT[1] - costs.NEXT[0])
             if abs(value) > numbers.LARGEST:
                 raise Fault(Code.OVERFLOW)
             value = numbers.real(value)
@@ -180,7 +181,7 @@ def _next(parser: Parser) -> Step:
         counter[0] = value
         if _is_over(value, limit, stride):
             return None
-        basic.stack.append(loop)
+        state.stack.append(loop)
         return start + 1
 
     return step
@@ -188,17 +189,17 @@ def _next(parser: Parser) -> Step:
 
 @compiles(STATEMENTS, "WHILE")
 def _while(parser: Parser) -> Step:
-    basic, start, test = parser.basic, parser.index, parser.argument(NUMBER)
+    state, start, test = parser.state, parser.index, parser.argument(NUMBER)
     loop = Loop(start, _loop_end(parser, Code.WEND_MISSING))
-    searching = costs.WHILE_ENTRY + basic.program.scan_time(start + 1, loop.end)
+    searching = costs.WHILE_ENTRY + state.program.scan_time(start + 1, loop.end)
     parser.time += costs.WHILE
 
     def step() -> int | None:
-        if not basic.stack.leave(loop.end):
-            basic.cpu.spend(searching)
+        if not state.stack.leave(loop.end):
+            state.clock.spend(searching)
         if not test():
             return loop.end + 1
-        basic.stack.push(loop)
+        state.stack.push(loop)
         return None
 
     return step
@@ -206,13 +207,13 @@ def _while(parser: Parser) -> Step:
 
 @compiles(STATEMENTS, "WEND")
 def _wend(parser: Parser) -> Step:
-    basic, end = parser.basic, parser.index
+    state, end = parser.state, parser.index
 
     def step() -> int:
-        loop = basic.stack.leave(end)
+        loop = state.stack.leave(end)
         if loop is None:
             raise Fault(Code.UNEXPECTED_WEND, "the WHILE that it belongs to is not open")
-        basic.stack.append(loop)  # so that WHILE knows it need not search again
+        state.stack.append(loop)  # so that WHILE knows it need not search again
         return loop.start
 
     return step

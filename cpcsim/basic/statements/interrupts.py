@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from cpcsim.basic import functions, numbers
 from cpcsim.basic.errors import Code, Fault
-from cpcsim.basic.parser import BYTE, POSITIVE_BYTE, STATEMENTS, Parser, Step, compiles
+from cpcsim.basic.parser import BYTE, POSITIVE_BYTE, STATEMENTS, Parser, compiles
+from cpcsim.basic.state import Step
 from cpcsim.basic.statements.plain import command
 
 #: How the word after ON is compiled.
@@ -13,7 +14,7 @@ ON: dict[str, Callable[[Parser], Step]] = {}
 
 @compiles(STATEMENTS, "AFTER", "EVERY")
 def _timer(parser: Parser) -> Step:
-    basic, repeats = parser.basic, parser.keyword == "EVERY"
+    state, repeats = parser.state, parser.keyword == "EVERY"
     delay = parser.argument(range(numbers.HIGHEST + 1))
     timer = parser.argument(functions.TIMERS) if parser.accept(",") else lambda: 0
     parser.expect("GOSUB")
@@ -21,18 +22,18 @@ def _timer(parser: Parser) -> Step:
 
     def step() -> None:
         frames = delay()
-        basic.events.timers[timer()].start(routine(), frames, frames * repeats)
+        state.events.timers[timer()].start(routine(), frames, frames * repeats)
 
     return step
 
 
 @compiles(STATEMENTS, "DI", "EI")
 def _mask(parser: Parser) -> Step:
-    basic, enabled = parser.basic, parser.keyword == "EI"
+    state, enabled = parser.state, parser.keyword == "EI"
 
     def step() -> None:
-        basic.events.enabled = enabled
-        basic.look_up()
+        state.events.enabled = enabled
+        state.request_poll()
 
     return step
 
@@ -40,28 +41,28 @@ def _mask(parser: Parser) -> Step:
 @compiles(ON, "SQ")
 def _on_sound(parser: Parser) -> Step:
     parser.expect("(")
-    basic, flag = parser.basic, parser.argument(BYTE)
+    state, flag = parser.state, parser.argument(BYTE)
     parser.expect(")")
     parser.expect("GOSUB")
     routine = parser.target()
 
     def step() -> None:
-        basic.events.sound[functions.channel(flag())].start(routine())
-        basic.look_up()
+        state.events.sound[functions.channel(flag())].start(routine())
+        state.request_poll()
 
     return step
 
 
 @compiles(ON, "BREAK")
 def _on_break(parser: Parser) -> Step:
-    basic, action = parser.basic, parser.expect("GOSUB", "CONT", "STOP").kind
+    state, action = parser.state, parser.expect("GOSUB", "CONT", "STOP").kind
     routine = parser.target() if action == "GOSUB" else None
 
     def step() -> None:
-        basic.events.escape_ignored = action == "CONT"
-        basic.events.escape.stop()
+        state.events.escape_ignored = action == "CONT"
+        state.events.escape.stop()
         if routine:
-            basic.events.escape.start(routine())
+            state.events.escape.start(routine())
 
     return step
 
@@ -69,10 +70,10 @@ def _on_break(parser: Parser) -> Step:
 @compiles(ON, "ERROR")
 def _on_error(parser: Parser) -> Step:
     parser.expect("GOTO")
-    basic, routine = parser.basic, _unless_zero(parser)
+    state, routine = parser.state, _unless_zero(parser)
 
     def step() -> None:
-        trap = basic.trap
+        trap = state.trap
         trap.routine = routine() if routine else None
         if not routine and trap.failed is not None:
             raise Fault(trap.number, trap.detail, trap.line)
@@ -82,16 +83,16 @@ def _on_error(parser: Parser) -> Step:
 
 @compiles(STATEMENTS, "RESUME")
 def _resume(parser: Parser) -> Step:
-    basic, onwards = parser.basic, bool(parser.accept("NEXT"))
+    state, onwards = parser.state, bool(parser.accept("NEXT"))
     target = None if onwards or parser.at("end") else _unless_zero(parser)
 
     def step() -> int:
-        failed = basic.trap.failed
+        failed = state.trap.failed
         if failed is None:
             raise Fault(Code.UNEXPECTED_RESUME, "no error is being handled")
-        first, following = basic.program.extent(failed)
+        first, following = state.program.extent(failed)
         index = target() if target else following if onwards else first
-        basic.trap.failed, basic.trap.number = None, 0
+        state.trap.failed, state.trap.number = None, 0
         return index
 
     return step

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from cpcsim.basic import costs
-from cpcsim.basic.parser import STATEMENTS, Kind, Parser, Step, compiles
+from cpcsim.basic.parser import STATEMENTS, Kind, Parser, compiles
+from cpcsim.basic.state import Step
 from cpcsim.basic.values import Getter
 
 Action = Callable[..., object]
@@ -17,7 +18,7 @@ def command(
     *,
     stream: bool = False,
 ) -> None:
-    """`action` is given the interpreter, the stream if there may be one, and the arguments."""
+    """`action` is given the state, the stream if there may be one, and the arguments."""
 
     @compiles(STATEMENTS, keyword)
     def compile_command(parser: Parser) -> Step:
@@ -26,10 +27,10 @@ def command(
 
 
 def calling(parser: Parser, action: Action, getters: Sequence[Getter]) -> Step:
-    basic = parser.basic
+    state = parser.state
     parser.time += costs.keyword(parser.keyword)
 
     def step() -> None:
-        action(basic, *[get() for get in getters])
+        action(state, *[get() for get in getters])
 
     return step

@@ -1,21 +1,19 @@
 """Memory, ports, machine code, resident commands and files."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from beamcore.errors import InputError
 from cpcsim.basic import costs
 from cpcsim.basic.errors import Code, Fault
 from cpcsim.basic.library import Reference
 from cpcsim.basic.numbers import signed, word
-from cpcsim.basic.parser import BYTE, STATEMENTS, WORD, Parser, Step, compiles
+from cpcsim.basic.parser import BYTE, STATEMENTS, WORD, Parser, compiles
+from cpcsim.basic.state import State, Step, Waiting
 from cpcsim.basic.statements.plain import command
 from cpcsim.basic.values import Getter, conversion_time
 from cpcsim.basic.variables import INTEGER, PROGRAM_START, STRING, TOP_OF_MEMORY
 from cpcsim.firmware.system import KEY_WAITS
-
-if TYPE_CHECKING:
-    from cpcsim.basic.interpreter import Interpreter, Waiting
 
 MAX_ARGUMENTS = 32
 _RESET = 0
@@ -23,24 +21,24 @@ _SYMBOL_BYTES = 128  # SYMBOL AFTER 256 frees so much more
 _DRIVE_CHOICES = {"A", "B", "DISC", "DISC.IN", "DISC.OUT", "TAPE", "TAPE.IN", "TAPE.OUT"}
 
 
-def _memory(basic: "Interpreter", top: int) -> None:
-    if not PROGRAM_START + basic.program.size <= top <= TOP_OF_MEMORY + _SYMBOL_BYTES:
+def _memory(state: State, top: int) -> None:
+    if not PROGRAM_START + state.program.size <= top <= TOP_OF_MEMORY + _SYMBOL_BYTES:
         raise Fault(Code.MEMORY_FULL, f"HIMEM cannot be {top}")
-    basic.variables.himem = top
+    state.variables.himem = top
 
 
 command("MEMORY", [WORD], _memory)
-command("POKE", [WORD, BYTE], lambda basic, address, value: basic.variables.poke(address, value))
-command("OUT", [WORD, BYTE], lambda basic, port, value: basic.cpu.out(port, value))
+command("POKE", [WORD, BYTE], lambda state, address, value: state.variables.poke(address, value))
+command("OUT", [WORD, BYTE], lambda state, port, value: state.clock.out(port, value))
 
 
 @compiles(STATEMENTS, "WAIT")
 def _wait(parser: Parser) -> Step:
-    basic, getters = parser.basic, parser.arguments([WORD, BYTE], [BYTE])
+    state, getters = parser.state, parser.arguments([WORD, BYTE], [BYTE])
 
     def step() -> int | None:
         port, mask, inverted, *_ = *(get() for get in getters), 0
-        return None if (basic.firmware.read_port(port) ^ (inverted or 0)) & mask else basic.index
+        return None if (state.firmware.read_port(port) ^ (inverted or 0)) & mask else state.index
 
     return step
 
@@ -58,7 +56,7 @@ def _parameters(parser: Parser) -> Callable[[], list[Any]]:
 
 def _parameter(parser: Parser) -> Getter:
     value = parser.expression()
-    get, variables = value.get, parser.basic.variables
+    get, variables = value.get, parser.state.variables
     if value.place:
         variable, index = value.place
         return lambda: Reference(variables, variable, index())
@@ -70,7 +68,7 @@ def _parameter(parser: Parser) -> Getter:
 
 @compiles(STATEMENTS, "command")
 def _resident_command(parser: Parser) -> Step:
-    library, name = parser.basic.library, parser.take().value
+    library, name = parser.state.library, parser.take().value
     arguments = _parameters(parser)
     parser.time += costs.finding_command(name)
     if name in _DRIVE_CHOICES:
@@ -80,11 +78,11 @@ def _resident_command(parser: Parser) -> Step:
 
 @compiles(STATEMENTS, "CALL")
 def _call(parser: Parser) -> Step:
-    basic, firmware, target = parser.basic, parser.basic.firmware, parser.argument(WORD)
+    state, firmware, target = parser.state, parser.state.firmware, parser.argument(WORD)
     arguments = _parameters(parser)
     parser.time += costs.CALL
 
-    def key() -> "Waiting":
+    def key() -> Waiting:
         while not firmware.keyboard.take():
             yield
 
@@ -93,10 +91,10 @@ def _call(parser: Parser) -> Step:
         if address in firmware.routines:
             firmware.routines[address](len(given))
         elif address in KEY_WAITS:
-            return basic.wait(key())
+            return state.wait(key())
         elif address == _RESET:
-            return basic.end()
-        elif not basic.library.call(address, given):
+            return state.end()
+        elif not state.library.call(address, given):
             raise InputError(
                 f"CALL &{address:04X} ({address}) goes into machine code, and there is no Z80",
                 fix="Only 8BP's routines and the usual firmware ones can be called.",
@@ -108,29 +106,29 @@ def _call(parser: Parser) -> Step:
 
 @compiles(STATEMENTS, "LOAD")
 def _load(parser: Parser) -> Step:
-    basic, name = parser.basic, parser.argument(STRING)
+    state, name = parser.state, parser.argument(STRING)
     address = parser.argument(WORD) if parser.accept(",") else lambda: None
     parser.time += costs.OPEN_FILE
 
     def step() -> int | None:
-        if (saved := basic.library.load(name(), address())) is None:
+        if (saved := state.library.load(name(), address())) is None:
             return None
-        basic.load(basic.media.as_program(saved))  # which leaves a CPC at its prompt
-        return basic.end()
+        state.load(state.media.as_program(saved))  # which leaves a CPC at its prompt
+        return state.end()
 
     return step
 
 
 @compiles(STATEMENTS, "RUN")
 def _run(parser: Parser) -> Step:
-    basic = parser.basic
+    state = parser.state
     if parser.at("end", "number"):
         target = parser.target() if parser.at("number") else lambda: 0
 
         def again() -> int:
             index = target()
-            basic.clear()
-            basic.restart()
+            state.clear()
+            state.restart()
             return index
 
         return again
@@ -138,7 +136,7 @@ def _run(parser: Parser) -> Step:
     parser.time += costs.OPEN_FILE
 
     def step() -> int:
-        basic.load(basic.media.program(name()))
+        state.load(state.media.program(name()))
         return 0
 
     return step
@@ -148,14 +146,14 @@ def _run(parser: Parser) -> Step:
 def _chain(parser: Parser) -> Step:
     if parser.at("MERGE"):
         return _unsupported(parser)
-    basic, name = parser.basic, parser.argument(STRING)
+    state, name = parser.state, parser.argument(STRING)
     line = parser.argument(WORD) if parser.accept(",") else lambda: 0
     parser.time += costs.OPEN_FILE
 
     def step() -> int:
-        first, program = line(), basic.media.program(name())
+        first, program = line(), state.media.program(name())
         index = program.start_of(first) if first else 0
-        basic.load(program, keep_variables=True)
+        state.load(program, keep_variables=True)
         return index
 
     return step

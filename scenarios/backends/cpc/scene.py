@@ -126,7 +126,7 @@ class CpcStage(MachineStage):
         with source.at("cpc", "data"):
             path = None if table.data is None else source.file(table.data)
         data = path or (self.project.assembly if self.project else None)
-        library = cpcsim.EightBP(self.machine, data, option=table.option, processor=self.processor)
+        library = cpcsim.EightBP(self.machine, data, option=table.option, clock=self.processor)
         if self.project:  # installing cleared the table
             self.sprite_table = SpriteTable(self.machine, self.project, table.printing == "8bp")
         if self.on_install:

@@ -45,7 +45,7 @@ class Trails:
         for name, drawn in sprites:
             last = self._prints.pop(name, None)
             step = (drawn.x - last.drawn.x, drawn.y - last.drawn.y) if last else (0, 0)
-            sloping = drawn.image in library._work.segments  # it does not fill its box
+            sloping = library.is_segment(drawn.image)  # it does not fill its box
             if last and not sloping and _is_move(last, drawn, step, command):
                 left = self._left_behind(last, drawn, screen, bare)
                 if self._budget.exceeds("trail", int(left.sum()), 0):

@@ -36,11 +36,11 @@ def sprite_at(entry: int) -> int:
     return (entry - SPRITE_TABLE) // SPRITE_BYTES
 
 
-class Workspace:
-    def __init__(self, processor: WorkClock, version: Version) -> None:
-        self.processor = processor
+class Context:
+    def __init__(self, clock: WorkClock, version: Version) -> None:
+        self.clock = clock
         self.version = version
-        self.ram = processor.machine.ram.data
+        self.ram = clock.machine.ram.data
         self.use_labels({})
         #: The microseconds that the running command has taken so far.
         self.elapsed: float = 0
@@ -120,26 +120,26 @@ class Workspace:
         self._rows = _NO_ROWS
 
     def finish(self) -> None:
-        """Queue the command's writes, and move the processor's time to its end."""
+        """Queue the command's writes, and move the clock's time to its end."""
         if self.strokes:
             strokes = np.array(self.strokes, np.float64).reshape(-1, painting.STROKE_FIELDS)
             self.paint(painting.paint, self.area, strokes)
-        self.processor._queue(self._rows, self.cycles(self.elapsed))
+        self.clock._queue(self._rows, self.cycles(self.elapsed))
 
     def cycles(self, microseconds: float) -> int:
-        return int(microseconds * self.processor.pace + 0.5)
+        return int(microseconds * self.clock.pace + 0.5)
 
     def paint(self, painter: Callable[..., int], most: int, *arguments: Any) -> None:
         """Run a painting kernel, which makes at most so many writes, on the screen to come."""
         if most > len(self._buffer):
             self._buffer = np.empty((most, 4), np.int64)
-        processor, ram = self.processor, self.processor.machine.ram
-        ahead = processor._look_ahead()
+        clock, ram = self.clock, self.clock.machine.ram
+        ahead = clock._look_ahead()
         try:
-            count = painter(ram, self._buffer, processor.pace, *arguments)
+            count = painter(ram, self._buffer, clock.pace, *arguments)
             bus.exchange(ram, self._buffer, count - 1, -1, -1)
         finally:
-            processor._look_back(ahead)
+            clock._look_back(ahead)
         self._rows = self._buffer[:count]
 
     def send(self, writes: list[tuple[float, int, int, int]]) -> None:
@@ -149,24 +149,24 @@ class Workspace:
 
     def wait_for_flyback(self) -> None:
         """Go on once the vertical sync is on, taking frames to be of the standard length."""
-        processor, machine = self.processor, self.processor.machine
-        if processor.pace:
-            now = processor._start() + self.cycles(self.elapsed)
+        clock, machine = self.clock, self.clock.machine
+        if clock.pace:
+            now = clock._start() + self.cycles(self.elapsed)
             since = (now - machine.cycle - machine.cycles_to_frame) % FRAME_CYCLES
             if since >= _FLYBACK_CYCLES:
-                self.elapsed += (FRAME_CYCLES - since) / processor.pace
+                self.elapsed += (FRAME_CYCLES - since) / clock.pace
 
 
 class Cell:
     """A variable given by its address, as a program that does not use `@` may."""
 
-    def __init__(self, workspace: Workspace, address: int) -> None:
-        self._workspace, self._address = workspace, address
+    def __init__(self, ctx: Context, address: int) -> None:
+        self._ctx, self._address = ctx, address
 
     @property
     def value(self) -> int:
-        return self._workspace.word(self._address)
+        return self._ctx.word(self._address)
 
     @value.setter
     def value(self, value: int) -> None:
-        self._workspace.set_word(self._address, value)
+        self._ctx.set_word(self._address, value)
