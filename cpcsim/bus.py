@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from beamcore.jit import entry, kernel
+from beamcore.jit import entry, inlined, kernel
 from cpcsim.hardware import OUT, RAM, RAM_BYTES
 from cpcsim.video import crtc, gate_array, lines, monitor
 from cpcsim.video.state import MAX_BEAM_X, MAX_CYCLE, State
@@ -11,7 +11,7 @@ TIME, TARGET, VALUE, KIND = range(4)  # the columns of a write
 IN_ORDER, OUT_OF_ORDER = -1, -2
 
 
-@kernel
+@inlined
 def _out(s: State, port: int, value: int) -> None:
     gate_array.out(s, port, value)
     crtc.out(s, port, value)
@@ -38,7 +38,7 @@ def _run_span(s: State, ram: np.ndarray, canvas: np.ndarray, limit: int) -> None
         _next_line(s, canvas)
 
 
-@kernel
+@inlined
 def _next_line(s: State, canvas: np.ndarray) -> bool:
     """True if a vertical sync starts."""
     sync_starts = crtc.next_line(s)
@@ -48,7 +48,7 @@ def _next_line(s: State, canvas: np.ndarray) -> bool:
     return sync_starts
 
 
-@kernel
+@inlined
 def _run_lines(s: State, ram: np.ndarray, canvas: np.ndarray, count: int) -> None:
     """Run usual lines, but no further than a vertical sync, so that a forecast stops there."""
     for _ in range(count):
@@ -58,7 +58,7 @@ def _run_lines(s: State, ram: np.ndarray, canvas: np.ndarray, count: int) -> Non
             return
 
 
-@kernel
+@inlined
 def _run_raster_line(
     s: State, ram: np.ndarray, canvas: np.ndarray, queue: np.ndarray, end: int
 ) -> bool:

@@ -7,7 +7,7 @@ NanoBoyAdvance's. Not modelled: wait states, and stalls while the picture unit u
 
 import numpy as np
 
-from beamcore.jit.linking import inlined, kernel
+from beamcore.jit import inlined, kernel
 from beamcore.jit.simd import load_as
 from gbasim import registers as reg
 from gbasim.clock import HBLANK_START, HEIGHT

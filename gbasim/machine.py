@@ -248,12 +248,11 @@ class Machine:
 
 
 def _kernel(name: str, *examples: object) -> Callable[..., Any]:
-    """A kernel's machine code, without Numba's costly look at each call's argument types."""
-    import numba  # here, so that importing gbasim does not import Numba
-
+    """One of the scheduler's entries. It is imported late, so that gbasim loads without Numba."""
+    from beamcore.jit import machine_code
     from gbasim import scheduler
 
-    return getattr(scheduler, name).compile(tuple(map(numba.typeof, examples)))
+    return machine_code(getattr(scheduler, name), *examples)
 
 
 def _outside(address: int, size: int) -> InputError:

@@ -6,8 +6,7 @@ never queued in, so there is always room in front for a write that lands at once
 
 import numpy as np
 
-from beamcore.jit import entry
-from beamcore.jit.linking import inlined
+from beamcore.jit import entry, inlined
 from beamcore.jit.simd import any_lane, load, ramp, splat, store, where
 from gbasim.bus import EVERYTHING, REGION_SHIFT, catch_up, latch_line_start, write
 from gbasim.clock import CYCLES_PER_LINE, HEIGHT, LINES

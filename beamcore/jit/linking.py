@@ -5,7 +5,8 @@ one that is six calls deep is compiled six times. These leave both steps to the 
 """
 
 import functools
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from numba import types
 from numba.core import codegen, compiler
@@ -14,7 +15,7 @@ from numba.core.targetconfig import ConfigStack
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
-from beamcore.jit import Function
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 class _Library(codegen.JITCodeLibrary):
@@ -65,10 +66,10 @@ def _linked(function: Function, *attributes: str) -> Function:
 
 
 def kernel(function: Function) -> Function:
-    """A kernel of which there is one copy."""
+    """Compile a function once, for other kernels to call."""
     return _linked(function, "noinline")
 
 
 def inlined(function: Function) -> Function:
-    """A kernel that becomes part of each caller, so that its vectors stay in registers."""
+    """Compile a function into each caller, which saves the call and keeps vectors in registers."""
     return _linked(function, "alwaysinline")

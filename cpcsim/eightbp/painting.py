@@ -6,7 +6,7 @@ bytes that it replaced: undoing them restores RAM and leaves the writes to queue
 
 import numpy as np
 
-from beamcore.jit import entry, kernel
+from beamcore.jit import entry, inlined
 from cpcsim.bus import KIND, TARGET, TIME, VALUE
 from cpcsim.hardware import RAM, SCREEN, SCREEN_COLUMNS, pack_pixels, unpack_pixels
 
@@ -50,12 +50,12 @@ def _mix(rule: int) -> tuple[np.ndarray, np.ndarray]:
 KEEP, SET = np.array(list(zip(*map(_mix, range(RULES)), strict=True)), np.uint8)
 
 
-@kernel
+@inlined
 def screen_address(y: int, x: int) -> int:
     return (SCREEN + (y & 7) * BLOCK_BYTES + (y >> 3) * SCREEN_COLUMNS + x) & 0xFFFF
 
 
-@kernel
+@inlined
 def write(ram: np.ndarray, row: np.ndarray, time: float, address: int, byte: int) -> None:
     at = np.uint64(address)
     row[TIME], row[TARGET], row[VALUE], row[KIND] = int(time), address, ram[at], RAM

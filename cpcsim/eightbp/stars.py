@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from beamcore.jit import entry, kernel
+from beamcore.jit import entry, inlined
 from cpcsim.eightbp import costs, painting
 from cpcsim.eightbp.context import Context
 from cpcsim.eightbp.references import signed_byte
@@ -39,7 +39,7 @@ class Stars:
         self._ctx.elapsed += costs.STARS + costs.STAR * count
 
 
-@kernel
+@inlined
 def _moved(place: int, axis: Axis) -> int:
     speed, low, high = axis
     place += speed

@@ -9,7 +9,7 @@ sync that writing R7 can start in mid-row. Sources: the 6845's register set, and
 reference vectors in tests/data/cpc.
 """
 
-from beamcore.jit import kernel
+from beamcore.jit import inlined
 from cpcsim.video.state import State
 
 H_TOTAL, H_DISPLAYED, H_SYNC_POSITION, SYNC_WIDTHS = 0, 1, 2, 3
@@ -25,7 +25,7 @@ DESELECT, FUNCTION = 0x4000, 0x0300
 SELECT_REGISTER, WRITE_REGISTER = 0x0000, 0x0100
 
 
-@kernel
+@inlined
 def out(s: State, port: int, value: int) -> None:
     function = port & (DESELECT | FUNCTION)
     if function == SELECT_REGISTER:
@@ -35,7 +35,7 @@ def out(s: State, port: int, value: int) -> None:
         s.frame_due = 0
 
 
-@kernel
+@inlined
 def compare(s: State) -> bool:
     """Act on the counters as a character begins. True if a horizontal sync starts."""
     if s.character == 0:
@@ -55,12 +55,12 @@ def compare(s: State) -> bool:
     return False
 
 
-@kernel
+@inlined
 def _characters_until(s: State, character: int) -> int:
     return ((character - s.character - 1) & CHARACTER_MASK) + 1
 
 
-@kernel
+@inlined
 def quiet_span(s: State) -> int:
     """How many characters pass, from this one, before any output changes."""
     span = min(
@@ -72,7 +72,7 @@ def quiet_span(s: State) -> int:
     return min(span, s.h_sync_left) if s.h_sync_left else span
 
 
-@kernel
+@inlined
 def advance(s: State, span: int) -> bool:
     """Count a quiet span's characters. True if it ends the line."""
     ends_line = s.character + span - 1 == s.crtc[H_TOTAL]
@@ -83,7 +83,7 @@ def advance(s: State, span: int) -> bool:
     return ends_line
 
 
-@kernel
+@inlined
 def next_line(s: State) -> bool:
     """Count a line. True if a vertical sync starts."""
     if s.v_sync_left:

@@ -7,7 +7,7 @@ of the reference vectors in tests/data/cpc.
 
 import numpy as np
 
-from beamcore.jit import kernel
+from beamcore.jit import inlined, kernel
 from cpcsim.hardware import BORDER, unpack_pixels
 from cpcsim.video.state import State
 
@@ -45,7 +45,7 @@ def _half_tables() -> tuple[np.ndarray, np.ndarray]:
 PATTERNS, HALVES = _half_tables()
 
 
-@kernel
+@inlined
 def out(s: State, port: int, value: int) -> None:
     if port & PORT_MASK != PORT:
         return
@@ -62,23 +62,23 @@ def out(s: State, port: int, value: int) -> None:
             s.interrupt_lines = 0
 
 
-@kernel
+@inlined
 def only_colours(port: int, value: int) -> bool:
     """Whether an OUT does no more than choose a pen or set its colour."""
     return port & PORT_MASK == PORT and value >> 6 <= SET_COLOUR
 
 
-@kernel
+@inlined
 def start_h_sync(s: State) -> None:
     s.mode_delay = MODE_DELAY + 1
 
 
-@kernel
+@inlined
 def start_v_sync(s: State) -> None:
     s.interrupt_delay = INTERRUPT_DELAY
 
 
-@kernel
+@inlined
 def quiet_span(s: State, span: int) -> int:
     """Adopt the requested mode if that is due now; shorten `span` to end when it will be."""
     if s.mode_delay == 1 and s.mode != s.next_mode:
@@ -89,12 +89,12 @@ def quiet_span(s: State, span: int) -> int:
     return span
 
 
-@kernel
+@inlined
 def advance(s: State, span: int) -> None:
     s.mode_delay = max(s.mode_delay - span, 0)
 
 
-@kernel
+@inlined
 def end_h_sync(s: State) -> None:
     """Count a line towards the next interrupt."""
     s.interrupt_lines += 1
@@ -105,7 +105,7 @@ def end_h_sync(s: State) -> None:
         s.interrupt_lines = 0
 
 
-@kernel
+@inlined
 def fill(canvas: np.ndarray, at: int, characters: int, colour: int) -> None:
     """A canvas element is eight pixels, so a character is two."""
     pixels = np.uint64(colour) * EVERY_BYTE
@@ -122,7 +122,7 @@ def _colour_halves(s: State) -> None:
         s.half_pixels[pattern] = pixels
 
 
-@kernel
+@inlined
 def _pixels(s: State, mode: np.uint64, byte: int) -> np.uint64:
     left, right = s.half_pixels[HALVES[mode, byte, 0]], s.half_pixels[HALVES[mode, byte, 1]]
     return np.uint64(left) | np.uint64(right) << np.uint64(32)

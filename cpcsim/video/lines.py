@@ -5,12 +5,12 @@ It leaves the state as `board`'s spans would, without searching for each next ev
 
 import numpy as np
 
-from beamcore.jit import kernel
+from beamcore.jit import inlined
 from cpcsim.video import crtc, gate_array, monitor
 from cpcsim.video.state import MAX_BEAM_X, MAX_BEAM_Y, MIN_BEAM_X, State
 
 
-@kernel
+@inlined
 def usual_lines(s: State, limit: int) -> int:
     """How many usual lines start now, within `limit` cycles and before the flywheel acts."""
     if s.character or s.h_sync_left or s.mode_delay or s.mode != s.next_mode:
@@ -24,7 +24,7 @@ def usual_lines(s: State, limit: int) -> int:
     return min(limit // length, MAX_BEAM_Y - 1 - s.beam_y)
 
 
-@kernel
+@inlined
 def in_flyback(s: State, cycle: int) -> bool:
     """Whether a cycle of this usual line comes after its last pixel and before the next line's."""
     offset = cycle - s.cycle
@@ -32,7 +32,7 @@ def in_flyback(s: State, cycle: int) -> bool:
     return last <= offset <= s.crtc[crtc.H_SYNC_POSITION] + monitor.LEFT
 
 
-@kernel
+@inlined
 def run_to_flyback(s: State, ram: np.ndarray, canvas: np.ndarray) -> None:
     """Draw a usual line's display and right border. Its sync falls outside the picture."""
     length, shown = s.crtc[crtc.H_TOTAL] + 1, s.crtc[crtc.H_DISPLAYED]
@@ -42,7 +42,7 @@ def run_to_flyback(s: State, ram: np.ndarray, canvas: np.ndarray) -> None:
         monitor.show_border(s, canvas, s.beam_y, s.beam_x + shown, length)
 
 
-@kernel
+@inlined
 def run_from_flyback(s: State, canvas: np.ndarray) -> None:
     """Draw the next line's left border, and count the line up to its last character's end."""
     length, shown = s.crtc[crtc.H_TOTAL] + 1, s.crtc[crtc.H_DISPLAYED]

@@ -7,7 +7,7 @@ bends and rolls the picture, is omitted.
 
 import numpy as np
 
-from beamcore.jit import kernel
+from beamcore.jit import inlined
 from cpcsim.hardware import BORDER, FRAME_HEIGHT, FRAME_WIDTH
 from cpcsim.video import gate_array
 from cpcsim.video.state import MAX_BEAM_X, MAX_BEAM_Y, MIN_BEAM_X, MIN_BEAM_Y, State
@@ -18,20 +18,20 @@ COLUMNS = FRAME_WIDTH // CHARACTER_PIXELS
 BLACK = 20
 
 
-@kernel
+@inlined
 def _place(s: State, x: int, y: int) -> int:
     """Where a beam position is on the canvas, which holds two pictures."""
     return 2 * (((s.frames & 1) * FRAME_HEIGHT + y - TOP) * COLUMNS + x - LEFT)
 
 
-@kernel
+@inlined
 def _finish_picture(s: State) -> None:
     s.frames += 1
     s.beam_y = 0
     s.modes_shown[s.frames & 1] = 0
 
 
-@kernel
+@inlined
 def follow_h_sync(s: State, sync_starts: bool) -> bool:
     """Start a new line if the sync or the flywheel says so. True if that ends the picture."""
     if s.beam_x >= (MIN_BEAM_X if sync_starts else MAX_BEAM_X):
@@ -43,7 +43,7 @@ def follow_h_sync(s: State, sync_starts: bool) -> bool:
     return False
 
 
-@kernel
+@inlined
 def follow_v_sync(s: State, canvas: np.ndarray) -> None:
     if s.beam_y < MIN_BEAM_Y:
         return
@@ -54,7 +54,7 @@ def follow_v_sync(s: State, canvas: np.ndarray) -> None:
     _finish_picture(s)
 
 
-@kernel
+@inlined
 def show(s: State, ram: np.ndarray, canvas: np.ndarray, span: int) -> None:
     """Draw the part of a quiet span that is inside the window."""
     displaying = s.h_display & s.v_display
@@ -75,7 +75,7 @@ def show(s: State, ram: np.ndarray, canvas: np.ndarray, span: int) -> None:
         gate_array.fill(canvas, at, count, BLACK if blanked else s.pens[BORDER])
 
 
-@kernel
+@inlined
 def show_border(s: State, canvas: np.ndarray, y: int, first: int, stop: int) -> None:
     """Draw the border on part of a line, outside the horizontal sync."""
     first, stop = max(first, LEFT), min(stop, LEFT + COLUMNS)

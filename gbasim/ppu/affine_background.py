@@ -7,7 +7,7 @@ past the backgrounds' VRAM gives 0 here, and stale data on the console.
 
 import numpy as np
 
-from beamcore.jit.linking import inlined, kernel
+from beamcore.jit import inlined, kernel
 from beamcore.jit.simd import any_lane, gather, load, look_up, ramp, splat, store, where
 from gbasim import registers as reg
 from gbasim.clock import HEIGHT, WIDTH

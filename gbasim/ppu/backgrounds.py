@@ -4,7 +4,7 @@ A layer that is not showing does nothing: its point stands still, and its line b
 held. The rules are NanoBoyAdvance's. Modes 6 and 7 have no backgrounds.
 """
 
-from beamcore.jit.linking import inlined, kernel
+from beamcore.jit import inlined, kernel
 from gbasim.clock import CYCLES_PER_LINE, HBLANK_START, HEIGHT
 from gbasim.ppu.affine_background import draw_affine, draw_bitmap
 from gbasim.ppu.display import in_bitmap_mode, showing, signed, text_layers

@@ -6,7 +6,7 @@ holds if it is on in either. The rule is NanoBoyAdvance's.
 
 import numpy as np
 
-from beamcore.jit.linking import inlined
+from beamcore.jit import inlined
 from beamcore.jit.simd import splat, store
 from gbasim.ppu.state import DISPCNT, FIRST_BITMAP_MODE, LANES, Lanes, State
 from gbasim.registers import FORCED_BLANK, MODE_MASK

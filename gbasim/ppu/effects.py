@@ -6,7 +6,7 @@ has a sixth bit in bit 15, as in NanoBoyAdvance.
 
 import numpy as np
 
-from beamcore.jit.linking import inlined, kernel
+from beamcore.jit import inlined, kernel
 from beamcore.jit.simd import any_lane, load, look_up, minimum, ramp, splat, store, where
 from gbasim import registers as reg
 from gbasim.clock import WIDTH

@@ -6,7 +6,7 @@ least key wins, so the choice is a minimum and a maximum per layer. The rules ar
 
 import numpy as np
 
-from beamcore.jit.linking import inlined, kernel
+from beamcore.jit import inlined, kernel
 from beamcore.jit.simd import load, maximum, minimum, splat, store, where
 from gbasim import registers as reg
 from gbasim.clock import WIDTH

@@ -5,7 +5,7 @@ takes a step in each slot, and rests while the drawer is busy; a crowded line is
 slots run out. The rules are NanoBoyAdvance's. An entry in the prohibited mode 3 is skipped.
 """
 
-from beamcore.jit.linking import inlined, kernel
+from beamcore.jit import inlined, kernel
 from beamcore.jit.simd import first_lane, load
 from gbasim import registers as reg
 from gbasim.clock import CYCLES_PER_LINE, HEIGHT, LINES, WIDTH

@@ -7,7 +7,7 @@ Not modelled: a read past the backgrounds' VRAM gives 0 here, and stale data on 
 
 import numpy as np
 
-from beamcore.jit.linking import inlined, kernel
+from beamcore.jit import inlined, kernel
 from beamcore.jit.simd import (
     convert,
     load,

@@ -6,7 +6,7 @@ edge. Nothing else resets it, so inverted and moving edges behave as in NanoBoyA
 
 import numpy as np
 
-from beamcore.jit.linking import inlined, kernel
+from beamcore.jit import inlined, kernel
 from beamcore.jit.simd import load, splat, store, where
 from gbasim import registers as reg
 from gbasim.clock import HBLANK_START, HEIGHT

@@ -1,11 +1,13 @@
 """The kernels' disk cache, on a small package that uses it as the machines do."""
 
+import importlib
 import os
 import subprocess
 import sys
 
 import pytest
 
+from beamcore.jit.cache import source_files
 from tests.paths import ROOT
 
 CALLEE = "from beamcore.jit import kernel\n@kernel\ndef value():\n    return {}\n"
@@ -49,6 +51,32 @@ def test_a_changed_callee_is_never_served_from_the_cache(toy):
     assert [toy.run(), toy.run()] == [(1, True), (1, False)]
     (toy.package / "callee.py").write_text(CALLEE.format(2))
     assert toy.run() == (2, True)
+
+
+def test_only_an_edit_to_what_the_entry_imports_compiles_it_again(toy):
+    callee = "from toy import (  # the constants\n    numbers as n,\n)\n" + CALLEE.format("n.ONE")
+    (toy.package / "callee.py").write_text(callee)
+    (toy.package / "numbers.py").write_text("ONE = 1")
+    assert toy.run() == (1, True)
+    (toy.package / "basic.py").write_text("import toy")
+    assert toy.run() == (1, False)
+    (toy.package / "numbers.py").write_text("ONE = 2")
+    assert toy.run() == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("module", "needed"),
+    [
+        ("cpcsim.bus", {"cpcsim/video/crtc.py", "cpcsim/colours.py"}),
+        ("cpcsim.eightbp.painting", {"cpcsim/hardware.py"}),
+        ("gbasim.scheduler", {"gbasim/ppu/merge.py", "gbasim/clock.py", "beamcore/jit/simd.py"}),
+    ],
+)
+def test_the_machines_kernels_depend_on_neither_basic_nor_machine_py(module, needed):
+    importlib.import_module(module)
+    files = {file.relative_to(ROOT).as_posix() for file in source_files(module)}
+    assert needed | {"beamcore/jit/linking.py", "beamcore/jit/cache.py"} <= files
+    assert [file for file in files if "/basic/" in file or file.endswith("/machine.py")] == []
 
 
 @pytest.mark.parametrize("kind", ["nbi", "nbc"])

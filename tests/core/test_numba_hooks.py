@@ -15,7 +15,7 @@ import pytest
 from numba.core import codegen
 
 from beamcore import jit
-from beamcore.jit import linking
+from beamcore.jit import cache, linking
 
 pytestmark = pytest.mark.skipif(numba.config.DISABLE_JIT, reason="nothing is compiled")
 
@@ -23,12 +23,12 @@ SOURCE = "from beamcore.jit import entry\n@entry\ndef answer():\n    return 42\n
 
 
 def subclasses_of_numbas():
-    classes = [it for module in (jit, linking) for it in vars(module).values()]
+    classes = [it for module in (cache, linking) for it in vars(module).values()]
     return [
         it
         for it in classes
         if isinstance(it, type)
-        and it.__module__ in (jit.__name__, linking.__name__)
+        and it.__module__ in (cache.__name__, linking.__name__)
         and it.__base__.__module__.startswith("numba.")
     ]
 
@@ -69,7 +69,7 @@ def was_cached(entry):
 
 def test_the_cache_is_used_until_our_fingerprint_changes(load, monkeypatch):
     assert [was_cached(load()), was_cached(load())] == [False, True]
-    monkeypatch.setattr(jit, "_fingerprint", lambda _: "a callee was edited")
+    monkeypatch.setattr(cache, "_fingerprint", lambda _: "a callee was edited")
     assert [was_cached(load()), was_cached(load())] == [False, True]
 
 
@@ -86,22 +86,34 @@ def test_bounds_checked_code_is_cached_apart(load, tmp_path, monkeypatch):
     assert len(list(tmp_path.rglob("*.nbi"))) == 2
 
 
-def test_a_kernel_has_no_reference_counts_and_no_wrappers():
+def test_a_kernel_has_no_reference_counts_and_no_wrappers(monkeypatch):
+    modules = watch_modules(monkeypatch)
+
     @jit.kernel
     def first(array):
         return array[0]
 
-    @jit.kernel
     def allocating():
         return np.zeros(1)[0]
 
     assert numba.njit(lambda array: first(array))(np.array([7])) == 7
-    code = first.inspect_llvm(first.signatures[0])
-    assert "cpython" not in code
-    assert "cfunc." not in code
-    assert numba.njit(allocating.py_func)() == 0
+    assert not any(word in modules["first"] for word in ("cpython", "cfunc.", "NRT_"))
+    assert numba.njit(allocating)() == 0
     with pytest.raises(numba.NumbaError):
-        allocating.compile(())
+        jit.entry(allocating)()
+
+
+def watch_modules(monkeypatch):
+    """The LLVM code of each function that is compiled from now on, by name."""
+    modules, numbas = {}, codegen.JITCodeLibrary.add_ir_module
+
+    def watched(library, module):
+        name = library.name.rpartition(".")[2]
+        modules[name] = modules.get(name, "") + str(module)
+        numbas(library, module)
+
+    monkeypatch.setattr(codegen.JITCodeLibrary, "add_ir_module", watched)
+    return modules
 
 
 @pytest.mark.parametrize("step", ["_optimize_final_module", "_finalize_final_module"])
@@ -130,13 +142,7 @@ def test_only_the_entry_is_optimised_and_turned_into_machine_code(monkeypatch, s
     ("link", "attribute"), [(linking.kernel, "noinline"), (linking.inlined, "alwaysinline")]
 )
 def test_a_linked_kernel_is_inlined_only_if_it_asks(monkeypatch, link, attribute):
-    modules, numbas = {}, codegen.JITCodeLibrary.add_ir_module
-
-    def watched(library, module):
-        modules[library.name.rpartition(".")[2]] = str(module)
-        numbas(library, module)
-
-    monkeypatch.setattr(codegen.JITCodeLibrary, "add_ir_module", watched)
+    modules = watch_modules(monkeypatch)
 
     @link
     def callee(value):

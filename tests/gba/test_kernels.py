@@ -40,7 +40,7 @@ def random_snapshot(rng):
 def checks_are_on():
     from numba import njit
 
-    from beamcore.jit.linking import inlined
+    from beamcore.jit import inlined
     from beamcore.jit.simd import look_up, store
 
     @inlined
