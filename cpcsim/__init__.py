@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 __all__ = ["Assembly", "EightBP", "Machine", "Ref", "assemble"]
 
 # Imported on first use, so that the colour tables and the assembler load without Numba.
-_HOMES = {
+_MODULES = {
     "Assembly": "assembler",
     "EightBP": "eightbp.library",
     "Machine": "machine",
@@ -22,7 +22,7 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    globals()[name] = getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
+    globals()[name] = getattr(importlib.import_module(f"{__name__}.{_MODULES[name]}"), name)
     return globals()[name]

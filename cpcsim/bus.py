@@ -1,121 +1,26 @@
-"""The clock and the bus: runs the chips from one event or queued write to the next."""
+"""The bus: port decoding, and the queue of timed writes to ports and RAM."""
 
 import numpy as np
 
-from beamcore.jit import entry, inlined, kernel
+from beamcore.jit import entry, inlined
 from cpcsim.hardware import OUT, RAM, RAM_BYTES
-from cpcsim.video import crtc, gate_array, lines, monitor
-from cpcsim.video.state import MAX_BEAM_X, MAX_CYCLE, State
+from cpcsim.video import crtc, gate_array
+from cpcsim.video.state import MAX_CYCLE, State
 
 TIME, TARGET, VALUE, KIND = range(4)  # the columns of a write
 IN_ORDER, OUT_OF_ORDER = -1, -2
 
 
 @inlined
-def _out(s: State, port: int, value: int) -> None:
+def write_port(s: State, port: int, value: int) -> None:
+    """Each chip decodes only a few address bits, so one OUT can reach both."""
     gate_array.out(s, port, value)
     crtc.out(s, port, value)
 
 
-@kernel
-def _run_span(s: State, ram: np.ndarray, canvas: np.ndarray, limit: int) -> None:
-    """Run until something changes, for at least one cycle and at most `limit`."""
-    sync_starts = crtc.compare(s)
-    if monitor.follow_h_sync(s, sync_starts):
-        limit = 1  # so that a forecast stops on the very cycle
-    span = min(limit, crtc.quiet_span(s), MAX_BEAM_X - s.beam_x)
-    if sync_starts:
-        gate_array.start_h_sync(s)
-    span = gate_array.quiet_span(s, span)
-    if len(canvas):
-        monitor.show(s, ram, canvas, span)
-    s.cycle += span
-    s.beam_x += span
-    gate_array.advance(s, span)
-    if s.h_sync_left == span:
-        gate_array.end_h_sync(s)
-    if crtc.advance(s, span):
-        _next_line(s, canvas)
-
-
-@inlined
-def _next_line(s: State, canvas: np.ndarray) -> bool:
-    """True if a vertical sync starts."""
-    sync_starts = crtc.next_line(s)
-    if sync_starts:
-        gate_array.start_v_sync(s)
-        monitor.follow_v_sync(s, canvas)
-    return sync_starts
-
-
-@inlined
-def _run_lines(s: State, ram: np.ndarray, canvas: np.ndarray, count: int) -> None:
-    """Run usual lines, but no further than a vertical sync, so that a forecast stops there."""
-    for _ in range(count):
-        lines.run_to_flyback(s, ram, canvas)
-        lines.run_from_flyback(s, canvas)
-        if _next_line(s, canvas):
-            return
-
-
-@inlined
-def _run_raster_line(
-    s: State, ram: np.ndarray, canvas: np.ndarray, queue: np.ndarray, end: int
-) -> bool:
-    """Run a usual line whose only writes change colours in its flyback. False if it is not one."""
-    if not lines.usual_lines(s, end - s.cycle):
-        return False
-    line_end, last = s.cycle + s.crtc[crtc.H_TOTAL] + 1, s.queue_head
-    while last < s.queue_tail and queue[last, TIME] < line_end:
-        colours = gate_array.only_colours(queue[last, TARGET], queue[last, VALUE])
-        if not (colours and queue[last, KIND] == OUT and lines.in_flyback(s, queue[last, TIME])):
-            return False
-        last += 1
-    lines.run_to_flyback(s, ram, canvas)
-    for row in range(s.queue_head, last):
-        gate_array.out(s, queue[row, TARGET], queue[row, VALUE])
-    s.queue_head = last
-    lines.run_from_flyback(s, canvas)
-    _next_line(s, canvas)
-    return True
-
-
-@entry
-def run(state: np.ndarray, ram: np.ndarray, canvas: np.ndarray, queue: np.ndarray, end: int) -> int:
-    """Run to the cycle `end`, landing the writes stamped up to and including it.
-
-    With an empty canvas this is a forecast: it leaves RAM alone, stops at the first finished
-    picture, and returns the cycle from which that picture shows.
-    """
-    s = state[0]
-    drawing, frames = len(canvas) > 0, s.frames
-    while True:
-        stop = end
-        while s.queue_head < s.queue_tail:
-            row = np.uint64(s.queue_head)
-            if queue[row, TIME] > s.cycle:
-                stop = min(end, queue[row, TIME])
-                break
-            if queue[row, KIND] == OUT:
-                _out(s, queue[row, TARGET], queue[row, VALUE])
-            elif drawing:
-                ram[np.uint64(queue[row, TARGET])] = queue[row, VALUE]
-            s.queue_head += 1
-        if s.cycle >= end:
-            return end
-        while s.cycle < stop:
-            count = lines.usual_lines(s, stop - s.cycle)
-            if count:
-                _run_lines(s, ram, canvas, count)
-            elif not _run_raster_line(s, ram, canvas, queue, end):
-                _run_span(s, ram, canvas, stop - s.cycle)
-            if not drawing and s.frames != frames:
-                return s.cycle
-
-
 @entry
 def out(state: np.ndarray, port: int, value: int) -> None:
-    _out(state[0], port, value)
+    write_port(state[0], port, value)
 
 
 @entry
@@ -149,7 +54,7 @@ def enqueue(state: np.ndarray, queue: np.ndarray, writes: np.ndarray, start: int
 
 @entry
 def exchange(ram: np.ndarray, writes: np.ndarray, first: int, stop: int, direction: int) -> None:
-    """Swap the values of some writes with RAM's: forwards does them, and backwards undoes that."""
+    """Swap the values of some writes with RAM's. Forwards applies them; backwards undoes them."""
     for i in range(first, stop, direction):
         if writes[i, KIND] == RAM:
             address = writes[i, TARGET]

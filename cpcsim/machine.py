@@ -8,14 +8,14 @@ from numpy.typing import ArrayLike
 
 from beamcore import snapshots
 from beamcore.errors import InputError
-from cpcsim import bus
+from cpcsim import bus, scheduler
 from cpcsim.hardware import BORDER, FRAME_CYCLES, FRAME_HEIGHT, FRAME_WIDTH, RAM, RAM_BYTES
 from cpcsim.video import monitor
 from cpcsim.video.state import MAX_CYCLE, SAVED, power_on, word_index
 
 MAX_QUEUED_WRITES = 1 << 22
 _NAME = "CPC"
-_LONGEST_RUN = 1000 * FRAME_CYCLES  # Ctrl-C is heard only between kernel calls
+_LONGEST_RUN = 1000 * FRAME_CYCLES  # Ctrl-C is handled only between kernel calls
 _CACHE_LINE = 64
 _NO_CANVAS = np.zeros(0, np.uint64)
 _HEAD, _TAIL, _FRAME_DUE = map(word_index, ("queue_head", "queue_tail", "frame_due"))
@@ -68,7 +68,7 @@ class Machine:
 
     @property
     def frames(self) -> int:
-        """How many pictures have finished. One does as each vertical sync starts."""
+        """How many pictures have finished. A picture finishes as the vertical sync starts."""
         return self._words[_FRAMES]
 
     @property
@@ -77,8 +77,8 @@ class Machine:
         if self._words[_FRAME_DUE] <= self._cycle:
             self._forecast[:] = self._words
             state = self._forecast.view(self._state.dtype)
-            never = 2 * MAX_CYCLE
-            self._words[_FRAME_DUE] = bus.run(state, self._ram, _NO_CANVAS, self._queue, never)
+            due = scheduler.run(state, self._ram, _NO_CANVAS, self._queue, 2 * MAX_CYCLE)
+            self._words[_FRAME_DUE] = due
         return self._words[_FRAME_DUE] - self._cycle
 
     @property
@@ -118,6 +118,10 @@ class Machine:
     def interrupts(self) -> int:
         """How many interrupts the Gate Array has raised: 300 a second."""
         return self._words[_INTERRUPTS]
+
+    def chip_state(self) -> np.void:
+        """A copy of the chips' internal state, for inspectors. `video.state` lists the fields."""
+        return self._state[0].copy()
 
     def load(self, address: int, data: Any) -> None:
         """Copy bytes, or an array's bytes, into RAM. It takes no time."""
@@ -165,22 +169,22 @@ class Machine:
         # Any other kind of array would have the kernel compiled again.
         if rows.dtype != np.int64 or not rows.flags.carray:
             rows = np.array(rows, np.int64, order="C")
-        self._enqueue(rows, self._cycle)
+        self.enqueue(rows, self._cycle)
 
     def step(self, cycles: int) -> None:
-        """Run for so many microseconds. Splitting a step never changes the result."""
+        """Run for `cycles` microseconds. Splitting a step never changes the result."""
         end = self._cycle + _checked("number of cycles", cycles, MAX_CYCLE - self._cycle)
         while True:
             stop = min(end, self._cycle + _LONGEST_RUN)
             self._cycle = stop  # first, since Ctrl-C is raised as the kernel returns
-            bus.run(self._state, self._ram, self._canvas, self._queue, stop)
+            scheduler.run(self._state, self._ram, self._canvas, self._queue, stop)
             if stop == end:
                 return
 
     def snapshot(self) -> bytes:
-        """Everything, queued writes and the half-drawn picture included."""
+        """The whole state, queued writes and the half-drawn picture included."""
         fields = {name: self._state[name][0] for name in SAVED}
-        memory = {"ram": self._ram, "pictures": self._pictures, "writes": self._pending()}
+        memory = {"ram": self._ram, "pictures": self._pictures, "writes": self.pending_writes()}
         return snapshots.pack(_NAME, fields | memory)
 
     def restore(self, snapshot: bytes) -> None:
@@ -188,29 +192,31 @@ class Machine:
         arrays = snapshots.unpack(_NAME, snapshot)
         state = power_on()
         for name, (_, highest, _) in SAVED.items():
-            state[name] = _saved(arrays, name, state[name][0].shape, highest)
-        ram = _saved(arrays, "ram", self._ram.shape, 0xFF)
-        pictures = _saved(arrays, "pictures", self._pictures.shape, 31)
+            state[name] = _checked_array(arrays, name, state[name][0].shape, highest)
+        ram = _checked_array(arrays, "ram", self._ram.shape, 0xFF)
+        pictures = _checked_array(arrays, "pictures", self._pictures.shape, 31)
         count = min(np.size(arrays.get("writes", ())) // 4, MAX_QUEUED_WRITES)
-        writes = _saved(arrays, "writes", (count, 4), (2 * MAX_CYCLE, 0xFFFF, 0xFF, RAM))
+        writes = _checked_array(arrays, "writes", (count, 4), (2 * MAX_CYCLE, 0xFFFF, 0xFF, RAM))
         self._state[:], self._ram[:], self._pictures[:] = state, ram, pictures
         self._queue = np.array(writes, np.int64, order="C")
         self._words[_TAIL] = count
         self._cycle = int(state["cycle"][0])
         self._frame_number = -1
 
-    def _pending(self) -> np.ndarray:
+    def pending_writes(self) -> np.ndarray:
+        """A view of the queued writes, in the order of their cycles since power-on."""
         return self._queue[self._words[_HEAD] : self._words[_TAIL]]
 
-    def _enqueue(self, rows: np.ndarray, start: int) -> None:
+    def enqueue(self, rows: np.ndarray, start: int) -> None:
+        """Like `schedule`, for a C-ordered int64 array whose times count from cycle `start`."""
         words = self._words
         if words[_HEAD] == words[_TAIL]:
             words[_HEAD] = words[_TAIL] = 0
         if words[_TAIL] + len(rows) > len(self._queue):
-            self._make_room(len(rows))
+            self._grow_queue(len(rows))
         result = bus.enqueue(self._state, self._queue, rows, start)
         if result == bus.OUT_OF_ORDER:
-            pending = self._pending()
+            pending = self.pending_writes()
             pending[:] = pending.take(pending[:, bus.TIME].argsort(kind="stable"), axis=0)
         elif result != bus.IN_ORDER:
             raise InputError(
@@ -218,8 +224,8 @@ class Machine:
                 fix="Give cycles from 0, a port or address to &FFFF, a byte, and kind 0 or 1.",
             )
 
-    def _make_room(self, count: int) -> None:
-        pending = self._pending()
+    def _grow_queue(self, count: int) -> None:
+        pending = self.pending_writes()
         needed = len(pending) + count
         if needed > MAX_QUEUED_WRITES:
             raise InputError(
@@ -235,9 +241,9 @@ class Machine:
 def _aligned_pictures() -> np.ndarray:
     """Two pictures that start on a cache line, where they are drawn and copied faster."""
     size = 2 * FRAME_HEIGHT * FRAME_WIDTH
-    room = np.empty(size + _CACHE_LINE, np.uint8)
-    start = -room.ctypes.data % _CACHE_LINE
-    return room[start : start + size].reshape(2, FRAME_HEIGHT, FRAME_WIDTH)
+    block = np.empty(size + _CACHE_LINE, np.uint8)
+    start = -block.ctypes.data % _CACHE_LINE
+    return block[start : start + size].reshape(2, FRAME_HEIGHT, FRAME_WIDTH)
 
 
 def _checked(what: str, value: int, highest: int) -> int:
@@ -250,7 +256,7 @@ def _checked(what: str, value: int, highest: int) -> int:
     raise InputError(f"the {what} is {value!r}", fix=f"Give a whole number from 0 to {highest:,}.")
 
 
-def _saved(
+def _checked_array(
     arrays: dict[str, np.ndarray], name: str, shape: tuple[int, ...], highest: ArrayLike
 ) -> np.ndarray:
     """One of a snapshot's arrays, if the kernels can safely run on it."""

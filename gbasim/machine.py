@@ -224,6 +224,10 @@ class Machine:
         )
         return io
 
+    def reference_points(self) -> list[int]:
+        """The internal reference points on this line, in 256ths: BG2's x and y, then BG3's."""
+        return self._record["points"].tolist()
+
     def start_meter(self) -> None:
         """Count what each frame costs from now on, in `meter`."""
         self._words[_METERING] = 1

@@ -124,7 +124,7 @@ class Context:
         if self.strokes:
             strokes = np.array(self.strokes, np.float64).reshape(-1, painting.STROKE_FIELDS)
             self.paint(painting.paint, self.area, strokes)
-        self.clock._queue(self._rows, self.cycles(self.elapsed))
+        self.clock.queue(self._rows, self.cycles(self.elapsed))
 
     def cycles(self, microseconds: float) -> int:
         return int(microseconds * self.clock.pace + 0.5)
@@ -134,12 +134,12 @@ class Context:
         if most > len(self._buffer):
             self._buffer = np.empty((most, 4), np.int64)
         clock, ram = self.clock, self.clock.machine.ram
-        ahead = clock._look_ahead()
+        ahead = clock.begin_preview()
         try:
             count = painter(ram, self._buffer, clock.pace, *arguments)
             bus.exchange(ram, self._buffer, count - 1, -1, -1)
         finally:
-            clock._look_back(ahead)
+            clock.end_preview(ahead)
         self._rows = self._buffer[:count]
 
     def send(self, writes: list[tuple[float, int, int, int]]) -> None:
@@ -151,7 +151,7 @@ class Context:
         """Go on once the vertical sync is on, taking frames to be of the standard length."""
         clock, machine = self.clock, self.clock.machine
         if clock.pace:
-            now = clock._start() + self.cycles(self.elapsed)
+            now = clock.now() + self.cycles(self.elapsed)
             since = (now - machine.cycle - machine.cycles_to_frame) % FRAME_CYCLES
             if since >= _FLYBACK_CYCLES:
                 self.elapsed += (FRAME_CYCLES - since) / clock.pace

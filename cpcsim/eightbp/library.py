@@ -93,7 +93,7 @@ class EightBP:
             command, form = self._find(command, len(arguments))
         ctx, observer = self._ctx, self.observer
         ctx.begin(watched=observer is not None)
-        start = self.clock._start() if observer else 0
+        start = self.clock.now() if observer else 0
         try:
             ready = form.numeric and _are_words(arguments)
             form.run(*(arguments if ready else self._converted(form, arguments)))

@@ -110,7 +110,7 @@ class Screen:
         ctx = self._ctx
         if ctx.drawn is not None:
             x, y, width, lines = box
-            origin = ctx.clock._start()
+            origin = ctx.clock.now()
             times = origin + ctx.cycles(start), origin + ctx.cycles(ctx.elapsed)
             looks = bool(rule & MIRRORED), bool(rule & _MIXED)
             ctx.drawn.append(Drawn(sprite, image, x, y, width, lines, *looks, *times))

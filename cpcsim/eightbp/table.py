@@ -54,7 +54,7 @@ class Table:
         ctx = self._ctx
         ctx.elapsed += costs.PEEK
         if _touches_screen(address):
-            with ctx.clock._ahead():
+            with ctx.clock.preview():
                 word = ctx.word(address)
         else:
             word = ctx.word(address)

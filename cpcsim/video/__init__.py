@@ -1,1 +1,1 @@
-"""The kernels of the video hardware: one file per chip, wired together in `board`."""
+"""The kernels of the video hardware: one file per chip, wired together in `cpcsim.scheduler`."""

@@ -61,7 +61,7 @@ def _characters_until(s: State, character: int) -> int:
 
 
 @inlined
-def quiet_span(s: State) -> int:
+def span_to_event(s: State) -> int:
     """How many characters pass, from this one, before any output changes."""
     span = min(
         _characters_until(s, s.crtc[H_TOTAL] + 1),
@@ -74,7 +74,7 @@ def quiet_span(s: State) -> int:
 
 @inlined
 def advance(s: State, span: int) -> bool:
-    """Count a quiet span's characters. True if it ends the line."""
+    """Count the characters of a span with no event in it. True if the span ends the line."""
     ends_line = s.character + span - 1 == s.crtc[H_TOTAL]
     s.character = 0 if ends_line else (s.character + span) & CHARACTER_MASK
     s.address = (s.address + span) & ADDRESS_MASK

@@ -11,7 +11,7 @@ from beamcore.jit import inlined, kernel
 from cpcsim.hardware import BORDER, unpack_pixels
 from cpcsim.video.state import State
 
-PORT_MASK, PORT = 0xC000, 0x4000  # it answers when address bit 15 is low and bit 14 is high
+PORT_MASK, PORT = 0xC000, 0x4000  # the chip answers when address bit 15 is low and bit 14 is high
 SELECT_PEN, SET_COLOUR, CONFIGURE = 0, 1, 2  # a value's top two bits
 RESET_INTERRUPT = 0x10
 
@@ -63,7 +63,7 @@ def out(s: State, port: int, value: int) -> None:
 
 
 @inlined
-def only_colours(port: int, value: int) -> bool:
+def is_palette_write(port: int, value: int) -> bool:
     """Whether an OUT does no more than choose a pen or set its colour."""
     return port & PORT_MASK == PORT and value >> 6 <= SET_COLOUR
 
@@ -79,8 +79,8 @@ def start_v_sync(s: State) -> None:
 
 
 @inlined
-def quiet_span(s: State, span: int) -> int:
-    """Adopt the requested mode if that is due now; shorten `span` to end when it will be."""
+def span_to_event(s: State, span: int) -> int:
+    """Adopt the requested mode if that is due now; else end `span` when it is due."""
     if s.mode_delay == 1 and s.mode != s.next_mode:
         s.mode = s.next_mode
         s.steady_characters = 0

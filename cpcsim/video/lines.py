@@ -1,6 +1,6 @@
-"""A short cut for the usual line: display, border, sync and border, with no write that shows in it.
+"""The fast path for a standard line: display, border, sync and border, with no visible write.
 
-It leaves the state as `board`'s spans would, without searching for each next event.
+It leaves the state as the scheduler's spans would, without searching for each next event.
 """
 
 import numpy as np
@@ -11,8 +11,8 @@ from cpcsim.video.state import MAX_BEAM_X, MAX_BEAM_Y, MIN_BEAM_X, State
 
 
 @inlined
-def usual_lines(s: State, limit: int) -> int:
-    """How many usual lines start now, within `limit` cycles and before the flywheel acts."""
+def standard_lines(s: State, limit: int) -> int:
+    """How many standard lines fit in `limit` cycles, before the monitor's own flyback."""
     if s.character or s.h_sync_left or s.mode_delay or s.mode != s.next_mode:
         return 0
     length, sync = s.crtc[crtc.H_TOTAL] + 1, s.crtc[crtc.H_SYNC_POSITION]
@@ -26,7 +26,7 @@ def usual_lines(s: State, limit: int) -> int:
 
 @inlined
 def in_flyback(s: State, cycle: int) -> bool:
-    """Whether a cycle of this usual line comes after its last pixel and before the next line's."""
+    """Whether a cycle of this line comes after its last pixel and before the next line's first."""
     offset = cycle - s.cycle
     last = max(monitor.LEFT + monitor.COLUMNS - s.beam_x, s.crtc[crtc.H_DISPLAYED])
     return last <= offset <= s.crtc[crtc.H_SYNC_POSITION] + monitor.LEFT
@@ -34,7 +34,7 @@ def in_flyback(s: State, cycle: int) -> bool:
 
 @inlined
 def run_to_flyback(s: State, ram: np.ndarray, canvas: np.ndarray) -> None:
-    """Draw a usual line's display and right border. Its sync falls outside the picture."""
+    """Draw a standard line's display and right border. Its sync falls outside the picture."""
     length, shown = s.crtc[crtc.H_TOTAL] + 1, s.crtc[crtc.H_DISPLAYED]
     crtc.compare(s)
     if len(canvas):

@@ -19,7 +19,7 @@ BLACK = 20
 
 
 @inlined
-def _place(s: State, x: int, y: int) -> int:
+def _canvas_index(s: State, x: int, y: int) -> int:
     """Where a beam position is on the canvas, which holds two pictures."""
     return 2 * (((s.frames & 1) * FRAME_HEIGHT + y - TOP) * COLUMNS + x - LEFT)
 
@@ -33,7 +33,7 @@ def _finish_picture(s: State) -> None:
 
 @inlined
 def follow_h_sync(s: State, sync_starts: bool) -> bool:
-    """Start a new line if the sync or the flywheel says so. True if that ends the picture."""
+    """Start a new line at the sync, or when one is overdue. True if that ends the picture."""
     if s.beam_x >= (MIN_BEAM_X if sync_starts else MAX_BEAM_X):
         s.beam_x = 0
         s.beam_y += 1
@@ -50,13 +50,13 @@ def follow_v_sync(s: State, canvas: np.ndarray) -> None:
     if s.beam_y < TOP + FRAME_HEIGHT and len(canvas):  # what the beam never reached is dark
         x = min(max(s.beam_x, LEFT), LEFT + COLUMNS)
         unlit = (TOP + FRAME_HEIGHT - s.beam_y) * COLUMNS - (x - LEFT)
-        gate_array.fill(canvas, _place(s, x, s.beam_y), unlit, BLACK)
+        gate_array.fill(canvas, _canvas_index(s, x, s.beam_y), unlit, BLACK)
     _finish_picture(s)
 
 
 @inlined
 def show(s: State, ram: np.ndarray, canvas: np.ndarray, span: int) -> None:
-    """Draw the part of a quiet span that is inside the window."""
+    """Draw the visible part of a span in which no signal changes."""
     displaying = s.h_display & s.v_display
     if displaying:
         picture = s.frames & 1
@@ -67,7 +67,7 @@ def show(s: State, ram: np.ndarray, canvas: np.ndarray, span: int) -> None:
     count = min(s.beam_x + span, LEFT + COLUMNS) - first
     if count <= 0 or not TOP <= s.beam_y < TOP + FRAME_HEIGHT:
         return
-    at = _place(s, first, s.beam_y)
+    at = _canvas_index(s, first, s.beam_y)
     blanked = s.h_sync_left | s.v_sync_left
     if displaying and not blanked:
         gate_array.draw(s, ram, canvas, at, s.address + first - s.beam_x, count)
@@ -81,4 +81,4 @@ def show_border(s: State, canvas: np.ndarray, y: int, first: int, stop: int) -> 
     first, stop = max(first, LEFT), min(stop, LEFT + COLUMNS)
     if TOP <= y < TOP + FRAME_HEIGHT:
         colour = BLACK if s.v_sync_left else s.pens[BORDER]
-        gate_array.fill(canvas, _place(s, first, y), stop - first, colour)
+        gate_array.fill(canvas, _canvas_index(s, first, y), stop - first, colour)

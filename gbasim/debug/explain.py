@@ -115,7 +115,7 @@ class _Line:
         self.oam = describe_sprites(machine)
         self.sprites = list(self._drawn_sprites()) if self.display["OBJ"] else []
         # Mid-frame writes move the affine points in ways that the registers do not tell.
-        self.points = machine._record["points"].tolist() if 0 < y == machine.line else None
+        self.points = machine.reference_points() if 0 < y == machine.line else None
 
     def explain(self, x: int) -> Pixel:
         if self.display["forced blank"]:

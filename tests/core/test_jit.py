@@ -67,8 +67,8 @@ def test_only_an_edit_to_what_the_entry_imports_compiles_it_again(toy):
 @pytest.mark.parametrize(
     ("module", "needed"),
     [
-        ("cpcsim.bus", {"cpcsim/video/crtc.py", "cpcsim/colours.py"}),
-        ("cpcsim.eightbp.painting", {"cpcsim/hardware.py"}),
+        ("cpcsim.scheduler", {"cpcsim/video/crtc.py", "cpcsim/colours.py"}),
+        ("cpcsim.eightbp.star_kernel", {"cpcsim/eightbp/painting.py"}),
         ("gbasim.scheduler", {"gbasim/ppu/merge.py", "gbasim/clock.py", "beamcore/jit/simd.py"}),
     ],
 )

@@ -76,7 +76,7 @@ def test_queued_commands_see_each_other():
 @pytest.mark.parametrize(
     ("keywords", "pace"), [({"instant": True}, 0), ({"interrupts": True}, 1.096)]
 )
-def test_the_processor_sets_the_pace(keywords, pace):
+def test_the_clock_sets_the_pace(keywords, pace):
     machine = cpcsim.Machine()
     machine.out(0x7F00, 0x8C)
     lib = cpcsim.EightBP(machine, assembled("mode0"), clock=WorkClock(machine, **keywords))

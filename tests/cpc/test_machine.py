@@ -101,7 +101,7 @@ def test_the_limit_of_the_clock():
         machine.step(MAX_CYCLE + 1)
 
 
-def test_the_processor_spreads_writes_across_their_time():
+def test_the_clock_spreads_writes_across_their_time():
     cpu = WorkClock(cpcsim.Machine())
     cpu.store(SCREEN, bytes([1, 2, 3, 4]), duration=100)
     assert not cpu.catch_up(50)

@@ -64,7 +64,7 @@ class Inspection(Inspector):
         return x, (line - self.first_line) % self.stage.beam.lines + lines - monitor.TOP
 
     def explain(self, x: float, y: float) -> Origin:
-        state, at = self._machine._state[0], self.stage.from_monitor(x, y)
+        state, at = self._machine.chip_state(), self.stage.from_monitor(x, y)
         if not (state["h_display"] and state["v_display"]):
             return Origin(at, "the border", [("Ink", _ink(self._machine.pens[hw.BORDER]))])
         half, across = divmod((x - self.corner[0]) % CYCLE_WIDTH / (CYCLE_WIDTH / 2), 1)
@@ -94,7 +94,7 @@ class Inspection(Inspector):
         return ""
 
     def _chips(self) -> list[Section]:
-        machine, state = self._machine, self._machine._state[0]
+        machine, state = self._machine, self._machine.chip_state()
         rows = [
             Row((f"R{number}", str(value), meaning), tone="idle" if number in _IGNORED else "")
             for number, (value, meaning) in enumerate(

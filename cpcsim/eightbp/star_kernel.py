@@ -1,0 +1,45 @@
+"""The kernel that moves and paints the stars. Its cache depends on what this file imports."""
+
+import numpy as np
+
+from beamcore.jit import entry, inlined
+from cpcsim.eightbp import costs, painting
+
+_EMPTY = 0
+
+Axis = tuple[int, int, int]  # the speed, and the limits
+
+
+@inlined
+def _moved(place: int, axis: Axis) -> int:
+    speed, low, high = axis
+    place += speed
+    if speed >= 0:
+        return (place + low - high if place >= high else place) & 0xFF
+    if place < 0:
+        return (place + high - low - 1) & 0xFF
+    return (high - 1 if place < low else place) & 0xFF
+
+
+@entry
+def move_stars(
+    ram: np.ndarray, rows: np.ndarray, pace: float, first: int, count: int, byte: int,
+    down: Axis, across: Axis,
+) -> int:  # fmt: skip
+    """A painting kernel. A star neither erases nor covers anything else."""
+    written = 0
+    for star in range(count):
+        at = first + 2 * star
+        time = (costs.STARS + costs.STAR * star) * pace
+        y, x = int(ram[at]), int(ram[at + 1])
+        address = painting.screen_address(y, x)
+        if ram[address] == byte:
+            painting.write(ram, rows[written], time, address, _EMPTY)
+            written += 1
+        y, x = _moved(y, down), _moved(x, across)
+        ram[at], ram[at + 1] = y, x
+        address = painting.screen_address(y, x)
+        if ram[address] == _EMPTY:
+            painting.write(ram, rows[written], time + costs.STAR / 2 * pace, address, byte)
+            written += 1
+    return written
