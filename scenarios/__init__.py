@@ -7,7 +7,7 @@ from beamcore.errors import InputError
 
 if TYPE_CHECKING:
     from scenarios.checks.checking import check
-    from scenarios.export import export
+    from scenarios.exporters import export
     from scenarios.maps.tilemap import TileMap
     from scenarios.runtime.loading import load
     from scenarios.runtime.run import Run
@@ -23,7 +23,7 @@ _HOMES = {
     "Stage": "scripts.stage",
     "TileMap": "maps.tilemap",
     "check": "checks.checking",
-    "export": "export",
+    "export": "exporters",
     "load": "runtime.loading",
 }
 

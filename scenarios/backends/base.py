@@ -1,4 +1,4 @@
-"""What the runner, the scripts and the window ask of a stage."""
+"""What a run asks of a machine, and of a scene in that machine's memory."""
 
 import re
 from abc import ABC, abstractmethod
@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from beamcore.errors import InputError, did_you_mean
+from scenarios.context import RunContext
 from scenarios.world.art import Colour, Palette
 from scenarios.world.world import World
 
@@ -31,11 +32,11 @@ class Timing(NamedTuple):
         return Fraction(self.lines * self.line_cycles, self.hertz)
 
 
-class MachineStage(ABC):
-    """A frame calls `begin_frame`, does its logic, calls `present`, and runs to `frame_end`."""
+class Backend(ABC):
+    """A machine's frames, picture and registers. A frame runs from `begin_frame` to `frame_end`."""
 
     name: ClassVar[str]
-    beam: ClassVar[Timing]
+    timing: ClassVar[Timing]
     #: The size of `monitor()` in square pixels.
     monitor_size: ClassVar[tuple[int, int]]
     #: The keyboard's keys that stand for others here.
@@ -44,16 +45,14 @@ class MachineStage(ABC):
     key_help: ClassVar[Mapping[str, str]]
     has_joystick: ClassVar[bool] = False
 
-    world: World
+    context: RunContext
     machine: Any
+    #: The screen's width and height, in the pixels that a scenario counts in.
+    size: tuple[int, int]
 
     @abstractmethod
     def begin_frame(self) -> None:
         """Note where this frame begins."""
-
-    @abstractmethod
-    def present(self) -> None:
-        """Put the world into video memory, or queue the writes that will."""
 
     @abstractmethod
     def frame_end(self) -> int:
@@ -79,10 +78,6 @@ class MachineStage(ABC):
     def write_lines(self, name: str, values: ArrayLike) -> None:
         """Queue a register's value for each line of the coming picture."""
 
-    @abstractmethod
-    def recolour(self, palette: Palette, slot: int, colour: Colour) -> None:
-        """Change the machine's colour that a slot of some art was given."""
-
     def monitor(self) -> np.ndarray:
         """What the window shows, as uint8 RGB."""
         return self.picture()
@@ -94,9 +89,6 @@ class MachineStage(ABC):
     @abstractmethod
     def to_machine(self, colour: Colour) -> Colour:
         """A colour as this machine would show it."""
-
-    def script_library(self) -> Any:
-        raise InputError(f"the {self.name} has no 8BP library", fix='Set machine = "cpc".')
 
     @property
     def matched_line(self) -> int:
@@ -110,11 +102,11 @@ class MachineStage(ABC):
     @property
     def dot(self) -> int:
         """The beam's cycle within its line."""
-        return self.machine.cycle % self.beam.line_cycles
+        return self.machine.cycle % self.timing.line_cycles
 
     def next_time(self, line: int, cycle: int) -> int:
         """The machine cycle, after this one, at which the beam next reaches a place."""
-        lines, line_cycles = self.beam[:2]
+        lines, line_cycles = self.timing[:2]
         for what, value, count in ("line", line, lines), ("cycle", cycle, line_cycles):
             if not 0 <= value < count:
                 fix = f"Use 0 to {count - 1}."
@@ -124,7 +116,38 @@ class MachineStage(ABC):
 
     def ignore(self, feature: str) -> None:
         """Tell the user once that this machine lacks something that the scenario asks for."""
-        self.world.notices.add(f"The {self.name} ignores {feature}.")
+        self.context.notices.add(f"The {self.name} ignores {feature}.")
+
+
+class SceneRules(NamedTuple):
+    """How a scene shares the CPC with the scenario's program."""
+
+    #: The program has the memory and the inks to itself, as Locomotive BASIC does.
+    program_owns_memory: bool = False
+    #: Actors are 8BP's sprites: their art is in its data area, and x is drawn at whole bytes.
+    uses_8bp: bool = True
+    #: Drawing takes no time.
+    instant: bool = False
+
+
+class MachineScene(ABC):
+    """A world as one machine's video memory holds it."""
+
+    backend: Backend
+    world: World
+
+    @abstractmethod
+    def present(self) -> None:
+        """Put the world into video memory, or queue the writes that will."""
+
+    @abstractmethod
+    def recolour(self, palette: Palette, slot: int, colour: Colour) -> None:
+        """Change the machine's colour that a slot of some art was given."""
+
+    def script_library(self) -> Any:
+        """8BP, as a Python script's `stage.lib`."""
+        cause = f"the {self.backend.name} has no 8BP library"
+        raise InputError(cause, fix='Set machine = "cpc".')
 
 
 def parse_register(name: str | int) -> tuple[str, str | int]:

@@ -10,12 +10,12 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from beamcore.errors import did_you_mean, printable
-from scenarios.backends.base import MachineStage
+from scenarios.backends.base import Backend
 from scenarios.format.checks import FINDINGS
 from scenarios.format.locations import Key
 from scenarios.format.values import MAX_ACTORS
 from scenarios.notices import MAX_NOTICES
-from scenarios.world.world import Drop
+from scenarios.world.world import Drop, World
 
 FLOORS = ("frame-rate",)  # every other limit is a ceiling
 _SERIAL = re.compile(r"#\d+$")
@@ -87,12 +87,12 @@ class Budget(ABC):
     title: ClassVar[str]
     unit: ClassVar[str]
 
-    def __init__(self, stage: MachineStage) -> None:
-        self._world, self._machine = stage.world, stage.machine
+    def __init__(self, backend: Backend, world: World | None) -> None:
+        self._context, self._machine, self._world = backend.context, backend.machine, world
         self.peaks: dict[str, Usage] = {}
-        self._frame = self._world.frame
+        self._frame = self._context.frame
         self._waiting: list[tuple[int, Finding]] = []
-        table = self._world.source.scenario.budget
+        table = self._context.source.scenario.budget
         self._limits = {
             self._known(name, ("limits", name)): limit for name, limit in table.limits.items()
         }
@@ -103,13 +103,15 @@ class Budget(ABC):
         self._subjects: dict[str, None] = {}  # of the findings so far, to suggest
         self._matched: set[str] = set()
         for _, subject in self._allowed:
-            self._world.names.watch(_SERIAL.sub("", subject))
+            if world:
+                world.names.watch(_SERIAL.sub("", subject))
 
     def measure(self) -> Reading:
         """The frame that has just been drawn."""
-        self._frame = frame = self._world.frame - 1
+        self._frame = frame = self._context.frame - 1
         load, limit = self._measure()
-        self._count_actors()
+        if self._world:
+            self._count_actors(self._world)
         self._frame += 1
         now = self._machine.cycle
         found = [it._replace(frame=frame) for due, it in self._waiting if due <= now]
@@ -131,7 +133,7 @@ class Budget(ABC):
 
     def idle_allowances(self) -> list[str]:
         """A notice for each allowed finding whose actor or asset does not exist."""
-        names, scenario = self._world.names, self._world.source.scenario
+        names, scenario = self._world and self._world.names, self._context.source.scenario
         assets = [*self._subjects, *_PARTS, *scenario.script_files]
         for section in "templates", "sheets", "images", "animations", "layers", "maps", "texts":
             assets += getattr(scenario, section)
@@ -140,12 +142,12 @@ class Budget(ABC):
             (name, who)
             for name, who in sorted(self._allowed)
             if not (who in known or _NUMBERED.fullmatch(who))
-            and names.never_seen(_SERIAL.sub("", who))
+            and (not names or names.never_seen(_SERIAL.sub("", who)))
         ]
         return [
             printable(
                 f'Allowing "{name}:{who}" does nothing, as no actor or asset has that name. '
-                + did_you_mean(who, [*names.tags(), *assets])
+                + did_you_mean(who, [*(names.tags() if names else ()), *assets])
             )
             for name, who in idle[:MAX_NOTICES]
         ]
@@ -167,9 +169,9 @@ class Budget(ABC):
             return False
         if len(self._subjects) < _SUGGESTED_SUBJECTS:
             self._subjects[finding.kin] = None
-        actors, subjects = self._world.actors, {"", finding.subject, finding.kin}
-        if finding.subject in actors:
-            subjects.add(actors[finding.subject].type)
+        subjects = {"", finding.subject, finding.kin}
+        if self._world and finding.subject in self._world.actors:
+            subjects.add(self._world.actors[finding.subject].type)
         matched = {who for who in subjects if (finding.name, who) in self._allowed}
         self._matched |= matched
         return bool(matched)
@@ -194,17 +196,17 @@ class Budget(ABC):
 
     def _report_drop(self, name: str, drop: Drop, fix: str) -> None:
         line = None
-        if drop.name in self._world.actors:
+        if self._world and drop.name in self._world.actors:
             actor = self._world.actors[drop.name]
             line = max(0, actor.rectangle()[1] - self._world.ground.scroll[1] * (not actor.fixed))
         cause = f'"{drop.name}" is dropped, for lack of {drop.things}'
         self.exceeds(name, drop.figure, drop.limit)
         self.report(Finding(name, drop.name, drop.figure, drop.limit, cause, fix, line, fails=True))
 
-    def _count_actors(self) -> None:
+    def _count_actors(self, world: World) -> None:
         fix = "Remove those that have left the screen, or give their template a life."
-        live = self._world.actors.live
-        for drop in dict.fromkeys(self._world.drops):
+        live = world.actors.live
+        for drop in dict.fromkeys(world.drops):
             if drop.things == "actors":
                 self._report_drop("actors", drop._replace(things="room among the actors"), fix)
         if "actors" in self._limits and live:
@@ -215,5 +217,5 @@ class Budget(ABC):
         name = written.strip().lower().replace("_", "-")
         if name not in FINDINGS:
             cause = f'there is no finding "{written}"'
-            raise self._world.source.error(("budget", *key), cause, did_you_mean(name, FINDINGS))
+            raise self._context.source.error(("budget", *key), cause, did_you_mean(name, FINDINGS))
         return name

@@ -1,16 +1,12 @@
-"""What the studio asks of a machine, in terms that suit any: tables, pictures and colours.
+"""What the studio asks of a machine, in terms that suit any: tables, pictures and colours."""
 
-Each stage's folder has an `inspection` module, whose `Inspection` answers for its machine.
-"""
-
-import importlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from scenarios.backends.base import MachineStage
+from scenarios.backends.base import Backend
 from scenarios.world.art import Colour
 
 Box = tuple[float, float, float, float]  # left, top, width, height
@@ -77,7 +73,7 @@ class Fitted(NamedTuple):
 
 
 class Inspector(ABC):
-    """A stage as it stands. Looking changes nothing. Points are in the stage's `monitor_size`."""
+    """A machine as it stands. Looking changes nothing. Points are in its `monitor_size`."""
 
     #: The line at which a frame's time begins.
     first_line: int
@@ -85,8 +81,8 @@ class Inspector(ABC):
     corner: tuple[int, int] = (0, 0)
     pixel_width: float = 1
 
-    def __init__(self, stage: MachineStage) -> None:
-        self.stage = stage
+    def __init__(self, backend: Backend) -> None:
+        self.backend = backend
 
     @abstractmethod
     def pages(self) -> dict[str, Page]:
@@ -116,11 +112,6 @@ class Inspector(ABC):
         """A box of the screen's pixels."""
         (left, top), wide = self.corner, self.pixel_width
         return left + box[0] * wide, top + box[1], box[2] * wide, box[3]
-
-
-def inspect(stage: MachineStage) -> Inspector:
-    module = importlib.import_module(f"scenarios.backends.{stage.name.lower()}.inspection")
-    return module.Inspection(stage)
 
 
 def rgba(colours: np.ndarray, opaque: np.ndarray | bool = True) -> np.ndarray:

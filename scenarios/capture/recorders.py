@@ -18,14 +18,14 @@ def keeping(
     if path is None:
         yield lambda: None
         return
-    stage = scene.stage
+    stage = scene.backend
 
     def keep() -> None:
         picture = stage.monitor() if border else stage.picture()
         tall = picture.shape[1] // stage.monitor_size[0] if border else 1
         sink(scene.frame - 1, picture.repeat(tall, axis=0) if tall > 1 else picture)
 
-    with capturing(path, stage.beam.frame_seconds, scale) as sink:
+    with capturing(path, stage.timing.frame_seconds, scale) as sink:
         if is_still(path):
             yield lambda: None
             keep()

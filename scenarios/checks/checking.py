@@ -4,7 +4,6 @@ import os
 from typing import Any
 
 from beamcore.errors import InputError
-from scenarios.backends import open_budget
 from scenarios.checks.chart import Chart
 from scenarios.checks.expectations import Expectations
 from scenarios.checks.finding_log import FindingLog
@@ -74,7 +73,7 @@ class Check:
 def _play(run: Runner, goldens: Goldens, result: Result, charted: bool) -> None:
     result.machine = run.source.scenario.machine
     expectations, ledger = Expectations(run, goldens), FindingLog()
-    budget, length = open_budget(run.stage), run.length()
+    budget, length = run.open_budget(), run.length()
     result.chart = chart = Chart(budget.title, budget.unit) if charted else None
     try:
         while run.frame < expectations.length or (run.frame < length and not run.finished):
@@ -82,15 +81,15 @@ def _play(run: Runner, goldens: Goldens, result: Result, charted: bool) -> None:
             reading = budget.measure()
             ledger.add(reading.findings)
             if chart:
-                chart.add(reading, run.stage.picture)
+                chart.add(reading, run.backend.picture)
             expectations.test_frame()
         expectations.test_end()
-        run.world.names.report()
+        run.driver.report_unmatched()
         ledger.add(it for it in unplayed(run) if not budget.allows(it))
     finally:
         result.frames, result.findings = run.frame, ledger.entries()
         result.tested, result.misses = expectations.tested, expectations.misses
         result.peaks, result.profiles = budget.peaks, budget.profiles()
         result.game_cycle = budget.game_cycle()
-        result.notices = run.world.notices.apart_from(Drop)  # those are findings
+        result.notices = run.notices.apart_from(Drop)  # those are findings
         result.notices += budget.idle_limits() + budget.idle_allowances()

@@ -49,7 +49,7 @@ class Expectations:
         for number, entry in enumerate(self._entries):
             if entry.actor in self._unseen:
                 cause = f'there is no actor or type "{entry.actor}" in any frame'
-                fix = did_you_mean(entry.actor, self._run.world.actors)
+                fix = did_you_mean(entry.actor, self._run.actors)
                 raise self._source.error(("expect", number, "actor"), cause, fix)
 
     def _vet_keys(self, number: int, entry: ExpectTable) -> None:
@@ -69,8 +69,8 @@ class Expectations:
         raise self._source.error(("expect", number), cause, fix)
 
     def _vet_values(self, number: int, entry: ExpectTable) -> None:
-        world, source = self._run.world, self._source
-        frames, (width, height) = source.scenario.frames, world.size
+        run, source = self._run, self._source
+        frames, (width, height) = source.scenario.frames, run.backend.size
 
         def refuse(key: str, cause: str, fix: str) -> InputError:
             return source.error(("expect", number, key), cause, fix)
@@ -83,10 +83,10 @@ class Expectations:
             raise refuse("pixel", f"{list(entry.pixel)} is off the screen", fix)
         if entry.text is not None and not entry.text.strip():
             raise refuse("text", "a blank text tests nothing", "Give a part of what is printed.")
-        if entry.actor is not None:
+        if entry.actor is not None and run.scene:
             with source.at("expect", number, "actor"):
-                world.expect_actor(entry.actor)
-        animations = world.animations.named
+                run.world.expect_actor(entry.actor)
+        animations = run.world.animations.named if run.scene else {}
         if entry.playing and not any(_plays(name, entry.playing) for name in animations):
             fix = did_you_mean(entry.playing, animations)
             raise refuse("playing", f'there is no animation "{entry.playing}"', fix)
@@ -105,8 +105,9 @@ class Expectations:
                 self.misses.append(miss._replace(frame=self._run.frame - 1, place=place))
 
     def _actors(self, tag: str) -> list[Actor]:
-        cast = self._run.world.actors
-        return cast.tagged(tag) or ([cast[tag]] if tag in cast else [])
+        run = self._run
+        live = run.world.actors.tagged(tag) if run.scene else []
+        return live or ([run.actors[tag]] if tag in run.actors else [])
 
     def _misses(self, entry: ExpectTable) -> Iterator[Miss]:
         if entry.actor is not None:
@@ -114,7 +115,7 @@ class Expectations:
         if entry.pixel and entry.colour:
             yield from self._of_pixel(entry.pixel, entry.colour)
         if entry.golden is not None:
-            yield from self._goldens.compare(entry.golden, self._run.stage.picture())
+            yield from self._goldens.compare(entry.golden, self._run.backend.picture())
         if entry.text is not None:
             yield from self._of_text(entry.text)
 
@@ -127,10 +128,10 @@ class Expectations:
         yield from next(filter(None, (list(_of_actor(actor, entry)) for actor in actors)), ())
 
     def _of_pixel(self, pixel: tuple[int, int], colour: tuple[int, int, int]) -> Iterator[Miss]:
-        (x, y), picture = pixel, self._run.stage.picture()
-        shown = picture[y, x * picture.shape[1] // self._run.world.size[0]]
+        (x, y), picture = pixel, self._run.backend.picture()
+        shown = picture[y, x * picture.shape[1] // self._run.backend.size[0]]
         expected, actual = (
-            f"#{bytes(it).hex()}" for it in (self._run.stage.to_machine(colour), shown)
+            f"#{bytes(it).hex()}" for it in (self._run.backend.to_machine(colour), shown)
         )
         if expected != actual:
             subject = f"pixel [{x}, {y}]"
@@ -139,9 +140,9 @@ class Expectations:
             )
 
     def _of_text(self, text: str) -> Iterator[Miss]:
-        world = self._run.world
-        labels = [label for label in world.texts.values() if label.visible]
-        shown = [label.text_on_screen(world.size) for label in labels]
+        texts = self._run.world.texts if self._run.scene else {}
+        labels = [label for label in texts.values() if label.visible]
+        shown = [label.text_on_screen(self._run.backend.size) for label in labels]
         printed = "\n".join(filter(None, [self._run.text, *shown]))
         if _trimmed(text) in _trimmed(printed) or text in printed:
             return

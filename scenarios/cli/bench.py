@@ -28,5 +28,5 @@ def command(files: tuple[str, ...], frames: int, machine: str | None) -> None:
         began = time.perf_counter()
         run.step(frames)
         rate = frames / (time.perf_counter() - began)
-        times = rate * run.stage.beam.frame_seconds
-        click.echo(f"{name:{width}}  {run.stage.name:7}  {rate:8,.0f}  {times:8.1f}x")
+        times = rate * run.backend.timing.frame_seconds
+        click.echo(f"{name:{width}}  {run.backend.name:7}  {rate:8,.0f}  {times:8.1f}x")

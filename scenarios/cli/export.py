@@ -13,7 +13,7 @@ from scenarios.cli import options
 @options.machine
 def command(file: str, out: Path, machine: str | None) -> None:
     """Write sources for your own GBA or 8BP project."""
-    from scenarios.export import export
+    from scenarios.exporters import export
     from scenarios.runtime.loading import load
 
     paths = export(load(file, machine=machine), out)

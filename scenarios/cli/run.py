@@ -150,9 +150,9 @@ def _run_headless(scene: Runner, step: Callable[[], None], length: int, stated: 
             while scene.frame < length and (stated or not scene.finished):
                 step()
                 advance()
-        scene.world.names.report()
+        scene.driver.report_unmatched()
         for finding in unplayed(scene):
-            scene.world.notices.add(f"Warning: {finding.cause}. {finding.fix}")
+            scene.notices.add(f"Warning: {finding.cause}. {finding.fix}")
     finally:
         if text := scene.text:
             if sys.stdout.isatty():  # a CPC's control codes would mean other things there

@@ -90,6 +90,10 @@ class TimelineTable(ActionTable):
     type: Text = ""
 
 
+#: The keys of a timeline entry that only say when, and give input.
+INPUT_KEYS = TimelineTable.model_fields.keys() - ActionTable.model_fields.keys()
+
+
 class KeyTable(ActionTable):
     key: OneOrMore[KeyName]
     when: Annotated[Literal["pressed", "held", "released"], Word] = "pressed"

@@ -21,6 +21,10 @@ from scenarios.format.values import MAX_ACTORS, Frame, Gradient, Number, Table, 
 VERSION = 1
 DEFAULT_MACHINE: Final = "gba"
 SHARED_KEYS = ("version", "machine", "on")  # one machine's table cannot change these
+SCENE_KEYS = (
+    *("backdrop", "images", "sheets", "animations", "actors", "templates", "layers", "windows"),
+    *("texts", "inventory", "map", "maps", "keys", "events"),
+)
 RESERVED = {"layers": "map", "maps": "map", "scripts": "script"}  # for [map] and script
 
 

@@ -1,5 +1,6 @@
 """A run, as the Python interface promises it."""
 
+from collections.abc import Mapping
 from operator import index
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from scenarios.inputs import Event, key_name, keystroke
 from scenarios.runtime.runner import Runner
-from scenarios.world.registry import ActorRegistry
+from scenarios.world.actors import Actor
 
 
 class Run:
@@ -22,9 +23,9 @@ class Run:
         return self._runner.machine
 
     @property
-    def actors(self) -> ActorRegistry:
+    def actors(self) -> Mapping[str, Actor]:
         """The actors, by name."""
-        return self._runner.world.actors
+        return self._runner.actors
 
     @property
     def frame(self) -> int:
@@ -44,11 +45,11 @@ class Run:
     @property
     def notices(self) -> list[str]:
         """What the user should know: colours reduced, features ignored, spawns dropped."""
-        return list(self._runner.world.notices)
+        return list(self._runner.notices)
 
     def picture(self) -> np.ndarray:
         """The last frame as uint8 RGB: 240x160, or the CPC's display area."""
-        return self._runner.stage.picture()
+        return self._runner.backend.picture()
 
     def step(self, frames: int = 1) -> None:
         """Draw so many frames."""

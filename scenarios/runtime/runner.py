@@ -1,18 +1,22 @@
 """A scenario in progress. Time belongs to it: once it is set up, nothing else moves the beam."""
 
+from collections.abc import Mapping
 from operator import attrgetter, index
-from typing import Any
 
 from beamcore.errors import InputError
-from scenarios.backends import open_stage
+from scenarios.backends import open_budget, open_inspector
+from scenarios.backends.budget import Budget
+from scenarios.backends.inspection import Inspector
+from scenarios.context import RunContext
 from scenarios.format.reader import Source
 from scenarios.format.values import MAX_FRAMES
 from scenarios.inputs import Event, InputLog
+from scenarios.runtime.drivers import open_driver
 from scenarios.runtime.recordings import Recording
-from scenarios.runtime.timeline.timeline import Timeline
-from scenarios.scripts import load_scripts
+from scenarios.runtime.timeline.schedule import Schedule
 from scenarios.scripts.base import NEVER
-from scenarios.world.audit import find_bad_value
+from scenarios.world.actors import Actor
+from scenarios.world.world import World
 
 DEFAULT_FRAMES = 600
 DEFAULT_PROGRAM_FRAMES = 15_000  # five minutes of a BASIC program that does not end
@@ -28,30 +32,43 @@ class Runner:
         # A recording that was edited by hand can have events past its stated length.
         last_event = max(self.log.frames, default=-1)
         self.replay_length = max(self.log.length, last_event + 1) if self.log.length else 0
-        self.stage = open_stage(source)
-        self.world = self.stage.world
-        for notice in source.notices:
-            self.world.notices.add(notice)
-        named = load_scripts(self.stage)
-        self.scripts = list(named.values())
-        self._director = Timeline(self.stage, named)
+        self.context = RunContext(source)
+        self.notices = self.context.notices
+        self._schedule = Schedule(source)
+        self.driver = driver = open_driver(self.context)
+        self.backend, self.scene, self.scripts = driver.backend, driver.scene, driver.scripts
+        #: The `gbasim.Machine` or `cpcsim.Machine` below.
+        self.machine = self.backend.machine
         self.in_frame = False
-
-    @property
-    def machine(self) -> Any:
-        """The `gbasim.Machine` or `cpcsim.Machine` below."""
-        return self.stage.machine
 
     @property
     def frame(self) -> int:
         """How many frames have been drawn, which is the number of the next."""
-        return self.world.frame
+        return self.context.frame
+
+    @property
+    def world(self) -> World:
+        """The scene's world. A run that has no `scene` has none."""
+        assert self.scene
+        return self.scene.world
+
+    @property
+    def actors(self) -> Mapping[str, Actor]:
+        return self.world.actors if self.scene else {}
+
+    def open_budget(self) -> Budget:
+        """Start counting what each frame costs."""
+        basic = next((script.basic for script in self.scripts if script.basic), None)
+        return open_budget(self.backend, self.scene, basic)
+
+    def inspector(self) -> Inspector:
+        return open_inspector(self.backend, self.scene)
 
     @property
     def finished(self) -> bool:
         """Whether the file's `frames` have passed, or its BASIC program has ended."""
         frames = self.source.scenario.frames
-        passed = frames is not None and self.world.frame >= frames
+        passed = frames is not None and self.context.frame >= frames
         return passed or any(script.finished for script in self.scripts)
 
     @property
@@ -79,7 +96,7 @@ class Runner:
 
     def give(self, event: Event) -> None:
         """Input for the next frame that begins."""
-        self.log.add(self.world.frame + self.in_frame, event)
+        self.log.add(self.context.frame + self.in_frame, event)
 
     def length(self) -> int:
         """The most frames of a headless run. Without `frames`, all input and entries are played."""
@@ -93,10 +110,10 @@ class Runner:
 
     def advance(self, until: int) -> None:
         """Run to the end of this frame, or to the machine cycle `until` if that comes first."""
-        stage, machine = self.stage, self.stage.machine
+        backend, machine = self.backend, self.machine
         if not self.in_frame:
             self._begin_frame()
-        while (end := min(stage.frame_end(), until)) > machine.cycle:
+        while (end := min(backend.frame_end(), until)) > machine.cycle:
             script = min((s for s in self.scripts if s.enabled), key=_DUE, default=None)
             if script is None or script.due >= end:
                 machine.step(end - machine.cycle)
@@ -104,42 +121,14 @@ class Runner:
             if script.due > machine.cycle:
                 machine.step(script.due - machine.cycle)
             script.resume(end)
-        if machine.cycle >= stage.frame_end():
+        if machine.cycle >= backend.frame_end():
             self.in_frame = False
-            self.world.frame += 1
+            self.context.frame += 1
 
     def _begin_frame(self) -> None:
-        """The logic, in the one order that it has."""
-        world, director = self.world, self._director
         self.in_frame = True
-        self.stage.begin_frame()
-        world.drops.clear()
-        world.keys.begin(director.input(self.log.at(world.frame)))
-        director.direct()
-        for script in self.scripts:
-            if script.enabled:
-                script.begin_frame()
-        try:
-            world.advance()
-            director.react()
-            world.ground.track()
-            self.stage.present()
-            for label in world.texts.values():
-                if label.visible:
-                    label.report(world.size, world.notices)
-        except InputError as error:
-            if error.file is None:
-                error.file, error.place = self.source.path, f"frame {self.frame}"
-            raise
-        except Exception as error:
-            if fault := find_bad_value(world):
-                raise self._blame(fault) from error
-            raise
-
-    def _blame(self, fault: InputError) -> InputError:
-        """Say where a bad value came from, as nearly as is known."""
-        places = [place for script in self.scripts if (place := script.paused_at)]
-        file, line = places[0] if len(places) == 1 else (self.source.path, None)
-        fault.file = file
-        fault.place = f"before line {line}, " * bool(line) + f"frame {self.frame}"
-        return fault
+        self.backend.begin_frame()
+        frame = self.context.frame
+        due, events = self._schedule.advance(frame, self.log.at(frame))
+        self.context.keys.begin(events)
+        self.driver.begin_frame(due)

@@ -5,31 +5,36 @@ from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 from beamcore.errors import InputError, did_you_mean
-from scenarios.backends.base import MachineStage
+from scenarios.backends.base import Backend, MachineScene, SceneRules
+from scenarios.format.scenario import Scenario
 from scenarios.scripts.base import Script
 
 
 class Language(NamedTuple):
-    """`module` has `load(path, stage) -> Script`. `machine` is the only one that it runs on."""
-
+    #: The module here that has `load(path, backend, scene) -> Script`.
     module: str
+    #: The only machine that the language runs on.
     machine: str | None
 
 
-LANGUAGES = {
-    ".py": Language("python", None),
-    ".bas": Language("locomotive", "cpc"),
-    ".ani": Language("anima.script", "cpc"),
-}
+LOCOMOTIVE, ANIMA = Language("locomotive", "cpc"), Language("anima.script", "cpc")
+LANGUAGES = {".py": Language("python", None), ".bas": LOCOMOTIVE, ".ani": ANIMA}
 
 
 def language_of(written: str) -> Language | None:
     return LANGUAGES.get(PureWindowsPath(written.strip()).suffix.lower())
 
 
-def load_scripts(stage: MachineStage) -> dict[str, Script]:
+def scene_rules(scenario: Scenario) -> SceneRules:
+    """How the scene must draw, to suit the scenario's programs."""
+    languages = set(map(language_of, scenario.script_files))
+    anima = ANIMA in languages
+    return SceneRules(LOCOMOTIVE in languages, uses_8bp=not anima, instant=anima)
+
+
+def load_scripts(backend: Backend, scene: MachineScene | None) -> dict[str, Script]:
     """A scenario's scripts in their update order. The top-level one is named "script"."""
-    source = stage.world.source
+    source = backend.context.source
     scenario = source.scenario
     entries = [(0.0, "script", scenario.script, True, ["script"])] if scenario.script else []
     for name, table in scenario.scripts.items():
@@ -39,7 +44,7 @@ def load_scripts(stage: MachineStage) -> dict[str, Script]:
         with source.at(*key):
             path = source.file(written)
             module = _module(path, scenario.machine)
-        scripts[name] = importlib.import_module(f"{__name__}.{module}").load(path, stage)
+        scripts[name] = importlib.import_module(f"{__name__}.{module}").load(path, backend, scene)
         scripts[name].enabled = enabled
     return scripts
 

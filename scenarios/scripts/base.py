@@ -1,6 +1,12 @@
 """What the runner asks of a script, whatever its language."""
 
+from __future__ import annotations
+
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from cpcsim.basic.interpreter import Interpreter
 
 NEVER = 1 << 62
 KEY_WAIT_FRAMES = 50  # a program that has read the keyboard this recently is waiting for input
@@ -25,6 +31,8 @@ class Script:
     finished = False
     #: Whether a run with no stated length goes on until the script is finished.
     runs_to_end = False
+    #: A Locomotive program's interpreter, for budgets and inspectors.
+    basic: Interpreter | None = None
 
     @property
     def text(self) -> str:
@@ -41,7 +49,7 @@ class Script:
         return ""
 
     def begin_frame(self) -> None:
-        """Take this frame's input from `world.keys`, and do its logic."""
+        """Take this frame's input from the context's `keys`, and do its logic."""
 
     def resume(self, end: int) -> None:
         """Run on from `due`, and move `due` on. The machine must not be stepped past `end`."""

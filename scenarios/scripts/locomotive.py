@@ -10,12 +10,12 @@ from cpcsim.basic.media import Media
 from cpcsim.basic.program import Program
 from cpcsim.basic.source import MAX_SOURCE_BYTES
 from cpcsim.firmware import Disc
-from scenarios.backends.cpc.scene import CpcStage
+from scenarios.backends.cpc.backend import CpcBackend
 from scenarios.scripts.base import NEVER, Script, describe_progress
 
 
-def load(path: Path, stage: CpcStage) -> Script:
-    source, notices = stage.world.source, stage.world.notices
+def load(path: Path, backend: CpcBackend, scene: object) -> Script:
+    source, notices = backend.context.source, backend.context.notices
     settings = source.scenario.cpc
     program = Program.from_bytes(read_bytes(path, MAX_SOURCE_BYTES), path)
     if program.ignored:
@@ -32,22 +32,21 @@ def load(path: Path, stage: CpcStage) -> Script:
     if settings.loader is not None:
         with source.at("cpc", "loader"):
             program, media.replacement = media.program(settings.loader), program
-    basic = Interpreter(stage.processor, program, media, source.scenario.seed)
+    basic = Interpreter(backend.clock, program, media, source.scenario.seed)
     for pen, ink in enumerate(settings.inks or ()):
         basic.firmware.screen.set_ink(pen, ink)
     if settings.border is not None:
         basic.firmware.screen.set_border(settings.border)
-    return LocomotiveScript(basic, stage)
+    return LocomotiveScript(basic, backend)
 
 
 class LocomotiveScript(Script):
-    """`basic` is there for inspectors: its `line`, `program`, `variables` and `observer`."""
-
+    basic: Interpreter
     runs_to_end = True
 
-    def __init__(self, basic: Interpreter, stage: CpcStage) -> None:
-        self.basic = stage.basic = basic
-        self._stage = stage
+    def __init__(self, basic: Interpreter, backend: CpcBackend) -> None:
+        self.basic = basic
+        self._backend = backend
         self._share_library()
 
     @property
@@ -59,12 +58,12 @@ class LocomotiveScript(Script):
 
     def begin_frame(self) -> None:
         keyboard = self.basic.firmware.keyboard
-        for kind, value in self._stage.world.keys.events:
+        for kind, value in self._backend.context.keys.events:
             if kind in ("press", "release", "type"):
                 getattr(keyboard, kind)(value)
         # The frame that starts after the program's end is the first to show all that it drew.
         self.finished = self.finished or (self.basic.finished and not self.basic.error)
-        self.due = self._stage.machine.cycle
+        self.due = self._backend.machine.cycle
 
     def resume(self, end: int) -> None:
         basic = self.basic
@@ -78,4 +77,4 @@ class LocomotiveScript(Script):
 
     def _share_library(self) -> None:
         if self.basic.library.eightbp is not None:
-            self._stage.library = self.basic.library.eightbp
+            self._backend.installed(self.basic.library.eightbp)

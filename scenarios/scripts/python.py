@@ -11,9 +11,10 @@ from typing import Any
 
 from beamcore.errors import InputError
 from beamcore.files import MAX_TEXT_BYTES, note, read_bytes
-from scenarios.backends.base import MachineStage
+from scenarios.backends.base import Backend, MachineScene
 from scenarios.scripts.base import NEVER, Script
 from scenarios.scripts.stage import Stage, Wait
+from scenarios.world.triggers import Trigger
 
 MAX_IDLE_WAITS = 100_000  # in a row, with no time passing
 
@@ -23,9 +24,10 @@ class ScriptError(InputError):
 
 
 class PythonScript(Script):
-    def __init__(self, path: Path, stage: MachineStage) -> None:
-        self._path, self._stage = path, stage
-        self._facade = Stage(stage)
+    def __init__(self, path: Path, scene: MachineScene) -> None:
+        self._path, self._backend = path, scene.backend
+        self._triggers: list[Trigger] = []
+        self._stage = Stage(scene, self._triggers)
         self._wake_frame = 0
         self._busy_until = 0  # the cycle at which the drawing that it asked for is done
         self._idle_waits = 0
@@ -49,35 +51,35 @@ class PythonScript(Script):
 
     def begin_frame(self) -> None:
         self._idle_waits = 0
-        if self._stage.world.frame >= self._wake_frame:
-            if self._stage.machine.cycle >= self._busy_until:
+        if self._backend.context.frame >= self._wake_frame:
+            if self._backend.machine.cycle >= self._busy_until:
                 self._run()
-        elif self.due < self._stage.machine.cycle:  # it was switched off meanwhile
-            cycle, beam = self._stage.machine.cycle, self._stage.beam
-            self.due = cycle + (self.due - cycle) % (beam.lines * beam.line_cycles)
-        if self._facade._triggers:
+        elif self.due < self._backend.machine.cycle:  # it was switched off meanwhile
+            cycle, timing = self._backend.machine.cycle, self._backend.timing
+            self.due = cycle + (self.due - cycle) % (timing.lines * timing.line_cycles)
+        if self._triggers:
             with self._blamed():
-                for trigger in self._facade._triggers:
+                for trigger in self._triggers:
                     trigger.poll()
 
     def resume(self, end: int) -> None:
         self._run()
 
     def _run(self) -> None:
-        stage = self._stage
+        backend = self._backend
         self.due = self._wake_frame = NEVER  # which is how it stays, if it ends or fails
-        before = stage.busy_until
+        before = backend.busy_until
         try:
             if self._generator is None:
-                result = self._play(self._facade) if self._play else None
+                result = self._play(self._stage) if self._play else None
                 if not isinstance(result, Generator):
                     return
                 self._generator = result
             wait = next(self._generator)
-            if stage.busy_until != before:
-                self._busy_until = stage.busy_until
+            if backend.busy_until != before:
+                self._busy_until = backend.busy_until
             if wait is None:
-                self._wake_frame = stage.world.frame + 1
+                self._wake_frame = backend.context.frame + 1
             else:
                 self._wait_for(wait, self._generator)
         except StopIteration:
@@ -91,9 +93,9 @@ class PythonScript(Script):
             fix = "Yield nothing, or stage.frames(n), stage.line(n) or stage.cycles(n)."
             generator.throw(InputError(f"cannot wait for {wait!r}", fix=fix))
         elif wait.cycle is None:
-            self._wake_frame = self._stage.world.frame + wait.frames
+            self._wake_frame = self._backend.context.frame + wait.frames
         else:
-            now = self._stage.machine.cycle
+            now = self._backend.machine.cycle
             self.due = max(wait.cycle, self._busy_until, now)
             self._idle_waits = self._idle_waits + 1 if self.due == now else 0
             if self._idle_waits > MAX_IDLE_WAITS:
@@ -119,7 +121,7 @@ class PythonScript(Script):
         if isinstance(error, SyntaxError) and error.filename == str(self._path):
             lines, cause = [(error.lineno, error.text)], f"SyntaxError: {error.msg}"
         number, text = lines[-1] if lines else (None, None)
-        place = f"line {number}, " * bool(number) + f"frame {self._stage.world.frame}"
+        place = f"line {number}, " * bool(number) + f"frame {self._backend.context.frame}"
         quoted = f"\n    {text.strip()}" if text else ""
         return ScriptError(cause + quoted, file=self._path, place=place)
 
@@ -143,5 +145,5 @@ def _importing_from(folder: Path) -> Iterator[None]:
                 del sys.modules[name]
 
 
-def load(path: Path, stage: MachineStage) -> Script:
-    return PythonScript(path, stage)
+def load(path: Path, backend: Backend, scene: MachineScene) -> Script:
+    return PythonScript(path, scene)

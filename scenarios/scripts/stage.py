@@ -17,7 +17,7 @@ from scenarios.world.text import PROMPT_LENGTH, Label, Prompt
 from scenarios.world.triggers import Trigger, entering
 
 if TYPE_CHECKING:
-    from scenarios.backends.base import MachineStage
+    from scenarios.backends.base import MachineScene
     from scenarios.maps.grid import Cell
     from scenarios.maps.tilemap import TileMap
     from scenarios.world.geometry import Point
@@ -33,10 +33,10 @@ class Wait(NamedTuple):
 class Stage:
     """The scene, the input and the machine, as a script sees them."""
 
-    def __init__(self, stage: MachineStage) -> None:
-        self._stage, self._world = stage, stage.world
-        world = stage.world
-        self.machine: Any = stage.machine
+    def __init__(self, scene: MachineScene, triggers: list[Trigger]) -> None:
+        self._scene, self._backend = scene, scene.backend
+        self._world = world = scene.world
+        self.machine: Any = scene.backend.machine
         self.width, self.height = world.size
         self.random = world.random
         self.keys = world.keys
@@ -45,7 +45,7 @@ class Stage:
         self.screen = world.screen
         self.inventory = world.inventory
         self.maps = world.ground.maps
-        self._triggers: list[Trigger] = []
+        self._triggers = triggers  # the script polls them in each frame
 
     @property
     def frame(self) -> int:
@@ -64,14 +64,14 @@ class Stage:
 
     def line(self, line: int, cycle: int = 0) -> Wait:
         """Yield this to go on when the beam next reaches a line, or a cycle within it."""
-        return Wait(self._stage.next_time(line, cycle))
+        return Wait(self._backend.next_time(line, cycle))
 
     def hblank(self, line: int | None = None) -> Wait:
         """Yield this to go on as the next H-blank begins, or the one that ends `line`."""
-        beam = self._stage.beam
+        timing = self._backend.timing
         if line is None:
-            line = (self.machine.line + (self._stage.dot >= beam.hblank)) % beam.lines
-        return self.line(line, beam.hblank)
+            line = (self.machine.line + (self._backend.dot >= timing.hblank)) % timing.lines
+        return self.line(line, timing.hblank)
 
     def vblank(self) -> Wait:
         """Yield this to go on in the next vertical blank, as a bare `yield` does."""
@@ -79,7 +79,7 @@ class Stage:
 
     def vcount(self) -> Wait:
         """Yield this to go on at the line that the GBA's DISPSTAT is set to match."""
-        return self.line(self._stage.matched_line)
+        return self.line(self._backend.matched_line)
 
     # The scene
 
@@ -110,7 +110,7 @@ class Stage:
         if not (0 < slot < len(palette.uses) and palette.uses[slot]):
             used = ", ".join(map(str, palette.uses.nonzero()[0][:16]))
             raise InputError(f'"{art}" does not use slot {slot}', fix=f"It uses {used}.")
-        self._stage.recolour(palette, slot, parse_colour(colour))
+        self._scene.recolour(palette, slot, parse_colour(colour))
 
     # The map
 
@@ -163,16 +163,16 @@ class Stage:
 
     def write(self, register: str, value: int) -> None:
         """Write to a register, by its name or address, in this cycle."""
-        self._stage.write(register, index(value))
+        self._backend.write(register, index(value))
 
     def write_lines(self, register: str, values: ArrayLike) -> None:
         """Queue a value for each line of the coming picture; a row, for consecutive registers."""
-        self._stage.write_lines(register, values)
+        self._backend.write_lines(register, values)
 
     @property
     def lib(self) -> Any:
         """The CPC's 8BP library. Its `call` takes effect over the time that the command costs."""
-        return self._stage.script_library()
+        return self._scene.script_library()
 
 
 def _at_least(least: int, count: int, what: str) -> int:

@@ -53,7 +53,7 @@ def screen_box(run: Runner, actor: Actor) -> Box:
 
 def actor_at(run: Runner, point: Point) -> Actor | None:
     """The front one of the scenario's own actors at a point of the screen."""
-    for figure in reversed(run.world.figures()):
+    for figure in reversed(run.world.figures() if run.scene else []):
         if isinstance(figure, Actor) and figure in run.world.actors.declared:
             left, top, width, height = screen_box(run, figure)
             if 0 <= point[0] - left < width and 0 <= point[1] - top < height:
@@ -90,6 +90,8 @@ class HeldMap(NamedTuple):
 
     @classmethod
     def of(cls, document: Document, run: Runner) -> "HeldMap | None":
+        if not run.scene:
+            return None
         ground = run.world.ground
         name = next((name for name, it in ground.maps.items() if it is ground.map), "")
         key = ("map",) if name == "map" and document.get("map") else ("maps", name)
@@ -150,7 +152,7 @@ def cells_along(run: Runner, start: Point, end: Point) -> list[Cell]:
 
 
 def cells_in_view(run: Runner) -> list[Cell]:
-    ground, size = run.world.ground, run.world.size
+    ground, size = run.world.ground, run.backend.size
     tilemap = ground.require()
     steps = [max(FINEST_GRID, side // 2) for side in tilemap.tile_size]
     xs, ys = (range(-it, side + 2 * it, it) for side, it in zip(size, steps, strict=True))

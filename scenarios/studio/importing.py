@@ -12,7 +12,7 @@ from beamcore.errors import InputError
 from beamcore.files import tracking
 from scenarios.assets.series import locate_art
 from scenarios.assets.sheets import Sheet, read_sheet
-from scenarios.backends.inspection import Fitted, inspect, rgba, tiled
+from scenarios.backends.inspection import Fitted, rgba, tiled
 from scenarios.format.art import SheetTable
 from scenarios.runtime.loading import start
 from scenarios.runtime.reload import Watched
@@ -170,7 +170,7 @@ class Import:
             tables["cpc"]["mode"] = self.settings.cpc_mode
             run = start(self._document.path, "", **tables)
             run.step()
-            inspector = inspect(run.stage)
+            inspector = run.inspector()
             fitted: Fitted = (
                 inspector.fit_layer() if kind == "layers" else inspector.fit_sheet(name)
             )

@@ -28,7 +28,7 @@ def preview(document: Document, name: str, machine: str) -> Runner:
     looks = {key: own[key] for key in _LOOKS if key in own}
     run = scene(looks)
     left, top, width, height = run.world.actors["actor"].rectangle()
-    across, down = run.world.size
+    across, down = run.backend.size
     if "at" not in looks or not (0 <= left <= across - width and 0 <= top <= down - height):
         looks |= {"at": [(across - width) // 2, (down - height) // 2], "anchor": "top-left"}
     return scene(looks, _frames(run, name))

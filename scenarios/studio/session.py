@@ -16,8 +16,7 @@ import numpy as np
 
 from beamcore.errors import InputError
 from beamcore.files import tracking
-from scenarios.backends import open_budget
-from scenarios.backends.inspection import Inspector, Page, inspect
+from scenarios.backends.inspection import Inspector, Page
 from scenarios.inputs import Event, InputLog
 from scenarios.runtime.reload import Watched
 from scenarios.runtime.runner import Runner
@@ -45,7 +44,7 @@ class Take:
     def step(self, metered: bool) -> None:
         run = self.run
         if metered and self.budget is None:
-            self.budget = open_budget(run.stage)
+            self.budget = run.open_budget()
         run.step()
         self.began, self.ended, self.frame = self.ended, run.machine.cycle, run.frame - 1
         self.reading = self.budget.measure() if self.budget else None
@@ -99,7 +98,7 @@ class Session:
         """The beam's line and cycle."""
         if self.take is None:
             return 0, 0
-        beam, first = self.take.run.stage.beam, inspect(self.take.run.stage).first_line
+        beam, first = self.take.run.backend.timing, self.take.run.inspector().first_line
         lines, cycle = divmod(self.offset or 0, beam.line_cycles)
         return (first + lines) % beam.lines, cycle
 
@@ -108,13 +107,13 @@ class Session:
         if self.take is None:
             return {}
         inside = self._probe if self.inspector and self.offset is not None else None
-        inspector = self.inspector or inspect(self.take.run.stage)
+        inspector = self.inspector or self.take.run.inspector()
         return inspector.pages() | programs.pages(inside or self.take.run)
 
     def colour_at(self, x: float, y: float) -> np.ndarray:
         """Of a point in the stage's `monitor_size`, which may have finer pixels across."""
         assert self.take is not None and self.monitor is not None
-        fine = self.monitor.shape[1] / self.take.run.stage.monitor_size[0]
+        fine = self.monitor.shape[1] / self.take.run.backend.monitor_size[0]
         return self.monitor[int(y), int(x * fine)]
 
     # Moving in time
@@ -131,7 +130,7 @@ class Session:
 
     def seek_beam(self, line: int, cycle: int = 0) -> None:
         if self.take:
-            beam, first = self.take.run.stage.beam, inspect(self.take.run.stage).first_line
+            beam, first = self.take.run.backend.timing, self.take.run.inspector().first_line
             self._place((line - first) % beam.lines * beam.line_cycles + cycle)
 
     def step_cycles(self, cycles: int) -> None:
@@ -149,7 +148,7 @@ class Session:
 
     def step_lines(self, lines: int) -> None:
         if self.take:
-            self.step_cycles(lines * self.take.run.stage.beam.line_cycles)
+            self.step_cycles(lines * self.take.run.backend.timing.line_cycles)
 
     def finish_frame(self) -> None:
         self._place(0)
@@ -173,7 +172,7 @@ class Session:
         later = [frame for frame in self._input.frames if frame > run.frame]
         for frame in later:
             del self._input.frames[frame], run.log.frames[frame]
-        releases = [Event("release", key) for key in sorted(run.world.keys.held) if later]
+        releases = [Event("release", key) for key in sorted(run.context.keys.held) if later]
         for each in (*releases, event):
             self._input.add(run.frame, each)
         run.log.frames |= self._input.frames
@@ -207,11 +206,11 @@ class Session:
                 if time.perf_counter() > deadline:
                     break
         if self.take and self.monitor is None:
-            self.monitor = self.take.run.stage.monitor()
+            self.monitor = self.take.run.backend.monitor()
 
     def _keep_time(self, take: Take) -> None:
         now = time.perf_counter()
-        self._pacer = self._pacer or Pacer(float(take.run.stage.beam.frame_seconds), now)
+        self._pacer = self._pacer or Pacer(float(take.run.backend.timing.frame_seconds), now)
         self.wanted += self._pacer.due(now)
         # Whoever is playing a game is not sent back to its start.
         if self.looping and not self.has_input and self.wanted >= take.run.length():
@@ -264,7 +263,7 @@ class Session:
 
     def _look_inside(self, take: Take) -> None:
         if self.offset is None:
-            self.inspector = inspect(take.run.stage)
+            self.inspector = take.run.inspector()
             return
         cycle = min(take.began + self.offset, take.ended - 1)
         if self._probe is None or self._probe.machine.cycle > cycle:
@@ -273,7 +272,7 @@ class Session:
             self._probe.step()
         else:
             self._probe.advance(cycle)
-            self.inspector = inspect(self._probe.stage)
+            self.inspector = self._probe.inspector()
 
     def _give_up(self, error: Exception) -> None:
         """Keep the last good scene. With none, a run that failed part way is worth seeing."""
@@ -283,4 +282,4 @@ class Session:
         if self.take:
             self.playing &= self.take.error is None and self.wanted >= self.frame
             self.wanted, self.offset = self.frame, None
-            self.inspector = inspect(self.take.run.stage)
+            self.inspector = self.take.run.inspector()

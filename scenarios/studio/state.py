@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from beamcore.errors import InputError
-from scenarios.export import export
+from scenarios.exporters import export
 from scenarios.runtime.loading import start
 from scenarios.runtime.reload import Watched
 from scenarios.runtime.run import Run
@@ -196,10 +196,10 @@ class StudioState:
         home = Path.cwd() if self.document.bundled else self.document.path.parent
         folder = home / f"{self.document.path.stem}-{self.machine}"
         run = self._run()
-        known = len(run.world.notices)
+        known = len(run.notices)
         files = export(Run(run), folder)
         self.say(f"Exported to {from_here(folder)}")
-        return Exported(folder, files, run.world.notices[known:])
+        return Exported(folder, files, run.notices[known:])
 
     def rescue(self) -> Path | None:
         """The studio is being ended from outside: put unsaved work in a file of its own."""

@@ -80,7 +80,7 @@ class Player:
         self.run = run
         self.paused = False
         self.problem = ""
-        width, height = run.stage.monitor_size
+        width, height = run.backend.monitor_size
         scale = scale or round(FIRST_HEIGHT / height)
         name = run.source.scenario.title or run.source.path.name
         caption = f"{name} - Beamstep (F1: keys)"
@@ -97,7 +97,7 @@ class Player:
         self, step: Callable[[], None], done: Callable[[], bool], idle: Callable[[], None]
     ) -> None:
         """Call `step` for each frame until `done` or closed, and `idle` between frames."""
-        pacer = Pacer(float(self.run.stage.beam.frame_seconds), time.perf_counter())
+        pacer = Pacer(float(self.run.backend.timing.frame_seconds), time.perf_counter())
         try:
             while not self._closed and not done():
                 self._window.dispatch_events()
@@ -120,7 +120,7 @@ class Player:
 
     def _layout(self) -> tuple[int, int, int]:
         """The largest whole scale that fits, and the picture's corner, in the display's pixels."""
-        width, height = self.run.stage.monitor_size
+        width, height = self.run.backend.monitor_size
         across, down = self._window.get_framebuffer_size()
         scale = max(1, min(across // width, down // height))
         return scale, (across - width * scale) // 2, (down - height * scale) // 2
@@ -128,13 +128,13 @@ class Player:
     def _draw(self) -> None:
         from pyglet.math import Mat4
 
-        window, (width, height) = self._window, self.run.stage.monitor_size
+        window, (width, height) = self._window, self.run.backend.monitor_size
         across, down = window.get_framebuffer_size()
         window.switch_to()
         window.projection = Mat4.orthogonal_projection(0, across, 0, down, -1, 1)
         window.clear()
         scale, left, bottom = self._layout()
-        picture = self._screen.load(self.run.stage.monitor())
+        picture = self._screen.load(self.run.backend.monitor())
         picture.blit(left, bottom, width=width * scale, height=height * scale)
         if text := self._notes(across):
             dots = np.pad(glyphs.render(text), PANEL_MARGIN)
@@ -150,7 +150,7 @@ class Player:
 
             return textwrap.fill(self.problem, min(80, across // 8 - 2))
         if self._helping:
-            rows = {**HELP, **self.run.stage.key_help}
+            rows = {**HELP, **self.run.backend.key_help}
             return "\n".join(f"{keys:11}{meaning}" for keys, meaning in rows.items())
         if time.perf_counter() < self._message_until:
             return self._message
@@ -164,7 +164,7 @@ class Player:
         names = (Path(f"{stem}{f'-{copy}' * (copy > 1)}.png") for copy in itertools.count(1))
         path = next(name for name in names if not name.exists())
         try:
-            save_png(path, self.run.stage.picture())
+            save_png(path, self.run.backend.picture())
             self.say(f"Saved {path}")
         except InputError as error:
             self.say(error.cause)
@@ -184,7 +184,7 @@ class Player:
                 self.paused, self._steps = True, self._steps + 1
             case "F4":
                 self._fast = True
-            case "F9" if self.run.stage.has_joystick:
+            case "F9" if self.run.backend.has_joystick:
                 self._keyboard.joystick = not self._keyboard.joystick
                 self.say(f"Joystick {'on' if self._keyboard.joystick else 'off'}")
             case "F11":
@@ -194,7 +194,7 @@ class Player:
             case "Q" if modifiers & key.MOD_ACCEL:
                 self._closed = True
             case _:
-                self._keyboard.press(name, self.run.stage.key_map)
+                self._keyboard.press(name, self.run.backend.key_map)
         return True  # or else escape would close the window
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
@@ -223,6 +223,6 @@ class Player:
     def _on_screen(self, x: int, y: int) -> tuple[int, int]:
         scale, left, bottom = self._layout()
         ratio = self._window.get_framebuffer_size()[0] / self._window.width
-        height = self.run.stage.monitor_size[1]
+        height = self.run.backend.monitor_size[1]
         across, up = (x * ratio - left) / scale, (y * ratio - 0.5 - bottom) / scale
-        return self.run.stage.from_monitor(across, height - up)
+        return self.run.backend.from_monitor(across, height - up)

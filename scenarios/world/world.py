@@ -1,15 +1,12 @@
 """The whole scene, and its progress by one frame."""
 
 import functools
-import random
 from collections import defaultdict
 from fractions import Fraction
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from scenarios.format.reader import Source
-from scenarios.inputs import Keys
-from scenarios.notices import Notices
+from scenarios.context import RunContext
 from scenarios.world.actors import STILL
 from scenarios.world.animations import Animations
 from scenarios.world.art import Colour, Palette
@@ -39,15 +36,12 @@ class Drop(NamedTuple):
 class World:
     """All that a scenario describes, on a screen of `size` that shows a frame every so often."""
 
-    def __init__(self, source: Source, size: tuple[int, int], frame_seconds: Fraction) -> None:
-        scenario = source.scenario
-        self.source, self.size = source, size
-        self.frame = 0
+    def __init__(self, context: RunContext, size: tuple[int, int], frame_seconds: Fraction) -> None:
+        source, scenario = context.source, context.source.scenario
+        self.context, self.source, self.size = context, source, size
+        self.random, self.notices, self.keys = context.random, context.notices, context.keys
         self.tick = 0  # counts on once a frame's moves are done
-        self.random = random.Random(scenario.seed)
-        self.notices = Notices()
         self.names = Names(self)
-        self.keys = Keys()
         self.drops: list[Drop] = []  # of this frame
         self.prompt: Prompt | None = None
         self.paints = functools.lru_cache(REMEMBERED_PAINTS)(_paint)
@@ -76,6 +70,10 @@ class World:
         self.ground = MapView(self)
         self.actors.populate()
         self.ground.track()
+
+    @property
+    def frame(self) -> int:
+        return self.context.frame
 
     def expect_actor(self, tag: str, also: tuple[str, ...] = ()) -> None:
         """Refuse a name or type that no actor can come to have. With a script, any can."""

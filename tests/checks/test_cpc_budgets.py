@@ -6,7 +6,6 @@ import pytest
 
 import scenarios
 from cpcsim.hardware import FRAME_CYCLES
-from scenarios.backends import open_budget
 from tests.checks.findings import found, only, peak
 from tests.paths import DATA
 from tests.scenario.art import noise, solid
@@ -168,7 +167,7 @@ def test_a_sprite_under_the_beam_is_one_of_which_the_picture_shows_part(checked,
 @pytest.mark.parametrize(("line", "late"), [(0, False), (150, True)])
 def test_a_lines_load_is_when_it_last_changed(project, write, line, late):
     run = scenarios.load(write(CPC + 'cpc.data = "data.asm"', PRINTING.format(line)))
-    budget = open_budget(run._runner.stage)
+    budget = run._runner.open_budget()
     run.step()
     _, load, limit, _ = budget.measure()
     assert load.nonzero()[0].tolist() == list(range(100, 116))
@@ -291,7 +290,7 @@ def test_variables_that_reach_the_library(basic):
 @pytest.mark.parametrize("scenario", [DATA / "cpc/basic/timers.bas", "pearls"])
 def test_counting_changes_no_picture(scenario):
     plain, counted = scenarios.load(scenario), scenarios.load(scenario)
-    budget = open_budget(counted._runner.stage)
+    budget = counted._runner.open_budget()
     for _ in range(250):
         plain.step(), counted.step(), budget.measure()
         assert (plain.machine.frame == counted.machine.frame).all()

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 import scenarios
-from scenarios.backends import open_budget
 from tests.checks.findings import found, only, peak
 from tests.scenario.art import gba_colours, noise, solid
 
@@ -202,7 +201,7 @@ def test_a_budget_can_be_opened_in_mid_run(write):
     run = scenarios.load(write(SHEET + actors(46)))
     run.step()
     assert run.machine.meter is None
-    budget = open_budget(run._runner.stage)
+    budget = run._runner.open_budget()
     run.step()
     reading = budget.measure()
     assert reading.frame == 1 and [finding.frame for finding in reading.findings] == [1]

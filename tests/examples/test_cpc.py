@@ -11,7 +11,7 @@ KEYS = {"U": "up", "D": "down", "L": "left", "R": "right"}
 
 
 def sprite(run, number):
-    return run._runner.stage.library.sprites()[number]
+    return run._runner.scene.library.sprites()[number]
 
 
 def area(run, it):
@@ -27,7 +27,7 @@ def test_one_macrosequence_walks_in_eight_directions(way):
     names = set()
     for _ in range(8):
         run.step(3)
-        names.add(run._runner.stage.library.image(sprite(run, HERO).image).name)
+        names.add(run._runner.scene.library.image(sprite(run, HERO).image).name)
     assert sprite(run, HERO).sequence == 32
     assert names == {f"HERO_{way}{n}" for n in range(3)}
 
@@ -38,7 +38,7 @@ def test_a_shot_guard_dies_and_leaves_nothing_on_the_screen():
     names = []
     while sprite(run, GUARD).status and run.frame < 200:
         run.step()
-        names.append(run._runner.stage.library.image(sprite(run, GUARD).image).name)
+        names.append(run._runner.scene.library.image(sprite(run, GUARD).image).name)
     run.step(2)
     assert list(dict.fromkeys(names))[-7:] == [*(f"BOOM{n}" for n in range(6)), "BLANK"]
     assert sprite(run, GUARD).status == sprite(run, SHOT).status == 0

@@ -37,7 +37,7 @@ def test_the_floors_scale_goes_with_the_distance_from_the_horizon():
     run = started("floor", 30)
     machine, products = run.machine, []
     for line in 70, 100, 150:
-        run._runner.advance(run._runner.stage.next_time(line, 100))
+        run._runner.advance(run._runner.backend.next_time(line, 100))
         pa, _, pc, _ = np.frombuffer(machine.peek(reg.BG2PA, 8), "<i2").tolist()
         products.append(np.hypot(pa, pc) / 256 * (line - 60))
     assert products == pytest.approx([26] * 3, rel=0.01)

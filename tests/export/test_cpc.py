@@ -75,7 +75,7 @@ def test_the_files_assemble_to_the_stages_own_bytes(write, tmp_path):
     run = scenarios.load(write(SAMPLE + MORE, small=noise(96, 5)), machine="cpc")
     scenarios.export(run, tmp_path / "out")
     [(address, data)] = assemble(tmp_path / "out" / "make_graficos.asm").segments
-    assert (address, data[:-2]) == tuple(run._runner.stage.project.assembly.segments[0])
+    assert (address, data[:-2]) == tuple(run._runner.scene.project.assembly.segments[0])
 
 
 def test_the_listing_is_one_that_a_cpc_can_load(write, tmp_path):

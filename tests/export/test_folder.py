@@ -12,7 +12,7 @@ import pytest
 
 import scenarios
 from cpcsim.assembler import assemble
-from scenarios.export.gba import backgrounds, pictures
+from scenarios.exporters.gba import backgrounds, pictures
 from tests.export.building import assert_player_agrees, needs_cc
 from tests.paths import symlink
 from tests.scenario.art import SAMPLE, noise

@@ -77,7 +77,7 @@ def test_the_headers_suit_cpp_and_the_usual_libraries(tmp_path):
 @pytest.mark.parametrize("name", sorted(bundled()))
 def test_every_example_compiles_without_warnings(name, tmp_path):
     run = scenarios.load(name)
-    if run._runner.stage.name != "GBA" or not (
+    if run._runner.backend.name != "GBA" or not (
         run._runner.world.catalogue.sheets or run._runner.world.layers
     ):
         pytest.skip("it has no art for the GBA")

@@ -92,9 +92,9 @@ def test_8bp_plays_the_sequences_as_the_scenario_does(scene, count, end):
         cpc.timing = "instant"
     """
     run = scene(text, machine="cpc", it=noise(8 * 33, 8))
-    lib, ram = run._runner.stage.library, run.machine.ram
+    lib, ram = run._runner.scene.library, run.machine.ram
     run.step(0)
-    first = run._runner.stage.project.steps[run._runner.world.animations.find("a")][0][0]
+    first = run._runner.scene.project.steps[run._runner.world.animations.find("a")][0][0]
     lib.start("SETUPSP", 9, 0, layout.PRINTED | layout.ANIMATED)
     lib.start("SETUPSP", 9, 7, first)
     ours, its = (layout.SPRITE_TABLE + 16 * number for number in (0, 9))
@@ -118,7 +118,7 @@ def test_art_past_the_data_area_still_shows(scene):
     run = scene(text, machine="cpc", it=it)
     run.actors["a"].image = 11
     run.step()
-    assert "it 11" in run._runner.stage.project.left_out
+    assert "it 11" in run._runner.scene.project.left_out
     assert not run.machine.ram[layout.DATA_AREA_END : 0xC000].any()
     assert_same(run.picture(), composed((it[:, -64:], 0, 0), size=SIZE))
 

@@ -73,7 +73,7 @@ class Robot:
         """The middle of one of the monitor's pixels, in the window."""
         left, top, width, _ = self.place("picture")
         assert self.app.shop.scene.take is not None
-        scale = width / self.app.shop.scene.take.run.stage.monitor_size[0]
+        scale = width / self.app.shop.scene.take.run.backend.monitor_size[0]
         return left + (x + 0.5) * scale, top + (y + 0.5) * scale
 
     def point(self, target: str | Point) -> None:

@@ -139,7 +139,9 @@ def test_the_preview_is_the_machines_own_picture(studio, machine):
     run = scenarios.load("scene.toml", machine=machine)
     for _ in range(9):
         shown.step(3), run.step(3)
-        assert shown.stage.picture().any() and np.array_equal(shown.stage.picture(), run.picture())
+        assert shown.backend.picture().any() and np.array_equal(
+            shown.backend.picture(), run.picture()
+        )
 
 
 def test_an_actor_off_the_screen_is_previewed_in_the_middle(studio):

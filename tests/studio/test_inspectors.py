@@ -105,7 +105,7 @@ def test_explanations_agree_with_the_picture_and_looking_changes_nothing(folder,
     shop = workshop(name)
     shop.scene.seek(12)
     run = settle(shop).scene.take.run
-    before, (width, height) = run.machine.snapshot(), run.stage.monitor_size
+    before, (width, height) = run.machine.snapshot(), run.backend.monitor_size
     for page in shop.scene.pages().values():
         sections = page.sections()
         assert sections

@@ -56,7 +56,7 @@ def test_input_in_the_past_replaces_the_future_and_leaves_no_key_stuck(studio):
 
 def test_steps_of_a_line_and_a_cycle_cross_frames_both_ways(studio, machine):
     scene = (shop := studio(f'machine = "{machine}"\n{WALK}')).scene
-    end, beam = scene.take.run.machine.cycle, scene.take.run.stage.beam
+    end, beam = scene.take.run.machine.cycle, scene.take.run.backend.timing
     for step, frame, cycles in (
         (lambda: scene.step_cycles(1), 1, 1),
         (lambda: scene.step_lines(1), 1, 1 + beam.line_cycles),
@@ -64,7 +64,7 @@ def test_steps_of_a_line_and_a_cycle_cross_frames_both_ways(studio, machine):
         (scene.finish_frame, 0, 0),
     ):
         step()
-        below = settle(shop).scene.inspector.stage.machine
+        below = settle(shop).scene.inspector.backend.machine
         assert (scene.frame, below.cycle - end) == (frame, cycles)
         assert scene.beam == (below.line, below.cycle % beam.line_cycles)
 

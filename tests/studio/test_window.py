@@ -32,8 +32,8 @@ def test_a_walk_built_by_mouse_and_keys_runs_headless_as_previewed(folder, displ
         run, seen = scenarios.load("new.toml", machine=machine), set()
         for name in (name for name in shown if name.startswith(machine) and name[-1].isdigit()):
             run.step(int(name.split()[1]) + 1 - run.frame)
-            monitor, (left, top) = run._runner.stage.monitor(), shown[f"{name} corner"]
-            square = monitor[:, :: monitor.shape[1] // run._runner.stage.monitor_size[0]]
+            monitor, (left, top) = run._runner.backend.monitor(), shown[f"{name} corner"]
+            square = monitor[:, :: monitor.shape[1] // run._runner.backend.monitor_size[0]]
             assert np.array_equal(shown[name], square[top:, left:][:160, :240]), name
             seen.add(shown[name].tobytes())
         assert len(seen) == 7

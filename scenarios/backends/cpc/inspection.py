@@ -7,8 +7,9 @@ from cpcsim import layout
 from cpcsim.colours import FIRMWARE_RGB, HARDWARE_RGB, HARDWARE_TO_FIRMWARE
 from cpcsim.video import crtc, monitor
 from scenarios.backends.cpc import inspection_8bp as library
+from scenarios.backends.cpc.backend import DISPLAY_WIDTH, CpcBackend
 from scenarios.backends.cpc.pens import PENS
-from scenarios.backends.cpc.scene import DISPLAY_WIDTH, CpcStage
+from scenarios.backends.cpc.scene import CpcScene
 from scenarios.backends.inspection import (
     Chart,
     Fitted,
@@ -32,24 +33,26 @@ COLOUR_NAMES = (
 )
 
 
-class Inspection(Inspector):
-    stage: CpcStage
+class CpcInspector(Inspector):
+    backend: CpcBackend
 
-    def __init__(self, stage: CpcStage) -> None:
-        super().__init__(stage)
-        self._machine = stage.machine
-        left, top = self.stage._corner()
+    def __init__(self, backend: CpcBackend, scene: CpcScene | None) -> None:
+        super().__init__(backend)
+        self._machine, self._scene = backend.machine, scene
+        left, top = backend.display_corner()
         self.corner = left // 2, top
-        self.pixel_width = DISPLAY_WIDTH / 2 / stage.world.size[0]
-        self.first_line = -(monitor.TOP + top) % self.stage.beam.lines
+        self.pixel_width = DISPLAY_WIDTH / 2 / backend.size[0]
+        self.first_line = -(monitor.TOP + top) % self.backend.timing.lines
 
     def pages(self) -> dict[str, Page]:
-        stage = self.stage
+        backend, scene = self.backend, self._scene
         return {
             "CRTC": Page("The video chips' registers and counters", self._chips),
             "Inks": Page("The pens' colours, and the screen's memory in them", self._inks),
-            "Sprites": Page("8BP's sprite table", lambda: library.sprites(stage, self)),
-            "Sequences": Page("8BP's animation sequences", lambda: library.sequences(stage)),
+            "Sprites": Page("8BP's sprite table", lambda: library.sprites(backend, scene, self)),
+            "Sequences": Page(
+                "8BP's animation sequences", lambda: library.sequences(backend, scene)
+            ),
         }
 
     def beam_at(self, x: float, y: float) -> tuple[int, int]:
@@ -61,10 +64,10 @@ class Inspection(Inspector):
     def spot(self, line: int, cycle: int) -> tuple[float, float]:
         # The monitor's line starts in the left border, some cycles before the CRTC's.
         lines, x = divmod(cycle * CYCLE_WIDTH + self.corner[0], hw.LINE_CYCLES * CYCLE_WIDTH)
-        return x, (line - self.first_line) % self.stage.beam.lines + lines - monitor.TOP
+        return x, (line - self.first_line) % self.backend.timing.lines + lines - monitor.TOP
 
     def explain(self, x: float, y: float) -> Origin:
-        state, at = self._machine.chip_state(), self.stage.from_monitor(x, y)
+        state, at = self._machine.chip_state(), self.backend.from_monitor(x, y)
         if not (state["h_display"] and state["v_display"]):
             return Origin(at, "the border", [("Ink", _ink(self._machine.pens[hw.BORDER]))])
         half, across = divmod((x - self.corner[0]) % CYCLE_WIDTH / (CYCLE_WIDTH / 2), 1)
@@ -79,16 +82,18 @@ class Inspection(Inspector):
             ("Pen", str(pens[pixel])),
             ("Ink", _ink(self._machine.pens[pens[pixel]])),
         ]
-        if sprite := library.sprite_at(self.stage, column, at[1]):
+        if sprite := library.sprite_at(self.backend, self._scene, column, at[1]):
             facts.insert(0, ("Sprite", sprite))
         return Origin(at, self._owner(column, at[1], pixel) or sprite or "the screen", facts)
 
     def _owner(self, column: int, line: int, pixel: int) -> str:
-        """The front figure that the stage drew there."""
-        for stamp in reversed(self.stage.painter._stamps):
+        """The name of the frontmost drawable that the scene drew there."""
+        if self._scene is None:
+            return ""
+        for stamp in reversed(self._scene.painter._stamps):
             keep, y, x = stamp.stencil.keep, line - stamp.line, column - stamp.column
             if 0 <= y < keep.shape[0] and 0 <= x < keep.shape[1]:
-                holes = hw.unpack_pixels(keep[y, x : x + 1], self.stage.pens.mode)
+                holes = hw.unpack_pixels(keep[y, x : x + 1], self._scene.pens.mode)
                 if not holes[min(pixel, len(holes) - 1)]:
                     return stamp.figure.name
         return ""
@@ -150,7 +155,8 @@ class Inspection(Inspector):
         return Chart("Screen memory", rgba(colours), describe)
 
     def fit_sheet(self, name: str) -> Fitted:
-        pens, images = self.stage.pens, self.stage.world.catalogue.images[name]
+        assert self._scene
+        pens, images = self._scene.pens, self._scene.world.catalogue.images[name]
         data = np.stack([pens.stencil(image).data for image in images])
         shown = hw.unpack_pixels(data, pens.mode)[..., : images[0].width]
         opaque = np.stack([image.pixels > 0 for image in images])
@@ -162,8 +168,8 @@ class Inspection(Inspector):
         return Fitted(rgba(FIRMWARE_RGB[np.array(pens.inks)[shown]], opaque), size, note)
 
     def fit_layer(self) -> Fitted:
-        note = f"The screen in mode {self.stage.pens.mode}."
-        return Fitted(rgba(self.stage.picture())[None], hw.SCREEN_COLUMNS * hw.SCREEN_LINES, note)
+        note = f"The screen in mode {self._machine.mode}."
+        return Fitted(rgba(self.backend.picture())[None], hw.SCREEN_COLUMNS * hw.SCREEN_LINES, note)
 
 
 def _ink(hardware: int) -> str:

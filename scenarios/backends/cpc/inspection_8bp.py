@@ -6,18 +6,19 @@ from cpcsim import EightBP, Machine, layout
 from cpcsim.colours import HARDWARE_RGB
 from cpcsim.eightbp.views import Image
 from cpcsim.hardware import unpack_pixels
-from scenarios.backends.cpc.scene import CpcStage
+from scenarios.backends.cpc.backend import CpcBackend
+from scenarios.backends.cpc.scene import CpcScene
 from scenarios.backends.inspection import Inspector, Row, Section, Table, rgba
 
 _NO_LIBRARY = "This scene does not use 8BP."
 
 
-def _library(stage: CpcStage) -> EightBP | None:
+def _library(backend: CpcBackend, scene: CpcScene | None) -> EightBP | None:
     """Installing it would clear the scene's sprite table, so that is done in a second machine."""
-    if stage._library is not None or stage.project is None:
-        return stage._library
-    library = EightBP(Machine(), stage.project.assembly)
-    library.machine.ram[:] = stage.machine.ram
+    if backend.library is not None or scene is None or scene.project is None:
+        return backend.library
+    library = EightBP(Machine(), scene.project.assembly)
+    library.machine.ram[:] = backend.machine.ram
     return library
 
 
@@ -30,11 +31,13 @@ def _picture(image: Image, machine: Machine) -> np.ndarray:
     return rgba(HARDWARE_RGB[np.array(machine.pens)[pens]])
 
 
-def sprites(stage: CpcStage, inspector: Inspector) -> list[Section]:
-    if (library := _library(stage)) is None:
+def sprites(backend: CpcBackend, scene: CpcScene | None, inspector: Inspector) -> list[Section]:
+    if (library := _library(backend, scene)) is None:
         return [_NO_LIBRARY]
     actors = (
-        [stamp.figure.name for stamp in stage.sprite_table.stamps] if stage.sprite_table else []
+        [stamp.figure.name for stamp in scene.sprite_table.stamps]
+        if scene and scene.sprite_table
+        else []
     )
     rows, (left, top) = [], inspector.corner
     for it in (sprite for sprite in library.sprites() if sprite.status):
@@ -50,14 +53,14 @@ def sprites(stage: CpcStage, inspector: Inspector) -> list[Section]:
         step = f"{it.sequence}, frame {it.frame}" if it.sequence else "none"
         cells = str(it.number), name, str(it.status), f"{it.x}, {it.y}", step
         box = left + 4 * it.x, top + it.y, 4 * image.width, image.height
-        rows.append(Row(cells, list(details.items()), [_picture(image, stage.machine)], box))
+        rows.append(Row(cells, list(details.items()), [_picture(image, backend.machine)], box))
     title = f"{len(rows)} of {layout.SPRITES} are on; x counts bytes"
     return [Table(title, ("Sprite", "Name", "Status", "x, y", "Sequence"), rows)]
 
 
-def sprite_at(stage: CpcStage, column: int, line: int) -> str:
+def sprite_at(backend: CpcBackend, scene: CpcScene | None, column: int, line: int) -> str:
     """The highest of 8BP's sprites that is on, and whose box has this byte of the screen."""
-    if library := _library(stage):
+    if library := _library(backend, scene):
         for it in (sprite for sprite in reversed(library.sprites()) if sprite.status):
             image = library.image(it.image)
             if 0 <= column - it.x < image.width and 0 <= line - it.y < image.height:
@@ -65,8 +68,8 @@ def sprite_at(stage: CpcStage, column: int, line: int) -> str:
     return ""
 
 
-def sequences(stage: CpcStage) -> list[Section]:
-    if (library := _library(stage)) is None:
+def sequences(backend: CpcBackend, scene: CpcScene | None) -> list[Section]:
+    if (library := _library(backend, scene)) is None:
         return [_NO_LIBRARY]
     running = {sprite.sequence for sprite in library.sprites() if sprite.status}
     rows = []
@@ -77,7 +80,7 @@ def sequences(stage: CpcStage) -> list[Section]:
             Row(
                 (str(it.number), ending),
                 [(str(n), f"&{each.address:04X} {each.name}") for n, each in enumerate(images)],
-                [_picture(image, stage.machine) for image in images],
+                [_picture(image, backend.machine) for image in images],
                 tone="current" if it.number in running else "",
             )
         )

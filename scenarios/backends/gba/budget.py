@@ -19,10 +19,11 @@ from scenarios.backends.gba.obj_vram import ALL_TILES, TILES
 from scenarios.backends.gba.palettes import SLOTS, PaletteRam
 from scenarios.backends.gba.pieces import Piece
 from scenarios.backends.gba.reserved_sprites import FIRST_BITMAP_MODE, size_on_screen
-from scenarios.backends.gba.scene import GbaStage
+from scenarios.backends.gba.scene import GbaScene
 from scenarios.backends.gba.sprites import OAM_ENTRIES, OBJ_MATRICES, OBJ_TILES
 from scenarios.world.drawable import UNSCALED, Drawable
 from scenarios.world.scenery import Layer
+from scenarios.world.world import World
 
 SLOT_CYCLES = 2
 # DMA from EWRAM, or from ROM at the power-on wait states: 3 cycles to read a halfword, 1 to write.
@@ -64,17 +65,18 @@ class _Shown(NamedTuple):
 
 class GbaBudget(Budget):
     title, unit = "Sprite time", "cycles"
+    _world: World
 
-    def __init__(self, stage: GbaStage) -> None:
-        super().__init__(stage)
-        self._stage = stage
-        self._footprint = functools.cache(stage.sprites.vram.footprint)
+    def __init__(self, scene: GbaScene) -> None:
+        super().__init__(scene.backend, scene.world)
+        self._scene = scene
+        self._footprint = functools.cache(scene.sprites.vram.footprint)
         self._oam = b""
         self._shown: list[_Shown] = []
         self._used: dict[str, int] = {}
         self._vram = self._machine.peek(reg.VRAM, reg.VRAM_SIZE)
         self._machine.start_meter()
-        stage.observer = self._presented
+        scene.observer = self._presented
 
     def _measure(self) -> tuple[np.ndarray, np.ndarray]:
         meter: Meter = self._machine.meter
@@ -88,15 +90,15 @@ class GbaBudget(Budget):
             self._sprite_margin(load, limit)
         self._sprite_room()
         self._background_room()
-        self._colours("sprite-colours", self._stage.sprites.palettes)
-        self._colours("background-colours", self._stage.backgrounds.palettes)
+        self._colours("sprite-colours", self._scene.sprites.palettes)
+        self._colours("background-colours", self._scene.backgrounds.palettes)
         self._vblank(meter.vblank_bytes)
         self._hblank(meter.hblank_bytes)
         self._drawing_writes(meter)
         return load, limit
 
     def _owner(self, entry: int) -> str:
-        owners = self._stage.sprites.owners
+        owners = self._scene.sprites.owners
         owner = owners[entry] if entry < len(owners) else None
         return owner.name if owner else f"OAM entry {entry}"
 
@@ -104,7 +106,7 @@ class GbaBudget(Budget):
         oam = self._machine.peek(reg.OAM, reg.OAM_SIZE)
         if oam == self._oam:
             return
-        self._oam, self._shown, all_tiles = oam, [], self._stage.sprites.vram.reserved
+        self._oam, self._shown, all_tiles = oam, [], self._scene.sprites.vram.reserved
         for entry, (attr0, attr1, attr2) in enumerate(_ATTRIBUTES.iter_unpack(oam)):
             if attr0 != reg.ATTR0_HIDE and (size := size_on_screen(attr0, attr1)):
                 columns = size[0] // (4 if attr0 & reg.ATTR0_256_COLORS else 8)
@@ -153,7 +155,7 @@ class GbaBudget(Budget):
     def _presented(self, figures: list[Drawable], blends: int) -> None:
         for figure in figures:
             if figure.picture and figure.opacity > 0 and (figure.angle or figure.zoom != UNSCALED):
-                self._lost_pixels(figure, self._stage.sprites.pieces(figure.picture, figure.depth))
+                self._lost_pixels(figure, self._scene.sprites.pieces(figure.picture, figure.depth))
         if self.exceeds("blending", blends, 1):
             things: list[Layer | Drawable] = [*self._world.layers.values(), *figures]
             who = next(
@@ -195,7 +197,7 @@ class GbaBudget(Budget):
         return self._owner(sprites[0].entry) if sprites else "the bitmap"
 
     def _background_room(self) -> None:
-        backgrounds, name = self._stage.backgrounds, "background-vram"
+        backgrounds, name = self._scene.backgrounds, "background-vram"
         limit = BITMAP_VRAM_BYTES if backgrounds.mode >= FIRST_BITMAP_MODE else BG_VRAM_BYTES
         if self.exceeds(name, backgrounds.vram.used, limit):
             who = ", ".join(backgrounds.numbers)
@@ -228,7 +230,7 @@ class GbaBudget(Budget):
         changed = np.frombuffer(before, np.uint8) != np.frombuffer(self._vram, np.uint8)
         tiles = changed.reshape(-1, TILE_BYTES).any(axis=1)
         bits = int.from_bytes(np.packbits(tiles[-TILES:], bitorder="little").tobytes(), "little")
-        layers = self._stage.backgrounds.numbers
+        layers = self._scene.backgrounds.numbers
         scenery = "map" if "map" in layers else ", ".join(layers) or "VRAM"
         shares = Counter({scenery: int(tiles[:-TILES].sum())})
         for sprite in self._shown:

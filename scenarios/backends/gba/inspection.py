@@ -9,8 +9,9 @@ from gbasim.clock import CYCLES_PER_LINE, HEIGHT, LINES, WIDTH
 from gbasim.debug.explain import Register, Source, Sprite, describe_registers, explain_pixel
 from gbasim.ppu.merge import MERGE_CYCLE
 from gbasim.tiles import to_rgb
+from scenarios.backends.gba.backend import GbaBackend
 from scenarios.backends.gba.inspection_vram import Vram
-from scenarios.backends.gba.scene import GbaStage
+from scenarios.backends.gba.scene import GbaScene
 from scenarios.backends.inspection import (
     Fitted,
     Inspector,
@@ -27,14 +28,17 @@ DOT_CYCLES = 4
 _EFFECTS = {"alpha": "blended with the layer below", "brighten": "brightened", "darken": "darkened"}
 
 
-class Inspection(Inspector):
+class GbaInspector(Inspector):
     first_line = HEIGHT
-    stage: GbaStage
+
+    def __init__(self, backend: GbaBackend, scene: GbaScene) -> None:
+        super().__init__(backend)
+        self._scene = scene
 
     @cached_property
     def _vram(self) -> Vram:
-        names = {f"BG{number}": name for name, number in self.stage.backgrounds.numbers.items()}
-        return Vram(self.stage.machine, names)
+        names = {f"BG{number}": name for name, number in self._scene.backgrounds.numbers.items()}
+        return Vram(self.backend.machine, names)
 
     def pages(self) -> dict[str, Page]:
         return {
@@ -56,7 +60,7 @@ class Inspection(Inspector):
 
     def explain(self, x: float, y: float) -> Origin:
         at = min(int(x), WIDTH - 1), min(int(y), HEIGHT - 1)
-        pixel = explain_pixel(self.stage.machine, *at)
+        pixel = explain_pixel(self.backend.machine, *at)
         top = pixel.top
         facts = {
             "Layer": top.layer + (f", priority {top.priority}" if top.priority is not None else ""),
@@ -77,12 +81,12 @@ class Inspection(Inspector):
         return self._vram.names.get(source.layer, source.layer)
 
     def _figure(self, entry: int) -> str:
-        owners = self.stage.sprites.owners
+        owners = self._scene.sprites.owners
         figure = owners[entry] if entry < len(owners) else None
         return figure.name if figure else ""
 
     def _registers(self) -> list[Section]:
-        registers = describe_registers(self.stage.machine)
+        registers = describe_registers(self.backend.machine)
         display = registers[0].fields
         rows = [_register(register, _in_use(register, display)) for register in registers]
         rows.sort(key=lambda row: row.tone == "idle")
@@ -118,11 +122,11 @@ class Inspection(Inspector):
             [(name, _word(value)) for name, value in details.items() if value is not None],
             [self._vram.sprite(it)],
             (it.x, it.y, *it.box),
-            "current" if 0 <= self.stage.machine.line - it.y < it.box[1] else "",
+            "current" if 0 <= self.backend.machine.line - it.y < it.box[1] else "",
         )
 
     def fit_sheet(self, name: str) -> Fitted:
-        sprites, images = self.stage.sprites, self.stage.world.catalogue.images[name]
+        sprites, images = self._scene.sprites, self._scene.world.catalogue.images[name]
         pieces = [sprites.pieces(image, None) for image in images]
         slots = np.stack([sprites.palettes.indices(it.pixels, it.palette) for it in images])
         colours = to_rgb(np.maximum(0, sprites.palettes.colours))
@@ -138,9 +142,9 @@ class Inspection(Inspector):
         return Fitted(rgba(colours[slots], opaque), sum(sizes), note)
 
     def fit_layer(self) -> Fitted:
-        backgrounds = self.stage.backgrounds
+        backgrounds = self._scene.backgrounds
         note = f"The screen in mode {backgrounds.mode}. Backgrounds have 65,536 bytes of VRAM."
-        return Fitted(rgba(self.stage.picture())[None], backgrounds.vram.used, note)
+        return Fitted(rgba(self.backend.picture())[None], backgrounds.vram.used, note)
 
 
 def _word(value: object) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from beamcore.errors import InputError, did_you_mean
-from scenarios.backends.base import MachineStage
+from scenarios.backends.base import MachineScene
 from scenarios.format.actions import ActionTable
 from scenarios.format.locations import Key
 from scenarios.runtime.timeline.tweens import GRADUAL, Tweens
@@ -43,7 +43,7 @@ class Cue(NamedTuple):
 class ActionContext(NamedTuple):
     """What actions act on."""
 
-    stage: MachineStage
+    scene: MachineScene
     scripts: Mapping[str, Script]
     tweens: Tweens
 
@@ -55,7 +55,7 @@ class Action:
         self, table: ActionTable, place: Key, means: ActionContext, in_event: bool
     ) -> None:
         self._table, self._place, self._means = table, place, means
-        self._world = means.stage.world
+        self._world = means.scene.world
         self._pronouns = (SELF, OTHER) if in_event else ()
         given = table.model_fields_set
         # An `actor` beside `spawn` is where the new actor starts; the rest is about the new one.
@@ -116,11 +116,11 @@ class Action:
                 checks[key](getattr(table, key))
 
     def _check_write(self, values: Mapping[str, int]) -> None:
-        stage, table = self._means.stage, self._table
+        backend, table = self._means.scene.backend, self._table
         for name, value in values.items():
-            if stage.register(name) is not None:
-                stage.next_time(table.line or 0, table.cycle)
-                stage.check_value(name, value)
+            if backend.register(name) is not None:
+                backend.next_time(table.line or 0, table.cycle)
+                backend.check_value(name, value)
 
     def _check_removed(self, tags: list[str]) -> None:
         for tag in tags:
@@ -186,7 +186,7 @@ class Action:
             store = world.variables(owner)
             world.prompt = Prompt(world.texts[table.text], into=(store, variable))
         for name, value in table.write.items():
-            self._means.stage.write(name, value, table.line, table.cycle)
+            self._means.scene.backend.write(name, value, table.line, table.cycle)
         for tag in table.remove:
             for actor in self._select(tag, cue):
                 actor.remove()

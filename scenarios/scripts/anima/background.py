@@ -10,7 +10,7 @@ from cpcsim.colours import FIRMWARE_RGB
 from cpcsim.hardware import SCREEN_LINES, pack_pixels
 from scenarios.backends.cpc.masked import Stamp
 from scenarios.backends.cpc.pens import PENS, ink_of
-from scenarios.backends.cpc.scene import CpcStage
+from scenarios.backends.cpc.scene import CpcScene
 from scenarios.scripts.anima.sprites import no_image
 from scenarios.world.art import Image
 from scenarios.world.drawable import Drawable
@@ -30,9 +30,9 @@ _DRAWN_AS = [ord(unicodedata.normalize("NFD", chr(code))[0]) for code in range(2
 class Background:
     """The methods that draw return their work."""
 
-    def __init__(self, stage: CpcStage) -> None:
-        self._painter, self._pens, self._width = stage.painter, stage.pens, stage.world.size[0]
-        self._sheets = list(stage.world.catalogue.images.values())
+    def __init__(self, scene: CpcScene) -> None:
+        self._painter, self._pens, self._width = scene.painter, scene.pens, scene.world.size[0]
+        self._sheets = list(scene.world.catalogue.images.values())
         self._without_black: dict[Image, Image] = {}
         brightness = FIRMWARE_RGB[self._pens.inks[: PENS[MODE]]].astype(int) @ _BRIGHTNESS
         pen = 1 + int(np.abs(brightness[1:] - brightness[0]).argmax())

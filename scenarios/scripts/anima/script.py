@@ -6,7 +6,8 @@ from pathlib import Path
 from beamcore.errors import InputError
 from beamcore.files import read_bytes
 from cpcsim.basic.source import MAX_SOURCE_BYTES, source_lines
-from scenarios.backends.cpc.scene import CpcStage
+from scenarios.backends.cpc.backend import CpcBackend
+from scenarios.backends.cpc.scene import CpcScene
 from scenarios.scripts.anima.background import MODE
 from scenarios.scripts.anima.compiler import Compiler
 from scenarios.scripts.anima.errors import AnimaError
@@ -14,23 +15,20 @@ from scenarios.scripts.anima.state import State
 from scenarios.scripts.base import NEVER, Script, describe_progress
 
 MAX_STATEMENTS = 20_000  # in one frame
-TICKS_PER_FRAME = Fraction("18.2") * CpcStage.beam.frame_seconds
+TICKS_PER_FRAME = Fraction("18.2") * CpcBackend.timing.frame_seconds
 # They have no ASCII code, so they get the CPC's.
 ARROWS = {"up": 240, "down": 241, "left": 242, "right": 243}
 
 
-def load(path: Path, stage: CpcStage) -> Script:
-    source = stage.world.source
+def load(path: Path, backend: CpcBackend, scene: CpcScene) -> Script:
+    source = scene.world.source
     if source.scenario.cpc.mode != MODE:
         raise source.error(("cpc", "mode"), f"Anima runs in mode {MODE}", "Leave mode out.")
     lines = source_lines(read_bytes(path, MAX_SOURCE_BYTES), path)
     if not "".join(lines).strip():
-        stage.world.notices.add(f"{path.name} is empty.")
-    # There is no 8BP: sprites are placed to the pixel, and drawing takes no time.
-    stage.project = stage.sprite_table = None
-    stage.whole_bytes, stage.processor.instant = False, True
-    stage.present()  # the scenario's layers, for the program to draw over
-    return AnimaScript(path, lines, stage)
+        scene.world.notices.add(f"{path.name} is empty.")
+    scene.present()  # the scenario's layers, for the program to draw over
+    return AnimaScript(path, lines, scene)
 
 
 class AnimaScript(Script):
@@ -38,9 +36,9 @@ class AnimaScript(Script):
 
     runs_to_end = True
 
-    def __init__(self, path: Path, lines: list[str], stage: CpcStage) -> None:
-        self._path, self._stage = path, stage
-        self._state = State(stage)
+    def __init__(self, path: Path, lines: list[str], scene: CpcScene) -> None:
+        self._path, self._scene = path, scene
+        self._state = State(scene)
         self._program = Compiler(lines, self._state)
         self._next = self._frames = self._ticks = 0
         self._mistake: AnimaError | None = None
@@ -70,7 +68,7 @@ class AnimaScript(Script):
         self._mistake = self._program.mistake or fault or self._missing_image()
         self.finished = state.ended or self._mistake is not None
         if self._mistake:
-            self.due = self._stage.machine.cycle
+            self.due = self._scene.machine.cycle
 
     def resume(self, end: int) -> None:
         """Only a mistake is ever due: it is raised once the frame's drawing has been done."""
@@ -79,7 +77,7 @@ class AnimaScript(Script):
         raise InputError(error.cause, file=self._path, place=f"line {line}", fix=error.fix)
 
     def _take_keys(self) -> None:
-        for kind, value in self._stage.world.keys.events:
+        for kind, value in self._scene.world.keys.events:
             if kind == "type":
                 self._state.keys += str(value).replace("\n", "\r").encode("ascii", "ignore")
             elif kind == "press" and value in ARROWS:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict, deque
 
-from scenarios.backends.cpc.scene import CpcStage
+from scenarios.backends.cpc.scene import CpcScene
 from scenarios.scripts.anima.background import Background
 from scenarios.scripts.anima.sprites import Sprites
 
@@ -16,10 +16,10 @@ FREE_ARRAYS = ("e1", "e2", "e3", "e4", "e5")
 class State:
     """`work` is what is left of this frame's share. A statement that waits or ends takes it all."""
 
-    def __init__(self, stage: CpcStage) -> None:
-        self.sprites = Sprites(stage.world)
-        self.background = Background(stage)
-        self.random = stage.world.random
+    def __init__(self, scene: CpcScene) -> None:
+        self.sprites = Sprites(scene.world)
+        self.background = Background(scene)
+        self.random = scene.world.random
         self.variables: dict[str, int] = defaultdict(int)
         self.arrays = {name: [0] * (MAX_INDEX + 1) for name in FREE_ARRAYS}
         self.returns: list[int] = []

@@ -16,7 +16,7 @@ ROW_HEIGHT, SETTINGS_HEIGHT = 40, 132
 
 def page(shop: StudioState, run: Runner, chosen: str) -> str:
     """Gives the actor that is chosen now."""
-    live = run.world.actors.live
+    live = run.world.actors.live if run.scene else []
     editable = not shop.art.problem and chosen in shop.document.source.scenario.actors
     widgets.heading(f"{len(live):,} on the scene")
     widgets.to_right(92)

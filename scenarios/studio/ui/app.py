@@ -156,7 +156,7 @@ class App:
             and self._keys_are_the_scenes()
             and not (shortcut and self.scene_room.tool != "Control")
         ):
-            self._keyboard.press(name, take.run.stage.key_map)
+            self._keyboard.press(name, take.run.backend.key_map)
         return True  # or else escape would close the window
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:

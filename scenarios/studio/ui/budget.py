@@ -3,7 +3,7 @@
 import numpy as np
 from imgui_bundle import imgui
 
-from scenarios.backends.inspection import Box, Row, Section, Table, inspect
+from scenarios.backends.inspection import Box, Row, Section, Table
 from scenarios.studio.session import Session, Take
 from scenarios.studio.ui import canvas, theme, widgets
 from scenarios.studio.ui.canvas import View
@@ -18,7 +18,7 @@ def strip(session: Session, view: View, picture: Box, well: Box) -> None:
     take = session.take
     if take is None or take.reading is None or take.budget is None:
         return
-    load, limit, first = take.reading.load, take.reading.limit, inspect(take.run.stage).corner[1]
+    load, limit, first = take.reading.load, take.reading.limit, take.run.inspector().corner[1]
     left, top = picture[0] + picture[2] + 8, view.point(0, first)[1]
     widgets.places["budget"] = box = left, top, BARS, len(load) * view.down
     canvas.fill(box, theme.PANEL)
@@ -63,5 +63,5 @@ def sections(take: Take, line: int) -> list[Section]:
         Table(budget.title, ("", "Line", ""), rows),
         Table("The most in the frames measured", ("", ""), peaks),
         *profiles,
-        *take.run.world.notices,
+        *take.run.notices,
     ]

@@ -2,7 +2,6 @@
 
 from imgui_bundle import imgui
 
-from scenarios.backends.inspection import inspect
 from scenarios.maps.grid import Cell
 from scenarios.runtime.runner import Runner
 from scenarios.studio.arranging import (
@@ -30,7 +29,7 @@ class MapBrush:
 
     def use(self, tool: str, held: HeldMap, run: Runner, view: View, point: Point | None) -> None:
         """Draw the grid over the picture, and act on the cell at a point of the screen."""
-        ground, inspector = run.world.ground, inspect(run.stage)
+        ground, inspector = run.world.ground, run.inspector()
 
         def corners(cell: Cell) -> list[Point]:
             on_monitor = (inspector.on_monitor((*it, 0, 0)) for it in cell_outline(run, cell))
@@ -88,7 +87,7 @@ class MapBrush:
 
     def _without_map(self) -> None:
         shop, take = self._shop, self._shop.scene.take
-        if take and take.run.world.ground.map:
+        if take and take.run.scene and take.run.world.ground.map:
             widgets.heading("This map is not in the scenario")
             widgets.hint("Edit it in Tiled, or in its script. Each save shows here at once.")
             return

@@ -2,7 +2,7 @@
 
 from imgui_bundle import imgui
 
-from scenarios.backends.inspection import Box, Inspector, Origin, inspect
+from scenarios.backends.inspection import Box, Inspector, Origin
 from scenarios.inputs import Event
 from scenarios.runtime.runner import Runner
 from scenarios.studio.arranging import Drag, HeldMap, actor_at, screen_box
@@ -37,7 +37,7 @@ class Monitor:
         canvas.fill(well, theme.WELL, 4)
         if session.take and session.monitor is not None:
             run = session.take.run
-            size = run.stage.monitor_size
+            size = run.backend.monitor_size
             view = View.fitting((*well[:2], well[2] - budget.WIDTH, well[3]), size)
             widgets.places["picture"] = box = view.box((0, 0, *size))
             canvas.picture(session.monitor, box)
@@ -57,8 +57,8 @@ class Monitor:
 
     def _use(self, tool: str, held: HeldMap | None, run: Runner, view: View) -> None:
         pointer = view.pointer()
-        over = imgui.is_item_hovered() and canvas.inside((0, 0, *run.stage.monitor_size), pointer)
-        point = run.stage.from_monitor(*pointer) if over else None
+        over = imgui.is_item_hovered() and canvas.inside((0, 0, *run.backend.monitor_size), pointer)
+        point = run.backend.from_monitor(*pointer) if over else None
         if tool == "Select":
             self._select(run, view, point)
         elif tool != "Control" and held:
@@ -66,11 +66,11 @@ class Monitor:
         elif tool == "Control" and point and self._session.playing:
             if imgui.is_item_clicked():
                 self._session.give(Event("click", point))
-            elif point != run.world.keys.pointer and not self._session.has_future:
+            elif point != run.context.keys.pointer and not self._session.has_future:
                 self._session.give(Event("point", point))
 
     def _select(self, run: Runner, view: View, point: Point | None) -> None:
-        session, inspector = self._session, inspect(run.stage)
+        session, inspector = self._session, run.inspector()
         under = actor_at(run, point) if point else None
         if point and imgui.is_item_activated():
             session.seek(session.frame)
@@ -95,7 +95,7 @@ class Monitor:
                 session.seek_beam(*inspector.beam_at(*self._picked))
         if under:
             imgui.set_mouse_cursor(imgui.MouseCursor_.hand)
-        chosen = run.world.actors.get(self.actor)
+        chosen = run.actors.get(self.actor)
         for actor in {under, chosen if chosen and chosen.visible else None} - {None}:
             assert actor is not None
             colour = theme.ACCENT if actor is chosen else theme.WHITE
@@ -129,7 +129,7 @@ class Monitor:
 
     def _spot(self, run: Runner) -> Point | None:
         session = self._session
-        return None if session.offset is None else inspect(run.stage).spot(*session.beam)
+        return None if session.offset is None else run.inspector().spot(*session.beam)
 
     def _dim(self, run: Runner, view: View, box: Box) -> None:
         """What the beam has not drawn yet."""

@@ -38,7 +38,7 @@ def _timing(shop: StudioState) -> None:
     imgui.same_line()
     unit = widgets.choose("unit", animator.unit, _UNITS, words={"every": "frames"})
     if unit != animator.unit and take:
-        animator.change_unit(1000 * float(take.run.stage.beam.frame_seconds))
+        animator.change_unit(1000 * float(take.run.backend.timing.frame_seconds))
     imgui.same_line()
     if widgets.button("Same time for all", "Give every phase this one's time"):
         animator.retime(phase.time, every_phase=True)

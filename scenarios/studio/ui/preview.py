@@ -2,7 +2,7 @@
 
 from imgui_bundle import imgui
 
-from scenarios.backends.inspection import Box, inspect
+from scenarios.backends.inspection import Box
 from scenarios.studio.arranging import screen_box
 from scenarios.studio.state import StudioState
 from scenarios.studio.ui import canvas, theme, widgets
@@ -35,8 +35,8 @@ def draw(shop: StudioState) -> None:
     canvas.fill(box, theme.WELL)
     if showing and session.take and session.monitor is not None:
         run = session.take.run
-        size = run.stage.monitor_size
-        actor = inspect(run.stage).on_monitor(screen_box(run, run.world.actors["actor"]))
+        size = run.backend.monitor_size
+        actor = run.inspector().on_monitor(screen_box(run, run.world.actors["actor"]))
         left, top = (_pan(box, size[axis], centre(actor)[axis], axis) for axis in (0, 1))
         widgets.places["preview monitor"] = whole = View(left, top, ZOOM, ZOOM).box((0, 0, *size))
         with canvas.clipped(box):

@@ -44,7 +44,7 @@ def _frames(session: Session, run: Runner) -> None:
 
 
 def _beam(session: Session, run: Runner) -> None:
-    beam, (line, cycle) = run.stage.beam, session.beam
+    beam, (line, cycle) = run.backend.timing, session.beam
     tip = "Take the beam to the end of the frame"
     if widgets.button("Finish", tip, width=78, active=session.offset is not None):
         session.finish_frame()
@@ -53,7 +53,7 @@ def _beam(session: Session, run: Runner) -> None:
     lines.stepper(session.step_lines)
     tip = "The scanline that the inspectors show. A frame begins in the blank, at the right."
     left, top, width, _ = lines.track(tip)
-    shown = width * run.world.size[1] // beam.lines
+    shown = width * run.backend.size[1] // beam.lines
     canvas.write((left + (width + shown) / 2, top + 5), "blank", theme.FAINT, 0.5)
     canvas.fill((left + shown, top + 7, 1, 7), theme.FAINT)
     last = beam.line_cycles - 1

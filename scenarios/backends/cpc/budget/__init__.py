@@ -7,17 +7,19 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from scenarios.backends.budget import Budget, Profile
+from scenarios.backends.cpc.backend import CpcBackend
 from scenarios.backends.cpc.budget import memory
 from scenarios.backends.cpc.budget.beam import BeamRace
 from scenarios.backends.cpc.budget.cycles import GameCycles
 from scenarios.backends.cpc.budget.sync import SyncWatch
 from scenarios.backends.cpc.budget.trails import Trails
 from scenarios.backends.cpc.masked import Stamp
-from scenarios.backends.cpc.scene import CpcStage
+from scenarios.backends.cpc.scene import CpcScene
 
 if TYPE_CHECKING:
     from cpcsim import EightBP
     from cpcsim.assembler import Assembly
+    from cpcsim.basic.interpreter import Interpreter
     from cpcsim.eightbp.reports import Drawn, Report
 
 MASKED_DRAWING = "masked drawing"
@@ -27,21 +29,24 @@ _SPRITE_COMMANDS = ("PRINTSP", "PRINTSPALL")  # LAYOUT and PRINTAT draw what sta
 class CpcBudget(Budget):
     title, unit = "When each line last changed, against when the beam gets there", "µs"
 
-    def __init__(self, stage: CpcStage) -> None:
-        super().__init__(stage)
-        self._stage = stage
-        self._basic = stage.basic
+    def __init__(
+        self, backend: CpcBackend, scene: CpcScene | None, basic: Interpreter | None
+    ) -> None:
+        super().__init__(backend, scene.world if scene else None)
+        self._scene, self._basic = scene, basic
         self._library: EightBP | None = None
         self._examined: Assembly | None = None
         self._in_use = False  # whether an 8BP command has run
-        self._race = BeamRace(self, stage.processor)
-        self._cycles = GameCycles(self, stage.processor)
-        self._sync = SyncWatch(self, stage.machine)
-        self._trails = Trails(self, stage.processor)
-        stage.processor.observer = self._race.queued
-        stage.painter.observer, stage.on_install = self._painted, self._watch
-        if stage._library:
-            self._watch(stage._library)
+        self._race = BeamRace(self, backend.clock)
+        self._cycles = GameCycles(self, backend.clock)
+        self._sync = SyncWatch(self, backend.machine)
+        self._trails = Trails(self, backend.clock)
+        backend.clock.observer = self._race.queued
+        backend.on_install = self._watch
+        if scene:
+            scene.painter.observer = self._painted
+        if backend.library:
+            self._watch(backend.library)
         if self._basic:
             self._basic.observer = self._statement
 
@@ -54,8 +59,8 @@ class CpcBudget(Budget):
     def _measure(self) -> tuple[np.ndarray, np.ndarray]:
         self._cycles.end_frame(paced=self._basic is None)
         self._sync.end_frame()
-        if self._stage.project:
-            memory.weigh_project(self, self._stage)
+        if self._scene and self._scene.project:
+            memory.weigh_project(self, self._scene)
         elif self._library and self._library.data is not self._examined:
             self._examined = self._library.data
             memory.weigh_data(self, self._library)
@@ -90,7 +95,7 @@ class CpcBudget(Budget):
             self._trails.printed(self._library, report.command, sprites, line)
 
     def _name(self, drawn: Drawn) -> str:
-        table = self._stage.sprite_table
+        table = self._scene and self._scene.sprite_table
         if table and drawn.sprite is not None and drawn.sprite < len(table.stamps):
             return table.stamps[drawn.sprite].figure.name
         return f"sprite {drawn.sprite}"

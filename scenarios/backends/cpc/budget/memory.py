@@ -10,7 +10,7 @@ from cpcsim import layout
 from cpcsim.hardware import RAM_BYTES, SCREEN_COLUMNS
 from scenarios.backends.budget import Budget, Finding
 from scenarios.backends.cpc.project import MAX_LINES
-from scenarios.backends.cpc.scene import CpcStage
+from scenarios.backends.cpc.scene import CpcScene
 
 if TYPE_CHECKING:
     from cpcsim import EightBP
@@ -19,9 +19,9 @@ if TYPE_CHECKING:
 _LESS_ART = "Use fewer or smaller images. A mirrored one takes only 4 bytes."
 
 
-def weigh_project(budget: Budget, stage: CpcStage) -> None:
-    """A scenario's own art and actors, which the stage draws from the host if 8BP has no room."""
-    project, world = stage.project, stage.world
+def weigh_project(budget: Budget, scene: CpcScene) -> None:
+    """A scenario's own art and actors, which the scene draws from the host if 8BP has no room."""
+    project, world = scene.project, scene.world
     assert project is not None
     limit = layout.DATA_AREA_BYTES
     if budget.exceeds("data-area", project.needed, limit) or project.left_out:
@@ -38,7 +38,7 @@ def weigh_project(budget: Budget, stage: CpcStage) -> None:
         cause = f'the animations need too many of 8BP\'s sequences, from "{name}" on'
         fix = f"Use fewer animations, of up to {layout.SEQUENCE_FRAMES} images each."
         budget.report(Finding("sequences", name, sequences, layout.SEQUENCES, cause, fix))
-    stamps = *stage.painter._stamps, *(stage.sprite_table.stamps if stage.sprite_table else ())
+    stamps = *scene.painter._stamps, *(scene.sprite_table.stamps if scene.sprite_table else ())
     shown = {stamp.figure for stamp in stamps}
     actors = [actor for actor in world.actors.live if actor in shown]
     if budget.exceeds("sprite-table", len(actors), layout.SPRITES):

@@ -5,21 +5,21 @@ from importlib import resources
 
 from beamcore.errors import InputError
 from gbasim import registers as reg
-from scenarios.backends.gba.scene import GbaStage
-from scenarios.export.folder import Notice, SourceFile
-from scenarios.export.gba.actions import Cues
-from scenarios.export.gba.actors import USUAL_PHASES, Cast, Schemas
-from scenarios.export.gba.backgrounds import Backgrounds
-from scenarios.export.gba.ctext import COMMENT, Numbers, Unit, block, fields
-from scenarios.export.gba.pictures import Pictures
-from scenarios.export.names import Names, remark
+from scenarios.backends.gba.scene import GbaScene
+from scenarios.exporters.folder import Notice, SourceFile
+from scenarios.exporters.gba.actions import Cues
+from scenarios.exporters.gba.actors import USUAL_PHASES, Cast, Schemas
+from scenarios.exporters.gba.backgrounds import Backgrounds
+from scenarios.exporters.gba.ctext import COMMENT, Numbers, Unit, block, fields
+from scenarios.exporters.gba.pictures import Pictures
+from scenarios.exporters.names import Names, remark
 from scenarios.world.world import World
 
 _PLAYER = ("beamstep.h", "beamstep_play.c", "beamstep_sprites.c", "beamstep_video.c")
 _OWN_NAMES = ("spritesSharedPal", "backgroundsSharedPal")
 
 
-def sources(stage: GbaStage, notice: Notice) -> list[SourceFile]:
+def sources(stage: GbaScene, notice: Notice) -> list[SourceFile]:
     world = stage.world
     _check(world)
     player = {name: _template(name) for name in _PLAYER}

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from scenarios.export.folder import SourceFile
+from scenarios.exporters.folder import SourceFile
 
 COMMENT = "/* {} */"
 LINE_WIDTH = 100

@@ -8,9 +8,9 @@ from cpcsim import layout
 from cpcsim.hardware import SCREEN_COLUMNS, SCREEN_LINES
 from scenarios.backends.cpc.pens import ink_of
 from scenarios.backends.cpc.project import LISTED_IMAGES, Project, Stored, Word
-from scenarios.backends.cpc.scene import CpcStage
-from scenarios.export.folder import Notice, SourceFile
-from scenarios.export.names import Names, listed, remark
+from scenarios.backends.cpc.scene import CpcScene
+from scenarios.exporters.folder import Notice, SourceFile
+from scenarios.exporters.names import Names, listed, remark
 from scenarios.world.animations import Animation
 
 STOCK_BYTES = 467  # a new V42 project's routes, alphabet and zoom limits share the data area
@@ -91,7 +91,7 @@ class _Showing(NamedTuple):
     steps: list[tuple[Stored, int]]  # with their frames
 
 
-def sources(stage: CpcStage, notice: Notice) -> list[SourceFile]:
+def sources(stage: CpcScene, notice: Notice) -> list[SourceFile]:
     project = stage.project or Project(stage.world, stage.pens)
     if not project.images:
         fix = "8BP takes sheets and images of up to 80 bytes by 127 lines."
@@ -114,12 +114,12 @@ def sources(stage: CpcStage, notice: Notice) -> list[SourceFile]:
     ]
 
 
-def _inks(stage: CpcStage) -> list[int]:
+def _inks(stage: CpcScene) -> list[int]:
     inks, backdrop = stage.pens.inks[: max(2, stage.pens.count)], stage.world.screen.gradient
     return [int(ink_of(backdrop[0])), *inks[1:]] if backdrop else inks
 
 
-def _tell_omissions(stage: CpcStage, project: Project, notice: Notice) -> None:
+def _tell_omissions(stage: CpcScene, project: Project, notice: Notice) -> None:
     scenario, named = stage.world.source.scenario, stage.world.animations.named
     if others := sorted(scenario.model_fields_set - _EXPORTED):
         notice(f"Export writes 8BP's images, sequences and inks, but not: {', '.join(others)}.")
@@ -175,7 +175,7 @@ def _runs(values: Sequence, length: int) -> list[Sequence]:
     return [values[start : start + length] for start in range(0, len(values), length)]
 
 
-def _listing(stage: CpcStage, project: Project, inks: str) -> str:
+def _listing(stage: CpcScene, project: Project, inks: str) -> str:
     border = stage.world.source.scenario.cpc.border
     text = _LISTING.format(
         mode=stage.pens.mode,
@@ -187,7 +187,7 @@ def _listing(stage: CpcStage, project: Project, inks: str) -> str:
     return text + "".join(f"{_FIRST_DATA_LINE + 10 * n} {it}\n" for n, it in enumerate(lines))
 
 
-def _showings(stage: CpcStage, project: Project) -> list[_Showing]:
+def _showings(stage: CpcScene, project: Project) -> list[_Showing]:
     def steps_of(animation: Animation) -> Iterator[tuple[Stored, int]]:
         for step in animation.steps:
             frames = round(step.ticks / stage.world.animations.frame_ticks)

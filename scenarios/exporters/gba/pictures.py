@@ -9,9 +9,9 @@ from gbasim.oam import Matrix
 from scenarios.backends.gba.palettes import BANK, SLOTS
 from scenarios.backends.gba.pieces import Piece
 from scenarios.backends.gba.placing import boxes
-from scenarios.backends.gba.scene import GbaStage
-from scenarios.export.gba.ctext import COMMENT, Unit, braces, table
-from scenarios.export.names import Names, remark
+from scenarios.backends.gba.scene import GbaScene
+from scenarios.exporters.gba.ctext import COMMENT, Unit, braces, table
+from scenarios.exporters.names import Names, remark
 from scenarios.world.animations import FLIPS
 from scenarios.world.art import Image
 from scenarios.world.drawable import ANCHORS, UNSCALED, Drawable
@@ -57,7 +57,7 @@ def write_palette(unit: Unit, stem: str, ram: bytes, bank: int | None) -> None:
 class Pictures:
     """Pictures are numbered through all the sheets in file order. `none` shows nothing."""
 
-    def __init__(self, stage: GbaStage, names: Names, art: Unit, scene: Unit) -> None:
+    def __init__(self, stage: GbaScene, names: Names, art: Unit, scene: Unit) -> None:
         self._stage, self._names, self._art, self._scene = stage, names, art, scene
         self._catalogue = catalogue = stage.world.catalogue
         self.firsts: dict[str, int] = {}
@@ -173,7 +173,7 @@ class Pictures:
 
     def write_palettes(self) -> None:
         """Last, as a text's colours are placed when its picture is converted."""
-        ram = self._stage.machine.peek(reg.OBJ_PALETTE, 2 * SLOTS)
+        ram = self._stage.backend.machine.peek(reg.OBJ_PALETTE, 2 * SLOTS)
         self._art.header.append(f"\n{COMMENT.format('The palettes of the sprites')}")
         self._art.data("spritesSharedPal", ram, 2)
         for stem, bank in self._palettes.items():

@@ -4,12 +4,13 @@ from collections.abc import Collection
 
 from gbasim import registers as reg
 from gbasim.schemas import MAX_PHASES, TILES_PER_2D_ROW
+from scenarios.backends.gba.backend import GbaBackend
 from scenarios.backends.gba.obj_vram import TileAllocation
-from scenarios.backends.gba.scene import GbaStage
-from scenarios.export.folder import Notice
-from scenarios.export.gba.ctext import Numbers, Unit, braces, fields, filled, table
-from scenarios.export.gba.pictures import Look, Pictures
-from scenarios.export.names import Names, listed
+from scenarios.backends.gba.scene import GbaScene
+from scenarios.exporters.folder import Notice
+from scenarios.exporters.gba.ctext import Numbers, Unit, braces, fields, filled, table
+from scenarios.exporters.gba.pictures import Look, Pictures
+from scenarios.exporters.names import Names, listed
 from scenarios.world.actors import Actor
 from scenarios.world.animations import ENDINGS, FLIPS, Animation
 from scenarios.world.art import Image
@@ -67,7 +68,7 @@ class Schemas:
     def _time(self, ticks: int) -> str:
         frames, rest = divmod(ticks, self._animations.frame_ticks)
         if rest:
-            return f"BS_MICROSECONDS({ticks // GbaStage.beam.frame_seconds.denominator})"
+            return f"BS_MICROSECONDS({ticks // GbaBackend.timing.frame_seconds.denominator})"
         return f"BS_FRAMES({frames})"
 
 
@@ -75,7 +76,7 @@ class Cast:
     """The declared actors, with the map's props, the inventory and the texts as still ones."""
 
     def __init__(
-        self, stage: GbaStage, pictures: Pictures, names: Names, scene: Unit, number: Numbers
+        self, stage: GbaScene, pictures: Pictures, names: Names, scene: Unit, number: Numbers
     ) -> None:
         self._stage, self._pictures, self._names = stage, pictures, names
         self._scene, self._number = scene, number

@@ -22,11 +22,11 @@ from scenarios.backends.gba.layers import (
 )
 from scenarios.backends.gba.palettes import SLOTS
 from scenarios.backends.gba.register_cache import RegisterCache
-from scenarios.backends.gba.scene import GbaStage
-from scenarios.export.folder import Notice
-from scenarios.export.gba.ctext import COMMENT, Numbers, Unit, braces, fields, filled, table
-from scenarios.export.gba.pictures import PALETTE_ENDINGS, write_palette
-from scenarios.export.names import Names, remark
+from scenarios.backends.gba.scene import GbaScene
+from scenarios.exporters.folder import Notice
+from scenarios.exporters.gba.ctext import COMMENT, Numbers, Unit, braces, fields, filled, table
+from scenarios.exporters.gba.pictures import PALETTE_ENDINGS, write_palette
+from scenarios.exporters.names import Names, remark
 from scenarios.world.drawable import Drawable
 from scenarios.world.scenery import Layer
 
@@ -59,17 +59,17 @@ class Backgrounds:
     """`set_up` is the C that loads them. `layers` names each one's BsLayer."""
 
     def __init__(
-        self, stage: GbaStage, names: Names, art: Unit, scene: Unit, number: Numbers, tell: Notice
+        self, stage: GbaScene, names: Names, art: Unit, scene: Unit, number: Numbers, tell: Notice
     ) -> None:
         self._stage, self._art, self._scene = stage, art, scene
         self._number, self._tell = number, tell
         self.set_up: list[str] = []
         self.layers: dict[str, str] = {}
         self.masks: list[Drawable] = []
-        self.dispcnt = stage.machine.read(reg.DISPCNT) & (reg.BG0_ON - 1) | reg.OBJ_ON
+        self.dispcnt = stage.backend.machine.read(reg.DISPCNT) & (reg.BG0_ON - 1) | reg.OBJ_ON
         hidden = {name for name, it in stage.world.layers.items() if not it.visible}
         bus = self._record()
-        self._palette = stage.machine.peek(reg.PALETTE, 2 * SLOTS)
+        self._palette = stage.backend.machine.peek(reg.PALETTE, 2 * SLOTS)
         art.header.append(f"\n{COMMENT.format('The palette of the backgrounds and the backdrop')}")
         art.data("backgroundsSharedPal", self._palette, 2)
         self._load(reg.PALETTE, "backgroundsSharedPal")
@@ -91,7 +91,7 @@ class Backgrounds:
     def _record(self) -> _Recorder:
         """The registers as they are when all that can come to show does."""
         world, backgrounds = self._stage.world, self._stage.backgrounds
-        bus, figures = _Recorder(self._stage.machine), list[Drawable](world.actors.declared)
+        bus, figures = _Recorder(self._stage.backend.machine), list[Drawable](world.actors.declared)
         for layer in world.layers.values():
             layer.visible = True
         backgrounds.present(bus, False)
@@ -100,7 +100,7 @@ class Backgrounds:
         effects.set_blending(bus, world, backgrounds.numbers, figures)
         effects.set_backdrop(bus, world)
         for name, values in world.source.scenario.gba.lines.items():
-            if register := self._stage.register(name):
+            if register := self._stage.backend.register(name):
                 bus.lines[register[0]] = values, register[1]
         return bus
 
@@ -108,7 +108,7 @@ class Backgrounds:
         self.set_up.append(f"bs_load(0x{address:08X}, {array}, {array}Len);")
 
     def _copy(self, array: str, address: int, size: int, width: int) -> None:
-        self._art.data(array, self._stage.machine.peek(address, size), width)
+        self._art.data(array, self._stage.backend.machine.peek(address, size), width)
         self._load(address, array)
 
     def _layer(self, stem: str, name: str, background: Background, hidden: bool) -> str:
@@ -151,7 +151,7 @@ class Backgrounds:
         size = shape[0] * shape[1] * np.dtype(entry).itemsize
         self._copy(f"{stem}Map", address, size, 2)
         self._define_shape(stem, *shape)
-        return np.frombuffer(self._stage.machine.peek(address, size), entry)
+        return np.frombuffer(self._stage.backend.machine.peek(address, size), entry)
 
     def _define_shape(self, stem: str, rows: int, columns: int) -> None:
         self._art.define(f"{stem}MapWidth", columns)

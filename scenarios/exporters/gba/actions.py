@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
-from scenarios.export.gba.actors import FLIP_NAMES, Cast, Schemas
-from scenarios.export.gba.ctext import Numbers, block
-from scenarios.export.gba.pictures import Pictures
+from scenarios.exporters.gba.actors import FLIP_NAMES, Cast, Schemas
+from scenarios.exporters.gba.ctext import Numbers, block
+from scenarios.exporters.gba.pictures import Pictures
 from scenarios.format.actions import ActionTable, KeyTable, TimelineTable
 from scenarios.inputs import BUTTONS, key_name
-from scenarios.runtime.timeline.timeline import TAP_FRAMES
+from scenarios.runtime.timeline.schedule import TAP_FRAMES
 from scenarios.world.actors import Actor
 from scenarios.world.animations import FLIPS
 from scenarios.world.drawable import Drawable

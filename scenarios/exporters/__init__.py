@@ -4,11 +4,13 @@ import importlib
 import os
 from pathlib import Path
 
-from scenarios.backends import open_stage
-from scenarios.export.folder import write_sources
+from scenarios.backends import open_scene
+from scenarios.context import RunContext
+from scenarios.exporters.folder import write_sources
 from scenarios.notices import unlogged
 from scenarios.runtime.loading import load
 from scenarios.runtime.run import Run
+from scenarios.scripts import scene_rules
 
 
 def export(run_or_path: Run | str | os.PathLike[str], folder: str | os.PathLike[str]) -> list[Path]:
@@ -17,10 +19,10 @@ def export(run_or_path: Run | str | os.PathLike[str], folder: str | os.PathLike[
     Returns their paths. What is left out is told in the run's notices.
     """
     run = run_or_path if isinstance(run_or_path, Run) else load(run_or_path)
-    source, notices = run._runner.source, run._runner.world.notices
-    # A stage of its own, as the run may have moved on, and is not to be disturbed.
+    source, notices = run._runner.source, run._runner.notices
+    # A scene of its own, as the run may have moved on, and is not to be disturbed.
     with unlogged():  # the user has had its notices
-        stage = open_stage(source)
+        scene = open_scene(RunContext(source), scene_rules(source.scenario))
     exporter = importlib.import_module(f"{__name__}.{source.scenario.machine}")
     with notices.held():
-        return write_sources(Path(folder), exporter.sources(stage, notices.add), notices.add)
+        return write_sources(Path(folder), exporter.sources(scene, notices.add), notices.add)

@@ -1,0 +1,19 @@
+"""What every part of a run shares, whichever driver it has."""
+
+import random
+
+from scenarios.format.reader import Source
+from scenarios.inputs import Keys
+from scenarios.notices import Notices
+
+
+class RunContext:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        #: The number of the frame being made. Only the runner changes it.
+        self.frame = 0
+        self.keys = Keys()
+        self.random = random.Random(source.scenario.seed)
+        self.notices = Notices()
+        for notice in source.notices:
+            self.notices.add(notice)
