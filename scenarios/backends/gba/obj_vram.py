@@ -1,6 +1,6 @@
 """Finding tiles in OBJ VRAM.
 
-A declared actor has a home of its own, over which each new picture is copied, as the schema engine
+A declared actor has an allocation of its own, over which each new picture is copied, as the schema engine
 does. Any other picture is loaded once for all who show it, and stays until the room is needed.
 """
 
@@ -48,7 +48,7 @@ class ObjVram:
         return sum(((1 << columns) - 1) << row * TILES_PER_2D_ROW for row in range(rows))
 
     def pin(self, tile: int, footprint: int) -> TileAllocation | None:
-        """A home at this very tile, if it is free."""
+        """An allocation at this very tile, if it is free."""
         if (
             footprint << tile & (self._taken | ~ALL_TILES)
             or not self._starts(footprint) >> tile & 1
@@ -58,7 +58,7 @@ class ObjVram:
         return TileAllocation(tile, footprint, pinned=True)
 
     def find(self, footprint: int, even: bool) -> TileAllocation | None:
-        """A home at the lowest tile that has room."""
+        """An allocation at the lowest tile that has room."""
         starts, free = self._starts(footprint), ALL_TILES & ~self._taken
         if even:
             starts &= ALL_TILES // 3  # bits 0, 2, 4, ...
@@ -82,20 +82,20 @@ class ObjVram:
 
     def load(self, piece: Piece) -> bool:
         """Make a piece resident for all to share. False if there is no room."""
-        home = self.find(self.footprint(piece.columns, piece.rows), piece.deep)
-        if home is not None:
-            piece.tile = home.tile
+        allocation = self.find(self.footprint(piece.columns, piece.rows), piece.deep)
+        if allocation is not None:
+            piece.tile = allocation.tile
             self._loaded.append(piece)
-            copy_tiles(self._machine, home.tile, piece.data, piece.columns, one_d=self.one_d)
-        return home is not None
+            copy_tiles(self._machine, allocation.tile, piece.data, piece.columns, one_d=self.one_d)
+        return allocation is not None
 
-    def upload(self, home: TileAllocation, piece: Piece) -> bool:
-        """Copy a piece over a home's tiles. False if it is too large for them."""
-        old = home.piece
+    def upload(self, allocation: TileAllocation, piece: Piece) -> bool:
+        """Copy a piece over an allocation's tiles. False if it is too large for them."""
+        old = allocation.piece
         if old is None or old.columns != piece.columns or old.rows != piece.rows:
-            odd = piece.deep and home.tile & 1 and not self.one_d
-            if odd or self.footprint(piece.columns, piece.rows) & ~home.mask:
+            odd = piece.deep and allocation.tile & 1 and not self.one_d
+            if odd or self.footprint(piece.columns, piece.rows) & ~allocation.mask:
                 return False
-        home.piece = piece
-        copy_tiles(self._machine, home.tile, piece.data, piece.columns, one_d=self.one_d)
+        allocation.piece = piece
+        copy_tiles(self._machine, allocation.tile, piece.data, piece.columns, one_d=self.one_d)
         return True

@@ -59,13 +59,13 @@ class GbaScene(MachineScene):
 
     def allocate_actors(self) -> None:
         """Give every declared actor its own tiles. If they do not all fit, they share instead."""
-        self.sprites.homes.clear()
+        self.sprites.allocations.clear()
         self.sprites.vram.clear()
-        housed = True
+        allocated = True
         for actor in sorted(self.world.actors.declared, key=lambda actor: actor.tile is None):
             with self.world.source.at("actors", actor.name):
-                housed &= self.sprites.house(actor, actor.repertoire())
-        if not housed:
+                allocated &= self.sprites.allocate(actor, actor.repertoire())
+        if not allocated:
             self.sprites.evict()
 
     def _set_up(self) -> None:

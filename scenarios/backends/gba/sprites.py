@@ -37,7 +37,7 @@ class Sprites:
         self.palettes = PaletteRam(machine, reg.OBJ_PALETTE, world.notices, reserved.slots)
         self.vram = ObjVram(machine, reserved.one_d, reserved.tiles)
         self.oam = ShadowOam()
-        self.homes: dict[Drawable, TileAllocation] = {}
+        self.allocations: dict[Drawable, TileAllocation] = {}
         self.owners: list[Drawable | None] = []  # by OAM entry
         self.matrices: dict[Matrix, int] = {}
         self.masks: Collection[Drawable] = ()  # those that shape the OBJ window
@@ -60,7 +60,7 @@ class Sprites:
             image.fitted[depth] = split(indices, None if depth == 256 else bank)
         return image.fitted[depth]
 
-    def house(self, figure: Drawable, images: Iterable[Image]) -> bool:
+    def allocate(self, figure: Drawable, images: Iterable[Image]) -> bool:
         """Give a figure tiles of its own for the largest of these images, where it pins them."""
         pieces = [each[0] for image in images if (each := self.pieces(image, figure.depth))]
         footprint = 0
@@ -68,27 +68,27 @@ class Sprites:
             footprint |= self.vram.footprint(piece.columns, piece.rows)
         deep = any(piece.deep for piece in pieces)
         if figure.tile is None:
-            home = self.vram.find(footprint, even=deep)
+            allocation = self.vram.find(footprint, even=deep)
         elif (deep and figure.tile & 1 and not self.vram.one_d) or figure.tile < 0:
             raise InputError(f"a sprite cannot start at tile {figure.tile}", fix="Use an even one.")
-        elif (home := self.vram.pin(figure.tile, footprint)) is None:
+        elif (allocation := self.vram.pin(figure.tile, footprint)) is None:
             end = f"tile {TILES - 1}" if self.vram.one_d else "a row of 32 tiles"
             raise InputError(
                 f'"{figure.name}" needs {footprint.bit_count()} tiles from tile {figure.tile}, '
                 f"which are taken by another or a bitmap, or pass the end of {end}",
                 fix="Pin another tile, or leave tile out.",
             )
-        if home:
-            self.homes[figure] = home
-        return home is not None
+        if allocation:
+            self.allocations[figure] = allocation
+        return allocation is not None
 
     def evict(self) -> None:
-        """Free all of OBJ VRAM but the pinned homes. Pictures are loaded again as they show."""
+        """Free all of OBJ VRAM but the pinned allocations. Pictures are loaded again as they show."""
         self.vram.clear()
-        pinned = [(f, h) for f, h in self.homes.items() if h.pinned and f.tile == h.tile]
-        self.homes = {f: h for f, h in pinned if getattr(f, "alive", True)}
-        for home in self.homes.values():
-            self.vram.pin(home.tile, home.mask)
+        pinned = [(f, h) for f, h in self.allocations.items() if h.pinned and f.tile == h.tile]
+        self.allocations = {f: h for f, h in pinned if getattr(f, "alive", True)}
+        for allocation in self.allocations.values():
+            self.vram.pin(allocation.tile, allocation.mask)
 
     def present(self, figures: list[Drawable]) -> None:
         """Show figures, given from back to front. If not all fit, the newest are dropped."""
@@ -101,7 +101,7 @@ class Sprites:
     def _lay_out(self, figures: list[Drawable]) -> list[int]:
         words: list[int] = []
         self.owners, self.matrices, self._pinned = [], {}, {}
-        homes, owners, upload = self.homes, self.owners, self.vram.upload
+        allocations, owners, upload = self.allocations, self.owners, self.vram.upload
         scroll_x, scroll_y = self._world.ground.scroll
         all_special = self.all_mosaic or self.masks
         for figure in reversed(figures):
@@ -128,9 +128,9 @@ class Sprites:
             x = floor(figure.x) - (piece.width * across >> 1) - scroll_x
             y = floor(figure.y) - (piece.height * down >> 1) - scroll_y
             if -piece.width < x < WIDTH and -piece.height < y < HEIGHT:
-                home = homes.get(figure)
-                if home and (home.piece is piece or upload(home, piece)):
-                    tile = home.tile
+                allocation = allocations.get(figure)
+                if allocation and (allocation.piece is piece or upload(allocation, piece)):
+                    tile = allocation.tile
                 elif (tile := piece.tile) < 0:
                     tile = self._shared(piece)
                 words += (
@@ -169,16 +169,20 @@ class Sprites:
                 self.owners.append(figure)
 
     def _own(self, figure: Drawable, piece: Piece) -> int | None:
-        home = self.homes.get(figure)
-        at_home = home and figure.tile in (None, home.tile)
-        if home and at_home and (home.piece is piece or self.vram.upload(home, piece)):
-            return home.tile
+        allocation = self.allocations.get(figure)
+        usable = allocation and figure.tile in (None, allocation.tile)
+        if (
+            allocation
+            and usable
+            and (allocation.piece is piece or self.vram.upload(allocation, piece))
+        ):
+            return allocation.tile
         if figure.tile is None:
             return None
         # Newly pinned, or grown: others may be in its way.
-        self.homes.pop(figure, None)
+        self.allocations.pop(figure, None)
         self.evict()
-        self.house(figure, [figure.picture] if figure.picture else [])
+        self.allocate(figure, [figure.picture] if figure.picture else [])
         raise _NoRoomError
 
     def _shared(self, piece: Piece) -> int:

@@ -172,7 +172,7 @@ class Cast:
             "matrices": self._array(actor, "BsMatrix", "Matrices", self._matrices(look)),
             "pins_oam": actor.oam is not None,
             "oam": actor.oam,
-            "home": self._home(self._stage.sprites.homes.get(actor)),
+            "home": self._home(self._stage.sprites.allocations.get(actor)),
         }
 
     def _matrices(self, look: Look) -> list[str]:
