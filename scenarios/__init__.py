@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 __all__ = ["Actor", "InputError", "Run", "Stage", "TileMap", "check", "export", "load"]
 
 # Imported on first use, so that `beamstep --help` is quick.
-_HOMES = {
+_MODULES = {
     "Actor": "world.actors",
     "Run": "runtime.run",
     "Stage": "scripts.stage",
@@ -33,6 +33,6 @@ def __dir__() -> list[str]:
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
+    return getattr(importlib.import_module(f"{__name__}.{_MODULES[name]}"), name)

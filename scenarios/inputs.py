@@ -75,7 +75,7 @@ class Keys:
 
 
 class InputLog:
-    """What came from outside the scenario, by the frame that saw it."""
+    """The player's or a recording's input, by frame."""
 
     def __init__(self, frames: dict[int, list[Event]] | None = None, length: int = 0) -> None:
         self.frames = {frame: list(events) for frame, events in (frames or {}).items()}

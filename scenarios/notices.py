@@ -1,4 +1,4 @@
-"""Things that the user should know, though the run goes on."""
+"""Notices: messages for the user that do not stop the run."""
 
 import contextlib
 import logging
@@ -56,5 +56,6 @@ class Notices(list[str]):
             self._held.append(self[-1])
 
     def apart_from(self, kind: type) -> list[str]:
-        """Those whose topic is not of this type."""
-        return [text for text, it in zip(self, self._topics, strict=True) if type(it) is not kind]
+        """The notices whose topic is not of this type."""
+        topics = zip(self, self._topics, strict=True)
+        return [text for text, topic in topics if type(topic) is not kind]

@@ -24,7 +24,7 @@ class Timing(NamedTuple):
 
     lines: int
     line_cycles: int
-    hblank: int  # the cycle of a line at which it begins
+    hblank: int  # the cycle of a line at which H-blank begins
     hertz: int
 
     @property
@@ -39,9 +39,9 @@ class Backend(ABC):
     timing: ClassVar[Timing]
     #: The size of `monitor()` in square pixels.
     monitor_size: ClassVar[tuple[int, int]]
-    #: The keyboard's keys that stand for others here.
+    #: Host keys that stand for another of the machine's keys, or for none.
     key_map: ClassVar[Mapping[str, str | None]]
-    #: Those that need explaining, and what they are here.
+    #: Rows for the window's help: host keys, and the machine's keys that they stand for.
     key_help: ClassVar[Mapping[str, str]]
     has_joystick: ClassVar[bool] = False
 
@@ -64,7 +64,7 @@ class Backend(ABC):
 
     @abstractmethod
     def register(self, name: str) -> Any:
-        """What a register's name or an address stands for here, or None if it is the other's."""
+        """Decode a register's name or an address. None if it belongs to the other machine."""
 
     @abstractmethod
     def check_value(self, name: str, value: int) -> None:

@@ -19,7 +19,8 @@ def export(run_or_path: Run | str | os.PathLike[str], folder: str | os.PathLike[
     Returns their paths. What is left out is told in the run's notices.
     """
     run = run_or_path if isinstance(run_or_path, Run) else load(run_or_path)
-    source, notices = run._runner.source, run._runner.notices
+    runner = Run.runner_of(run)
+    source, notices = runner.source, runner.notices
     # A scene of its own, as the run may have moved on, and is not to be disturbed.
     with unlogged():  # the user has had its notices
         scene = open_scene(RunContext(source), scene_rules(source.scenario))

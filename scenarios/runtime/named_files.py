@@ -1,6 +1,6 @@
 """The files that a scenario names, for either machine, found without running any of it.
 
-A scenario with a fault in it still names its art, so no fault stops the search.
+Errors are ignored: a scenario that does not load still names art that must not be overwritten.
 """
 
 import contextlib
@@ -36,7 +36,7 @@ class NamedFiles:
         return [self._locate(text) for key, text in self._strings if key == "golden"]
 
     def inputs(self) -> Iterator[Use]:
-        """All but the goldens, with what maps, sheets and 8BP projects name in their turn."""
+        """Every file but the goldens, including those that maps, sheets and 8BP projects name."""
         found = {self.scenario}
         with tracking(found):
             _follow(self.scenario, "script")

@@ -23,31 +23,31 @@ def _stamp(path: Path) -> Stamp:
     return status.st_mtime_ns, status.st_size, status.st_ino
 
 
-class Watched:
-    """Files, as they were when last looked at."""
+class FileWatcher:
+    """Polls files for changes to their time, size or inode."""
 
     def __init__(self) -> None:
         self._stamps: dict[Path, Stamp] = {}
-        self._looked_at = 0.0
+        self._polled_at = 0.0
 
     def add(self, paths: set[Path]) -> None:
         self._stamps |= {path: _stamp(path) for path in paths - self._stamps.keys()}
 
     def changed(self) -> set[Path]:
-        """Those saved since the last call. It looks at most ten times a second."""
-        if time.monotonic() < self._looked_at + POLL_SECONDS:
+        """The files saved since the last call. The disk is polled at most ten times a second."""
+        if time.monotonic() < self._polled_at + POLL_SECONDS:
             return set()
-        self._looked_at = time.monotonic()
+        self._polled_at = time.monotonic()
         before, self._stamps = self._stamps, {path: _stamp(path) for path in self._stamps}
         return {path for path in before if before[path] != self._stamps[path]}
 
 
 class Reloader:
-    """`run` is the last good scene, and `problem` is why it is not the files' own, if it is not."""
+    """`run` is the last run that loaded. `problem` is the error of a later load or frame, if any."""
 
     def __init__(self, path: Path, **settings: Any) -> None:
         self._path, self._settings = path, settings
-        self._watched = Watched()
+        self._watcher = FileWatcher()
         self._halted = False
         self.problem = ""
         self.run = self._load(InputLog(), 0)
@@ -60,7 +60,7 @@ class Reloader:
                 run.log.frames |= log.frames
                 run.step(frames)
         finally:
-            self._watched.add(opened)
+            self._watcher.add(opened)
         return run
 
     def step(self) -> None:
@@ -73,7 +73,7 @@ class Reloader:
 
     def poll(self) -> bool:
         """Reload if a file was saved. True if that gave a new scene."""
-        if not self._watched.changed():
+        if not self._watcher.changed():
             return False
         try:
             self.run = self._load(self.run.log, self.run.frame)

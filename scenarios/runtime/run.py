@@ -71,3 +71,8 @@ class Run:
     def click(self, x: int, y: int) -> None:
         """Click a point of the screen in the next frame."""
         self._runner.give(Event("click", (index(x), index(y))))
+
+
+def runner_of(run: Run) -> Runner:
+    """For Beamstep's own tools. It is not part of the public interface."""
+    return run._runner

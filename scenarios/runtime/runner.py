@@ -1,4 +1,4 @@
-"""A scenario in progress. Time belongs to it: once it is set up, nothing else moves the beam."""
+"""A scenario in progress. Once it is loaded, only the runner steps the machine."""
 
 from collections.abc import Mapping
 from operator import attrgetter, index
@@ -24,7 +24,7 @@ _DUE = attrgetter("due")
 
 
 class Runner:
-    """What Beamstep's own tools use; users get a `Run`. It starts in the blank before frame 0."""
+    """Beamstep's own view of a run; users get a `Run`. It starts in the V-blank before frame 0."""
 
     def __init__(self, source: Source, log: InputLog | None = None) -> None:
         self.source = source
@@ -95,7 +95,7 @@ class Runner:
         return Recording(scenario.machine, scenario.seed, log)
 
     def give(self, event: Event) -> None:
-        """Input for the next frame that begins."""
+        """Queue input for the next frame that begins."""
         self.log.add(self.context.frame + self.in_frame, event)
 
     def length(self) -> int:

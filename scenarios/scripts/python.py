@@ -36,7 +36,7 @@ class PythonScript(Script):
         module = types.ModuleType(f"beamstep_script_{path.stem}")
         module.__file__ = str(path)
         sys.modules[module.__name__] = module  # dataclasses look their module up
-        with self._blamed(), _importing_from(path.parent):
+        with self._located(), _importing_from(path.parent):
             exec(compile(source, str(path), "exec", dont_inherit=True), module.__dict__)
         self._play = getattr(module, "play", None)
         if inspect.iscoroutinefunction(self._play) or inspect.isasyncgenfunction(self._play):
@@ -58,7 +58,7 @@ class PythonScript(Script):
             cycle, timing = self._backend.machine.cycle, self._backend.timing
             self.due = cycle + (self.due - cycle) % (timing.lines * timing.line_cycles)
         if self._triggers:
-            with self._blamed():
+            with self._located():
                 for trigger in self._triggers:
                     trigger.poll()
 
@@ -67,7 +67,7 @@ class PythonScript(Script):
 
     def _run(self) -> None:
         backend = self._backend
-        self.due = self._wake_frame = NEVER  # which is how it stays, if it ends or fails
+        self.due = self._wake_frame = NEVER  # a script that ends or fails is never resumed
         before = backend.busy_until
         try:
             if self._generator is None:
@@ -85,10 +85,10 @@ class PythonScript(Script):
         except StopIteration:
             pass
         except (Exception, SystemExit) as error:
-            raise self._explain(error) from error
+            raise self._script_error(error) from error
 
     def _wait_for(self, wait: object, generator: Generator[Any, None, None]) -> None:
-        # Faults are thrown into the script, so that they carry the line of its yield.
+        # Errors are thrown into the script, so that they carry the line of its yield.
         if not isinstance(wait, Wait):
             fix = "Yield nothing, or stage.frames(n), stage.line(n) or stage.cycles(n)."
             generator.throw(InputError(f"cannot wait for {wait!r}", fix=fix))
@@ -104,13 +104,13 @@ class PythonScript(Script):
                 generator.throw(InputError("it keeps waiting for no time at all", fix=fix))
 
     @contextlib.contextmanager
-    def _blamed(self) -> Iterator[None]:
+    def _located(self) -> Iterator[None]:
         try:
             yield
         except (Exception, SystemExit) as error:
-            raise self._explain(error) from error
+            raise self._script_error(error) from error
 
-    def _explain(self, error: BaseException) -> ScriptError:
+    def _script_error(self, error: BaseException) -> ScriptError:
         """The error, at the last line of the script that it passed through."""
         lines = [
             (entry.lineno, entry.line)
@@ -121,7 +121,8 @@ class PythonScript(Script):
         if isinstance(error, SyntaxError) and error.filename == str(self._path):
             lines, cause = [(error.lineno, error.text)], f"SyntaxError: {error.msg}"
         number, text = lines[-1] if lines else (None, None)
-        place = f"line {number}, " * bool(number) + f"frame {self._backend.context.frame}"
+        frame = f"frame {self._backend.context.frame}"
+        place = f"line {number}, {frame}" if number else frame
         quoted = f"\n    {text.strip()}" if text else ""
         return ScriptError(cause + quoted, file=self._path, place=place)
 

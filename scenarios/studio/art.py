@@ -11,7 +11,7 @@ from beamcore.files import tracking
 from scenarios.backends.inspection import rgba
 from scenarios.format.reader import Source
 from scenarios.notices import Notices, unlogged
-from scenarios.runtime.reload import Watched
+from scenarios.runtime.reload import FileWatcher
 from scenarios.studio.document import Document
 from scenarios.world.animations import Animation, Animations
 from scenarios.world.art import Image
@@ -30,7 +30,7 @@ class Art:
 
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._watched = Watched()
+        self._watched = FileWatcher()
         self._text: str | None = None
         self._tables: object = None
         self._catalogue: Catalogue | None = None

@@ -15,7 +15,7 @@ from scenarios.assets.sheets import Sheet, read_sheet
 from scenarios.backends.inspection import Fitted, rgba, tiled
 from scenarios.format.art import SheetTable
 from scenarios.runtime.loading import start
-from scenarios.runtime.reload import Watched
+from scenarios.runtime.reload import FileWatcher
 from scenarios.starters import guess_size
 from scenarios.studio import cutting
 from scenarios.studio.arranging import free_name
@@ -56,7 +56,7 @@ class Import:
 
     def __init__(self, document: Document, path: Path, existing: Key | None = None) -> None:
         self._document, self.path, self.existing = document, path, existing
-        self._watched = Watched()
+        self._watched = FileWatcher()
         self._shown: object = None
         self.whole = self._read("none")
         self.settings = self._stated(existing) if existing else self._guessed()

@@ -18,7 +18,7 @@ from beamcore.errors import InputError
 from beamcore.files import tracking
 from scenarios.backends.inspection import Inspector, Page
 from scenarios.inputs import Event, InputLog
-from scenarios.runtime.reload import Watched
+from scenarios.runtime.reload import FileWatcher
 from scenarios.runtime.runner import Runner
 from scenarios.studio import programs
 from scenarios.window.pacing import Pacer
@@ -55,7 +55,7 @@ class Session:
 
     def __init__(self, start: Callable[[], Runner], *, metered: bool = False) -> None:
         self._start, self._metered = start, metered
-        self._watched = Watched()
+        self._watched = FileWatcher()
         self._input = InputLog()
         self._next: Take | None = None  # catching up, to replace `take`
         self._probe: Runner | None = None

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from beamcore.errors import InputError
 from scenarios.exporters import export
 from scenarios.runtime.loading import start
-from scenarios.runtime.reload import Watched
+from scenarios.runtime.reload import FileWatcher
 from scenarios.runtime.run import Run
 from scenarios.runtime.runner import Runner
 from scenarios.studio.animating import Animator
@@ -58,7 +58,7 @@ class StudioState:
         self.message, self._said_of = Message("", False, 0), ""
         self.room = IMPORT if document.text.strip() in ("", BLANK.strip()) else SCENE
         self.preview_machine = self.machine
-        self._watched = Watched()
+        self._watched = FileWatcher()
         self._watched.add({document.path})
         self._built: tuple[object, object] = None, None
         self._previewed = ""
