@@ -79,7 +79,7 @@ def frames(run: Run, count: int = FRAMES) -> Callable[[], None]:
 def scrolling_island(machine: str) -> Callable[[], None]:
     """The hero is sent up and down the island, so that the camera keeps moving."""
     run = scenarios.load("island", machine=machine)
-    ground, hero = run._runner.world.ground, run.actors["hero"]
+    ground, hero = run._runner.world.view, run.actors["hero"]
     tilemap = ground.require()
     left, top, columns, rows = tilemap.bounds
     ends = [(left + columns // 4, top + rows // 4), (left + columns * 3 // 4, top + rows * 3 // 4)]

@@ -32,7 +32,7 @@ class Finding(NamedTuple):
 
     name: str
     subject: str
-    figure: float
+    value: float
     limit: float
     cause: str
     fix: str
@@ -58,14 +58,14 @@ class Finding(NamedTuple):
     @property
     def amount(self) -> str:
         bound = "least" if self.name in FLOORS else "limit"
-        return f"{self.figure:,.12g} {self.unit}, {bound} {self.limit:,.12g}"
+        return f"{self.value:,.12g} {self.unit}, {bound} {self.limit:,.12g}"
 
     def __str__(self) -> str:
         return f"{self.where}: {self.cause} ({self.amount}). {self.fix}"
 
 
 class Usage(NamedTuple):
-    figure: float
+    value: float
     limit: float
     unit: str
     frame: int
@@ -156,12 +156,12 @@ class Budget(ABC):
     def _measure(self) -> tuple[np.ndarray, np.ndarray]:
         """Report the last frame's findings, and give each line's load and limit."""
 
-    def exceeds(self, name: str, figure: float, usual: float) -> bool:
-        """Note a figure. True if it passes the scenario's own limit, or else the usual one."""
+    def exceeds(self, name: str, value: float, usual: float) -> bool:
+        """Note a value. True if it passes the scenario's own limit, or else the usual one."""
         limit, sign = self._limits.get(name, usual), -1 if name in FLOORS else 1
-        if name not in self.peaks or sign * figure > sign * self.peaks[name].figure:
-            self.peaks[name] = Usage(figure, limit, FINDINGS[name], self._frame)
-        return sign * figure > sign * limit
+        if name not in self.peaks or sign * value > sign * self.peaks[name].value:
+            self.peaks[name] = Usage(value, limit, FINDINGS[name], self._frame)
+        return sign * value > sign * limit
 
     def allows(self, finding: Finding) -> bool:
         """Whether the scenario allows it: outright, or for its subject or that actor's type."""
@@ -186,22 +186,22 @@ class Budget(ABC):
             return
         if finding.fails or name not in self._limits:
             self._waiting.append((due, finding))
-        elif self.exceeds(name, finding.figure, finding.limit):
+        elif self.exceeds(name, finding.value, finding.limit):
             self._waiting.append((due, finding._replace(limit=self._limits[name], fails=True)))
 
     def weigh(self, finding: Finding, due: int = 0) -> None:
-        """Report a finding if its figure passes the limit."""
-        if self.exceeds(finding.name, finding.figure, finding.limit):
+        """Report a finding if its value passes the limit."""
+        if self.exceeds(finding.name, finding.value, finding.limit):
             self.report(finding, due)
 
     def _report_drop(self, name: str, drop: Drop, fix: str) -> None:
         line = None
         if self._world and drop.name in self._world.actors:
             actor = self._world.actors[drop.name]
-            line = max(0, actor.rectangle()[1] - self._world.ground.scroll[1] * (not actor.fixed))
+            line = max(0, actor.rectangle()[1] - self._world.view.scroll[1] * (not actor.fixed))
         cause = f'"{drop.name}" is dropped, for lack of {drop.things}'
-        self.exceeds(name, drop.figure, drop.limit)
-        self.report(Finding(name, drop.name, drop.figure, drop.limit, cause, fix, line, fails=True))
+        self.exceeds(name, drop.value, drop.limit)
+        self.report(Finding(name, drop.name, drop.value, drop.limit, cause, fix, line, fails=True))
 
     def _count_actors(self, world: World) -> None:
         fix = "Remove those that have left the screen, or give their template a life."

@@ -12,7 +12,7 @@ _OF_THE_SCENE = ("frame-rate", "vblank-bytes")  # their subject is only the larg
 
 @dataclass
 class Entry:
-    """A finding as it first came, how many frames had it, and its worst figure."""
+    """A finding as it first came, how many frames had it, and its worst value."""
 
     first: Finding
     last_frame: int
@@ -32,10 +32,10 @@ class FindingLog:
             if entry := self._entries.get(key):
                 entry.frames += finding.frame != entry.last_frame
                 entry.last_frame = finding.frame
-                entry.worst = (min if name in FLOORS else max)(entry.worst, finding.figure)
+                entry.worst = (min if name in FLOORS else max)(entry.worst, finding.value)
             elif self._subjects[name] < KEPT_SUBJECTS:
                 self._subjects[name] += 1
-                self._entries[key] = Entry(finding, finding.frame, finding.figure)
+                self._entries[key] = Entry(finding, finding.frame, finding.value)
 
     def entries(self) -> list[Entry]:
         """Failures before warnings, and else as they came."""

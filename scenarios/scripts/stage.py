@@ -44,7 +44,7 @@ class Stage:
         self.layers, self.windows, self.texts = world.layers, world.windows, world.texts
         self.screen = world.screen
         self.inventory = world.inventory
-        self.maps = world.ground.maps
+        self.maps = world.view.maps
         self._triggers = triggers  # the script polls them in each frame
 
     @property
@@ -117,11 +117,11 @@ class Stage:
     @property
     def map(self) -> TileMap | None:
         """The map that shows. Set it to a map's name, or to a `TileMap`."""
-        return self._world.ground.map
+        return self._world.view.map
 
     @map.setter
     def map(self, which: str | TileMap) -> None:
-        self._world.ground.show(which)
+        self._world.view.show(which)
 
     def new_map(
         self, name: str, size: tuple[int, int], sheet: str, tile: tuple[int, int] = (64, 32)
@@ -136,23 +136,23 @@ class Stage:
     @property
     def camera(self) -> tuple[int, int]:
         """The screen's top left, in Tiled's picture of the map if there is one."""
-        return self._world.ground.camera
+        return self._world.view.camera
 
     @camera.setter
     def camera(self, point: Point) -> None:
-        self._world.ground.camera = point
+        self._world.view.camera = point
 
     def follow(self, actor: Actor | str | None) -> None:
         """Keep the camera on an actor."""
-        self._world.ground.follow = actor.name if isinstance(actor, Actor) else actor
+        self._world.view.follow = actor.name if isinstance(actor, Actor) else actor
 
     def to_world(self, point: Point) -> Point:
         """Where a point of the screen, such as a click, is among the actors."""
-        return self._world.ground.to_world(point)
+        return self._world.view.to_world(point)
 
     def cell_at(self, point: Point) -> Cell:
         """The cell under a point of the screen."""
-        return self._world.ground.cell_at(self.to_world(point))
+        return self._world.view.cell_at(self.to_world(point))
 
     def on_enter(self, who: str, where: Cell | str, react: Callable[[Actor], object]) -> None:
         """Call `react(actor)` each time one of a name or type comes onto a cell or map object."""

@@ -47,17 +47,17 @@ def add_actor(document: Document, image: Image, play: str | None = None) -> str:
 
 def screen_box(run: Runner, actor: Actor) -> Box:
     left, top, width, height = actor.rectangle()
-    x, y = (0, 0) if actor.fixed else run.world.ground.scroll
+    x, y = (0, 0) if actor.fixed else run.world.view.scroll
     return left - x, top - y, width, height
 
 
 def actor_at(run: Runner, point: Point) -> Actor | None:
     """The front one of the scenario's own actors at a point of the screen."""
-    for figure in reversed(run.world.figures() if run.scene else []):
-        if isinstance(figure, Actor) and figure in run.world.actors.declared:
-            left, top, width, height = screen_box(run, figure)
+    for drawable in reversed(run.world.drawables() if run.scene else []):
+        if isinstance(drawable, Actor) and drawable in run.world.actors.declared:
+            left, top, width, height = screen_box(run, drawable)
             if 0 <= point[0] - left < width and 0 <= point[1] - top < height:
-                return figure
+                return drawable
     return None
 
 
@@ -65,7 +65,7 @@ class Drag:
     """An actor in the hand. Its starting place moves as far as the pointer does, in any frame."""
 
     def __init__(self, document: Document, run: Runner, actor: Actor) -> None:
-        self._document, self._ground = document, run.world.ground
+        self._document, self._view = document, run.world.view
         self.name, self.box = actor.name, screen_box(run, actor)
         self._table = document.source.scenario.actors[actor.name]
 
@@ -74,9 +74,9 @@ class Drag:
             x, y = self._table.at or (0, 0)
             key, value = "at", [x + dx, y + dy]
         else:
-            x, y = self._ground.middle(self._table.cell)
-            cell = self._ground.cell_at((x + dx, y + dy))
-            if not self._ground.require().contains(cell):
+            x, y = self._view.middle(self._table.cell)
+            cell = self._view.cell_at((x + dx, y + dy))
+            if not self._view.require().contains(cell):
                 return
             key, value = "cell", list(cell)
         self._document.edit(f"Move {self.name}", {("actors", self.name, key): value}, self)
@@ -92,8 +92,8 @@ class HeldMap(NamedTuple):
     def of(cls, document: Document, run: Runner) -> "HeldMap | None":
         if not run.scene:
             return None
-        ground = run.world.ground
-        name = next((name for name, it in ground.maps.items() if it is ground.map), "")
+        view = run.world.view
+        name = next((name for name, it in view.maps.items() if it is view.map), "")
         key = ("map",) if name == "map" and document.get("map") else ("maps", name)
         return cls(document, key) if document.get(*key, "layers") else None
 
@@ -137,26 +137,26 @@ def add_map(document: Document, image: Image) -> None:
 
 def cell_outline(run: Runner, cell: Cell) -> list[Point]:
     """A cell's corners on the screen, clockwise."""
-    ground = run.world.ground
-    tilemap, (x, y) = ground.require(), ground.camera
+    view = run.world.view
+    tilemap, (x, y) = view.require(), view.camera
     (left, top), (width, height) = tilemap.cell_corner(cell), tilemap.tile_size
-    shares = _SQUARE if ground.settings.orientation == "orthogonal" else _DIAMOND
+    shares = _SQUARE if view.settings.orientation == "orthogonal" else _DIAMOND
     return [(left - x + across * width, top - y + down * height) for across, down in shares]
 
 
 def cells_along(run: Runner, start: Point, end: Point) -> list[Cell]:
     """Those under a stroke on the screen, so that a quick hand leaves no gaps."""
-    ground = run.world.ground
+    view = run.world.view
     points = np.linspace(start, end, int(manhattan(start, end)) + 1).tolist()
-    return list(dict.fromkeys(ground.cell_at(ground.to_world((x, y))) for x, y in points))
+    return list(dict.fromkeys(view.cell_at(view.to_world((x, y))) for x, y in points))
 
 
 def cells_in_view(run: Runner) -> list[Cell]:
-    ground, size = run.world.ground, run.backend.size
-    tilemap = ground.require()
+    view, size = run.world.view, run.backend.size
+    tilemap = view.require()
     steps = [max(FINEST_GRID, side // 2) for side in tilemap.tile_size]
     xs, ys = (range(-it, side + 2 * it, it) for side, it in zip(size, steps, strict=True))
     # Cells touch at their corners, so looking between the steps too misses none.
     points = [(x + aside, y) for x in xs for y in ys for aside in (0, steps[0] // 2)]
-    cells = {ground.cell_at(ground.to_world(point)) for point in points}
+    cells = {view.cell_at(view.to_world(point)) for point in points}
     return sorted(filter(tilemap.contains, cells))

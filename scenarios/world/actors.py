@@ -1,4 +1,4 @@
-"""An actor: an animated figure with a type, variables and ways of moving."""
+"""An actor: an animated drawable with a type, variables and ways of moving."""
 
 from __future__ import annotations
 
@@ -80,7 +80,7 @@ class Actor(Animated):
         animations = self._world.animations.reachable(filter(None, names), self.sheet)
         return [animation.name for animation in animations]
 
-    def repertoire(self) -> list[Image]:
+    def possible_images(self) -> list[Image]:
         """The images of those animations, after the one that shows."""
         world = self._world
         animations = map(world.animations.find, self.plays())
@@ -109,11 +109,11 @@ class Actor(Animated):
     @property
     def cell(self) -> Cell:
         """The map's cell that it stands on. Setting it puts the actor in the middle of one."""
-        return self._world.ground.cell_at(self.feet)
+        return self._world.view.cell_at(self.feet)
 
     @cell.setter
     def cell(self, cell: Cell) -> None:
-        (x, y), (feet_x, feet_y) = self._world.ground.middle(cell), self.feet
+        (x, y), (feet_x, feet_y) = self._world.view.middle(cell), self.feet
         self.x, self.y, self._path = self.x + x - feet_x, self.y + y - feet_y, None
 
     @property
@@ -157,7 +157,7 @@ class Actor(Animated):
             if self.within:
                 dx, dy = confined(self.hitbox(), wanted, self.within)
             if self.solid:
-                dx, dy = self._world.ground.slide(self.feet, (dx, dy))
+                dx, dy = self._world.view.slide(self.feet, (dx, dy))
             if (dx, dy) != wanted:
                 self._bumped = tick
         if self._tick == tick:
@@ -182,12 +182,12 @@ class Actor(Animated):
 
     def walk_to(self, cell: Cell) -> bool:
         """Walk round obstacles to a cell. If it is out of reach: as near as can be, and False."""
-        ground = self._world.ground
-        cells = ground.require().path(self.cell, cell, nearest=True) or []
+        view = self._world.view
+        cells = view.require().path(self.cell, cell, nearest=True) or []
         # By way of its own cell's middle if a straight line would cut into a neighbour.
-        if not cells or not ground.clear(self.feet, ground.middle(cells[0])):
+        if not cells or not view.clear(self.feet, view.middle(cells[0])):
             cells.insert(0, self.cell)
-        self._path = deque(map(ground.middle, cells))
+        self._path = deque(map(view.middle, cells))
         return cells[-1] == tuple(cell)
 
     def advance(self, targets: Targets) -> None:
@@ -207,10 +207,10 @@ class Actor(Animated):
             self._choose_gait()
 
     def _walk(self, path: deque[Point]) -> None:
-        ground, left = self._world.ground, self.speed
+        view, left = self._world.view, self.speed
         while path and left > 0:
-            if (cell := ground.cell_at(path[0])) != self.cell and not ground.enterable(cell):
-                self.walk_to(ground.cell_at(path[-1]))  # the map changed under way
+            if (cell := view.cell_at(path[0])) != self.cell and not view.enterable(cell):
+                self.walk_to(view.cell_at(path[-1]))  # the map changed under way
                 return
             (x, y), (goal_x, goal_y) = self.feet, path[0]
             gap = hypot(goal_x - x, goal_y - y)

@@ -1,4 +1,4 @@
-"""Playing animations on a figure, by the schema engine's rules, against the video frames."""
+"""Playing animations on a drawable, by the schema engine's rules, against the video frames."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ NEVER = 1 << 62
 
 
 class Animated(Drawable):
-    """A figure that shows the catalogue's images. `wake` is the next frame with work for it."""
+    """A drawable that shows the catalogue's images. `wake` is the next frame with work for it."""
 
     __slots__ = ("_due", "_flip", "_palette", "_world", "animation", "sheet", "step", "wake")
 

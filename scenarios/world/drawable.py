@@ -1,11 +1,11 @@
-"""A figure is anything that a stage draws as a sprite: an actor, a line of text, a tree."""
+"""A drawable is anything that a stage draws as a sprite: an actor, a line of text, a tree."""
 
 from math import floor
 
 from beamcore.errors import InputError, did_you_mean
 from scenarios.world.art import Image
 
-# How far into its picture a figure's x and y lie, in halves of the width and height.
+# How far into its picture a drawable's x and y lie, in halves of the width and height.
 ANCHORS = {"top-left": (0, 0), "center": (1, 1), "feet": (1, 2)}
 MIRROR_X, MIRROR_Y = 1, 2
 UNSCALED = (1, 1)
@@ -33,7 +33,7 @@ class Scalable:
 
 
 class Drawable(Scalable):
-    """A picture at a place. `fixed` figures stay on the screen when the camera moves."""
+    """A picture at a place. `fixed` drawables stay on the screen when the camera moves."""
 
     __slots__ = (
         *("depth", "fixed", "halves", "mirror", "name", "oam"),
@@ -91,6 +91,6 @@ class Drawable(Scalable):
         return left, top, width, height
 
     def baseline(self) -> float:
-        """Where the figure stands: on a map, a greater baseline is drawn in front."""
+        """Where the drawable stands: on a map, a greater baseline is drawn in front."""
         _, top, _, height = self.rectangle()
         return top + height

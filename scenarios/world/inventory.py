@@ -46,7 +46,7 @@ class Inventory:
             self.items.remove(item)
         return item
 
-    def figures(self) -> list[Drawable]:
+    def drawables(self) -> list[Drawable]:
         if not self.visible:
             return []
         icons = []

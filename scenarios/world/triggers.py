@@ -59,7 +59,7 @@ def entering(world: World, where: Cell | str) -> Meeting:
     def is_there(actor: Actor) -> bool:
         if not isinstance(where, str):
             return actor.cell == tuple(where)
-        things = world.ground.require().objects_at(actor.cell)
+        things = world.view.require().objects_at(actor.cell)
         return any(where in (thing.name, thing.type) for thing in things)
 
     return _becoming(is_there)

@@ -25,11 +25,11 @@ _ORDER = attrgetter("order")
 
 
 class Drop(NamedTuple):
-    """A figure that was left out of a frame, as it would have made `figure` of `limit` things."""
+    """A drawable that was left out of a frame, as it would have made `value` of `limit` things."""
 
     name: str
     things: str
-    figure: int
+    value: int
     limit: int
 
 
@@ -67,9 +67,9 @@ class World:
             if action.play and action.actor and not action.spawn:
                 self.asked_to_play[action.actor].append(action.play)
         self.actors = ActorRegistry(self)
-        self.ground = MapView(self)
+        self.view = MapView(self)
         self.actors.populate()
-        self.ground.track()
+        self.view.track()
 
     @property
     def frame(self) -> int:
@@ -82,7 +82,9 @@ class World:
     def sprite_palettes(self) -> list[Palette]:
         """The palettes of all the sheets but those that only texture a map."""
         scenario = self.source.scenario
-        shown = {image.palette for actor in self.actors.declared for image in actor.repertoire()}
+        shown = {
+            image.palette for actor in self.actors.declared for image in actor.possible_images()
+        }
         textures = {table.sheet for table in (scenario.map, *scenario.maps.values()) if table}
         palettes = self.catalogue.palettes
         return [it for name, it in palettes.items() if name not in textures or it in shown]
@@ -133,27 +135,29 @@ class World:
             if actor.wake <= frame:
                 actor.animate(frame, frame_ticks)
 
-    def figures(self) -> list[Drawable]:
+    def drawables(self) -> list[Drawable]:
         """All that shows as sprites, from back to front."""
-        figures: list[Drawable] = [a for a in self.actors.live if a.visible and a.picture]
-        if self.ground.map:
-            figures = sorted(self.ground.props() + figures, key=lambda figure: figure.baseline())
+        drawables: list[Drawable] = [a for a in self.actors.live if a.visible and a.picture]
+        if self.view.map:
+            drawables = sorted(
+                self.view.props() + drawables, key=lambda drawable: drawable.baseline()
+            )
         if self.inventory:
-            figures += self.inventory.figures()
+            drawables += self.inventory.drawables()
         for label in self.texts.values():
             if label.visible:
                 label.refresh(self._variable, self.paints)
-                figures += [label] if label.picture else []
-        figures.sort(key=_ORDER)
-        return figures
+                drawables += [label] if label.picture else []
+        drawables.sort(key=_ORDER)
+        return drawables
 
-    def drop(self, figure: Drawable, things: str, needed: int, limit: int) -> None:
-        """Tell the user that there was no room for a figure."""
-        self.drops.append(Drop(figure.name, things, needed, limit))
+    def drop(self, drawable: Drawable, things: str, needed: int, limit: int) -> None:
+        """Tell the user that there was no room for a drawable."""
+        self.drops.append(Drop(drawable.name, things, needed, limit))
         self.notices.add(
-            f'Frame {self.frame}: "{figure.name}" was dropped, '
+            f'Frame {self.frame}: "{drawable.name}" was dropped, '
             f"as it would make {needed:,} {things} and the limit is {limit:,}.",
-            topic=Drop(figure.name, things, 0, limit),
+            topic=Drop(drawable.name, things, 0, limit),
         )
 
     def _variable(self, actor: str, name: str) -> object:

@@ -133,7 +133,7 @@ def test_the_ledger_is_bounded():
     ledger.add([Finding("trail", "name 0", 5, 0, "", "", frame=7)])
     first, *others = ledger.entries()
     assert len(others) == KEPT_SUBJECTS - 1
-    assert (first.first.figure, first.worst, first.frames, first.last_frame) == (1, 5, 2, 7)
+    assert (first.first.value, first.worst, first.frames, first.last_frame) == (1, 5, 2, 7)
 
 
 @pytest.mark.parametrize("name", bundled())

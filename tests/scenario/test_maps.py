@@ -75,7 +75,7 @@ def by_the_formula(cells, side, size, scroll=(0, 0)):
 )
 def test_a_map_scrolls_and_changes_while_it_runs(on_map, machine, moves):
     run = on_map(held(20), machine=machine)
-    ground = run._runner.world.ground
+    ground = run._runner.world.view
     cells = {(x, y): (x * y + x) % 2 for x in range(20) for y in range(20)}
     start = ground.camera
     for dx, dy, cell, texture in [(0, 0, (0, 0), 0), *moves]:
@@ -131,7 +131,7 @@ def test_the_camera_follows_an_actor_up_to_the_maps_edge(on_map):
     run = on_map(held(20, extra=extra) + 'follow = "a"', frames=20)
     assert (run.picture()[68:92, 112:128] == RED).all()
     run.step(200)
-    assert run._runner.world.ground.camera[0] == 640 - 240
+    assert run._runner.world.view.camera[0] == 640 - 240
 
 
 def test_a_script_makes_a_map_and_resizes_it(on_map, machine):

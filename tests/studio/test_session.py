@@ -144,7 +144,7 @@ def test_a_map_is_started_painted_and_blocked(studio, machine):
     add_map(shop.document, shop.art.images["hero"][0])
     shop.document.edit("Place", {("actors", "a", "cell"): [0, 0]})
     run = settle(shop).scene.take.run
-    held, ground, before = HeldMap.of(shop.document, run), run.world.ground, shop.document.text
+    held, ground, before = HeldMap.of(shop.document, run), run.world.view, shop.document.text
     stroke = cells_along(run, ground.middle((1, 2)), ground.middle((4, 2)))
     held.paint("ground", [*stroke, (6, 0), (-1, 0)], 3)
     lines = zip(before.splitlines(), shop.document.text.splitlines(), strict=True)
@@ -155,6 +155,6 @@ def test_a_map_is_started_painted_and_blocked(studio, machine):
     held.set_solid(3, True)
     Drag(shop.document, run, run.world.actors["a"]).by(16, 8)
     run = settle(shop).scene.take.run
-    shut = [(x, y) for y in range(6) for x in range(6) if not run.world.ground.enterable((x, y))]
+    shut = [(x, y) for y in range(6) for x in range(6) if not run.world.view.enterable((x, y))]
     assert shut == [(0, 2), (1, 2), (2, 2), (3, 2), (4, 2), (5, 5)]
     assert run.world.actors["a"].cell == (1, 0)

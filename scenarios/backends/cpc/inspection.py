@@ -95,7 +95,7 @@ class CpcInspector(Inspector):
             if 0 <= y < keep.shape[0] and 0 <= x < keep.shape[1]:
                 holes = hw.unpack_pixels(keep[y, x : x + 1], self._scene.pens.mode)
                 if not holes[min(pixel, len(holes) - 1)]:
-                    return stamp.figure.name
+                    return stamp.drawable.name
         return ""
 
     def _chips(self) -> list[Section]:

@@ -35,7 +35,7 @@ def sprites(backend: CpcBackend, scene: CpcScene | None, inspector: Inspector) -
     if (library := _library(backend, scene)) is None:
         return [_NO_LIBRARY]
     actors = (
-        [stamp.figure.name for stamp in scene.sprite_table.stamps]
+        [stamp.drawable.name for stamp in scene.sprite_table.stamps]
         if scene and scene.sprite_table
         else []
     )

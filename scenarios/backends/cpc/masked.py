@@ -1,4 +1,4 @@
-"""Drawing figures masked, with what was under them restored. 8BP itself has neither."""
+"""Drawing drawables masked, with what was under them restored. 8BP itself has neither."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -17,9 +17,9 @@ _ROW_LINES, _BLOCK_BYTES = 8, 0x800
 
 
 class Stamp(NamedTuple):
-    """A figure's bytes, at a column and a line of the screen."""
+    """A drawable's bytes, at a column and a line of the screen."""
 
-    figure: Drawable
+    drawable: Drawable
     stencil: Stencil
     column: int
     line: int
@@ -46,7 +46,7 @@ def screen_of(ram: np.ndarray) -> np.ndarray:
 
 
 class MaskedPainter:
-    """`under` is the screen without the figures. What anyone else draws becomes part of it."""
+    """`under` is the screen without the drawables. What anyone else draws becomes part of it."""
 
     def __init__(self, processor: WorkClock) -> None:
         self._processor = processor
@@ -55,7 +55,7 @@ class MaskedPainter:
         self._stamps: list[Stamp] = []
         self._looks: list[tuple[int, int, int]] = []
         self.stale = False  # set it after changing `under`
-        #: The figures that the last drawing touched.
+        #: The drawables that the last drawing touched.
         self.redrawn: list[Stamp] = []
         #: Given those and the microseconds that it takes, once each drawing is queued.
         self.observer: Callable[[list[Stamp], int], object] | None = None
@@ -76,7 +76,7 @@ class MaskedPainter:
         now = view.reshape(SHAPE)
         np.copyto(self.under, now, where=now != self._drawn)
         dirty = np.zeros(SHAPE, bool) if scenery is None else scenery != self.under
-        cost = COPY_COST * np.count_nonzero(dirty) + self._cost_of_figures(stamps, dirty)
+        cost = COPY_COST * np.count_nonzero(dirty) + self._cost_of_drawables(stamps, dirty)
         if scenery is not None:
             self.under = scenery
         self._drawn = screen = self.under.copy()
@@ -86,7 +86,7 @@ class MaskedPainter:
         view[:] = screen.reshape(view.shape)
         return cost
 
-    def _cost_of_figures(self, stamps: list[Stamp], dirty: np.ndarray) -> float:
+    def _cost_of_drawables(self, stamps: list[Stamp], dirty: np.ndarray) -> float:
         """Restoring under those that changed or lie on a change; then saving, and drawing."""
         kept = set(self._looks).intersection(stamp.look for stamp in stamps)
         for stamp in (*self._stamps, *stamps):

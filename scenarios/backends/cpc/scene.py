@@ -61,7 +61,7 @@ class CpcScene(MachineScene):
         world, table = self.world, self._table
         palettes = world.sprite_palettes()
         palettes += [layer.picture.palette for layer in world.layers.values()]
-        palettes += map(world.ground.palette, world.ground.maps.values())
+        palettes += map(world.view.palette, world.view.maps.values())
         palettes += [label.palette(world.paints) for label in world.texts.values()]
         palettes += [world.inventory.palette] if world.inventory else []
         backdrop, count, idle = world.screen.backdrop, PENS[table.mode], world.idle_palettes()
@@ -79,8 +79,8 @@ class CpcScene(MachineScene):
         return Pens(table.mode, inks, world.notices)
 
     def _backdrop_is_hidden(self) -> bool:
-        ground, layers = self.world.ground, self.world.layers.values()
-        if ground.map and ground.map.paint(*ground.camera, *self.world.size).all():
+        view, layers = self.world.view, self.world.layers.values()
+        if view.map and view.map.paint(*view.camera, *self.world.size).all():
             return True
         return any(it.visible and it.repeat and it.picture.pixels.all() for it in layers)
 
@@ -118,38 +118,38 @@ class CpcScene(MachineScene):
         self._drawn_at = clock.time if clock.time != before else 0
 
     def _draw(self) -> None:
-        figures = self.world.figures()
-        self._notice_effects(figures)
-        stamps = [stamp for figure in figures if (stamp := self._stamp(figure))]
+        drawables = self.world.drawables()
+        self._notice_effects(drawables)
+        stamps = [stamp for drawable in drawables if (stamp := self._stamp(drawable))]
         native = self._table.printing == "8bp" and self.project and self.library
         changed = self.sprite_table is not None and self.sprite_table.fill(stamps)
         if native and self.sprite_table:
-            printed = {stamp.figure for stamp in self.sprite_table.stamps}
-            stamps = [stamp for stamp in stamps if stamp.figure not in printed]
+            printed = {stamp.drawable for stamp in self.sprite_table.stamps}
+            stamps = [stamp for stamp in stamps if stamp.drawable not in printed]
         changed |= self.painter.draw(stamps, self._scenery.repaint())
         if native and changed:
             self.library.start("PRINTSPALL", 0, 0, 0)
 
-    def _stamp(self, figure: Drawable) -> Stamp | None:
-        if figure.picture is None or figure.opacity <= 0:
+    def _stamp(self, drawable: Drawable) -> Stamp | None:
+        if drawable.picture is None or drawable.opacity <= 0:
             return None
-        left, top, width, height = figure.rectangle()
-        ground, per_byte = self.world.ground, self.pens.per_byte
-        if not figure.fixed:
+        left, top, width, height = drawable.rectangle()
+        view, per_byte = self.world.view, self.pens.per_byte
+        if not drawable.fixed:
             # Bytes are counted from the map's edge, so that nothing slips as the camera moves.
-            left += ground.offset[0] - ground.camera[0] // per_byte * per_byte
-            top -= ground.scroll[1]
+            left += view.offset[0] - view.camera[0] // per_byte * per_byte
+            top -= view.scroll[1]
         column, shift = divmod(left, per_byte)
-        shift = shift if isinstance(figure, Prop) or not self._rules.uses_8bp else 0
+        shift = shift if isinstance(drawable, Prop) or not self._rules.uses_8bp else 0
         left = column * per_byte + shift
         if -width < left < self.world.size[0] and -height < top < hw.SCREEN_LINES:
-            stencil = self.pens.stencil(figure.picture, figure.mirror, shift)
-            return Stamp(figure, stencil, column, top)
+            stencil = self.pens.stencil(drawable.picture, drawable.mirror, shift)
+            return Stamp(drawable, stencil, column, top)
         return None
 
-    def _notice_effects(self, figures: list[Drawable]) -> None:
+    def _notice_effects(self, drawables: list[Drawable]) -> None:
         world = self.world
-        for thing in (*figures, *world.layers.values()):
+        for thing in (*drawables, *world.layers.values()):
             if thing.angle or thing.zoom != UNSCALED:
                 self.backend.ignore("angle and scale")
             if 0 < thing.opacity < 1:

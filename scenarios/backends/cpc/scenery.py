@@ -29,7 +29,7 @@ class MapCanvas:
         self._version, self._corner = 0, (0, 0)
 
     def at(self, column: int, line: int) -> Stencil:
-        tilemap, per_byte = self._world.ground.require(), self._pens.per_byte
+        tilemap, per_byte = self._world.view.require(), self._pens.per_byte
         damage = tilemap.damage_since(self._version) if tilemap is self._map else None
         dx, dy = column - self._corner[0], line - self._corner[1]
         self._map, self._version, self._corner = tilemap, tilemap.version, (column, line)
@@ -46,10 +46,10 @@ class MapCanvas:
 
     def _paint(self, left: int, top: int, right: int, bottom: int) -> None:
         if left < right and top < bottom:
-            ground, per_byte, (column, line) = self._world.ground, self._pens.per_byte, self._corner
+            map_view, per_byte, (column, line) = self._world.view, self._pens.per_byte, self._corner
             corner = (column + left) * per_byte, line + top
-            pixels = ground.require().paint(*corner, (right - left) * per_byte, bottom - top)
-            self._planes[:, top:bottom, left:right] = self._pens.pack(pixels, ground.palette())
+            pixels = map_view.require().paint(*corner, (right - left) * per_byte, bottom - top)
+            self._planes[:, top:bottom, left:right] = self._pens.pack(pixels, map_view.palette())
 
 
 class Scenery:
@@ -60,7 +60,7 @@ class Scenery:
         self._shown: list[tuple] = []
 
     def repaint(self) -> np.ndarray | None:
-        """The screen without its figures, if that has changed."""
+        """The screen without its drawables, if that has changed."""
         wanted = self._back_to_front()
         if wanted == self._shown:
             return None
@@ -75,16 +75,16 @@ class Scenery:
         return screen
 
     def _back_to_front(self) -> list[tuple]:
-        ground, per_byte = self._world.ground, self._pens.per_byte
+        map_view, per_byte = self._world.view, self._pens.per_byte
         things: list[tuple[tuple, tuple]] = []
         for layer in self._world.layers.values():
             if layer.visible and layer.opacity > 0:
-                x, y = map(floor, layer.offset(ground.scroll))
+                x, y = map(floor, layer.offset(map_view.scroll))
                 things.append(((-layer.priority, layer.order), (layer, x // per_byte, y, 0)))
-        if ground.map:
-            x, y = ground.camera
-            view = ground.map, x // per_byte, y, ground.map.version
-            things.append(((-ground.settings.priority, 0), view))
+        if map_view.map:
+            x, y = map_view.camera
+            view = map_view.map, x // per_byte, y, map_view.map.version
+            things.append(((-map_view.settings.priority, 0), view))
         return [view for _, view in sorted(things, key=lambda thing: thing[0])]
 
     def _layer(self, layer: Layer, column: int, line: int) -> Stencil:

@@ -44,7 +44,7 @@ class Backgrounds:
         self._free = {kind: list(numbers) for kind, numbers in MODES[self.mode].items()}
         direct = self.mode in (3, 5)
         palettes = [] if direct else [layer.picture.palette for layer in world.layers.values()]
-        maps = [world.ground.palette(tilemap) for tilemap in world.ground.maps.values()]
+        maps = [world.view.palette(tilemap) for tilemap in world.view.maps.values()]
         self.palettes.plan(palettes + maps)
         for name in layers:
             self.numbers[name] = self._free[kinds[name]].pop(0)
@@ -56,8 +56,8 @@ class Backgrounds:
     def _front_to_back(self) -> list[str]:
         world = self._world
         depths = {name: (-layer.priority, layer.order) for name, layer in world.layers.items()}
-        if world.ground.map:
-            depths["map"] = -world.ground.settings.priority, 0
+        if world.view.map:
+            depths["map"] = -world.view.settings.priority, 0
         return sorted(depths, key=depths.__getitem__)[::-1]
 
     def _choose_mode(self, names: list[str]) -> tuple[int, dict[str, str]]:
@@ -101,12 +101,12 @@ class Backgrounds:
     def present(self, bus: RegisterCache, all_mosaic: bool) -> int:
         """Set the backgrounds' registers, and return DISPCNT's bits for those that show."""
         world, enabled = self._world, 0
-        if world.ground.map and "map" not in self.shown:
+        if world.view.map and "map" not in self.shown:
             self._add_map()
         behind: tuple[int, int] | None = None
         for name in reversed(self._front_to_back()) if self.shown else ():
             layer, background = world.layers.get(name), self.shown[name]
-            priority = layer.priority & 3 if layer else world.ground.settings.priority
+            priority = layer.priority & 3 if layer else world.view.settings.priority
             # Of equal priorities the lower BG is in front, so this one may have to go higher.
             if behind and (priority, background.number) > behind:
                 priority = max(0, behind[0] - (background.number > behind[1]))

@@ -133,31 +133,37 @@ class GbaBudget(Budget):
             line, who = lines[0], self._owner(entry)
             more = f", on {len(lines)} lines down to {lines[-1]}" if len(lines) > 1 else ""
             cause = f'"{who}" is the first sprite to be cut off{more}'
-            figures = int(load[line]), int(limit[line])
-            self.report(Finding("sprite-time", who, *figures, cause, fix, line, fails=True))
+            values = int(load[line]), int(limit[line])
+            self.report(Finding("sprite-time", who, *values, cause, fix, line, fails=True))
         # Time can also run out over pixels that are off the screen, which costs nothing.
         if over and not len(cut) and "sprite-time" in self._limits:
             who = self._last_on_line(busiest)
             cause = f'the sprites take too long, of which "{who}" is drawn last'
-            figures = int(load[busiest]), int(limit[busiest])
-            self.report(Finding("sprite-time", who, *figures, cause, fix, busiest))
+            values = int(load[busiest]), int(limit[busiest])
+            self.report(Finding("sprite-time", who, *values, cause, fix, busiest))
 
     def _sprite_margin(self, load: np.ndarray, limit: np.ndarray) -> None:
         safe = np.where(limit > SAFE_CYCLES, SAFE_CYCLES, SAFE_CYCLES_HBLANK_FREE)
         line = int((load - safe).argmax())
-        figures = int(load[line]), int(safe[line])
-        if self.exceeds("sprite-margin", *figures):
+        values = int(load[line]), int(safe[line])
+        if self.exceeds("sprite-margin", *values):
             who = self._last_on_line(line)
             cause = f'the line is so near its {limit[line]:,} cycles that mGBA may drop "{who}"'
             fix = "Take one sprite off this line."
-            self.report(Finding("sprite-margin", who, *figures, cause, fix, line))
+            self.report(Finding("sprite-margin", who, *values, cause, fix, line))
 
-    def _presented(self, figures: list[Drawable], blends: int) -> None:
-        for figure in figures:
-            if figure.picture and figure.opacity > 0 and (figure.angle or figure.zoom != UNSCALED):
-                self._lost_pixels(figure, self._scene.sprites.pieces(figure.picture, figure.depth))
+    def _presented(self, drawables: list[Drawable], blends: int) -> None:
+        for drawable in drawables:
+            if (
+                drawable.picture
+                and drawable.opacity > 0
+                and (drawable.angle or drawable.zoom != UNSCALED)
+            ):
+                self._lost_pixels(
+                    drawable, self._scene.sprites.pieces(drawable.picture, drawable.depth)
+                )
         if self.exceeds("blending", blends, 1):
-            things: list[Layer | Drawable] = [*self._world.layers.values(), *figures]
+            things: list[Layer | Drawable] = [*self._world.layers.values(), *drawables]
             who = next(
                 (it.name for it in things[::-1] if it.visible and 0 < it.opacity < 1), "fade"
             )
@@ -165,14 +171,14 @@ class GbaBudget(Budget):
             fix = "Give all that is translucent the same opacity, and none during a fade."
             self.report(Finding("blending", who, blends, 1, cause, fix))
 
-    def _lost_pixels(self, figure: Drawable, pieces: list[Piece]) -> None:
-        found = losses(figure, pieces, self._world.ground.scroll)
+    def _lost_pixels(self, drawable: Drawable, pieces: list[Piece]) -> None:
+        found = losses(drawable, pieces, self._world.view.scroll)
         for wraps, (name, what, fix) in _LOSSES.items():
             lost = [loss for loss in found if loss.wraps == wraps]
             pixels = sum(loss.pixels for loss in lost)
             if self.exceeds(name, pixels, 0):
-                cause, line = f'"{figure.name}" {what}', min(loss.line for loss in lost)
-                self.report(Finding(name, figure.name, pixels, 0, cause, fix, line, fails=wraps))
+                cause, line = f'"{drawable.name}" {what}', min(loss.line for loss in lost)
+                self.report(Finding(name, drawable.name, pixels, 0, cause, fix, line, fails=wraps))
 
     def _last_on_line(self, line: int) -> str:
         sprites = [it for it in describe_sprites(self._machine) if not it.hidden]

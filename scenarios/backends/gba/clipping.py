@@ -1,4 +1,4 @@
-"""The pixels of a turned or scaled figure that should be on the screen, and that a GBA leaves out.
+"""The pixels of a turned or scaled sprite that should be on the screen, and that a GBA leaves out.
 
 The hardware draws a sprite only inside its box, which is at most twice the sprite's size. A box of
 128 lines cannot start below line 127, as it would wrap round to the top of the screen.
@@ -24,12 +24,12 @@ class Loss(NamedTuple):
     wraps: bool
 
 
-def losses(figure: Drawable, pieces: list[Piece], scroll: tuple[int, int]) -> list[Loss]:
+def losses(drawable: Drawable, pieces: list[Piece], scroll: tuple[int, int]) -> list[Loss]:
     """One for each piece that loses any."""
-    assert figure.picture is not None
-    left, top = corner(figure, scroll)
+    assert drawable.picture is not None
+    left, top = corner(drawable, scroll)
     found = []
-    for piece, x, y, flags, matrix in boxes(figure, pieces):
+    for piece, x, y, flags, matrix in boxes(drawable, pieces):
         if matrix is None or not flags & reg.ATTR0_DOUBLE:
             continue
         wraps = not can_double(piece, top + y)
@@ -38,7 +38,7 @@ def losses(figure: Drawable, pieces: list[Piece], scroll: tuple[int, int]) -> li
         middle, extent = size / 2 + [[left + x], [top + y]], np.abs(to_screen) @ size / 2
         if (extent <= reach).all() or (middle - extent >= [[WIDTH], [HEIGHT]]).any():
             continue
-        part = figure.picture.pixels[piece.top :, piece.left :][: piece.height, : piece.width]
+        part = drawable.picture.pixels[piece.top :, piece.left :][: piece.height, : piece.width]
         offsets = to_screen @ (np.array(part.T.nonzero()) + 0.5 - size / 2)
         across, down = middle + offsets[:, (np.abs(offsets) > reach).any(axis=0)]
         lines = down[(across >= 0) & (across < WIDTH) & (down >= 0) & (down < HEIGHT)]

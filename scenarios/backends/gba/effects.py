@@ -37,20 +37,20 @@ def _lines_of(colours: tuple[Colour, ...]) -> np.ndarray:
     return to_colours(gradient(colours, HEIGHT))
 
 
-def set_mosaic(bus: RegisterCache, world: World, figures: list[Drawable]) -> bool:
+def set_mosaic(bus: RegisterCache, world: World, drawables: list[Drawable]) -> bool:
     """Set the size of the blocks. True if all things take part, as none asks to by itself."""
     size = max(1, min(FULL, round(world.screen.mosaic))) - 1
     bus.set(reg.MOSAIC, size * 0x1111)
-    return size > 0 and not any(thing.mosaic for thing in (*figures, *world.layers.values()))
+    return size > 0 and not any(thing.mosaic for thing in (*drawables, *world.layers.values()))
 
 
 def set_blending(
-    bus: RegisterCache, world: World, numbers: Mapping[str, int], figures: list[Drawable]
+    bus: RegisterCache, world: World, numbers: Mapping[str, int], drawables: list[Drawable]
 ) -> int:
     """Return how many fades and opacities are asked for. The hardware has one at a time."""
     layers = [layer for layer in world.layers.values() if 0 < layer.opacity < 1 and layer.visible]
     levels = [_level(layer.opacity) for layer in layers]
-    levels += [_level(figure.opacity) for figure in figures if 0 < figure.opacity < 1]
+    levels += [_level(drawable.opacity) for drawable in drawables if 0 < drawable.opacity < 1]
     everything = ALL_LAYERS | reg.LAYER_BACKDROP
     if fade := _level(world.screen.fade):
         effect = reg.BLEND_BRIGHTEN if world.screen.fade_to == "white" else reg.BLEND_DARKEN
@@ -125,7 +125,7 @@ def _layer_bits(names: Iterable[str] | None, numbers: Mapping[str, int]) -> int:
 def _set_edges(bus: RegisterCache, world: World, window: Window, number: int) -> None:
     x, y = window.at
     if window.follow and (followed := world.actors.tagged(window.follow)):
-        (middle_x, middle_y), scroll = centre(followed[0].rectangle()), world.ground.scroll
+        (middle_x, middle_y), scroll = centre(followed[0].rectangle()), world.view.scroll
         x, y = x + middle_x - scroll[0], y + middle_y - scroll[1]
     across, down = max(0, window.size[0]) / 2, max(0, window.size[1]) / 2
     bus.set(reg.WIN0V + 2 * number, int(_span(y, down, HEIGHT)))

@@ -77,13 +77,13 @@ class GbaInspector(Inspector):
 
     def _owner(self, source: Source) -> str:
         if source.oam_entry is not None:
-            return self._figure(source.oam_entry) or f"sprite {source.oam_entry}"
+            return self._drawable(source.oam_entry) or f"sprite {source.oam_entry}"
         return self._vram.names.get(source.layer, source.layer)
 
-    def _figure(self, entry: int) -> str:
+    def _drawable(self, entry: int) -> str:
         owners = self._scene.sprites.owners
-        figure = owners[entry] if entry < len(owners) else None
-        return figure.name if figure else ""
+        drawable = owners[entry] if entry < len(owners) else None
+        return drawable.name if drawable else ""
 
     def _registers(self) -> list[Section]:
         registers = describe_registers(self.backend.machine)
@@ -107,7 +107,7 @@ class GbaInspector(Inspector):
 
     def _sprite(self, it: Sprite) -> Row:
         colours = "256" if it.palette is None else f"bank {it.palette}"
-        cells = (it.entry, self._figure(it.entry), f"{it.x}, {it.y}", f"{it.width}x{it.height}")
+        cells = (it.entry, self._drawable(it.entry), f"{it.x}, {it.y}", f"{it.width}x{it.height}")
         details = {
             "attributes": " ".join(f"{word:04X}" for word in it.attributes),
             "priority": it.priority,

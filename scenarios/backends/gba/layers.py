@@ -71,7 +71,7 @@ class TextBackground(Background):
             world.notices.add(
                 f'The layer "{layer.name}" turns and zooms only with kind = "affine".'
             )
-        x, y = map(floor, layer.offset(world.ground.scroll))
+        x, y = map(floor, layer.offset(world.view.scroll))
         self._scroll(bus, x, y)
         firsts = self._first(0, y, HEIGHT), self._first(1, x, WIDTH)
         if (*firsts, True) != self._loaded:
@@ -113,7 +113,7 @@ class _Turning(Background):
             (reg.BG2PA, reg.BG2PB, reg.BG2PC, reg.BG2PD), matrix, strict=True
         ):
             bus.force(base + address, value)
-        x, y = layer.offset(world.ground.scroll)
+        x, y = layer.offset(world.view.scroll)
         across, down = layer.pivot or (WIDTH // 2, HEIGHT // 2)
         bus.set(base + reg.BG2X, floor((x + across) * ONE - pa * across - pb * down), 4)
         bus.set(base + reg.BG2Y, floor((y + down) * ONE - pc * across - pd * down), 4)

@@ -33,8 +33,8 @@ class MapBackground(Background):
         self._corner = (0, 0)  # the first column and row of the map's picture that the ring holds
 
     def present(self, bus: RegisterCache, world: World) -> None:
-        tilemap = world.ground.require()
-        x, y = world.ground.camera
+        tilemap = world.view.require()
+        x, y = world.view.camera
         self._scroll(bus, x, y)
         (old_column, old_row), (column, row) = self._corner, (x // TILE, y // TILE)
         damage = tilemap.damage_since(self._version) if tilemap is self._map else None
@@ -68,8 +68,8 @@ class MapBackground(Background):
         if left >= right or top >= bottom:
             return
         size = (right - left) * TILE, (bottom - top) * TILE
-        pixels = world.ground.require().paint(left * TILE, top * TILE, *size)
-        indices = self._palettes.indices(pixels, world.ground.palette())
+        pixels = world.view.require().paint(left * TILE, top * TILE, *size)
+        indices = self._palettes.indices(pixels, world.view.palette())
         before_wrap = (ROWS - top % ROWS) * TILE_BYTES
         for column, tiles in enumerate(cut(indices).swapaxes(0, 1), left):
             data, start = tiles.tobytes(), self._room.tiles + column % COLUMNS * ROWS * TILE_BYTES

@@ -1,4 +1,4 @@
-"""Where each piece of a figure goes on the screen, as the bits of its OAM attributes."""
+"""Where each piece of a drawable goes on the screen, as the bits of its OAM attributes."""
 
 from collections.abc import Iterator, Sequence
 from math import cos, floor, radians, sin
@@ -10,7 +10,7 @@ from gbasim.oam import Matrix, affine_matrix
 from scenarios.backends.gba.pieces import Piece
 from scenarios.world.drawable import ANCHORS, MIRROR_X, MIRROR_Y, UNSCALED, Drawable
 
-FLIP_SHIFT = 12  # from a figure's mirror to attribute 1
+FLIP_SHIFT = 12  # from a drawable's mirror to attribute 1
 _LAST_Y = 255
 
 
@@ -23,11 +23,11 @@ class Placed(NamedTuple):
     matrix: Matrix | None
 
 
-def place(figure: Drawable, pieces: Sequence[Piece], scroll: tuple[int, int]) -> list[Placed]:
+def place(drawable: Drawable, pieces: Sequence[Piece], scroll: tuple[int, int]) -> list[Placed]:
     """The pieces that are on the screen."""
-    left, top = corner(figure, scroll)
+    left, top = corner(drawable, scroll)
     placed = []
-    for piece, x, y, flags, matrix in boxes(figure, pieces):
+    for piece, x, y, flags, matrix in boxes(drawable, pieces):
         x, y, across, down = left + x, top + y, piece.width, piece.height
         if flags & reg.ATTR0_DOUBLE and can_double(piece, y):
             x, y, across, down = x - across // 2, y - down // 2, 2 * across, 2 * down
@@ -35,15 +35,15 @@ def place(figure: Drawable, pieces: Sequence[Piece], scroll: tuple[int, int]) ->
             flags &= ~reg.ATTR0_DOUBLE
         if -across < x < WIDTH and -down < y < HEIGHT:
             attr0 = piece.attr0 | flags | y & reg.ATTR0_Y_MASK
-            attr1 = piece.attr1 | (0 if matrix else figure.mirror << FLIP_SHIFT)
+            attr1 = piece.attr1 | (0 if matrix else drawable.mirror << FLIP_SHIFT)
             placed.append(Placed(piece, attr0, attr1 | x & reg.ATTR1_X_MASK, matrix))
     return placed
 
 
-def corner(figure: Drawable, scroll: tuple[int, int]) -> tuple[int, int]:
-    """Where the top left of a figure's picture is on the screen."""
-    left, top, _, _ = figure.rectangle()
-    return (left, top) if figure.fixed else (left - scroll[0], top - scroll[1])
+def corner(drawable: Drawable, scroll: tuple[int, int]) -> tuple[int, int]:
+    """Where the top left of a drawable's picture is on the screen."""
+    left, top, _, _ = drawable.rectangle()
+    return (left, top) if drawable.fixed else (left - scroll[0], top - scroll[1])
 
 
 def can_double(piece: Piece, y: int) -> bool:
@@ -54,28 +54,30 @@ def can_double(piece: Piece, y: int) -> bool:
 _Box = tuple[Piece, int, int, int, Matrix | None]
 
 
-def boxes(figure: Drawable, pieces: Sequence[Piece]) -> Iterator[_Box]:
+def boxes(drawable: Drawable, pieces: Sequence[Piece]) -> Iterator[_Box]:
     """Each piece with its x and y from the picture's top left, its flags and its matrix."""
-    turned = figure.angle % 360 or figure.zoom != UNSCALED
-    return (_turned if turned else _straight)(figure, pieces, *figure.rectangle()[2:])
+    turned = drawable.angle % 360 or drawable.zoom != UNSCALED
+    return (_turned if turned else _straight)(drawable, pieces, *drawable.rectangle()[2:])
 
 
-def _straight(figure: Drawable, pieces: Sequence[Piece], width: int, height: int) -> Iterator[_Box]:
+def _straight(
+    drawable: Drawable, pieces: Sequence[Piece], width: int, height: int
+) -> Iterator[_Box]:
     for piece in pieces:
-        x = width - piece.left - piece.width if figure.mirror & MIRROR_X else piece.left
-        y = height - piece.top - piece.height if figure.mirror & MIRROR_Y else piece.top
+        x = width - piece.left - piece.width if drawable.mirror & MIRROR_X else piece.left
+        y = height - piece.top - piece.height if drawable.mirror & MIRROR_Y else piece.top
         yield piece, x, y, 0, None
 
 
-def _turned(figure: Drawable, pieces: Sequence[Piece], width: int, height: int) -> Iterator[_Box]:
-    """A figure turns and grows about its middle, or about its feet if it is anchored there."""
-    zoom_x, zoom_y = figure.zoom
-    signs = [-1 if figure.mirror & bit else 1 for bit in (MIRROR_X, MIRROR_Y)]
-    matrix = affine_matrix(figure.angle, zoom_x * signs[0], zoom_y * signs[1])
-    grows = figure.angle % 360 or max(figure.zoom) > 1
+def _turned(drawable: Drawable, pieces: Sequence[Piece], width: int, height: int) -> Iterator[_Box]:
+    """A drawable turns and grows about its middle, or about its feet if it is anchored there."""
+    zoom_x, zoom_y = drawable.zoom
+    signs = [-1 if drawable.mirror & bit else 1 for bit in (MIRROR_X, MIRROR_Y)]
+    matrix = affine_matrix(drawable.angle, zoom_x * signs[0], zoom_y * signs[1])
+    grows = drawable.angle % 360 or max(drawable.zoom) > 1
     flags = reg.ATTR0_AFFINE | (reg.ATTR0_DOUBLE if grows else 0)
-    pivot_y = height if figure.halves == ANCHORS["feet"] else height / 2
-    turn_cos, turn_sin = cos(radians(figure.angle)), sin(radians(figure.angle))
+    pivot_y = height if drawable.halves == ANCHORS["feet"] else height / 2
+    turn_cos, turn_sin = cos(radians(drawable.angle)), sin(radians(drawable.angle))
     for piece in pieces:
         dx = (piece.left + (piece.width - width) / 2) * signs[0] * zoom_x
         dy = ((piece.top + (piece.height - height) / 2) * signs[1] + height / 2 - pivot_y) * zoom_y

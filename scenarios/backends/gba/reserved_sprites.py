@@ -1,4 +1,4 @@
-"""What the sprite hardware holds before the scenario's figures come: a save state's own sprites."""
+"""What the sprite hardware holds before the scenario's come: a save state's own sprites."""
 
 import numpy as np
 

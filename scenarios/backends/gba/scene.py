@@ -38,7 +38,7 @@ class GbaScene(MachineScene):
         reserved = ReservedSprites(self._dispcnt, None if table.state is None else machine)
         self.sprites = Sprites(machine, world, reserved)
         effects.check_windows(world, self.backgrounds.numbers)
-        #: If set, it is given the figures of each frame, and how many blends they ask for.
+        #: If set, it is given the drawables of each frame, and how many blends they ask for.
         self.observer: Callable[[list[Drawable], int], None] | None = None
         self._lines = table.lines
         for name, values in self._lines.items():
@@ -54,7 +54,7 @@ class GbaScene(MachineScene):
         world = self.world
         pins: dict[int | None, set[Palette]] = {None: set(), 16: set(), 256: set()}
         for actor in world.actors.declared:
-            pins[actor.depth].update(image.palette for image in actor.repertoire())
+            pins[actor.depth].update(image.palette for image in actor.possible_images())
         self.sprites.palettes.plan(world.sprite_palettes(), shallow=pins[16], deep=pins[256])
 
     def allocate_actors(self) -> None:
@@ -64,7 +64,7 @@ class GbaScene(MachineScene):
         allocated = True
         for actor in sorted(self.world.actors.declared, key=lambda actor: actor.tile is None):
             with self.world.source.at("actors", actor.name):
-                allocated &= self.sprites.allocate(actor, actor.repertoire())
+                allocated &= self.sprites.allocate(actor, actor.possible_images())
         if not allocated:
             self.sprites.evict()
 
@@ -73,9 +73,9 @@ class GbaScene(MachineScene):
         world = self.world
         with world.source.at("actors"), world.notices.held():
             self._show()
-            for name, things, figure, limit in world.drops:
+            for name, things, needed, limit in world.drops:
                 if things == OBJ_TILES and name in world.actors:
-                    cause = f"with it there are {figure:,} {things}, and the limit is {limit:,}"
+                    cause = f"with it there are {needed:,} {things}, and the limit is {limit:,}"
                     fix = "Use fewer or smaller actors, or sheets with colours = 15."
                     raise world.source.error(("actors", name), cause, fix)
 
@@ -86,17 +86,17 @@ class GbaScene(MachineScene):
 
     def _show(self) -> None:
         world, bus, sprites = self.world, self._bus, self.sprites
-        figures, numbers = world.figures(), self.backgrounds.numbers
-        sprites.all_mosaic = effects.set_mosaic(bus, world, figures)
+        drawables, numbers = world.drawables(), self.backgrounds.numbers
+        sprites.all_mosaic = effects.set_mosaic(bus, world, drawables)
         enabled = self.backgrounds.present(bus, sprites.all_mosaic)
         if world.windows:
             windows, sprites.masks = effects.set_windows(bus, world, numbers)
             enabled |= windows
-        blends = effects.set_blending(bus, world, numbers, figures)
+        blends = effects.set_blending(bus, world, numbers, drawables)
         effects.set_backdrop(bus, world)
-        sprites.present(figures)
+        sprites.present(drawables)
         if self.observer:
-            self.observer(figures, blends)
+            self.observer(drawables, blends)
         bus.force(reg.DISPCNT, self._dispcnt | enabled | reg.OBJ_ON)
 
     def recolour(self, palette: Palette, slot: int, colour: Colour) -> None:

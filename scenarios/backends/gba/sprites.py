@@ -1,4 +1,4 @@
-"""Figures as hardware sprites. The shadow OAM is filled from the front in each V-blank."""
+"""Drawables as hardware sprites. The shadow OAM is filled from the front in each V-blank."""
 
 from array import array
 from collections.abc import Collection, Iterable
@@ -60,26 +60,28 @@ class Sprites:
             image.fitted[depth] = split(indices, None if depth == 256 else bank)
         return image.fitted[depth]
 
-    def allocate(self, figure: Drawable, images: Iterable[Image]) -> bool:
-        """Give a figure tiles of its own for the largest of these images, where it pins them."""
-        pieces = [each[0] for image in images if (each := self.pieces(image, figure.depth))]
+    def allocate(self, drawable: Drawable, images: Iterable[Image]) -> bool:
+        """Give a drawable tiles of its own for the largest of these images, where it pins them."""
+        pieces = [each[0] for image in images if (each := self.pieces(image, drawable.depth))]
         footprint = 0
         for piece in pieces:
             footprint |= self.vram.footprint(piece.columns, piece.rows)
         deep = any(piece.deep for piece in pieces)
-        if figure.tile is None:
+        if drawable.tile is None:
             allocation = self.vram.find(footprint, even=deep)
-        elif (deep and figure.tile & 1 and not self.vram.one_d) or figure.tile < 0:
-            raise InputError(f"a sprite cannot start at tile {figure.tile}", fix="Use an even one.")
-        elif (allocation := self.vram.pin(figure.tile, footprint)) is None:
+        elif (deep and drawable.tile & 1 and not self.vram.one_d) or drawable.tile < 0:
+            raise InputError(
+                f"a sprite cannot start at tile {drawable.tile}", fix="Use an even one."
+            )
+        elif (allocation := self.vram.pin(drawable.tile, footprint)) is None:
             end = f"tile {TILES - 1}" if self.vram.one_d else "a row of 32 tiles"
             raise InputError(
-                f'"{figure.name}" needs {footprint.bit_count()} tiles from tile {figure.tile}, '
+                f'"{drawable.name}" needs {footprint.bit_count()} tiles from tile {drawable.tile}, '
                 f"which are taken by another or a bitmap, or pass the end of {end}",
                 fix="Pin another tile, or leave tile out.",
             )
         if allocation:
-            self.allocations[figure] = allocation
+            self.allocations[drawable] = allocation
         return allocation is not None
 
     def evict(self) -> None:
@@ -90,99 +92,100 @@ class Sprites:
         for allocation in self.allocations.values():
             self.vram.pin(allocation.tile, allocation.mask)
 
-    def present(self, figures: list[Drawable]) -> None:
-        """Show figures, given from back to front. If not all fit, the newest are dropped."""
+    def present(self, drawables: list[Drawable]) -> None:
+        """Show drawables, given from back to front. If not all fit, the newest are dropped."""
         try:
-            words = self._lay_out(figures)
+            words = self._lay_out(drawables)
         except _NoRoomError:
-            words = self._lay_out(self._admit(figures))
+            words = self._lay_out(self._admit(drawables))
         self._send(words)
 
-    def _lay_out(self, figures: list[Drawable]) -> list[int]:
+    def _lay_out(self, drawables: list[Drawable]) -> list[int]:
         words: list[int] = []
         self.owners, self.matrices, self._pinned = [], {}, {}
         allocations, owners, upload = self.allocations, self.owners, self.vram.upload
-        scroll_x, scroll_y = self._world.ground.scroll
+        scroll_x, scroll_y = self._world.view.scroll
         all_special = self.all_mosaic or self.masks
-        for figure in reversed(figures):
+        for drawable in reversed(drawables):
             # What `_add` does, written out for the commonest kind: it is most of a frame's time.
-            picture: Image = figure.picture  # type: ignore[assignment]
-            pieces = picture.fitted.get(figure.depth)
+            picture: Image = drawable.picture  # type: ignore[assignment]
+            pieces = picture.fitted.get(drawable.depth)
             if (
                 pieces is None
                 or len(pieces) != 1
-                or figure.angle
-                or figure.zoom != UNSCALED
-                or figure.opacity != 1
-                or figure.mosaic
-                or figure.fixed
-                or figure.oam is not None
-                or figure.tile is not None
+                or drawable.angle
+                or drawable.zoom != UNSCALED
+                or drawable.opacity != 1
+                or drawable.mosaic
+                or drawable.fixed
+                or drawable.oam is not None
+                or drawable.tile is not None
                 or all_special
                 or (piece := pieces[0]).width != picture.width
                 or piece.height != picture.height
             ):
-                self._add(figure, words)
+                self._add(drawable, words)
                 continue
-            across, down = figure.halves
-            x = floor(figure.x) - (piece.width * across >> 1) - scroll_x
-            y = floor(figure.y) - (piece.height * down >> 1) - scroll_y
+            across, down = drawable.halves
+            x = floor(drawable.x) - (piece.width * across >> 1) - scroll_x
+            y = floor(drawable.y) - (piece.height * down >> 1) - scroll_y
             if -piece.width < x < WIDTH and -piece.height < y < HEIGHT:
-                allocation = allocations.get(figure)
+                allocation = allocations.get(drawable)
                 if allocation and (allocation.piece is piece or upload(allocation, piece)):
                     tile = allocation.tile
                 elif (tile := piece.tile) < 0:
                     tile = self._shared(piece)
                 words += (
                     piece.attr0 | y & 0xFF,
-                    piece.attr1 | figure.mirror << FLIP_SHIFT | x & 0x1FF,
-                    piece.attr2 | (figure.priority & 3) << 10 | tile,
+                    piece.attr1 | drawable.mirror << FLIP_SHIFT | x & 0x1FF,
+                    piece.attr2 | (drawable.priority & 3) << 10 | tile,
                     0,
                 )
-                owners.append(figure)
+                owners.append(drawable)
         if len(owners) + len(self._pinned) > self._reserved.entries:
             raise _NoRoomError
         return words
 
-    def _add(self, figure: Drawable, words: list[int]) -> None:
-        if figure.picture is None or figure.opacity <= 0:
+    def _add(self, drawable: Drawable, words: list[int]) -> None:
+        if drawable.picture is None or drawable.opacity <= 0:
             return
-        pieces = self.pieces(figure.picture, figure.depth)
-        if max(figure.zoom) > MAX_ZOOM:
+        pieces = self.pieces(drawable.picture, drawable.depth)
+        if max(drawable.zoom) > MAX_ZOOM:
             self._world.notices.add(
-                f'"{figure.name}" is scaled by more than {MAX_ZOOM}, so the GBA cuts off its edges.'
+                f'"{drawable.name}" is scaled by more than {MAX_ZOOM}, '
+                "so the GBA cuts off its edges."
             )
-        flags = reg.ATTR0_BLEND if figure.opacity < 1 else 0
-        flags = reg.ATTR0_WINDOW if figure in self.masks else flags
-        flags |= reg.ATTR0_MOSAIC if figure.mosaic or self.all_mosaic else 0
-        priority = (figure.priority & 3) << reg.ATTR2_PRIORITY_SHIFT
-        for piece, attr0, attr1, matrix in place(figure, pieces, self._world.ground.scroll):
+        flags = reg.ATTR0_BLEND if drawable.opacity < 1 else 0
+        flags = reg.ATTR0_WINDOW if drawable in self.masks else flags
+        flags |= reg.ATTR0_MOSAIC if drawable.mosaic or self.all_mosaic else 0
+        priority = (drawable.priority & 3) << reg.ATTR2_PRIORITY_SHIFT
+        for piece, attr0, attr1, matrix in place(drawable, pieces, self._world.view.scroll):
             first = piece is pieces[0]  # pins are about a split picture's first piece
-            tile = self._own(figure, piece) if first else None
+            tile = self._own(drawable, piece) if first else None
             tile = self._shared(piece) if tile is None else tile
             number = self._matrix(matrix) << reg.ATTR1_MATRIX_SHIFT if matrix else 0
             entry = [attr0 | flags, attr1 | number, piece.attr2 | priority | tile, 0]
-            if first and figure.oam is not None:
-                self._pin(figure, figure.oam, entry)
+            if first and drawable.oam is not None:
+                self._pin(drawable, drawable.oam, entry)
             else:
                 words += entry
-                self.owners.append(figure)
+                self.owners.append(drawable)
 
-    def _own(self, figure: Drawable, piece: Piece) -> int | None:
-        allocation = self.allocations.get(figure)
-        usable = allocation and figure.tile in (None, allocation.tile)
+    def _own(self, drawable: Drawable, piece: Piece) -> int | None:
+        allocation = self.allocations.get(drawable)
+        usable = allocation and drawable.tile in (None, allocation.tile)
         if (
             allocation
             and usable
             and (allocation.piece is piece or self.vram.upload(allocation, piece))
         ):
             return allocation.tile
-        if figure.tile is None:
+        if drawable.tile is None:
             return None
         # Newly pinned, or grown: others may be in its way.
-        self.allocations.pop(figure, None)
+        self.allocations.pop(drawable, None)
         self.evict()
-        self.allocate(figure, [figure.picture] if figure.picture else [])
+        self.allocate(drawable, [drawable.picture] if drawable.picture else [])
         raise _NoRoomError
 
     def _shared(self, piece: Piece) -> int:
@@ -197,20 +200,20 @@ class Sprites:
             self.matrices[matrix] = self._reserved.matrices[len(self.matrices)]
         return self.matrices[matrix]
 
-    def _pin(self, figure: Drawable, entry: int, words: list[int]) -> None:
+    def _pin(self, drawable: Drawable, entry: int, words: list[int]) -> None:
         if entry in self._pinned or not 0 <= entry < ENTRIES:
             other = f'"{self._pinned[entry][0].name}" has' if entry in self._pinned else "is not"
             raise InputError(
-                f'"{figure.name}" pins OAM entry {entry}, which {other} there',
+                f'"{drawable.name}" pins OAM entry {entry}, which {other} there',
                 fix=f"Give each its own, from 0 to {ENTRIES - 1}.",
             )
-        self._pinned[entry] = figure, words
+        self._pinned[entry] = drawable, words
 
-    def _admit(self, figures: list[Drawable]) -> list[Drawable]:
-        """The figures that fit, the oldest first served."""
+    def _admit(self, drawables: list[Drawable]) -> list[Drawable]:
+        """The drawables that fit, the oldest first served."""
         evicted = False
         while True:
-            dropped = self._try_all(sorted(figures, key=attrgetter("serial")))
+            dropped = self._try_all(sorted(drawables, key=attrgetter("serial")))
             if dropped is None:
                 continue
             if evicted or all(things != OBJ_TILES for things, _ in dropped.values()):
@@ -218,46 +221,46 @@ class Sprites:
             self.evict()
             evicted = True
         limits = {OAM_ENTRIES: ENTRIES, OBJ_MATRICES: MATRICES, OBJ_TILES: TILES}
-        for figure, (things, needed) in dropped.items():
-            self._world.drop(figure, things, needed, limits[things])
-        return [figure for figure in figures if figure not in dropped]
+        for drawable, (things, needed) in dropped.items():
+            self._world.drop(drawable, things, needed, limits[things])
+        return [drawable for drawable in drawables if drawable not in dropped]
 
-    def _try_all(self, figures: list[Drawable]) -> dict[Drawable, tuple[str, int]] | None:
-        """Why each figure that does not fit does not. None if VRAM was rearranged meanwhile."""
+    def _try_all(self, drawables: list[Drawable]) -> dict[Drawable, tuple[str, int]] | None:
+        """Why each drawable that does not fit does not. None if VRAM was rearranged meanwhile."""
         self.owners, self.matrices, self._pinned = [], {}, {}
         others = ENTRIES - self._reserved.entries
         dropped = {}
-        for figure in figures:
+        for drawable in drawables:
             count, matrices, pinned = len(self.owners), dict(self.matrices), dict(self._pinned)
             try:
-                self._add(figure, [])
+                self._add(drawable, [])
                 needed = others + len(self.owners) + len(self._pinned)
                 if needed <= ENTRIES:
                     continue
-                dropped[figure] = OAM_ENTRIES, needed
+                dropped[drawable] = OAM_ENTRIES, needed
             except _NoRoomError as error:
                 if not error.args:
                     return None
-                wanted = MATRICES + 1 if error.args[0] == OBJ_MATRICES else self._wanted(figure)
-                dropped[figure] = error.args[0], wanted
+                wanted = MATRICES + 1 if error.args[0] == OBJ_MATRICES else self._wanted(drawable)
+                dropped[drawable] = error.args[0], wanted
             del self.owners[count:]
             self.matrices, self._pinned = matrices, pinned
         return dropped
 
-    def _wanted(self, figure: Drawable) -> int:
-        pieces = self.pieces(figure.picture, figure.depth) if figure.picture else []
+    def _wanted(self, drawable: Drawable) -> int:
+        pieces = self.pieces(drawable.picture, drawable.depth) if drawable.picture else []
         more = sum(piece.columns * piece.rows for piece in pieces if piece.tile < 0)
         return max(TILES + 1, self.vram.taken + more)  # gaps between the others can be the cause
 
     def _send(self, words: list[int]) -> None:
         """Copy to the machine what changed, leaving alone the entries that a script may use."""
         hidden = [reg.ATTR0_HIDE, 0, 0, 0]
-        for entry, (figure, pinned) in sorted(self._pinned.items()):
+        for entry, (drawable, pinned) in sorted(self._pinned.items()):
             gap = max(0, entry - len(self.owners))
             words += hidden * gap
             self.owners += [None] * gap
             words[entry * WORDS_PER_ENTRY : entry * WORDS_PER_ENTRY] = pinned
-            self.owners.insert(entry, figure)
+            self.owners.insert(entry, drawable)
         words = self._reserved.merge(words)
         last_matrix = max(self.matrices.values(), default=-1)
         used = max(len(words), (last_matrix + 1) * len(self.oam.words) // MATRICES)

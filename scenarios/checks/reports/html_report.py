@@ -156,9 +156,9 @@ def _bar(share: float, over: bool = False) -> str:
 
 def _peaks(result: Result) -> str:
     rows = []
-    for name, (figure, limit, unit, frame) in result.peaks.items():
-        used, room = (limit, figure) if name in FLOORS else (figure, limit)
-        numbers = _cell(f"{figure:,.12g}", "number") + _cell(f"{limit:,.12g}", "number")
+    for name, (value, limit, unit, frame) in result.peaks.items():
+        used, room = (limit, value) if name in FLOORS else (value, limit)
+        numbers = _cell(f"{value:,.12g}", "number") + _cell(f"{limit:,.12g}", "number")
         bar = _bar(used / room if room else bool(used), used > room)
         rows.append(_cell(name, "short") + numbers + _cell(unit) + bar + _cell(frame, "number"))
     return _table(_head("Budget", "Worst", "Limit", "", "", "Frame"), rows)

@@ -31,7 +31,10 @@ def describe(result: Result) -> dict[str, Any]:
         "findings": list(map(_finding, result.findings)),
         "updated": list(map(str, result.updated)),
         "notices": result.notices,
-        "peaks": {name: peak._asdict() for name, peak in result.peaks.items()},
+        "peaks": {
+            name: {"figure": value, "limit": limit, "unit": unit, "frame": frame}
+            for name, (value, limit, unit, frame) in result.peaks.items()
+        },
         "timing": {
             "game_cycle": cycle and round(cycle, 1),
             "commands": _profile(result, "8BP command"),
@@ -63,7 +66,7 @@ def _finding(entry: Entry) -> dict[str, Any]:
         "line": first.line,
         "basic_line": first.basic_line,
         "subject": first.subject,
-        "figure": first.figure,
+        "figure": first.value,
         "limit": first.limit,
         "unit": first.unit,
         "message": first.cause,

@@ -100,8 +100,8 @@ def _usage(result: Result) -> Iterator[RenderableType]:
     for title, side in ("", "left"), ("worst", "right"), ("limit", "right"), ("", "left"):
         peaks.add_column(title, justify=side)  # type: ignore[arg-type]
     for name, peak in result.peaks.items():
-        if peak.figure:
-            peaks.add_row(name, f"{peak.figure:,.12g}", f"{peak.limit:,.12g}", peak.unit)
+        if peak.value:
+            peaks.add_row(name, f"{peak.value:,.12g}", f"{peak.limit:,.12g}", peak.unit)
     if peaks.rows:
         yield from (Text(), peaks)
     if result.profiles:

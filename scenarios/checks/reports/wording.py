@@ -32,7 +32,7 @@ def finding_row(entry: Entry) -> Row:
     first = entry.first
     what = f"{first.cause}: {first.amount}."
     if entry.frames > 1:
-        worst = f"; at worst {entry.worst:,.12g}" * (entry.worst != first.figure)
+        worst = f"; at worst {entry.worst:,.12g}" * (entry.worst != first.value)
         what += f" In {entry.frames:,} frames, to frame {entry.last_frame}{worst}."
     return Row(first.fails, first.name, first.where, what, first.fix)
 

@@ -34,7 +34,7 @@ def sources(stage: GbaScene, notice: Notice) -> list[SourceFile]:
     backgrounds = Backgrounds(stage, names, art, scene, number, notice)
     cast.write(schemas, backgrounds.masks)
     cues = Cues(world, cast, schemas, pictures, backgrounds.layers, number)
-    _write_start(scene, backgrounds, len(cast.figures), pictures.piece_count, cues.demo_buttons())
+    _write_start(scene, backgrounds, len(cast.drawables), pictures.piece_count, cues.demo_buttons())
     scene.function("void scene_direct(void)", "The timeline and the keys of a frame", cues.lines())
     if omitted := _omissions(world) + sorted(cues.omitted):
         notice(f"The exported player leaves out: {', '.join(omitted)}.")
@@ -63,7 +63,7 @@ def _check(world: World) -> None:
     if source.scenario.gba.state is not None:
         cause = "a save state's graphics are its game's, and are not exported"
         raise source.error(("gba", "state"), cause, "Leave it out to export your own art.")
-    if not (world.catalogue.sheets or world.layers or world.ground.map or world.texts):
+    if not (world.catalogue.sheets or world.layers or world.view.map or world.texts):
         fix = "Add [sheets.NAME], [layers.NAME] or [map]."
         raise InputError("it has no art to export", file=source.path, fix=fix)
 
@@ -109,7 +109,7 @@ def _omissions(world: World) -> list[str]:
         "chase": any(actor.chase for actor in actors),
         "solid": any(actor.solid for actor in actors),
         "within": any(actor.within for actor in actors),
-        "maps beyond their first screen": world.ground.map,
+        "maps beyond their first screen": world.view.map,
         "windows that follow": any(
             it.follow and it.shape != "actor" for it in world.windows.values()
         ),

@@ -146,9 +146,9 @@ class Cues:
             return []
         return [f"bs_pose({self._cast.names[actor]}, {self._pictures.number(image)});"]
 
-    def _place(self, table: ActionTable, figure: Drawable) -> list[str]:
-        name = self._cast.names[figure]
-        return self._pair(f"{name}->", table.at) + self._hide(table, name) * (figure.opacity > 0)
+    def _place(self, table: ActionTable, drawable: Drawable) -> list[str]:
+        name = self._cast.names[drawable]
+        return self._pair(f"{name}->", table.at) + self._hide(table, name) * (drawable.opacity > 0)
 
     def _hide(self, table: ActionTable, name: str) -> list[str]:
         hidden = str(not table.visible).lower()

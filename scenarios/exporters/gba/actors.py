@@ -85,13 +85,13 @@ class Cast:
         shown = {name: label.visible for name, label in world.texts.items()}
         for label in world.texts.values():
             label.visible = True
-        world.figures()  # which draws the texts
+        world.drawables()  # which draws the texts
         for name, label in world.texts.items():
             label.visible = shown[name]
-        self._overlays = world.inventory.figures() if world.inventory else []
+        self._overlays = world.inventory.drawables() if world.inventory else []
         self._overlays += [label for label in world.texts.values() if label.picture]
-        self.figures = [*world.ground.props(), *world.actors.declared, *self._overlays]
-        #: A pointer to each figure, in C.
+        self.drawables = [*world.view.props(), *world.actors.declared, *self._overlays]
+        #: A pointer to each drawable, in C.
         self.names: dict[Drawable, str] = {}
         self._tables: dict[Look | Image, str] = {}
         self._write_pictures()
@@ -99,7 +99,7 @@ class Cast:
     def sheets_of(self, actor: Actor) -> set[str]:
         """Those whose images the scenario's tables can have it show."""
         scenario = self._stage.world.source.scenario
-        images = actor.repertoire() + [
+        images = actor.possible_images() + [
             self._stage.world.catalogue.image(action.image)
             for action in (*scenario.timeline, *scenario.keys)
             if isinstance(action.image, str) and action.actor in (actor.name, actor.type)
@@ -117,43 +117,47 @@ class Cast:
         for look, (name, sheets) in wanted.items():
             in_order = [sheet for sheet in self._pictures.firsts if sheet in sheets]
             self._tables[look] = self._pictures.table(name, look, in_order)
-        for figure in self.figures:
-            image = figure.picture
-            if image and not isinstance(figure, Actor) and image not in self._tables:
-                name = "prop" if isinstance(figure, Prop) else figure.name
+        for drawable in self.drawables:
+            image = drawable.picture
+            if image and not isinstance(drawable, Actor) and image not in self._tables:
+                name = "prop" if isinstance(drawable, Prop) else drawable.name
                 self._tables[image] = self._pictures.lone(name, image)
 
     def write(self, schemas: Schemas, masks: Collection[Drawable]) -> None:
-        orders = sorted({self._order(figure) for figure in self.figures})
+        orders = sorted({self._order(drawable) for drawable in self.drawables})
         ranks = {order: rank for rank, order in enumerate(orders)}
         rows = []
         self._scene.header.append("")
-        for index, figure in enumerate(self.figures):
-            if not isinstance(figure, Prop):
-                self.names[figure] = f"{self._names.claim(figure.name, 'Actor')}Actor"
-                self._scene.define(self.names[figure], f"(&sceneActors[{index}])")
-            own = self._actor(figure, schemas) if isinstance(figure, Actor) else self._still(figure)
+        for index, drawable in enumerate(self.drawables):
+            if not isinstance(drawable, Prop):
+                self.names[drawable] = f"{self._names.claim(drawable.name, 'Actor')}Actor"
+                self._scene.define(self.names[drawable], f"(&sceneActors[{index}])")
+            own = (
+                self._actor(drawable, schemas)
+                if isinstance(drawable, Actor)
+                else self._still(drawable)
+            )
             values = fields(
-                x=self._number(figure.x),
-                y=self._number(figure.y),
+                x=self._number(drawable.x),
+                y=self._number(drawable.y),
                 **own,
-                hidden=not figure.visible or figure.opacity <= 0,
-                anchor=f"BS_{figure.anchor.upper()}" if any(figure.halves) else 0,
-                order=ranks[self._order(figure)],
-                by_depth=bool(self._stage.world.ground.map) and figure not in self._overlays,
-                effects=_effects(figure, figure in masks),
+                hidden=not drawable.visible or drawable.opacity <= 0,
+                anchor=f"BS_{drawable.anchor.upper()}" if any(drawable.halves) else 0,
+                order=ranks[self._order(drawable)],
+                by_depth=bool(self._stage.world.view.map) and drawable not in self._overlays,
+                effects=_effects(drawable, drawable in masks),
             )
             rows.append(values)
         if rows:
             self._scene.private("const BsActor first_actors[]", table(rows))
 
-    def _order(self, figure: Drawable) -> tuple[float, bool]:
-        return figure.order, figure in self._overlays
+    def _order(self, drawable: Drawable) -> tuple[float, bool]:
+        return drawable.order, drawable in self._overlays
 
-    def _still(self, figure: Drawable) -> dict[str, object]:
-        assert figure.picture
-        depth = int(figure.baseline() - Drawable.baseline(figure))
-        return {"pictures": self._tables[figure.picture], "depth": depth}
+    def _still(self, drawable: Drawable) -> dict[str, object]:
+        assert drawable.picture
+        depth = int(drawable.baseline() - Drawable.baseline(drawable))
+        return {"pictures": self._tables[drawable.picture], "depth": depth}
 
     def _actor(self, actor: Actor, schemas: Schemas) -> dict[str, object]:
         look, flip = Look.of(actor), FLIPS.index(actor.flip)
@@ -201,7 +205,7 @@ class Cast:
         return fields(tile=home.tile, columns=braces(columns), pinned=home.pinned)
 
 
-def _effects(figure: Drawable, mask: bool) -> str | None:
-    bits = reg.ATTR0_WINDOW if mask else reg.ATTR0_BLEND if figure.opacity < 1 else 0
-    bits |= reg.ATTR0_MOSAIC if figure.mosaic else 0
+def _effects(drawable: Drawable, mask: bool) -> str | None:
+    bits = reg.ATTR0_WINDOW if mask else reg.ATTR0_BLEND if drawable.opacity < 1 else 0
+    bits |= reg.ATTR0_MOSAIC if drawable.mosaic else 0
     return f"0x{bits:04X}" if bits else None

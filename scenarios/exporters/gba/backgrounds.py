@@ -91,13 +91,16 @@ class Backgrounds:
     def _record(self) -> _Recorder:
         """The registers as they are when all that can come to show does."""
         world, backgrounds = self._stage.world, self._stage.backgrounds
-        bus, figures = _Recorder(self._stage.backend.machine), list[Drawable](world.actors.declared)
+        bus, drawables = (
+            _Recorder(self._stage.backend.machine),
+            list[Drawable](world.actors.declared),
+        )
         for layer in world.layers.values():
             layer.visible = True
         backgrounds.present(bus, False)
         windows, self.masks = effects.set_windows(bus, world, backgrounds.numbers)
         self.dispcnt |= windows
-        effects.set_blending(bus, world, backgrounds.numbers, figures)
+        effects.set_blending(bus, world, backgrounds.numbers, drawables)
         effects.set_backdrop(bus, world)
         for name, values in world.source.scenario.gba.lines.items():
             if register := self._stage.backend.register(name):
@@ -128,7 +131,7 @@ class Backgrounds:
             self._text(stem, background.control)
         if layer and not isinstance(background, TextBackground):
             more |= self._turn(stem, layer)
-        x, y = map(number, layer.offset(world.ground.scroll) if layer else world.ground.camera)
+        x, y = map(number, layer.offset(world.view.scroll) if layer else world.view.camera)
         across, down = map(number, layer.speed if layer else (0, 0))
         bg = background.number
         return fields(bg=bg, hidden=hidden, x=x, y=y, speed_x=across, speed_y=down, **more)

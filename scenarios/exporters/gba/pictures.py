@@ -22,7 +22,7 @@ PALETTE_ENDINGS = ("Pal", "PalLen", "PalBank")
 
 
 class Look(NamedTuple):
-    """All that decides which hardware sprites an image becomes for a figure."""
+    """All that decides which hardware sprites an image becomes for a drawable."""
 
     depth: int | None = None
     palette: str | None = None
@@ -31,20 +31,20 @@ class Look(NamedTuple):
     on_feet: bool = False
 
     @classmethod
-    def of(cls, figure: Drawable) -> "Look":
-        turned = bool(figure.angle % 360) or figure.zoom != UNSCALED
-        on_feet = turned and figure.halves == ANCHORS["feet"]
-        palette = getattr(figure, "palette", None)
+    def of(cls, drawable: Drawable) -> "Look":
+        turned = bool(drawable.angle % 360) or drawable.zoom != UNSCALED
+        on_feet = turned and drawable.halves == ANCHORS["feet"]
+        palette = getattr(drawable, "palette", None)
         palette = palette if isinstance(palette, str) else None
-        return cls(figure.depth, palette, figure.angle * turned, figure.zoom, on_feet)
+        return cls(drawable.depth, palette, drawable.angle * turned, drawable.zoom, on_feet)
 
-    def figures(self, image: Image | None) -> list[Drawable]:
+    def drawables(self, image: Image | None) -> list[Drawable]:
         """One with this look for each flip."""
-        figures = [Drawable("", image) for _ in FLIPS]
-        for mirror, figure in enumerate(figures):
-            figure.mirror, figure.angle, figure.zoom = mirror, self.angle, self.zoom
-            figure.anchor = "feet" if self.on_feet else "top-left"
-        return figures
+        drawables = [Drawable("", image) for _ in FLIPS]
+        for mirror, drawable in enumerate(drawables):
+            drawable.mirror, drawable.angle, drawable.zoom = mirror, self.angle, self.zoom
+            drawable.anchor = "feet" if self.on_feet else "top-left"
+        return drawables
 
 
 def write_palette(unit: Unit, stem: str, ram: bytes, bank: int | None) -> None:
@@ -154,7 +154,7 @@ class Pictures:
 
     def _pieces(self, image: Image, pieces: list[Piece], look: Look) -> Iterable[str]:
         one_d = self._stage.sprites.vram.one_d
-        for flips in zip(*(boxes(it, pieces) for it in look.figures(image)), strict=True):
+        for flips in zip(*(boxes(it, pieces) for it in look.drawables(image)), strict=True):
             piece, _, _, flags, _ = flips[0]
             # As on the stage, pieces that differ only in their palette bank are loaded apart.
             key = f"{self._tiles[piece]} {piece.attr2} {look.depth}"
@@ -168,7 +168,7 @@ class Pictures:
     def matrices(self, look: Look) -> list[Matrix]:
         """A turned or scaled look's matrix for each flip."""
         pieces = list(self._tiles)[:1]  # any one will do
-        found = [box[-1] for figure in look.figures(None) for box in boxes(figure, pieces)]
+        found = [box[-1] for drawable in look.drawables(None) for box in boxes(drawable, pieces)]
         return [matrix for matrix in found if matrix]
 
     def write_palettes(self) -> None:

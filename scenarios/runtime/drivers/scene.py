@@ -31,7 +31,7 @@ class SceneDriver(Driver):
         try:
             world.advance()
             timeline.fire_events()
-            world.ground.track()
+            world.view.track()
             self.scene.present()
             for label in world.texts.values():
                 if label.visible:

@@ -103,7 +103,7 @@ class Action:
             "window": lambda name: look_up("window", name, world.windows),
             "text": lambda name: look_up("text", name, world.texts),
             "script": lambda name: look_up("script", name, self._means.scripts),
-            "map": lambda name: look_up("map", name, world.ground.maps),
+            "map": lambda name: look_up("map", name, world.view.maps),
             "spawn": world.actors.template,
             "play": lambda name: name in world.animations or world.animations.find(name),
             "image": self._check_image,
@@ -143,7 +143,7 @@ class Action:
             self._world.catalogue.image(which)
 
     def _check_walk(self, goal: Any) -> None:
-        self._world.ground.require()
+        self._world.view.require()
         if isinstance(goal, str) and goal != POINTER:
             fix = did_you_mean(goal, [POINTER])
             raise InputError(f'"{goal}" is neither a cell nor "{POINTER}"', fix=fix)
@@ -170,7 +170,7 @@ class Action:
             if not any(collected):
                 return
         if table.map is not None:
-            world.ground.show(table.map)
+            world.view.show(table.map)
         for kind, name in self._named.items():
             if kind == "actor":
                 for actor in self._spawn(cue) if table.spawn else self._select(name, cue):
@@ -180,7 +180,7 @@ class Action:
                 self._set(things[name], self._values[kind])
         self._set(world.screen, self._screen)
         if table.camera is not None:
-            self._set(world.ground, {"camera": table.camera})
+            self._set(world.view, {"camera": table.camera})
         if table.prompt is not None and table.text is not None:
             owner, _, variable = table.prompt.rpartition(".")
             store = world.variables(owner)
@@ -213,7 +213,7 @@ class Action:
         return self._world.actors.tagged(tag)
 
     def _pointer(self, cue: Cue) -> Point:
-        return self._world.ground.to_world(cue.click or self._world.keys.pointer)
+        return self._world.view.to_world(cue.click or self._world.keys.pointer)
 
     def _spawn(self, cue: Cue) -> list[Actor]:
         table, source = self._table, self._named["actor"]
@@ -237,7 +237,7 @@ class Action:
         if table.move is not None:
             actor.move(*table.move)
         if table.walk is not None:
-            pointed = self._world.ground.cell_at(self._pointer(cue))
+            pointed = self._world.view.cell_at(self._pointer(cue))
             actor.walk_to(pointed if isinstance(table.walk, str) else table.walk)
         if table.aim == POINTER:
             actor.aim(self._pointer(cue))

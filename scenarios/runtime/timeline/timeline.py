@@ -55,9 +55,9 @@ class Timeline:
         return Trigger(world, table.who, meeting, lambda a, b: action(Cue(a, b)), table.once)
 
     def _expect_place(self, where: object) -> None:
-        ground, scenario = self._world.ground, self._world.source.scenario
-        ground.require()
-        things = [thing for tilemap in ground.maps.values() for thing in tilemap.objects]
+        view, scenario = self._world.view, self._world.source.scenario
+        view.require()
+        things = [thing for tilemap in view.maps.values() for thing in tilemap.objects]
         known = [word for thing in things for word in (thing.name, thing.type) if word]
         if isinstance(where, str) and not (where in known or scenario.script_files):
             raise InputError(f'the map has no object "{where}"', fix=did_you_mean(where, known))

@@ -32,8 +32,8 @@ def strip(session: Session, view: View, picture: Box, well: Box) -> None:
     mouse = imgui.get_mouse_pos()
     if imgui.is_item_hovered() and canvas.inside(box, (mouse.x, mouse.y)):
         line = int((mouse.y - top) // view.down)
-        figures = f"{load[line]:,} of {limit[line]:,} {take.budget.unit}"
-        widgets.tooltip(f"{take.budget.title}\nLine {line}: {figures}")
+        values = f"{load[line]:,} of {limit[line]:,} {take.budget.unit}"
+        widgets.tooltip(f"{take.budget.title}\nLine {line}: {values}")
         if imgui.is_mouse_down(0):
             session.seek_beam(line)
 
@@ -49,7 +49,7 @@ def sections(take: Take, line: int) -> list[Section]:
         for name, at in lines.items()
     ]
     peaks = [
-        Row((name, f"{it.figure:,g} of {it.limit:,g} {it.unit}"), tone="" if it.figure else "idle")
+        Row((name, f"{it.value:,g} of {it.limit:,g} {it.unit}"), tone="" if it.value else "idle")
         for name, it in budget.peaks.items()
     ]
     profiles = [

@@ -29,21 +29,21 @@ class MapBrush:
 
     def use(self, tool: str, held: HeldMap, run: Runner, view: View, point: Point | None) -> None:
         """Draw the grid over the picture, and act on the cell at a point of the screen."""
-        ground, inspector = run.world.ground, run.inspector()
+        map_view, inspector = run.world.view, run.inspector()
 
         def corners(cell: Cell) -> list[Point]:
             on_monitor = (inspector.on_monitor((*it, 0, 0)) for it in cell_outline(run, cell))
             return [view.point(*corner[:2]) for corner in on_monitor]
 
         for each in cells_in_view(run):
-            shut = tool == "Block" and not ground.enterable(each)
+            shut = tool == "Block" and not map_view.enterable(each)
             _draw_blocked(corners(each)) if shut else canvas.polygon(corners(each), GRID)
         last, self._point = self._point, point
-        cell = ground.cell_at(ground.to_world(point)) if point else None
-        if point is None or cell is None or not ground.require().contains(cell):
+        cell = map_view.cell_at(map_view.to_world(point)) if point else None
+        if point is None or cell is None or not map_view.require().contains(cell):
             return
         canvas.polygon(corners(cell), theme.ACCENT, theme.ACCENT_SOFT)
-        if tool == "Block" and not ground.enterable(cell) and cell not in held.table.blocked:
+        if tool == "Block" and not map_view.enterable(cell) and cell not in held.table.blocked:
             widgets.tooltip("This cell is empty, or its tile is solid")
         if imgui.is_mouse_clicked(0) or imgui.is_mouse_clicked(1):
             last, self._blocking = point, cell not in held.table.blocked
@@ -87,7 +87,7 @@ class MapBrush:
 
     def _without_map(self) -> None:
         shop, take = self._shop, self._shop.scene.take
-        if take and take.run.scene and take.run.world.ground.map:
+        if take and take.run.scene and take.run.world.view.map:
             widgets.heading("This map is not in the scenario")
             widgets.hint("Edit it in Tiled, or in its script. Each save shows here at once.")
             return

@@ -97,5 +97,5 @@ class CpcBudget(Budget):
     def _name(self, drawn: Drawn) -> str:
         table = self._scene and self._scene.sprite_table
         if table and drawn.sprite is not None and drawn.sprite < len(table.stamps):
-            return table.stamps[drawn.sprite].figure.name
+            return table.stamps[drawn.sprite].drawable.name
         return f"sprite {drawn.sprite}"

@@ -75,7 +75,7 @@ class BeamRace:
             own &= (columns >= across.start) & (columns < across.stop)
             if own.any():
                 end = int(times[own].max())
-                self._judge(stamp.figure.name, lines[own], pictures[own], fix, end, None)
+                self._judge(stamp.drawable.name, lines[own], pictures[own], fix, end, None)
 
     def _judge(
         self,

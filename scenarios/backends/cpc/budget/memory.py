@@ -39,7 +39,7 @@ def weigh_project(budget: Budget, scene: CpcScene) -> None:
         fix = f"Use fewer animations, of up to {layout.SEQUENCE_FRAMES} images each."
         budget.report(Finding("sequences", name, sequences, layout.SEQUENCES, cause, fix))
     stamps = *scene.painter._stamps, *(scene.sprite_table.stamps if scene.sprite_table else ())
-    shown = {stamp.figure for stamp in stamps}
+    shown = {stamp.drawable for stamp in stamps}
     actors = [actor for actor in world.actors.live if actor in shown]
     if budget.exceeds("sprite-table", len(actors), layout.SPRITES):
         name = actors[min(layout.SPRITES, len(actors) - 1)].name
