@@ -15,17 +15,17 @@ from tests.paths import ROOT
 STUDIO = """
 from scenarios.cli import main
 from scenarios.studio.ui.app import App
-from scenarios.studio.workshop import ANIMATE, IMPORT, SCENE
+from scenarios.studio.state import ANIMATE, IMPORT, SCENE
 
 turn, tabs = App.turn, [SCENE, ANIMATE, IMPORT]
 
 def visit_a_tab(app):
-    app.shop.room = tabs.pop()
+    app.state.tab = tabs.pop()
     for _ in range(3):
         turn(app)
         app.redraw()
-    assert not app.shop.faults, app.shop.faults
-    print(app.shop.room)
+    assert not app.state.faults, app.state.faults
+    print(app.state.tab)
     app.closed = not tabs
 
 App.turn = visit_a_tab

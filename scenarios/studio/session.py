@@ -20,7 +20,7 @@ from scenarios.backends.inspection import Inspector, Page
 from scenarios.inputs import Event, InputLog
 from scenarios.runtime.reload import FileWatcher
 from scenarios.runtime.runner import Runner
-from scenarios.studio import programs
+from scenarios.studio import program_page
 from scenarios.window.pacing import Pacer
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ SLICE_SECONDS = 0.04  # of catching up between redraws
 METERED_FRAMES = 4  # catching up is unmetered, but for its last frames
 
 
-class Take:
+class Playback:
     """One run from the start, and what its last finished frame looked like and cost."""
 
     def __init__(self, run: Runner) -> None:
@@ -57,13 +57,13 @@ class Session:
         self._start, self._metered = start, metered
         self._watched = FileWatcher()
         self._input = InputLog()
-        self._next: Take | None = None  # catching up, to replace `take`
+        self._next: Playback | None = None  # catching up, to replace `playback`
         self._probe: Runner | None = None
         self._pacer: Pacer | None = None
         self._stale = True
         self._furthest = 0
         #: The last good scene, with its picture, and why it is not the files' own, if it is not.
-        self.take: Take | None = None
+        self.playback: Playback | None = None
         self.monitor: np.ndarray | None = None
         self.problem = ""
         #: The machine as it is at the beam's place. None while a run is on its way there.
@@ -77,15 +77,15 @@ class Session:
     @property
     def frame(self) -> int:
         """The frame that shows."""
-        return self.take.frame if self.take else -1
+        return self.playback.frame if self.playback else -1
 
     @property
     def length(self) -> int:
-        return max(self.take.run.length() if self.take else 1, self._furthest + 1)
+        return max(self.playback.run.length() if self.playback else 1, self._furthest + 1)
 
     @property
     def busy(self) -> bool:
-        behind = self.take is not None and (self.frame != self.wanted or self.inspector is None)
+        behind = self.playback is not None and (self.frame != self.wanted or self.inspector is None)
         return self._stale or self._next is not None or behind
 
     @property
@@ -96,24 +96,24 @@ class Session:
     @property
     def beam(self) -> tuple[int, int]:
         """The beam's line and cycle."""
-        if self.take is None:
+        if self.playback is None:
             return 0, 0
-        beam, first = self.take.run.backend.timing, self.take.run.inspector().first_line
+        beam, first = self.playback.run.backend.timing, self.playback.run.inspector().first_line
         lines, cycle = divmod(self.offset or 0, beam.line_cycles)
         return (first + lines) % beam.lines, cycle
 
     def pages(self) -> dict[str, Page]:
         """The inspectors. They are as of the beam's place whenever there is an `inspector`."""
-        if self.take is None:
+        if self.playback is None:
             return {}
         inside = self._probe if self.inspector and self.offset is not None else None
-        inspector = self.inspector or self.take.run.inspector()
-        return inspector.pages() | programs.pages(inside or self.take.run)
+        inspector = self.inspector or self.playback.run.inspector()
+        return inspector.pages() | program_page.pages(inside or self.playback.run)
 
     def colour_at(self, x: float, y: float) -> np.ndarray:
         """Of a point in the stage's `monitor_size`, which may have finer pixels across."""
-        assert self.take is not None and self.monitor is not None
-        fine = self.monitor.shape[1] / self.take.run.backend.monitor_size[0]
+        assert self.playback is not None and self.monitor is not None
+        fine = self.monitor.shape[1] / self.playback.run.backend.monitor_size[0]
         return self.monitor[int(y), int(x * fine)]
 
     # Moving in time
@@ -121,7 +121,7 @@ class Session:
     def reload(self) -> None:
         """The scenario has changed: come back to the same place."""
         self._stale = True
-        if self.take and self.take.error and self.wanted == self.frame:
+        if self.playback and self.playback.error and self.wanted == self.frame:
             self.wanted += 1  # the frame that failed
 
     def seek(self, frame: int) -> None:
@@ -129,14 +129,14 @@ class Session:
         self.wanted, self.playing = max(0, frame), False
 
     def seek_beam(self, line: int, cycle: int = 0) -> None:
-        if self.take:
-            beam, first = self.take.run.backend.timing, self.take.run.inspector().first_line
+        if self.playback:
+            beam, first = self.playback.run.backend.timing, self.playback.run.inspector().first_line
             self._place((line - first) % beam.lines * beam.line_cycles + cycle)
 
     def step_cycles(self, cycles: int) -> None:
         """Move the beam on or back, into the next or the last frame if need be."""
-        if self.take:
-            whole = self.take.ended - self.take.began
+        if self.playback:
+            whole = self.playback.ended - self.playback.began
             frames, offset = divmod((self.offset or whole) + cycles - 1, whole)
             if self.wanted + frames >= 0:
                 self.wanted += frames
@@ -147,8 +147,8 @@ class Session:
         self.wanted = 0
 
     def step_lines(self, lines: int) -> None:
-        if self.take:
-            self.step_cycles(lines * self.take.run.backend.timing.line_cycles)
+        if self.playback:
+            self.step_cycles(lines * self.playback.run.backend.timing.line_cycles)
 
     def finish_frame(self) -> None:
         self._place(0)
@@ -161,14 +161,14 @@ class Session:
         self.seek(self.wanted) if self.playing else self.play()
 
     def _place(self, offset: int) -> None:
-        inside = self.take and 0 < offset < self.take.ended - self.take.began
+        inside = self.playback and 0 < offset < self.playback.ended - self.playback.began
         self.offset, self.playing, self.inspector = offset if inside else None, False, None
 
     def give(self, event: Event) -> None:
         """Input for the next frame. Given in the past, it replaces what came after."""
-        if self.take is None or self.take.run.replaying:
+        if self.playback is None or self.playback.run.replaying:
             return
-        run = self.take.run
+        run = self.playback.run
         later = [frame for frame in self._input.frames if frame > run.frame]
         for frame in later:
             del self._input.frames[frame], run.log.frames[frame]
@@ -197,23 +197,23 @@ class Session:
         """Follow the files and the clock, for about so long at most."""
         if self._watched.changed():
             self.reload()
-        if self.playing and self.take and not self.busy:
-            self._keep_time(self.take)
+        if self.playing and self.playback and not self.busy:
+            self._keep_time(self.playback)
         deadline = time.perf_counter() + seconds
         with self._tracking():
             while self.busy:
                 self._work()
                 if time.perf_counter() > deadline:
                     break
-        if self.take and self.monitor is None:
-            self.monitor = self.take.run.backend.monitor()
+        if self.playback and self.monitor is None:
+            self.monitor = self.playback.run.backend.monitor()
 
-    def _keep_time(self, take: Take) -> None:
+    def _keep_time(self, playback: Playback) -> None:
         now = time.perf_counter()
-        self._pacer = self._pacer or Pacer(float(take.run.backend.timing.frame_seconds), now)
+        self._pacer = self._pacer or Pacer(float(playback.run.backend.timing.frame_seconds), now)
         self.wanted += self._pacer.due(now)
         # Whoever is playing a game is not sent back to its start.
-        if self.looping and not self.has_input and self.wanted >= take.run.length():
+        if self.looping and not self.has_input and self.wanted >= playback.run.length():
             self.wanted = 0
 
     @contextlib.contextmanager
@@ -227,15 +227,15 @@ class Session:
 
     def _work(self) -> None:
         """The next small piece: a load, or a frame."""
-        ahead = self._next or self.take
+        ahead = self._next or self.playback
         try:
             if self._stale or ahead is None or ahead.frame > self.wanted:
                 self._stale, self._next = False, None
-                self._next = Take(self._fresh())
+                self._next = Playback(self._fresh())
             elif ahead.frame < self.wanted:
                 self._step(ahead)
             elif self._next:
-                self.take, self._next, self._probe, self.problem = self._next, None, None, ""
+                self.playback, self._next, self._probe, self.problem = self._next, None, None, ""
                 self.monitor = self.inspector = None
             else:
                 self._look_inside(ahead)
@@ -249,26 +249,26 @@ class Session:
         run.log.frames |= self._input.frames
         return run
 
-    def _step(self, take: Take) -> None:
-        if take.error:
-            raise take.error
-        if take is self.take:
+    def _step(self, playback: Playback) -> None:
+        if playback.error:
+            raise playback.error
+        if playback is self.playback:
             self.monitor = self.inspector = None
         try:
-            take.step(self._metered and self.wanted - take.frame <= METERED_FRAMES)
+            playback.step(self._metered and self.wanted - playback.frame <= METERED_FRAMES)
         except Exception as error:
-            take.error = error
+            playback.error = error
             raise
-        self._furthest = max(self._furthest, take.frame)
+        self._furthest = max(self._furthest, playback.frame)
 
-    def _look_inside(self, take: Take) -> None:
+    def _look_inside(self, playback: Playback) -> None:
         if self.offset is None:
-            self.inspector = take.run.inspector()
+            self.inspector = playback.run.inspector()
             return
-        cycle = min(take.began + self.offset, take.ended - 1)
+        cycle = min(playback.began + self.offset, playback.ended - 1)
         if self._probe is None or self._probe.machine.cycle > cycle:
             self._probe = self._fresh()
-        elif self._probe.frame < take.frame:
+        elif self._probe.frame < playback.frame:
             self._probe.step()
         else:
             self._probe.advance(cycle)
@@ -276,10 +276,10 @@ class Session:
 
     def _give_up(self, error: Exception) -> None:
         """Keep the last good scene. With none, a run that failed part way is worth seeing."""
-        if self.take is None and self._next and self._next.error:
-            self.take = self._next
+        if self.playback is None and self._next and self._next.error:
+            self.playback = self._next
         self.problem, self._next, self._probe = str(error), None, None
-        if self.take:
-            self.playing &= self.take.error is None and self.wanted >= self.frame
+        if self.playback:
+            self.playing &= self.playback.error is None and self.wanted >= self.frame
             self.wanted, self.offset = self.frame, None
-            self.inspector = self.take.run.inspector()
+            self.inspector = self.playback.run.inspector()

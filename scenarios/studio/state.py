@@ -15,12 +15,12 @@ from scenarios.runtime.loading import start
 from scenarios.runtime.reload import FileWatcher
 from scenarios.runtime.run import Run
 from scenarios.runtime.runner import Runner
-from scenarios.studio.animating import Animator
-from scenarios.studio.arranging import add_actor
+from scenarios.studio.animation_preview import preview
+from scenarios.studio.animator import Animator
 from scenarios.studio.art import Art
-from scenarios.studio.importing import Import
-from scenarios.studio.opening import BLANK, Opened
-from scenarios.studio.previewing import preview
+from scenarios.studio.files import BLANK, Opened
+from scenarios.studio.picture_import import Import
+from scenarios.studio.scene_edits import add_actor
 from scenarios.studio.session import Session
 
 SCENE, ANIMATE, IMPORT = "Scene", "Animate", "Import"
@@ -46,7 +46,7 @@ def from_here(path: Path) -> Path:
 
 
 class StudioState:
-    """Call `update` between redraws. Only the `room` that shows does any work."""
+    """Call `update` between redraws. Only the `tab` that shows does any work."""
 
     def __init__(self, opened: Opened) -> None:
         self.document = document = opened.document
@@ -56,7 +56,7 @@ class StudioState:
         self.preview = Session(self._preview)
         self.importing: Import | None = None
         self.message, self._said_of = Message("", False, 0), ""
-        self.room = IMPORT if document.text.strip() in ("", BLANK.strip()) else SCENE
+        self.tab = IMPORT if document.text.strip() in ("", BLANK.strip()) else SCENE
         self.preview_machine = self.machine
         self._watched = FileWatcher()
         self._watched.add({document.path})
@@ -74,18 +74,18 @@ class StudioState:
         try:
             return self.document.source.scenario.machine
         except InputError:
-            return self.scene.take.run.source.scenario.machine if self.scene.take else "gba"
+            return self.scene.playback.run.source.scenario.machine if self.scene.playback else "gba"
 
     @property
     def moving(self) -> bool:
         """Whether what shows is changing by itself."""
-        if self.room == ANIMATE and self.animator.animation:
+        if self.tab == ANIMATE and self.animator.animation:
             return self.preview.playing or self.preview.busy
-        return self.room == SCENE and (self.scene.playing or self.scene.busy)
+        return self.tab == SCENE and (self.scene.playing or self.scene.busy)
 
     @property
     def previewed_phase(self) -> int | None:
-        actor = self.preview.take.run.world.actors["actor"] if self.preview.take else None
+        actor = self.preview.playback.run.world.actors["actor"] if self.preview.playback else None
         return actor.step - 1 if actor and actor.playing == self.animator.name else None
 
     def update(self) -> None:
@@ -106,11 +106,11 @@ class StudioState:
         if self._previewed != self.animator.name:
             self._previewed = self.animator.name
             self.preview.rewind()
-        if self.room == SCENE:
+        if self.tab == SCENE:
             self.scene.update()
-        elif self.room == ANIMATE and self.animator.animation:
+        elif self.tab == ANIMATE and self.animator.animation:
             self.preview.update()
-        elif self.room == IMPORT and self.importing:
+        elif self.tab == IMPORT and self.importing:
             self.importing.update()
 
     def _choose_animation(self) -> None:
@@ -154,7 +154,7 @@ class StudioState:
     # The menus
 
     def bring_in(self, path: Path) -> None:
-        self.importing, self.room = Import.of(self.document, path), IMPORT
+        self.importing, self.tab = Import.of(self.document, path), IMPORT
 
     def accept_import(self) -> None:
         """Add the picture, and go where it can be used."""
@@ -162,7 +162,7 @@ class StudioState:
             return
         new, name = self.importing.existing is None, self.importing.accept()
         if new and self.importing.settings.kind == "layers":
-            self.room = SCENE
+            self.tab = SCENE
         elif new:
             self._start_animating(name)
         self.say(f'{"Added" if new else "Changed"} "{name}".')
@@ -177,7 +177,7 @@ class StudioState:
                 add_actor(self.document, self.art.images[sheet][0], self.animator.name)
         else:
             self.animator.begin(sheet if self.art.animations else "walk")
-        self.room, self.animator.sheet = ANIMATE, sheet
+        self.tab, self.animator.sheet = ANIMATE, sheet
 
     def set_machine(self, machine: str) -> None:
         self.document.edit("Change machine", {("machine",): machine})

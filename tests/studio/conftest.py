@@ -1,6 +1,6 @@
 import pytest
 
-from tests.studio.making import WALK, figure, save, sheet, workshop
+from tests.studio.helpers import WALK, figure, open_studio, save, sheet
 
 
 @pytest.fixture
@@ -19,7 +19,7 @@ def studio(folder):
     def studio(text=WALK, **files):
         for name, content in {"scene_toml": text, **files}.items():
             save(folder / name.replace("_", "."), content)
-        return workshop("scene.toml")
+        return open_studio("scene.toml")
 
     return studio
 

@@ -11,7 +11,7 @@ import numpy as np
 from imgui_bundle import imgui
 
 from scenarios.backends.inspection import Box
-from scenarios.studio.opening import open_file
+from scenarios.studio.files import open_file
 from scenarios.studio.state import StudioState
 from scenarios.studio.ui import widgets
 from scenarios.studio.ui.app import App
@@ -53,9 +53,9 @@ class Robot:
         self.wait(lambda: not imgui.get_current_context().input_events_queue.size(), "events")
         for _ in range(2):
             self.app.turn()
-            shop = self.app.shop
-            session = shop.preview if shop.room == "Animate" else shop.scene
-            self.wait(lambda: not (shop.moving and session.busy and not session.playing))  # noqa: B023
+            state = self.app.state
+            session = state.preview if state.tab == "Animate" else state.scene
+            self.wait(lambda: not (state.moving and session.busy and not session.playing))  # noqa: B023
             self.app.redraw()
 
     def place(self, name: str) -> Box:
@@ -72,8 +72,8 @@ class Robot:
     def on_picture(self, x: float, y: float) -> Point:
         """The middle of one of the monitor's pixels, in the window."""
         left, top, width, _ = self.place("picture")
-        assert self.app.shop.scene.take is not None
-        scale = width / self.app.shop.scene.take.run.backend.monitor_size[0]
+        assert self.app.state.scene.playback is not None
+        scale = width / self.app.state.scene.playback.run.backend.monitor_size[0]
         return left + (x + 0.5) * scale, top + (y + 0.5) * scale
 
     def point(self, target: str | Point) -> None:

@@ -12,7 +12,7 @@ from beamcore.errors import InputError
 from scenarios.examples import FOLDER, bundled
 from scenarios.studio.document import Document
 from scenarios.studio.toml_text import put, rename
-from tests.studio.making import WALK, changed_lines, save, settle, workshop
+from tests.studio.helpers import WALK, changed_lines, open_studio, save, settle
 
 AT = ("actors", "hero", "at")
 FORMS = {
@@ -167,18 +167,18 @@ def test_an_edit_that_breaks_the_format_is_refused_whole(studio):
 
 
 def test_a_full_disk_leaves_the_file_and_the_edits(studio, folder, monkeypatch):
-    shop = studio()
-    shop.document.edit("Move", {AT: [1, 1]})
+    state = studio()
+    state.document.edit("Move", {AT: [1, 1]})
 
     def fail(path, data):
         path.write_text("half")
         raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr(Path, "write_bytes", fail)
-    with shop.guarded():
-        shop.save()
-    assert shop.message.bad and "scene.toml: cannot write it: No space" in shop.message.text
-    assert shop.document.dirty and (folder / "scene.toml").read_text() == WALK
+    with state.guarded():
+        state.save()
+    assert state.message.bad and "scene.toml: cannot write it: No space" in state.message.text
+    assert state.document.dirty and (folder / "scene.toml").read_text() == WALK
     assert sorted(path.name for path in folder.iterdir()) == ["hero.png", "scene.toml"]
 
 
@@ -217,16 +217,16 @@ def test_keeping_both_makes_a_copy(clash, folder):
 
 
 def test_a_deleted_file_can_be_saved_again(studio, folder):
-    shop = studio()
+    state = studio()
     (folder / "scene.toml").unlink()
-    settle(shop).save()
+    settle(state).save()
     assert (folder / "scene.toml").read_text() == WALK
 
 
 def test_unsaved_work_is_rescued_beside_the_file(studio, folder):
-    shop = studio()
-    assert shop.rescue() is None
-    shop.document.edit("Move", {AT: [1, 1]})
-    assert shop.rescue() == folder / "scene-unsaved.toml"
-    assert workshop("scene-unsaved.toml").document.get(*AT) == [1, 1]
+    state = studio()
+    assert state.rescue() is None
+    state.document.edit("Move", {AT: [1, 1]})
+    assert state.rescue() == folder / "scene-unsaved.toml"
+    assert open_studio("scene-unsaved.toml").document.get(*AT) == [1, 1]
     assert (folder / "scene.toml").read_text() == WALK

@@ -6,7 +6,7 @@ import numpy as np
 
 import scenarios
 from tests.paths import ROOT
-from tests.studio.making import WALK, save
+from tests.studio.helpers import WALK, save
 
 
 def walk(name, display):

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from scenarios.studio.ui import widgets
-from tests.studio.making import WALK, save
+from tests.studio.helpers import WALK, save
 from tests.studio.robot import Robot
 
 PREVIEWED_FRAMES = (0, 8, 16, 24, 32, 40, 48)
@@ -15,7 +15,7 @@ PREVIEWED_FRAMES = (0, 8, 16, 24, 32, 40, 48)
 def newcomer():
     """From a sheet to a saved walk. What the preview put on the display is kept in shown.npz."""
     robot = Robot("new.toml")
-    shop = robot.app.shop
+    state = robot.app.state
     robot.click("Choose a picture...")
     robot.click("file hero.png")
     robot.click("Add to the scenario")
@@ -25,50 +25,50 @@ def newcomer():
     robot.click("phase 2")
     scale = robot.place("phase in hand")[2] / 32
     robot.drag("phase in hand", 4 * scale, -2 * scale)
-    assert shop.animator.phases[2][1:3] == (4, -2)
+    assert state.animator.phases[2][1:3] == (4, -2)
     robot.key("ctrl+z")
-    assert [phase[1:3] for phase in shop.animator.phases] == [(0, 0)] * 6
+    assert [phase[1:3] for phase in state.animator.phases] == [(0, 0)] * 6
     robot.key("ctrl+y", "ctrl+s", "F5")
     shown = {}
     for machine in "gba", "cpc":
         robot.click(f"preview {machine}")
         robot.rest()
         for frame in PREVIEWED_FRAMES:
-            shop.preview.seek(frame)
+            state.preview.seek(frame)
             left, top, width, height = map(int, robot.place("preview"))
             x, y = map(int, robot.place("preview monitor")[:2])
             shown[f"{machine} {frame}"] = robot.screenshot()[top:, left:][:height:2, :width:2]
             shown[f"{machine} {frame} corner"] = (left - x) // 2, (top - y) // 2
     np.savez("shown.npz", **shown)
     robot.key("ctrl+q")
-    assert robot.app.closed and not shop.faults
+    assert robot.app.closed and not state.faults
 
 
 def careless():
     """A panel fails, the file changes on disk, and the window is closed: the edit outlives all."""
     robot = Robot("scene.toml")
-    app, shop = robot.app, robot.app.shop
-    robot.wait(lambda: shop.scene.take)
+    app, state = robot.app, robot.app.state
+    robot.wait(lambda: state.scene.playback)
     robot.key("F2", "F5")
     robot.drag(robot.on_picture(55, 25), 30, 15)
-    assert shop.document.get("actors", "hero", "at") == [50, 17]
-    assert len(shop.document.undoable) == 1
+    assert state.document.get("actors", "hero", "at") == [50, 17]
+    assert len(state.document.undoable) == 1
 
     robot.click(robot.on_picture(65, 30))
-    assert app.scene_room.monitor.origin[:2] == ((65, 30), "hero")
+    assert app.scene_tab.monitor.origin[:2] == ((65, 30), "hero")
     for machine in "gba", "cpc":
         robot.click(f"machine {machine}")
-        for app.scene_room.inspectors.page in "Budget", *shop.scene.inspector.pages():
+        for app.scene_tab.inspectors.page in "Budget", *state.scene.inspector.pages():
             robot.settle()
-            assert app.scene_room.inspectors.sections
-    assert not shop.faults
+            assert app.scene_tab.inspectors.sections
+    assert not state.faults
 
-    app.scene_room.inspectors.sections = [None]
+    app.scene_tab.inspectors.sections = [None]
     robot.settle()
-    assert "Your edits are safe" in shop.message.text and "Play" in widgets.places
+    assert "Your edits are safe" in state.message.text and "Play" in widgets.places
 
     save(Path("scene.toml"), WALK.replace("40", "99"))
-    robot.wait(lambda: shop.document.conflict)
+    robot.wait(lambda: state.document.conflict)
     robot.click("Keep mine")
     robot.key("ctrl+q", "Escape")
     assert not app.closed

@@ -19,7 +19,7 @@ FOLDER = Path(__file__).resolve().parents[2] / "docs" / "images"
 
 def shoot(robot: Robot, name: str) -> None:
     robot.rest()
-    assert not robot.app.shop.faults
+    assert not robot.app.state.faults
     Image.fromarray(robot.screenshot()).save(FOLDER / f"studio-{name}.png", optimize=True)
 
 
@@ -28,12 +28,12 @@ def from_a_picture_to_c(robot: Robot) -> None:
     robot.click("Add to the scenario")
     robot.click("Add all")
     robot.click("Play")
-    robot.app.shop.document.edit("Set backdrop", {("backdrop",): "#508858"})
+    robot.app.state.document.edit("Set backdrop", {("backdrop",): "#508858"})
     robot.key("Down", "Down", "Down")
     robot.click("Same for all")
     robot.click("phase 2")
     robot.drag("phase in hand", robot.place("phase in hand")[2] / 8, 0)
-    robot.app.shop.preview.seek(18)
+    robot.app.state.preview.seek(18)
     shoot(robot, "animate")
     robot.key("ctrl+s", "ctrl+e")
     shoot(robot, "export")
@@ -42,7 +42,7 @@ def from_a_picture_to_c(robot: Robot) -> None:
 
 def inside(robot: Robot, example: str, frame: int, pixel: tuple[int, int], page: str) -> None:
     robot.app.open(Path(example))
-    robot.wait(lambda: robot.app.shop.scene.take)
+    robot.wait(lambda: robot.app.state.scene.playback)
     robot.key("F2")
     robot.enter("frame", frame)
     robot.click(robot.on_picture(*pixel))

@@ -14,13 +14,13 @@ from scenarios.world.actors import Actor
 ROW_HEIGHT, SETTINGS_HEIGHT = 40, 132
 
 
-def page(shop: StudioState, run: Runner, chosen: str) -> str:
+def page(state: StudioState, run: Runner, chosen: str) -> str:
     """Gives the actor that is chosen now."""
     live = run.world.actors.live if run.scene else []
-    editable = not shop.art.problem and chosen in shop.document.source.scenario.actors
+    editable = not state.art.problem and chosen in state.document.source.scenario.actors
     widgets.heading(f"{len(live):,} on the scene")
     widgets.to_right(92)
-    backdrop(shop)
+    backdrop(state)
     with widgets.area("cast", 0, -SETTINGS_HEIGHT if editable else 0):
         if not live:
             widgets.hint(
@@ -31,8 +31,8 @@ def page(shop: StudioState, run: Runner, chosen: str) -> str:
         while clipper.step():
             for actor in live[clipper.display_start : clipper.display_end]:
                 chosen = actor.name if _row(actor, actor.name == chosen) else chosen
-    if editable and chosen in shop.document.source.scenario.actors:
-        _settings(shop, chosen)
+    if editable and chosen in state.document.source.scenario.actors:
+        _settings(state, chosen)
     return chosen
 
 
@@ -53,8 +53,8 @@ def _row(actor: Actor, chosen: bool) -> bool:
     return imgui.is_item_clicked()
 
 
-def _settings(shop: StudioState, name: str) -> None:
-    document = shop.document
+def _settings(state: StudioState, name: str) -> None:
+    document = state.document
     table = document.source.scenario.actors[name]
     imgui.separator()
     widgets.heading(name, "as the scene starts")
@@ -70,7 +70,7 @@ def _settings(shop: StudioState, name: str) -> None:
         document.edit(f"Move {name}", {("actors", name, key): after}, "place")
     widgets.label("Plays")
     names: dict[str | None, str] = {None: "Nothing"} if table.play is None else {}
-    names |= {each: each for each in shop.art.animations}
+    names |= {each: each for each in state.art.animations}
     if (play := widgets.drop_down("plays", table.play, names, "Its first animation")) != table.play:
         document.edit(f"Change {name}", {("actors", name, "play"): play})
     if widgets.button("Remove actor", "Take it out of the scenario", icon=Icon.TRASH):

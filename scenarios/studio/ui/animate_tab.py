@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 
 from imgui_bundle import imgui
 
-from scenarios.studio.arranging import add_actor
+from scenarios.studio.scene_edits import add_actor
 from scenarios.studio.state import IMPORT, StudioState
 from scenarios.studio.ui import preview, sheet_picker, theme, widgets
 from scenarios.studio.ui.onion import Onion
@@ -21,15 +21,15 @@ Guard = Callable[[], AbstractContextManager[None]]
 
 
 class AnimateTab:
-    def __init__(self, shop: StudioState, guarded: Guard) -> None:
-        self._shop, self._animator, self._guarded = shop, shop.animator, guarded
-        self._onion = Onion(shop.animator, shop.art)
+    def __init__(self, state: StudioState, guarded: Guard) -> None:
+        self._state, self._animator, self._guarded = state, state.animator, guarded
+        self._onion = Onion(state.animator, state.art)
 
     def draw(self) -> None:
-        shop, guarded = self._shop, self._guarded
-        if shop.art.problem:
-            widgets.problem(shop.brief(shop.art.problem))
-        if not shop.art.images:
+        state, guarded = self._state, self._guarded
+        if state.art.problem:
+            widgets.problem(state.brief(state.art.problem))
+        if not state.art.images:
             self._empty()
             return
         with widgets.area("upper", 0, -STRIP_HEIGHT - 6):
@@ -45,20 +45,20 @@ class AnimateTab:
             with widgets.area("right"):
                 height = min(preview.HEIGHT, imgui.get_content_region_avail().y - 150)
                 with widgets.panel("preview", 0, height), guarded():
-                    preview.draw(shop)
+                    preview.draw(state)
                 with widgets.panel("sheet"), guarded():
                     self._sheet()
         with widgets.panel("phases"), guarded():
-            phase_strip(shop)
+            phase_strip(state)
 
     def _empty(self) -> None:
         with widgets.panel("empty"):
             widgets.heading("An animation is made of a sheet's images, and there is no sheet yet.")
             if widgets.button("Import one", "Go to Import (Ctrl+1)", icon=Icon.IMAGE, lit=True):
-                self._shop.room = IMPORT
+                self._state.tab = IMPORT
 
     def _list(self) -> None:
-        animator, animations = self._animator, self._shop.art.animations
+        animator, animations = self._animator, self._state.art.animations
         widgets.heading("Animations")
         widgets.to_right(64)
         if widgets.button("New", "Start another animation", icon=Icon.PLUS, width=64):
@@ -96,11 +96,11 @@ class AnimateTab:
 
     @property
     def _written(self) -> bool:
-        return not self._shop.art.problem and self._animator.written
+        return not self._state.art.problem and self._animator.written
 
     def _playing(self, animation: Animation) -> None:
         animator = self._animator
-        others = {it: f"Chain to {it}" for it in self._shop.art.animations if it != animation.name}
+        others = {it: f"Chain to {it}" for it in self._state.art.animations if it != animation.name}
         widgets.label("Ending", 56)
         tip = "What follows the last phase. On the CPC, removing makes it a death sequence."
         if (
@@ -119,19 +119,19 @@ class AnimateTab:
             animator.change("flip", flip)
 
     def _uses(self, animation: Animation) -> None:
-        shop = self._shop
+        state = self._state
         imgui.dummy((0, 2))
         tip = "Put another actor on the scene, which plays this animation"
         if widgets.button("Add an actor with it", tip, icon=Icon.PLUS, width=-1):
-            name = add_actor(shop.document, animation.steps[0].image, animation.name)
-            shop.say(f'The actor "{name}" now plays it in the scene.')
+            name = add_actor(state.document, animation.steps[0].image, animation.name)
+            state.say(f'The actor "{name}" now plays it in the scene.')
         tip = "Take it out of the scenario. One from an Aseprite tag goes back to the tag's own."
         if widgets.button("Delete animation", tip, icon=Icon.TRASH, width=-1, active=self._written):
             self._animator.remove()
             self._animator.name = ""
 
     def _sheet(self) -> None:
-        animator, sheets = self._animator, self._shop.art.images
+        animator, sheets = self._animator, self._state.art.images
         widgets.heading("Sheet")
         imgui.same_line()
         imgui.set_next_item_width(130)
@@ -144,5 +144,5 @@ class AnimateTab:
         if widgets.button("Add all", "Add every image, in order", width=70):
             animator.insert(images)
         used = [phase.image for phase in animator.phases]
-        if image := sheet_picker.pick("image", images, used, self._shop.art.pixel_width):
+        if image := sheet_picker.pick("image", images, used, self._state.art.pixel_width):
             animator.insert([image])

@@ -13,7 +13,7 @@ import click
 from imgui_bundle import imgui
 
 from beamcore.errors import InputError
-from scenarios.studio.opening import is_picture, open_file
+from scenarios.studio.files import is_picture, open_file
 from scenarios.studio.state import ANIMATE, IMPORT, SCENE, StudioState
 from scenarios.studio.ui import canvas, theme, widgets
 from scenarios.studio.ui.animate_tab import AnimateTab
@@ -34,7 +34,7 @@ _MODIFIERS = ("CTRL", "COMMAND", "SHIFT", "ALT")
 class App:
     """Call `turn` until `closed`."""
 
-    def __init__(self, shop: StudioState) -> None:
+    def __init__(self, state: StudioState) -> None:
         self.window = _open_window()
         self.window.set_minimum_size(*SMALLEST)
         self.window.push_handlers(self)
@@ -49,34 +49,34 @@ class App:
         self._renderer = backend.create_renderer(self.window)
         self.closed = False
         self._drawn_at = self._stirred_at = time.perf_counter()
-        self._show(shop)
+        self._show(state)
 
-    def _show(self, shop: StudioState) -> None:
-        self.shop = shop
-        self._keyboard = Keyboard(shop.scene.give)
-        self.dialogs = Dialogs(shop)
-        self._bars = Bars(shop, self.dialogs, self.open, self.on_close)
-        self.scene_room = SceneTab(shop, self._keyboard, self.guarded)
-        self._rooms: dict[str, Callable[[], None]] = {
-            SCENE: self.scene_room.draw,
-            ANIMATE: AnimateTab(shop, self.guarded).draw,
-            IMPORT: ImportTab(shop, self.dialogs).draw,
+    def _show(self, state: StudioState) -> None:
+        self.state = state
+        self._keyboard = Keyboard(state.scene.give)
+        self.dialogs = Dialogs(state)
+        self._bars = Bars(state, self.dialogs, self.open, self.on_close)
+        self.scene_tab = SceneTab(state, self._keyboard, self.guarded)
+        self._tabs: dict[str, Callable[[], None]] = {
+            SCENE: self.scene_tab.draw,
+            ANIMATE: AnimateTab(state, self.guarded).draw,
+            IMPORT: ImportTab(state, self.dialogs).draw,
         }
 
     def open(self, path: Path) -> None:
         """Import a picture, or leave this scenario for another file."""
         if is_picture(path):
-            self.shop.bring_in(path)
+            self.state.bring_in(path)
         else:
             self.dialogs.before_leaving(lambda: self._show(StudioState(open_file(str(path)))))
 
     def turn(self) -> None:
         """Take the events, do a slice of the work, and redraw if anything may have changed."""
         self.window.dispatch_events()
-        began, shop = time.perf_counter(), self.shop
-        with shop.guarded():
-            shop.update()
-        if shop.moving or imgui.get_current_context().input_events_queue.size():
+        began, state = time.perf_counter(), self.state
+        with state.guarded():
+            state.update()
+        if state.moving or imgui.get_current_context().input_events_queue.size():
             self._stirred_at = began
         idle = began > self._stirred_at + IDLE_AFTER_SECONDS
         if not idle or began > self._drawn_at + IDLE_REDRAW_SECONDS:
@@ -94,7 +94,7 @@ class App:
         self._lay_out()
         imgui.render()
         canvas.sweep()
-        document = self.shop.document
+        document = self.state.document
         caption = widgets.encodable(f"{'*' * document.dirty}{document.path.name} - Beamstep studio")
         if caption != self.window.caption:
             self.window.set_caption(caption)
@@ -124,10 +124,10 @@ class App:
             imgui.internal.close_popups_except_modals()
         with self.guarded():
             self._bars.draw()
-        with widgets.area("room", 0, -STATUS_HEIGHT), self.guarded():
-            self._rooms[self.shop.room]()
+        with widgets.area("tab", 0, -STATUS_HEIGHT), self.guarded():
+            self._tabs[self.state.tab]()
         with self.guarded():
-            status_bar(self.shop, self.scene_room.tool)
+            status_bar(self.state, self.scene_tab.tool)
         with self.guarded():
             self.dialogs.draw()
         imgui.end()
@@ -135,28 +135,28 @@ class App:
     @contextlib.contextmanager
     def guarded(self) -> Iterator[None]:
         """A panel that fails is closed where it stopped, and the others are still drawn."""
-        state = imgui.internal.ErrorRecoveryState()
-        imgui.internal.error_recovery_store_state(state)
-        with self.shop.guarded():
+        recovery = imgui.internal.ErrorRecoveryState()
+        imgui.internal.error_recovery_store_state(recovery)
+        with self.state.guarded():
             yield
-        imgui.internal.error_recovery_try_to_recover_state(state)
+        imgui.internal.error_recovery_try_to_recover_state(recovery)
 
     def _keys_are_the_scenes(self) -> bool:
-        return self.shop.room == SCENE and self.shop.scene.playing and not widgets.keys_taken()
+        return self.state.tab == SCENE and self.state.scene.playing and not widgets.keys_taken()
 
     # pyglet's events, after Dear ImGui has had them
 
     def on_key_press(self, symbol: int, modifiers: int) -> bool:
         from pyglet.window import key
 
-        name, take = key.symbol_string(symbol), self.shop.scene.take
+        name, playback = key.symbol_string(symbol), self.state.scene.playback
         shortcut = modifiers & key.MOD_ACCEL or name.endswith(_MODIFIERS)
         if (
-            take
+            playback
             and self._keys_are_the_scenes()
-            and not (shortcut and self.scene_room.tool != "Control")
+            and not (shortcut and self.scene_tab.tool != "Control")
         ):
-            self._keyboard.press(name, take.run.backend.key_map)
+            self._keyboard.press(name, playback.run.backend.key_map)
         return True  # or else escape would close the window
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
@@ -173,7 +173,7 @@ class App:
         imgui.get_io().clear_input_keys()
 
     def on_file_drop(self, x: int, y: int, paths: list[str]) -> None:
-        with self.shop.guarded():
+        with self.state.guarded():
             self.open(Path(paths[0]))
 
     def on_close(self) -> bool:
@@ -195,9 +195,9 @@ def _open_window() -> Any:
 
 
 def main(file: str) -> None:
-    shop = StudioState(open_file(file))
+    state = StudioState(open_file(file))
     try:
-        app = App(shop)
+        app = App(state)
     except NoDisplayError as error:
         fix = "Run it on a desktop. `beamstep run --headless` and `beamstep check` need none."
         raise InputError(f"{error}, and the studio needs a window", fix=fix) from None
@@ -209,6 +209,6 @@ def main(file: str) -> None:
         while not app.closed:
             app.turn()
     finally:
-        if not app.closed and (path := app.shop.rescue()):
+        if not app.closed and (path := app.state.rescue()):
             click.echo(f"Your unsaved work is in {path}", err=True)
         app.window.close()

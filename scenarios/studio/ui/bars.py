@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from imgui_bundle import imgui
 
-from scenarios.studio.opening import can_open, is_picture
+from scenarios.studio.files import can_open, is_picture
 from scenarios.studio.state import ANIMATE, IMPORT, SCENE, StudioState
 from scenarios.studio.ui import theme, widgets
 from scenarios.studio.ui.dialogs import Dialogs
@@ -17,7 +17,7 @@ STATUS_HEIGHT = 22
 MESSAGE_SECONDS = 8
 MACHINES = {"gba": "GBA", "cpc": "CPC"}
 
-_ROOMS = {
+_TABS = {
     IMPORT: (Icon.IMAGE, "Bring in a picture, and see what each machine makes of it (Ctrl+1)"),
     ANIMATE: (Icon.FILM, "Build animations from a sheet's images (Ctrl+2)"),
     SCENE: (Icon.SCREEN, "Play the scene, arrange it, and look inside the machine (Ctrl+3)"),
@@ -46,12 +46,12 @@ class Command(NamedTuple):
 class Bars:
     def __init__(
         self,
-        shop: StudioState,
+        state: StudioState,
         dialogs: Dialogs,
         open_file: Callable[[Path], None],
         close: Callable[[], object],
     ) -> None:
-        self._shop, self._dialogs, self._open, self._close = shop, dialogs, open_file, close
+        self._state, self._dialogs, self._open, self._close = state, dialogs, open_file, close
 
     def draw(self) -> None:
         menus = self._menus()
@@ -63,32 +63,35 @@ class Bars:
                 del menus["Edit"]
             chosen += [it for menu in menus.values() for it in menu if it.possible and _struck(it)]
         for command in chosen:
-            with self._shop.guarded():
+            with self._state.guarded():
                 command.do()
 
     def _menus(self) -> dict[str, list[Command]]:
-        shop, dialogs, document, scene = (
-            self._shop,
+        state, dialogs, document, scene = (
+            self._state,
             self._dialogs,
-            self._shop.document,
-            self._shop.scene,
+            self._state.document,
+            self._state.scene,
         )
         undo, redo = (
             f" {it[-1].name.lower()}" if it else "" for it in (document.undoable, document.redoable)
         )
-        timed = shop.preview if shop.room == ANIMATE else scene
-        running, inside = shop.room != IMPORT and timed.take, shop.room == SCENE and scene.take
+        timed = state.preview if state.tab == ANIMATE else scene
+        running, inside = (
+            state.tab != IMPORT and timed.playback,
+            state.tab == SCENE and scene.playback,
+        )
         return {
             "File": [
                 Command("Open...", "Ctrl+O", lambda: dialogs.pick("Open", can_open, self._open)),
                 Command(
                     "Import a picture...",
                     "Ctrl+I",
-                    lambda: dialogs.pick("Import a picture", is_picture, shop.bring_in),
+                    lambda: dialogs.pick("Import a picture", is_picture, state.bring_in),
                 ),
-                Command("Save", "Ctrl+S", shop.save),
-                Command("Save a copy", "Ctrl+Shift+S", lambda: shop.save(as_copy=True)),
-                Command("Export", "Ctrl+E", lambda: dialogs.exported(shop.export())),
+                Command("Save", "Ctrl+S", state.save),
+                Command("Save a copy", "Ctrl+Shift+S", lambda: state.save(as_copy=True)),
+                Command("Export", "Ctrl+E", lambda: dialogs.exported(state.export())),
                 Command("Quit", "Ctrl+Q", self._close),
             ],
             "Edit": [
@@ -96,8 +99,8 @@ class Bars:
                 Command(f"Redo{redo}", "Ctrl+Y", document.redo, redo, True),
             ],
             "View": [
-                Command(room, f"Ctrl+{number}", self._going_to(room))
-                for number, room in enumerate(_ROOMS, 1)
+                Command(tab, f"Ctrl+{number}", self._going_to(tab))
+                for number, tab in enumerate(_TABS, 1)
             ],
             "Run": [
                 Command("Pause" if timed.playing else "Play", "F2", timed.toggle, running),
@@ -122,8 +125,8 @@ class Bars:
             ],
         }
 
-    def _going_to(self, room: str) -> Callable[[], None]:
-        return lambda: setattr(self._shop, "room", room)
+    def _going_to(self, tab: str) -> Callable[[], None]:
+        return lambda: setattr(self._state, "tab", tab)
 
     def _menu_bar(self, menus: dict[str, list[Command]]) -> list[Command]:
         chosen = []
@@ -142,27 +145,27 @@ class Bars:
         return chosen
 
     def _title(self) -> None:
-        document = self._shop.document
-        state = "edited" if document.dirty else "saved" if document.exists else "not saved yet"
-        state = "example: saving makes a copy" if document.bundled else state
-        words = widgets.encodable(f"{document.path.name}  \u00b7  {state}")
+        document = self._state.document
+        status = "edited" if document.dirty else "saved" if document.exists else "not saved yet"
+        status = "example: saving makes a copy" if document.bundled else status
+        words = widgets.encodable(f"{document.path.name}  \u00b7  {status}")
         imgui.set_cursor_pos_x((imgui.get_window_width() - imgui.calc_text_size(words).x) // 2)
         widgets.text(words, theme.ACCENT if document.dirty else theme.MUTED)
         widgets.note("title", str(document.path))
 
     def _toolbar(self, menus: dict[str, list[Command]]) -> list[Command]:
-        shop = self._shop
-        tips = {room: tip for room, (_, tip) in _ROOMS.items()}
-        words = {room: f"{icon}  {room}" for room, (icon, _) in _ROOMS.items()}
+        state = self._state
+        tips = {tab: tip for tab, (_, tip) in _TABS.items()}
+        words = {tab: f"{icon}  {tab}" for tab, (icon, _) in _TABS.items()}
         with widgets.font("bold"):
-            shop.room = widgets.choose("room", shop.room, tips, words=words, width=340)
+            state.tab = widgets.choose("tab", state.tab, tips, words=words, width=340)
         widgets.to_right(464)
         widgets.label("Machine", 0)
         tips = {"gba": "Run the scene on a Game Boy Advance", "cpc": "Run it on an Amstrad CPC"}
-        machine = widgets.choose("machine", shop.machine, tips, words=MACHINES, width=110)
-        chosen = [Command("", "", lambda: shop.set_machine(machine))] * (machine != shop.machine)
+        machine = widgets.choose("machine", state.machine, tips, words=MACHINES, width=110)
+        chosen = [Command("", "", lambda: state.set_machine(machine))] * (machine != state.machine)
         (undo, redo), save, export = menus["Edit"], menus["File"][2], menus["File"][4]
-        what = "C sources" if shop.machine == "gba" else "8BP sources and a BASIC listing"
+        what = "C sources" if state.machine == "gba" else "8BP sources and a BASIC listing"
         for gap, name, command, icon, width, tip in (
             (20, "Undo", undo, Icon.UNDO, 32, undo.name),
             (2, "Redo", redo, Icon.REDO, 32, redo.name),
@@ -184,10 +187,10 @@ def _struck(command: Command) -> bool:
     return imgui.get_io().key_mods == modifiers and imgui.is_key_pressed(key, command.repeats)
 
 
-def status_bar(shop: StudioState, tool: str) -> None:
-    words, bad, at = shop.message
+def status_bar(state: StudioState, tool: str) -> None:
+    words, bad, at = state.message
     if words and time.monotonic() < at + MESSAGE_SECONDS * (1 + bad):
         widgets.text(words.replace("\n", " "), theme.BAD if bad else theme.GOOD)
         widgets.note("message", words)
     else:
-        widgets.text(_ADVICE[tool if shop.room == SCENE else shop.room], theme.MUTED)
+        widgets.text(_ADVICE[tool if state.tab == SCENE else state.tab], theme.MUTED)

@@ -4,7 +4,7 @@ import numpy as np
 from imgui_bundle import imgui
 
 from scenarios.backends.inspection import Box, Row, Section, Table
-from scenarios.studio.session import Session, Take
+from scenarios.studio.session import Playback, Session
 from scenarios.studio.ui import canvas, theme, widgets
 from scenarios.studio.ui.canvas import View
 
@@ -15,10 +15,14 @@ PROFILE_ROWS = 8
 
 
 def strip(session: Session, view: View, picture: Box, well: Box) -> None:
-    take = session.take
-    if take is None or take.reading is None or take.budget is None:
+    playback = session.playback
+    if playback is None or playback.reading is None or playback.budget is None:
         return
-    load, limit, first = take.reading.load, take.reading.limit, take.run.inspector().corner[1]
+    load, limit, first = (
+        playback.reading.load,
+        playback.reading.limit,
+        playback.run.inspector().corner[1],
+    )
     left, top = picture[0] + picture[2] + 8, view.point(0, first)[1]
     widgets.places["budget"] = box = left, top, BARS, len(load) * view.down
     canvas.fill(box, theme.PANEL)
@@ -32,14 +36,14 @@ def strip(session: Session, view: View, picture: Box, well: Box) -> None:
     mouse = imgui.get_mouse_pos()
     if imgui.is_item_hovered() and canvas.inside(box, (mouse.x, mouse.y)):
         line = int((mouse.y - top) // view.down)
-        values = f"{load[line]:,} of {limit[line]:,} {take.budget.unit}"
-        widgets.tooltip(f"{take.budget.title}\nLine {line}: {values}")
+        values = f"{load[line]:,} of {limit[line]:,} {playback.budget.unit}"
+        widgets.tooltip(f"{playback.budget.title}\nLine {line}: {values}")
         if imgui.is_mouse_down(0):
             session.seek_beam(line)
 
 
-def sections(take: Take, line: int) -> list[Section]:
-    budget, reading = take.budget, take.reading
+def sections(playback: Playback, line: int) -> list[Section]:
+    budget, reading = playback.budget, playback.reading
     if budget is None or reading is None:
         return ["No frame has been measured yet."]
     lines = {"Fullest": int(np.argmax(reading.load / reading.limit))}
@@ -63,5 +67,5 @@ def sections(take: Take, line: int) -> list[Section]:
         Table(budget.title, ("", "Line", ""), rows),
         Table("The most in the frames measured", ("", ""), peaks),
         *profiles,
-        *take.run.notices,
+        *playback.run.notices,
     ]

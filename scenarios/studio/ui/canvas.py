@@ -57,9 +57,9 @@ def size_of(pixels: np.ndarray) -> tuple[int, int]:
     return pixels.shape[1], pixels.shape[0]
 
 
-def fit(room: Point, size: Point, most: float = 16) -> float:
+def fit(space: Point, size: Point, most: float = 16) -> float:
     """The largest whole scale that fits, or else the fraction that does."""
-    scale = max(1e-3, min(most, room[0] / size[0], room[1] / size[1]))
+    scale = max(1e-3, min(most, space[0] / size[0], space[1] / size[1]))
     return math.floor(scale) or scale
 
 

@@ -17,16 +17,16 @@ LISTED_FILES = 14
 class Dialogs:
     """One shows at a time."""
 
-    def __init__(self, shop: StudioState) -> None:
-        self._shop = shop
+    def __init__(self, state: StudioState) -> None:
+        self._state = state
         self._body: Callable[[], None] | None = None
         self._error = ""
-        self._folder = Path.cwd() if shop.document.bundled else shop.document.path.parent
+        self._folder = Path.cwd() if state.document.bundled else state.document.path.parent
         self._typed = ""
         self._entries: list[Path] | None = None
 
     def draw(self) -> None:
-        body = self._conflict if self._shop.document.conflict else self._body
+        body = self._conflict if self._state.document.conflict else self._body
         if body and not imgui.is_popup_open("dialog"):
             imgui.open_popup("dialog")
         imgui.set_next_window_pos(imgui.get_main_viewport().get_center(), 0, (0.5, 0.5))
@@ -48,10 +48,10 @@ class Dialogs:
         """The dialog closes, unless the block fails: then it stays, and says why."""
         body = self._body
         self._begin(None)
-        with self._shop.guarded():
+        with self._state.guarded():
             yield
             return
-        self._body, self._error = body, self._shop.message.text
+        self._body, self._error = body, self._state.message.text
 
     def _cancel(self, name: str = "Cancel") -> None:
         if widgets.button(name, "Escape", width=90) or imgui.is_key_pressed(imgui.Key.escape):
@@ -61,10 +61,10 @@ class Dialogs:
         """Call `leave` once no unsaved work would be lost unasked."""
 
         def body() -> None:
-            _question(f"Save {self._shop.document.path.name}?", "It has edits that are not saved.")
+            _question(f"Save {self._state.document.path.name}?", "It has edits that are not saved.")
             if widgets.button("Save it", "Save, and go on", width=110, lit=True):
                 with self._answering():
-                    self._shop.save()
+                    self._state.save()
                     leave()
             imgui.same_line()
             if widgets.button("Discard my edits", "Go on without saving"):
@@ -73,14 +73,18 @@ class Dialogs:
             widgets.to_right(90)
             self._cancel()
 
-        self._begin(body) if self._shop.document.dirty else leave()
+        self._begin(body) if self._state.document.dirty else leave()
 
     def _conflict(self) -> None:
-        shop, document = self._shop, self._shop.document
+        state, document = self._state, self._state.document
         title = f"{document.path.name} was changed by another program"
         _question(title, "You have edits here that are not saved.")
         for name, tip, answer in (
-            ("Keep both", "Save your version as a copy beside it", lambda: shop.save(as_copy=True)),
+            (
+                "Keep both",
+                "Save your version as a copy beside it",
+                lambda: state.save(as_copy=True),
+            ),
             ("Load theirs", "Undo brings your version back", document.take_theirs),
             ("Keep mine", "Your next save replaces their changes", document.keep_mine),
         ):

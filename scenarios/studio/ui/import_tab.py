@@ -4,14 +4,14 @@ from pathlib import Path
 
 from imgui_bundle import imgui
 
-from scenarios.studio.cutting import divisors
-from scenarios.studio.importing import Import, pictures_of
-from scenarios.studio.opening import is_picture
+from scenarios.studio.files import is_picture
+from scenarios.studio.grid_detection import divisors
+from scenarios.studio.picture_import import Import, pictures_of
 from scenarios.studio.state import StudioState
 from scenarios.studio.toml_text import Key
 from scenarios.studio.ui import theme, widgets
+from scenarios.studio.ui.comparison import Looks
 from scenarios.studio.ui.dialogs import Dialogs
-from scenarios.studio.ui.looks import Looks
 from scenarios.studio.ui.theme import Icon
 
 SIDE_WIDTH = 290
@@ -31,14 +31,14 @@ _STEPS = (
 
 
 class ImportTab:
-    def __init__(self, shop: StudioState, dialogs: Dialogs) -> None:
-        self._shop, self._dialogs = shop, dialogs
+    def __init__(self, state: StudioState, dialogs: Dialogs) -> None:
+        self._state, self._dialogs = state, dialogs
         self._picking: Import | None = None  # whose transparent colour is being chosen
         self._looks = Looks()
         self._files: tuple[object, dict[Key, Path]] = None, {}
 
     def draw(self) -> None:
-        job = self._shop.importing
+        job = self._state.importing
         with widgets.panel("settings", SIDE_WIDTH):
             if job:
                 self._settings(job)
@@ -49,12 +49,12 @@ class ImportTab:
             self._looks.draw(job, self._picking is job) if job else self._welcome()
 
     def _choose_file(self) -> None:
-        self._dialogs.pick("Import a picture", is_picture, self._shop.bring_in)
+        self._dialogs.pick("Import a picture", is_picture, self._state.bring_in)
 
     def _welcome(self) -> None:
         with widgets.panel("welcome"):
-            room = imgui.get_content_region_avail()
-            imgui.set_cursor_pos(((room.x - 480) // 2, (room.y - 320) // 2))
+            space = imgui.get_content_region_avail()
+            imgui.set_cursor_pos(((space.x - 480) // 2, (space.y - 320) // 2))
             with widgets.area("steps", 500, 340):
                 with widgets.font("bold", theme.TITLE_SIZE):
                     widgets.text("Drop a picture here")
@@ -72,21 +72,21 @@ class ImportTab:
                     imgui.dummy((0, 2))
 
     def _pictures(self, job: Import | None) -> None:
-        shop, document = self._shop, self._shop.document
+        state, document = self._state, self._state.document
         widgets.heading("In this scenario")
-        if self._files[0] != (state := (document.path, document.text)) and not shop.art.problem:
-            self._files = state, pictures_of(document)
+        if self._files[0] != (version := (document.path, document.text)) and not state.art.problem:
+            self._files = version, pictures_of(document)
         for key, file in self._files[1].items():
             shown = job is not None and job.existing == key
             if widgets.entry(f"art {key[1]}", f"{Icon.IMAGE}  {key[1]}", shown, str(file)):
-                shop.importing = Import(document, file, key)
+                state.importing = Import(document, file, key)
         if not self._files[1]:
             widgets.hint("No pictures yet.")
         if widgets.button("Import a picture...", "Ctrl+I", icon=Icon.PLUS, width=-1):
             self._choose_file()
 
     def _settings(self, job: Import) -> None:
-        it, room = job.settings, imgui.get_content_region_avail().x - widgets.LABEL_WIDTH
+        it, space = job.settings, imgui.get_content_region_avail().x - widgets.LABEL_WIDTH
         widgets.heading(job.path.name, "{}x{}".format(*job.extent))
         with widgets.enabled(job.existing is None):
             widgets.label("Name")
@@ -94,21 +94,21 @@ class ImportTab:
             widgets.note("name", "What the scenario and the exported code call it")
             widgets.label("Use as")
             words = {"sheets": "Sprites", "layers": "Background"}
-            job.change(kind=widgets.choose("use as", it.kind, _KINDS, words=words, width=room))
+            job.change(kind=widgets.choose("use as", it.kind, _KINDS, words=words, width=space))
         if job.cuttable:
             self._grid(job)
-        self._transparency(job, room)
+        self._transparency(job, space)
         widgets.label("Colours")
         tip = "15 colours halve a GBA sprite's VRAM"
         job.change(colours=widgets.drop_down("colours", it.colours, _COLOURS, tip))
         widgets.label("CPC mode")
-        job.change(cpc_mode=widgets.choose("mode", it.cpc_mode, _MODES, width=room))
+        job.change(cpc_mode=widgets.choose("mode", it.cpc_mode, _MODES, width=space))
         widgets.label("")
         job.change(dither=widgets.tick("Dither", it.dither, "Mix colours that a machine lacks"))
         imgui.dummy((0, 2))
         name = "Apply" if job.existing else "Add to the scenario"
         if widgets.button(name, "You can undo it", width=-1, lit=True, active=not job.problem):
-            self._shop.accept_import()
+            self._state.accept_import()
 
     def _grid(self, job: Import) -> None:
         size = list(job.settings.size or job.extent)
@@ -126,7 +126,7 @@ class ImportTab:
         if tuple(size) != (job.settings.size or job.extent):
             job.change(size=tuple(size))
 
-    def _transparency(self, job: Import, room: float) -> None:
+    def _transparency(self, job: Import, space: float) -> None:
         clear = job.settings.transparent
         tips = {
             "auto": "The picture's alpha; without any, magenta, or index 0 around it",
@@ -136,7 +136,7 @@ class ImportTab:
         now = "pick" if self._picking is job or clear not in tips else clear
         words = {"auto": "Auto", "none": "None", "pick": f"{Icon.DROPPER} Pick"}
         widgets.label("Clear colour")
-        chosen = widgets.choose("clear", now, tips, words=words, width=room)
+        chosen = widgets.choose("clear", now, tips, words=words, width=space)
         self._picking = job if chosen == "pick" else None
         if not self._picking:
             job.change(transparent=chosen)

@@ -20,20 +20,22 @@ _TONES = {"idle": theme.FAINT, "current": theme.ACCENT, "": theme.TEXT}
 
 
 class Inspectors:
-    def __init__(self, shop: StudioState, monitor: Monitor) -> None:
-        self._shop, self._monitor = shop, monitor
+    def __init__(self, state: StudioState, monitor: Monitor) -> None:
+        self._state, self._monitor = state, monitor
         self.page = "Actors"
         self.sections: list[Section] = []
         self._read: tuple[Inspector, str] | None = None
         self._read_at = 0.0
 
     def draw(self) -> None:
-        session = self._shop.scene
-        if (take := session.take) is None:
+        session = self._state.scene
+        if (playback := session.playback) is None:
             return
         pages = {
             "Actors": Page("Who is on the scene", list),
-            "Budget": Page("What this frame costs", lambda: budget.sections(take, session.beam[0])),
+            "Budget": Page(
+                "What this frame costs", lambda: budget.sections(playback, session.beam[0])
+            ),
             **session.pages(),
         }
         self._tabs({name: page.tip for name, page in pages.items()})
@@ -43,7 +45,7 @@ class Inspectors:
             self.sections = pages[self.page].sections()
         with widgets.area(self.page):
             if self.page == "Actors":
-                self._monitor.actor = actors.page(self._shop, take.run, self._monitor.actor)
+                self._monitor.actor = actors.page(self._state, playback.run, self._monitor.actor)
                 return
             with widgets.font(size=theme.SMALL_SIZE + 1):
                 for number, section in enumerate(self.sections):
@@ -52,11 +54,11 @@ class Inspectors:
                     imgui.pop_id()
 
     def _tabs(self, tips: dict[str, str]) -> None:
-        names, room = list(tips), imgui.get_content_region_avail().x
+        names, space = list(tips), imgui.get_content_region_avail().x
         self.page = self.page if self.page in tips else names[0]
         for first in range(0, len(names), PAGES_ACROSS):
             row = {name: tips[name] for name in names[first : first + PAGES_ACROSS]}
-            width = (room + 2) * len(row) / PAGES_ACROSS - 2
+            width = (space + 2) * len(row) / PAGES_ACROSS - 2
             self.page = widgets.choose("page", self.page, row, width=width)
             imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() - 4)
         imgui.dummy((0, 2))
@@ -101,10 +103,10 @@ class Inspectors:
             widgets.text(cell, _TONES[row.tone], wrap=number == columns)
         if row.pictures:
             imgui.table_next_column()
-            room = imgui.get_content_region_avail().x
-            across = max(1, int(room // (THUMBNAIL + 2)))
+            space = imgui.get_content_region_avail().x
+            across = max(1, int(space // (THUMBNAIL + 2)))
             left, top = imgui.get_cursor_screen_pos()
-            imgui.dummy((room, -(-len(row.pictures) // across) * (THUMBNAIL + 2) - 2))
+            imgui.dummy((space, -(-len(row.pictures) // across) * (THUMBNAIL + 2) - 2))
             for number, pixels in enumerate(row.pictures):
                 down, along = (n * (THUMBNAIL + 2) for n in divmod(number, across))
                 canvas.thumbnail(pixels, (left + along, top + down, THUMBNAIL, THUMBNAIL))

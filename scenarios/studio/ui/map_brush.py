@@ -4,7 +4,7 @@ from imgui_bundle import imgui
 
 from scenarios.maps.grid import Cell
 from scenarios.runtime.runner import Runner
-from scenarios.studio.arranging import (
+from scenarios.studio.scene_edits import (
     EMPTY,
     HeldMap,
     add_map,
@@ -21,8 +21,8 @@ GRID, BLOCKED = theme.colour("ffffff", 0.2), theme.colour("a01010", 0.5)
 
 
 class MapBrush:
-    def __init__(self, shop: StudioState) -> None:
-        self._shop = shop
+    def __init__(self, state: StudioState) -> None:
+        self._state = state
         self._layer, self._image, self._sheet = "", 0, ""
         self._point: Point | None = None
         self._blocking = True  # what this stroke does
@@ -47,7 +47,7 @@ class MapBrush:
             widgets.tooltip("This cell is empty, or its tile is solid")
         if imgui.is_mouse_clicked(0) or imgui.is_mouse_clicked(1):
             last, self._blocking = point, cell not in held.table.blocked
-            self._shop.scene.seek(self._shop.scene.frame)
+            self._state.scene.seek(self._state.scene.frame)
         if tool == "Paint" and (imgui.is_item_active() or imgui.is_mouse_down(1)):
             image = self._image if imgui.is_item_active() else EMPTY
             stroke = cells_along(run, last or point, point)
@@ -63,14 +63,14 @@ class MapBrush:
             self._without_map()
             return
         table = held.table
-        images = self._shop.art.images.get(table.sheet or "", [])
+        images = self._state.art.images.get(table.sheet or "", [])
         if tool == "Block":
             widgets.heading("Cells that cannot be entered")
             widgets.hint("They have a cross. Click or drag to block cells, and again to open them.")
             widgets.heading("Solid tiles")
             widgets.hint("Or click a tile here, to block every cell that shows it.")
             solid = [image for image in images if image.number in table.solid]
-            if image := sheet_picker.pick("tile", images, solid, self._shop.art.pixel_width):
+            if image := sheet_picker.pick("tile", images, solid, self._state.art.pixel_width):
                 held.set_solid(image.number, image not in solid)
             return
         widgets.heading("Paint cells")
@@ -81,18 +81,18 @@ class MapBrush:
         layers = {name: name for name in table.layers}
         self._layer = widgets.drop_down("layer", self._chosen_layer(held), layers, "To paint on")
         if image := sheet_picker.pick(
-            "tile", images, images[self._image :][:1], self._shop.art.pixel_width
+            "tile", images, images[self._image :][:1], self._state.art.pixel_width
         ):
             self._image = image.number
 
     def _without_map(self) -> None:
-        shop, take = self._shop, self._shop.scene.take
-        if take and take.run.scene and take.run.world.view.map:
+        state, playback = self._state, self._state.scene.playback
+        if playback and playback.run.scene and playback.run.world.view.map:
             widgets.heading("This map is not in the scenario")
             widgets.hint("Edit it in Tiled, or in its script. Each save shows here at once.")
             return
         widgets.heading("There is no map yet")
-        if not (sheets := shop.art.images):
+        if not (sheets := state.art.images):
             widgets.hint("Import a sheet of isometric tiles, and a map can be started from it.")
             return
         widgets.hint("Click a floor tile, to start an isometric map of it.")
@@ -100,7 +100,7 @@ class MapBrush:
         chosen = self._sheet if self._sheet in sheets else list(sheets)[-1]
         self._sheet = widgets.drop_down("tiles", chosen, {it: it for it in sheets}, "Its tiles")
         if image := sheet_picker.pick("tile", sheets[self._sheet]):
-            add_map(shop.document, image)
+            add_map(state.document, image)
 
 
 def _draw_blocked(corners: list[Point]) -> None:

@@ -5,8 +5,8 @@ from imgui_bundle import imgui
 from scenarios.backends.inspection import Box, Inspector, Origin
 from scenarios.inputs import Event
 from scenarios.runtime.runner import Runner
-from scenarios.studio.arranging import Drag, HeldMap, actor_at, screen_box
-from scenarios.studio.importing import hex_colour
+from scenarios.studio.picture_import import hex_colour
+from scenarios.studio.scene_edits import Drag, HeldMap, actor_at, screen_box
 from scenarios.studio.state import StudioState
 from scenarios.studio.ui import budget, canvas, theme, widgets
 from scenarios.studio.ui.canvas import View
@@ -17,8 +17,8 @@ BEAM = theme.colour("ff4d6d")
 
 
 class Monitor:
-    def __init__(self, shop: StudioState, brush: MapBrush) -> None:
-        self._shop, self._session, self._brush = shop, shop.scene, brush
+    def __init__(self, state: StudioState, brush: MapBrush) -> None:
+        self._state, self._session, self._brush = state, state.scene, brush
         #: What made the pixel that was clicked.
         self.origin: Origin | None = None
         self.colour = theme.CLEAR
@@ -31,12 +31,12 @@ class Monitor:
 
     def draw(self, tool: str, held: HeldMap | None) -> None:
         session = self._session
-        corner, room = imgui.get_cursor_pos(), imgui.get_content_region_avail()
+        corner, space = imgui.get_cursor_pos(), imgui.get_content_region_avail()
         imgui.set_next_item_allow_overlap()
-        well = widgets.surface("monitor", room.x, room.y)
+        well = widgets.surface("monitor", space.x, space.y)
         canvas.fill(well, theme.WELL, 4)
-        if session.take and session.monitor is not None:
-            run = session.take.run
+        if session.playback and session.monitor is not None:
+            run = session.playback.run
             size = run.backend.monitor_size
             view = View.fitting((*well[:2], well[2] - budget.WIDTH, well[3]), size)
             widgets.places["picture"] = box = view.box((0, 0, *size))
@@ -51,9 +51,9 @@ class Monitor:
         if session.problem:
             imgui.set_cursor_pos(corner)
             kept = "\nThe last good scene still shows." * bool(
-                session.take and not session.take.error
+                session.playback and not session.playback.error
             )
-            widgets.problem(self._shop.brief(session.problem) + kept)
+            widgets.problem(self._state.brief(session.problem) + kept)
 
     def _use(self, tool: str, held: HeldMap | None, run: Runner, view: View) -> None:
         pointer = view.pointer()
@@ -75,7 +75,7 @@ class Monitor:
         if point and imgui.is_item_activated():
             session.seek(session.frame)
             self.actor = under.name if under else ""
-            self._drag = Drag(self._shop.document, run, under) if under else None
+            self._drag = Drag(self._state.document, run, under) if under else None
         moved = imgui.get_mouse_drag_delta()
         if self._drag and imgui.is_item_active() and imgui.is_mouse_dragging(0):
             dx, dy = (

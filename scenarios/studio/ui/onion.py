@@ -6,7 +6,7 @@ from typing import NamedTuple
 from imgui_bundle import imgui
 
 from scenarios.backends.inspection import Box
-from scenarios.studio.animating import HIGHEST_OFFSET, LOWEST_OFFSET, Animator
+from scenarios.studio.animator import HIGHEST_OFFSET, LOWEST_OFFSET, Animator
 from scenarios.studio.art import Art, pixels_of, silhouette
 from scenarios.studio.jitter import Offset
 from scenarios.studio.ui import canvas, theme, widgets
@@ -51,8 +51,8 @@ class Onion:
             self._corrections = animator.corrections()
             imgui.open_popup("jitter")
         self._proposal()
-        room = imgui.get_content_region_avail()
-        box = widgets.surface("onion", room.x, room.y - FOOT_HEIGHT)
+        space = imgui.get_content_region_avail()
+        box = widgets.surface("onion", space.x, space.y - FOOT_HEIGHT)
         canvas.fill(box, PAPER if phases else theme.WELL)
         if not phases:
             middle = box[0] + box[2] / 2, box[1] + box[3] / 2

@@ -3,7 +3,7 @@
 from imgui_bundle import imgui
 
 from scenarios.format.values import MAX_COORDINATE
-from scenarios.studio.animating import Animator
+from scenarios.studio.animator import Animator
 from scenarios.studio.art import pixels_of
 from scenarios.studio.state import StudioState
 from scenarios.studio.ui import canvas, theme, widgets
@@ -14,21 +14,21 @@ CARD, PICTURE, CARD_HEIGHT, GAP = 76, 68, 104, 6
 _UNITS = {"every": "Count video frames", "ms": "Count milliseconds, the same on both machines"}
 
 
-def phase_strip(shop: StudioState) -> None:
-    animator = shop.animator
+def phase_strip(state: StudioState) -> None:
+    animator = state.animator
     widgets.heading("Phases")
     if not animator.phases:
         widgets.hint("Each phase is an image, a time, and how far it moves the actor.")
         return
     before = animator.index
-    _timing(shop)
+    _timing(state)
     _buttons(animator)
     with widgets.area("cards", flags=imgui.WindowFlags_.horizontal_scrollbar):
-        _cards(shop, follow=animator.index != before)
+        _cards(state, follow=animator.index != before)
 
 
-def _timing(shop: StudioState) -> None:
-    animator, take = shop.animator, shop.preview.take
+def _timing(state: StudioState) -> None:
+    animator, playback = state.animator, state.preview.playback
     phase = animator.phases[animator.index]
     imgui.same_line(0, 24)
     widgets.label("Time", 0, 112)
@@ -37,8 +37,8 @@ def _timing(shop: StudioState) -> None:
         animator.retime(time, gesture="time")
     imgui.same_line()
     unit = widgets.choose("unit", animator.unit, _UNITS, words={"every": "frames"})
-    if unit != animator.unit and take:
-        animator.change_unit(1000 * float(take.run.backend.timing.frame_seconds))
+    if unit != animator.unit and playback:
+        animator.change_unit(1000 * float(playback.run.backend.timing.frame_seconds))
     imgui.same_line()
     if widgets.button("Same time for all", "Give every phase this one's time"):
         animator.retime(phase.time, every_phase=True)
@@ -65,8 +65,8 @@ def _buttons(animator: Animator) -> None:
             animator.index = (index + step) % (last + 1)
 
 
-def _cards(shop: StudioState, follow: bool) -> None:
-    animator, animation = shop.animator, shop.animator.animation
+def _cards(state: StudioState, follow: bool) -> None:
+    animator, animation = state.animator, state.animator.animation
     if animation is None:
         return
     phases, unit = animator.phases, "ms" if animator.unit == "ms" else "fr"
@@ -79,7 +79,7 @@ def _cards(shop: StudioState, follow: bool) -> None:
         animator.reorder(pointed, "reorder")
     if follow:
         imgui.set_scroll_from_pos_x(animator.index * (CARD + GAP) - imgui.get_scroll_x())
-    chosen, showing = animator.index, shop.previewed_phase
+    chosen, showing = animator.index, state.previewed_phase
     for index, phase in enumerate(animator.phases):
         x = left + 1 + index * (CARD + GAP)
         widgets.places[f"phase {index}"] = card = x, top + 1, CARD, CARD_HEIGHT
@@ -87,7 +87,7 @@ def _cards(shop: StudioState, follow: bool) -> None:
         canvas.thumbnail(
             pixels_of(phase.image, animation.mirror),
             (x + 4, top + 5, PICTURE, PICTURE),
-            shop.art.pixel_width,
+            state.art.pixel_width,
         )
         canvas.tag((x + 4, top + 5), str(index + 1), theme.MUTED)
         middle, moves = x + CARD / 2, phase.dx or phase.dy

@@ -3,7 +3,7 @@
 from imgui_bundle import imgui
 
 from scenarios.backends.inspection import Box
-from scenarios.studio.arranging import screen_box
+from scenarios.studio.scene_edits import screen_box
 from scenarios.studio.state import StudioState
 from scenarios.studio.ui import canvas, theme, widgets
 from scenarios.studio.ui.backdrop import backdrop
@@ -16,25 +16,25 @@ WIDTH, HEIGHT, ZOOM = 500, 367, 2
 _TIPS = {"gba": "Drawn by the simulated GBA", "cpc": "Drawn by the simulated CPC, in its pens"}
 
 
-def draw(shop: StudioState) -> None:
-    session, showing = shop.preview, shop.animator.animation is not None
-    widgets.heading("Preview", f"frame {session.frame}" if showing and session.take else "")
+def draw(state: StudioState) -> None:
+    session, showing = state.preview, state.animator.animation is not None
+    widgets.heading("Preview", f"frame {session.frame}" if showing and session.playback else "")
     widgets.to_right(293)
-    backdrop(shop)
+    backdrop(state)
     imgui.same_line(0, 14)
     with widgets.enabled(showing):
         play_button(session, lit=False)
     imgui.same_line()
-    shop.preview_machine = widgets.choose(
-        "preview", shop.preview_machine, _TIPS, words=MACHINES, width=110
+    state.preview_machine = widgets.choose(
+        "preview", state.preview_machine, _TIPS, words=MACHINES, width=110
     )
     if showing and session.problem:
-        widgets.problem(shop.brief(session.problem))
-    room = imgui.get_content_region_avail()
-    box = widgets.surface("preview", room.x, room.y)
+        widgets.problem(state.brief(session.problem))
+    space = imgui.get_content_region_avail()
+    box = widgets.surface("preview", space.x, space.y)
     canvas.fill(box, theme.WELL)
-    if showing and session.take and session.monitor is not None:
-        run = session.take.run
+    if showing and session.playback and session.monitor is not None:
+        run = session.playback.run
         size = run.backend.monitor_size
         actor = run.inspector().on_monitor(screen_box(run, run.world.actors["actor"]))
         left, top = (_pan(box, size[axis], centre(actor)[axis], axis) for axis in (0, 1))

@@ -2,7 +2,7 @@
 
 from imgui_bundle import imgui
 
-from scenarios.studio.arranging import HeldMap
+from scenarios.studio.scene_edits import HeldMap
 from scenarios.studio.state import StudioState
 from scenarios.studio.ui import canvas, theme, transport, widgets
 from scenarios.studio.ui.animate_tab import Guard
@@ -23,15 +23,15 @@ TOOLS = {
 
 
 class SceneTab:
-    def __init__(self, shop: StudioState, keyboard: Keyboard, guarded: Guard) -> None:
-        self._shop, self._keyboard, self._guarded = shop, keyboard, guarded
+    def __init__(self, state: StudioState, keyboard: Keyboard, guarded: Guard) -> None:
+        self._state, self._keyboard, self._guarded = state, keyboard, guarded
         self.tool = "Select"
-        self._brush = MapBrush(shop)
-        self.monitor = Monitor(shop, self._brush)
-        self.inspectors = Inspectors(shop, self.monitor)
+        self._brush = MapBrush(state)
+        self.monitor = Monitor(state, self._brush)
+        self.inspectors = Inspectors(state, self.monitor)
 
     def draw(self) -> None:
-        session, guarded = self._shop.scene, self._guarded
+        session, guarded = self._state.scene, self._guarded
         with widgets.area("stage", -SIDE_WIDTH - theme.GAP):
             with widgets.panel("picture", 0, -transport.HEIGHT - 6), guarded():
                 self._tools()
@@ -50,32 +50,34 @@ class SceneTab:
                 self._pixel()
 
     def _held_map(self) -> HeldMap | None:
-        shop = self._shop
-        usable = shop.scene.take and not shop.art.problem
+        state = self._state
+        usable = state.scene.playback and not state.art.problem
         return (
-            HeldMap.of(shop.document, shop.scene.take.run) if shop.scene.take and usable else None
+            HeldMap.of(state.document, state.scene.playback.run)
+            if state.scene.playback and usable
+            else None
         )
 
     def _tools(self) -> None:
-        session = self._shop.scene
+        session = self._state.scene
         tips = {tool: tip for tool, (_, tip) in TOOLS.items()}
         words = {tool: f"{icon}  {tool}" for tool, (icon, _) in TOOLS.items()}
         tool = widgets.choose("tool", self.tool, tips, words=words, width=350)
         if tool != self.tool:
             self.tool = tool
             session.play() if tool == "Control" else session.seek(session.wanted)
-        if tool == "Control" and self._shop.machine == "cpc":
+        if tool == "Control" and self._state.machine == "cpc":
             imgui.same_line(0, 16)
             tip = "The arrows, space and Ctrl work the joystick"
             self._keyboard.joystick = widgets.tick("Joystick", self._keyboard.joystick, tip)
-        if session.take:
+        if session.playback:
             line, cycle = session.beam
             place = "finished" if session.offset is None else f"beam at line {line}, cycle {cycle}"
-            state = f"Frame {session.frame}" + f", {place}" * (not session.playing)
+            status = f"Frame {session.frame}" + f", {place}" * (not session.playing)
             if abs(session.reached - session.wanted) > LAG_FRAMES:
-                state = f"Running to frame {session.wanted}: at {max(0, session.reached)}"
-            widgets.to_right(imgui.calc_text_size(state).x)
-            widgets.text(state, theme.MUTED)
+                status = f"Running to frame {session.wanted}: at {max(0, session.reached)}"
+            widgets.to_right(imgui.calc_text_size(status).x)
+            widgets.text(status, theme.MUTED)
 
     def _pixel(self) -> None:
         origin = self.monitor.origin

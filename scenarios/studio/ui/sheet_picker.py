@@ -19,12 +19,12 @@ def pick(
         return None
     chosen = None
     with widgets.area(name):
-        room = imgui.get_content_region_avail()
-        width, height = _cell(images, room.x, room.y, wide)
-        across = max(1, int((room.x + GAP - 2 * MARGIN) // (width + GAP)))
+        space = imgui.get_content_region_avail()
+        width, height = _cell(images, space.x, space.y, wide)
+        across = max(1, int((space.x + GAP - 2 * MARGIN) // (width + GAP)))
         rows, top = -(-len(images) // across), imgui.get_scroll_y()
         first = int(top // (height + GAP)) * across
-        for number in range(first, min(len(images), first + across * int(room.y // height + 2))):
+        for number in range(first, min(len(images), first + across * int(space.y // height + 2))):
             row, column = divmod(number, across)
             imgui.set_cursor_pos((MARGIN + column * (width + GAP), MARGIN + row * (height + GAP)))
             box = widgets.surface(f"{name} {number}", width, height)

@@ -23,9 +23,9 @@ def play_button(session: Session, *, lit: bool = True) -> None:
 
 
 def draw(session: Session) -> None:
-    if session.take:
-        _frames(session, session.take.run)
-        _beam(session, session.take.run)
+    if session.playback:
+        _frames(session, session.playback.run)
+        _beam(session, session.playback.run)
 
 
 def _frames(session: Session, run: Runner) -> None:
@@ -88,8 +88,8 @@ class _Dial(NamedTuple):
     def track(self, tip: str) -> Box:
         """A slider. Gives its rail."""
         imgui.same_line()
-        room, height = imgui.get_content_region_avail().x - STEPPER_WIDTH, imgui.get_frame_height()
-        box = widgets.surface(f"{self.name} track", room, height, tip)
+        space, height = imgui.get_content_region_avail().x - STEPPER_WIDTH, imgui.get_frame_height()
+        box = widgets.surface(f"{self.name} track", space, height, tip)
         rail = left, top, width, _ = box[0] + 6, box[1] + height // 2 - 2, box[2] - 12, 4
         if imgui.is_item_active():
             share = max(0, min(1, (imgui.get_mouse_pos().x - left) / width))

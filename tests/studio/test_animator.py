@@ -9,33 +9,33 @@ import scenarios
 from beamcore.errors import InputError
 from scenarios.format.values import MAX_STEPS
 from scenarios.studio import jitter
-from scenarios.studio.previewing import preview
-from tests.studio.making import SHEET, WALK, changed_lines, figure, save, settle, sheet
+from scenarios.studio.animation_preview import preview
+from tests.studio.helpers import SHEET, WALK, changed_lines, figure, save, settle, sheet
 
 SHIFTS = [(0, 0), (3, -2), (-5, 1), (0, 6), (7, 7), (-8, -6)]
 
 
-def table(shop, name="walk"):
-    return shop.document.get("animations", name)
+def table(state, name="walk"):
+    return state.document.get("animations", name)
 
 
 def test_a_first_animation_brings_its_actor(studio):
-    shop = studio(SHEET)
+    state = studio(SHEET)
     for number in 2, 0:
-        shop.animator.insert([shop.art.images["hero"][number]])
-    assert table(shop) == {"sheet": "hero", "images": [2, 0], "every": 8}
-    assert settle(shop).scene.take.run.world.actors["hero"].image == 2
+        state.animator.insert([state.art.images["hero"][number]])
+    assert table(state) == {"sheet": "hero", "images": [2, 0], "every": 8}
+    assert settle(state).scene.playback.run.world.actors["hero"].image == 2
 
 
 def test_moving_a_phase_changes_one_line(studio):
-    shop = studio()
-    shop.animator.index = 2
-    shop.animator.move(5, 0)
-    assert changed_lines(WALK, shop.document.text) == [
+    state = studio()
+    state.animator.index = 2
+    state.animator.move(5, 0)
+    assert changed_lines(WALK, state.document.text) == [
         "- dx = 1  # to the right",
         "+ dx = [1, 1, 5, 1, 1, 1]  # to the right",
     ]
-    assert shop.animator.places[2:4] == [(7, 0), (8, 0)]
+    assert state.animator.places[2:4] == [(7, 0), (8, 0)]
 
 
 def test_later_phases_can_stay_in_place_and_offsets_stay_in_a_byte(studio):
@@ -48,15 +48,15 @@ def test_later_phases_can_stay_in_place_and_offsets_stay_in_a_byte(studio):
 
 
 def test_a_phase_takes_its_offset_and_time_along(studio):
-    shop = studio()
-    animator = shop.animator
+    state = studio()
+    animator = state.animator
     animator.move(9, 0)
     animator.retime(20)
     animator.reorder(2)
     animator.repeat()
     animator.index = 0
     animator.delete()
-    assert table(shop) == {
+    assert table(state) == {
         "sheet": "hero",
         "images": [2, 0, 0, 3, 4, 5],
         "dx": [1, 9, 9, 1, 1, 1],
@@ -65,10 +65,10 @@ def test_a_phase_takes_its_offset_and_time_along(studio):
 
 
 def test_times_convert_and_sheets_mix(studio):
-    shop = studio(WALK + SHEET.replace("sheets.hero", "sheets.other"))
-    shop.animator.change_unit(20)
-    shop.animator.insert([shop.art.images["other"][3]])
-    assert table(shop) == {
+    state = studio(WALK + SHEET.replace("sheets.hero", "sheets.other"))
+    state.animator.change_unit(20)
+    state.animator.insert([state.art.images["other"][3]])
+    assert table(state) == {
         "sheet": "hero",
         "images": [0, "other:3", 1, 2, 3, 4, 5],
         "dx": 1,
@@ -77,17 +77,17 @@ def test_times_convert_and_sheets_mix(studio):
 
 
 def test_a_priority_does_not_change_the_ending(studio):
-    shop = studio()
-    shop.animator.change("priority", 2)
-    assert (shop.animator.animation.priority, shop.animator.animation.end) == (2, "loop")
+    state = studio()
+    state.animator.change("priority", 2)
+    assert (state.animator.animation.priority, state.animator.animation.end) == (2, "loop")
 
 
 def test_the_number_of_phases_has_a_limit(studio):
-    shop = studio()
-    shop.animator.insert(shop.art.images["hero"][:1] * (MAX_STEPS - 6))
+    state = studio()
+    state.animator.insert(state.art.images["hero"][:1] * (MAX_STEPS - 6))
     with pytest.raises(InputError, match="the limit is 255"):
-        shop.animator.repeat()
-    assert len(shop.animator.phases) == MAX_STEPS
+        state.animator.repeat()
+    assert len(state.animator.phases) == MAX_STEPS
 
 
 def test_an_aseprite_tag_gets_a_table_when_it_is_edited(studio):
@@ -96,12 +96,12 @@ def test_an_aseprite_tag_gets_a_table_when_it_is_edited(studio):
     ]
     tag = {"name": "hop", "from": 1, "to": 2, "direction": "forward", "repeat": "1"}
     export = json.dumps({"frames": frames, "meta": {"image": "hero.png", "frameTags": [tag]}})
-    shop = studio('sheets.hero.file = "hero.json"\nactors.a.play = "hop"\n', hero_json=export)
-    shop.animator.select("hero:hop")
-    shop.animator.move(3, 0)
+    state = studio('sheets.hero.file = "hero.json"\nactors.a.play = "hop"\n', hero_json=export)
+    state.animator.select("hero:hop")
+    state.animator.move(3, 0)
     expected = {"sheet": "hero", "images": [1, 2], "ms": [51, 52], "end": "hold", "dx": [3, 0]}
-    assert table(shop, "hero:hop") == expected
-    assert settle(shop).scene.take.run.world.actors["a"].x == 3
+    assert table(state, "hero:hop") == expected
+    assert settle(state).scene.playback.run.world.actors["a"].x == 3
 
 
 def test_a_new_name_is_followed_everywhere(studio):
@@ -119,19 +119,19 @@ play = "walk"
 [on.cpc]
 animations.walk.dx = 2
 """
-    shop = studio(f'title = "walk"\n{text}')
-    shop.animator.rename("stroll")
-    assert shop.document.text == f'title = "walk"\n{text.replace("walk", "stroll")}'
+    state = studio(f'title = "walk"\n{text}')
+    state.animator.rename("stroll")
+    assert state.document.text == f'title = "walk"\n{text.replace("walk", "stroll")}'
     with pytest.raises(InputError, match="cannot be called"):
-        shop.animator.rename("start")
+        state.animator.rename("start")
 
 
 def test_deleting_an_animation_leaves_a_scene_that_runs(studio):
-    shop = studio(f'{WALK}[animations.start]\nsheet = "hero"\nend = "walk"\n')
-    shop.animator.remove()
-    assert not settle(shop).scene.problem and table(shop) is None
-    assert shop.scene.take.run.world.actors["hero"].playing is None
-    assert "# The one actor" in shop.document.text
+    state = studio(f'{WALK}[animations.start]\nsheet = "hero"\nend = "walk"\n')
+    state.animator.remove()
+    assert not settle(state).scene.problem and table(state) is None
+    assert state.scene.playback.run.world.actors["hero"].playing is None
+    assert "# The one actor" in state.document.text
 
 
 def test_the_preview_is_the_machines_own_picture(studio, machine):
@@ -152,11 +152,11 @@ def test_an_actor_off_the_screen_is_previewed_in_the_middle(studio):
 @pytest.mark.parametrize("flip", [False, True])
 def test_the_proposal_is_the_shifts_negated_and_cancels_them(studio, folder, flip):
     save(folder / "hero.png", sheet([figure()] * 6, SHIFTS))
-    shop = studio(WALK.replace("every", f"flip = {str(flip).lower()}\nevery"))
-    corrections = shop.animator.corrections()
+    state = studio(WALK.replace("every", f"flip = {str(flip).lower()}\nevery"))
+    corrections = state.animator.corrections()
     assert corrections == [(dx if flip else -dx, -dy) for dx, dy in SHIFTS]
-    shop.animator.steady(corrections, replace=True)
-    shop.save()
+    state.animator.steady(corrections, replace=True)
+    state.save()
     run, pictures = scenarios.load("scene.toml"), set()
     for _ in range(13):  # more than two laps
         run.step(4)

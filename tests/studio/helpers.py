@@ -8,7 +8,7 @@ import time
 import numpy as np
 from PIL import Image
 
-from scenarios.studio.opening import open_file
+from scenarios.studio.files import open_file
 from scenarios.studio.state import StudioState
 
 COLOURS = np.array([(255, 0, 0, 255), (255, 255, 0, 255), (0, 255, 255, 255)], np.uint8)
@@ -55,21 +55,21 @@ def save(path, content):
     os.utime(path, (before + 2,) * 2)
 
 
-def settle(shop, until=lambda: True):
+def settle(state, until=lambda: True):
     deadline = time.monotonic() + 300
-    shop.update()
-    while not until() or (shop.moving and not shop.scene.playing):
-        assert time.monotonic() < deadline, shop.scene.problem
-        shop.update()
-    return shop
+    state.update()
+    while not until() or (state.moving and not state.scene.playing):
+        assert time.monotonic() < deadline, state.scene.problem
+        state.update()
+    return state
 
 
-def workshop(path):
+def open_studio(path):
     """Paused on frame 0."""
-    shop = StudioState(open_file(str(path)))
-    shop.scene.seek(0)
-    shop.preview.seek(0)
-    return settle(shop)
+    state = StudioState(open_file(str(path)))
+    state.scene.seek(0)
+    state.preview.seek(0)
+    return settle(state)
 
 
 def changed_lines(before, after):

@@ -8,9 +8,9 @@ from PIL import Image
 import scenarios
 from beamcore.errors import InputError
 from scenarios.cli import main
-from scenarios.studio.opening import open_file
+from scenarios.studio.files import open_file
 from tests.paths import ROOT
-from tests.studio.making import WALK, changed_lines, figure, save, settle, sheet, workshop
+from tests.studio.helpers import WALK, changed_lines, figure, open_studio, save, settle, sheet
 
 STRIP = sheet([figure(seed) for seed in range(6)])
 DIAMOND = figure(0, 20, 20) * (np.abs(np.indices((20, 20)) - 9.5).sum(axis=0) <= 10)[..., None]
@@ -37,7 +37,7 @@ PAPERED = np.where(STRIP[..., 3:] > 0, STRIP, np.uint8([0, 128, 0, 255]))
 )
 def test_a_pictures_grid_and_paper_are_guessed(folder, pixels, kind, size, transparent):
     save(folder / "art.png", pixels)
-    job = workshop("art.png").importing
+    job = open_studio("art.png").importing
     assert (job.settings.kind, job.settings.size, job.settings.transparent) == (
         kind,
         size,
@@ -49,51 +49,51 @@ def test_a_pictures_grid_and_paper_are_guessed(folder, pixels, kind, size, trans
 def test_each_machines_look_is_what_it_then_draws(folder, machine):
     art = np.random.default_rng(0).integers(256, size=(32, 64, 4), dtype=np.uint8)
     save(folder / "art.png", art | np.uint8([0, 0, 0, 255]))
-    shop = workshop("art.png")
-    shop.importing.change(colours=15)
-    look = settle(shop).importing.looks[machine]
-    assert shop.importing.original.colours == 2048
+    state = open_studio("art.png")
+    state.importing.change(colours=15)
+    look = settle(state).importing.looks[machine]
+    assert state.importing.original.colours == 2048
     assert (look.size, look.colours) == {"gba": (1024, 15), "cpc": (516, 4)}[machine]
-    shop.accept_import()
-    shop.document.edit("Show", {("actors", "a", "image"): "art:1"})
-    shop.save()
+    state.accept_import()
+    state.document.edit("Show", {("actors", "a", "image"): "art:1"})
+    state.save()
     (run := scenarios.load("art.toml", machine=machine)).step()
     assert np.array_equal(run.picture()[:32, :32], look.pixels[:, 32:, :3])
 
 
 def test_a_grid_that_does_not_divide_is_explained_and_refused(folder):
-    shop = workshop("hero.png")
-    shop.importing.change(size=(30, 32))
-    assert "does not divide" in settle(shop).importing.problem
+    state = open_studio("hero.png")
+    state.importing.change(size=(30, 32))
+    assert "does not divide" in settle(state).importing.problem
     with pytest.raises(InputError):
-        shop.accept_import()
-    assert not shop.document.dirty
+        state.accept_import()
+    assert not state.document.dirty
 
 
 def test_a_picture_that_the_scenario_has_is_set_up_again(studio, folder):
-    shop = studio()
-    shop.bring_in(folder / "hero.png")
-    shop.importing.change(size=(16, 32))
-    shop.accept_import()
-    assert changed_lines(WALK, shop.document.text) == ["- size = [32, 32]", "+ size = [16, 32]"]
+    state = studio()
+    state.bring_in(folder / "hero.png")
+    state.importing.change(size=(16, 32))
+    state.accept_import()
+    assert changed_lines(WALK, state.document.text) == ["- size = [32, 32]", "+ size = [16, 32]"]
 
 
 @pytest.mark.parametrize("scene", ["new/deeper/scène 1.toml", "walk"])
 def test_a_picture_from_elsewhere_is_found_after_saving(folder, scene):
     save(path := folder / "Mon héros.PNG", STRIP)
-    shop = workshop(scene)
-    shop.bring_in(path)
-    shop.accept_import()
-    shop.save()
-    assert len(scenarios.load(shop.document.path)._runner.world.catalogue.images["mon_héros"]) == 6
+    state = open_studio(scene)
+    state.bring_in(path)
+    state.accept_import()
+    state.save()
+    assert len(scenarios.load(state.document.path)._runner.world.catalogue.images["mon_héros"]) == 6
 
 
 def test_from_a_png_to_sources_without_typing_toml(folder, machine):
-    shop = workshop("hero.png")
-    shop.accept_import()
-    shop.animator.insert(shop.art.images["hero"])
-    shop.set_machine(machine)
-    exported = shop.export()
+    state = open_studio("hero.png")
+    state.accept_import()
+    state.animator.insert(state.art.images["hero"])
+    state.set_machine(machine)
+    exported = state.export()
     assert exported.folder == folder / f"hero-{machine}" and not (folder / "hero.toml").exists()
     sources = [path for path in exported.files if path.suffix in (".c", ".asm")]
     assert any("walk" in path.read_text().lower() for path in sources)
@@ -102,19 +102,19 @@ def test_from_a_png_to_sources_without_typing_toml(folder, machine):
 def test_an_animated_picture_plays_as_soon_as_it_is_added(folder):
     first, *others = (Image.fromarray(figure(seed)) for seed in range(3))
     first.save(folder / "spark.png", save_all=True, append_images=others, duration=50)
-    shop = workshop("spark.png")
-    shop.accept_import()
-    shop.save()
+    state = open_studio("spark.png")
+    state.accept_import()
+    state.save()
     (run := scenarios.load("spark.toml")).step(4)
-    assert (shop.animator.unit, run.actors["spark"].image) == ("ms", 1)
+    assert (state.animator.unit, run.actors["spark"].image) == ("ms", 1)
 
 
 def test_a_bare_script_opens_without_touching_a_scenario_of_its_name(folder):
     save(folder / "game.bas", '10 PRINT "HI"\n')
     save(folder / "game.toml", WALK)
-    shop = workshop("GAME.BAS")
-    assert (shop.machine, shop.document.dirty) == ("cpc", False) and shop.scene.take
-    shop.save()
+    state = open_studio("GAME.BAS")
+    assert (state.machine, state.document.dirty) == ("cpc", False) and state.scene.playback
+    state.save()
     assert (folder / "game.toml").read_text() == WALK
     assert (folder / "game-2.toml").read_text().lower() == 'script = "game.bas"\n'
 

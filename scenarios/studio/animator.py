@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from beamcore.errors import InputError
 from scenarios.format.values import MAX_STEPS
 from scenarios.studio import jitter
-from scenarios.studio.arranging import free_name, new_actor
 from scenarios.studio.art import TICKS_PER_UNIT, Art, pixels_of
 from scenarios.studio.document import Document
 from scenarios.studio.jitter import Offset
+from scenarios.studio.scene_edits import free_name, new_actor
 from scenarios.studio.toml_text import Key
 from scenarios.world.animations import ENDINGS, Animation
 from scenarios.world.art import Image

@@ -17,10 +17,10 @@ from scenarios.format.art import SheetTable
 from scenarios.runtime.loading import start
 from scenarios.runtime.reload import FileWatcher
 from scenarios.starters import guess_size
-from scenarios.studio import cutting
-from scenarios.studio.arranging import free_name
+from scenarios.studio import grid_detection
 from scenarios.studio.art import bare_scene
 from scenarios.studio.document import Document
+from scenarios.studio.scene_edits import free_name
 from scenarios.studio.toml_text import Key
 
 MACHINES = ("gba", "cpc")
@@ -92,10 +92,10 @@ class Import:
 
     def update(self) -> None:
         """Convert it again if a setting, the scenario or the file has changed."""
-        state = replace(self.settings, name=""), self._document.text
-        if not self._watched.changed() and state == self._shown:
+        inputs = replace(self.settings, name=""), self._document.text
+        if not self._watched.changed() and inputs == self._shown:
             return
-        self._shown, self.problem = state, ""
+        self._shown, self.problem = inputs, ""
         try:
             self.whole = self._read("none")
             table = SheetTable(**self._table())
@@ -189,12 +189,12 @@ class Import:
         if len(sheet.images) > 1:
             return settings
         slots, screen = sheet.images[0], Settings(settings.name, "layers", cpc_mode=mode)
-        if slots.all() and cutting.on_paper(slots):
+        if slots.all() and grid_detection.on_paper(slots):
             settings = replace(settings, transparent=hex_colour(sheet.palette[slots[0, 0]]))
             slots = np.where(slots == slots[0, 0], 0, slots)
         elif slots.all() and self.extent[0] >= SCREEN_WIDE:
             return screen
-        size = cutting.image_size(slots)
+        size = grid_detection.image_size(slots)
         cut = size if size != self.extent else guess_size(sheet)
         large = self.extent[0] >= SCREEN_WIDE and max(cut or size) > LARGEST_IMAGE
         return screen if large else replace(settings, size=cut)

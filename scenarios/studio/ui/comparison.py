@@ -5,7 +5,7 @@ from imgui_bundle import imgui
 
 from scenarios.backends.inspection import Box
 from scenarios.studio.art import CPC_PIXEL_WIDTHS
-from scenarios.studio.importing import Import, Look, hex_colour
+from scenarios.studio.picture_import import Import, Look, hex_colour
 from scenarios.studio.ui import canvas, theme, widgets
 from scenarios.studio.ui.canvas import View
 
@@ -27,12 +27,12 @@ class Looks:
             self._job, self._closer, self._middle = job, 0, (0.5, 0.5)
         if job.problem:
             widgets.problem(job.problem)
-        room, (width, height) = (
+        space, (width, height) = (
             imgui.get_content_region_avail(),
             canvas.size_of(job.original.pixels),
         )
-        stacked = room.x, (room.y - 12) // 3
-        beside = (room.x - 2 * theme.GAP) // 3, room.y
+        stacked = space.x, (space.y - 12) // 3
+        beside = (space.x - 2 * theme.GAP) // 3, space.y
         card = max(
             stacked, beside, key=lambda it: min(it[0] / width, (it[1] - CARD_MARGINS) / height)
         )
@@ -72,8 +72,8 @@ class Looks:
         widgets.hint(look.note)
 
     def _show(self, name: str, pixels: np.ndarray, wide: float, foot: float) -> tuple[View, Box]:
-        room, size = imgui.get_content_region_avail(), canvas.size_of(pixels)
-        well = widgets.surface(f"look {name}", room.x, room.y - foot)
+        space, size = imgui.get_content_region_avail(), canvas.size_of(pixels)
+        well = widgets.surface(f"look {name}", space.x, space.y - foot)
         view = View.fitting(canvas.grown(well, -2), size, FITTED_ZOOM, wide)
         if self._closer:
             scale = int(view.down) + self._closer
