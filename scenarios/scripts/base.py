@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from cpcsim.basic.interpreter import Interpreter
@@ -15,6 +16,15 @@ KEY_WAIT_FRAMES = 50  # a program that has read the keyboard this recently is wa
 def describe_progress(line: int, frames_since_key_read: int) -> str:
     waiting = "waiting" if frames_since_key_read <= KEY_WAIT_FRAMES else "not waiting"
     return f"it is at line {line}, {waiting} for input"
+
+
+class ProgramState(NamedTuple):
+    """A running program, as a debugger shows it."""
+
+    listing: Mapping[int, str]  # by line number, in order
+    line: int  # the current line
+    ended: bool
+    variables: Mapping[str, object]  # an array is a list
 
 
 class Script:
@@ -47,6 +57,10 @@ class Script:
     def progress(self) -> str:
         """For a program that has not ended: where it is."""
         return ""
+
+    def program_state(self) -> ProgramState | None:
+        """None for a script that has no current line, such as a Python one."""
+        return None
 
     def begin_frame(self) -> None:
         """Take this frame's input from the context's `keys`, and do its logic."""

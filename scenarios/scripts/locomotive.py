@@ -11,7 +11,7 @@ from cpcsim.basic.program import Program
 from cpcsim.basic.source import MAX_SOURCE_BYTES
 from cpcsim.firmware import Disc
 from scenarios.backends.cpc.backend import CpcBackend
-from scenarios.scripts.base import NEVER, Script, describe_progress
+from scenarios.scripts.base import NEVER, ProgramState, Script, describe_progress
 
 
 def load(path: Path, backend: CpcBackend, scene: object) -> Script:
@@ -55,6 +55,11 @@ class LocomotiveScript(Script):
 
     def progress(self) -> str:
         return describe_progress(self.basic.line, self.basic.firmware.keyboard.frames_since_read)
+
+    def program_state(self) -> ProgramState:
+        basic = self.basic
+        variables = basic.variables.snapshot()
+        return ProgramState(basic.program.lines, basic.line, basic.ended, variables)
 
     def begin_frame(self) -> None:
         keyboard = self.basic.firmware.keyboard

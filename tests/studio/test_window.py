@@ -44,3 +44,8 @@ def test_an_edit_outlives_a_fault_a_clash_and_closing(folder, display):
     walk("careless", display)
     expected = WALK.replace("[40, 12]", "[50, 17]").replace("120\n", '120\nmachine = "cpc"\n')
     assert (folder / "scene.toml").read_text() == expected
+
+
+def test_every_tab_works_with_a_bare_basic_program(folder, display):
+    save(folder / "game.bas", '10 PRINT "hi"\n20 n=n+1:GOTO 20\n')
+    walk("bare_basic", display)

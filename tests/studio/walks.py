@@ -77,5 +77,39 @@ def careless():
     assert app.closed
 
 
+def bare_basic():
+    """Every tab, tool, page and command with a program that has no scene, then with a sheet."""
+    robot = Robot("game.bas")
+    app, state = robot.app, robot.app.state
+    robot.wait(lambda: state.scene.frame > 2)
+    robot.key("F2")
+    assert state.scene.playback.run.scene is None
+    robot.click(robot.on_picture(100, 100))
+    assert app.scene_tab.monitor.origin.headline == "the screen"
+    pages = state.scene.pages()
+    assert "BASIC" in pages
+    for app.scene_tab.inspectors.page in "Budget", *pages, "Actors":
+        robot.settle()
+        assert app.scene_tab.inspectors.sections or app.scene_tab.inspectors.page == "Actors"
+    for tool in "Paint", "Block", "Control":
+        robot.click(f"tool {tool}")
+        robot.click(robot.on_picture(100, 100))
+    assert state.scene.has_input
+    robot.click("tool Select")
+    robot.key("ctrl+2", "ctrl+1")
+    assert "Choose a picture..." in widgets.places
+    assert not state.faults and not state.scene.problem, (state.faults, state.scene.problem)
+
+    robot.key("ctrl+e", "Escape")
+    assert not state.faults, state.faults
+    app.open(Path("hero.png").absolute())
+    robot.click("Add to the scenario")
+    robot.click("image 0")
+    robot.wait(lambda: state.preview.playback or state.preview.problem)
+    robot.key("ctrl+3")
+    assert list(state.scene.playback.run.actors) == ["hero"], state.scene.problem
+    assert not state.faults and not state.preview.problem, (state.faults, state.preview.problem)
+
+
 if __name__ == "__main__":
     globals()[sys.argv[1]]()

@@ -90,7 +90,7 @@ class CpcInspector(Inspector):
         """The name of the frontmost drawable that the scene drew there."""
         if self._scene is None:
             return ""
-        for stamp in reversed(self._scene.painter._stamps):
+        for stamp in reversed(self._scene.painter.stamps):
             keep, y, x = stamp.stencil.keep, line - stamp.line, column - stamp.column
             if 0 <= y < keep.shape[0] and 0 <= x < keep.shape[1]:
                 holes = hw.unpack_pixels(keep[y, x : x + 1], self._scene.pens.mode)

@@ -52,7 +52,7 @@ class MaskedPainter:
         self._processor = processor
         self.under = np.zeros(SHAPE, np.uint8)
         self._drawn = np.zeros(SHAPE, np.uint8)
-        self._stamps: list[Stamp] = []
+        self.stamps: list[Stamp] = []
         self._looks: list[tuple[int, int, int]] = []
         self.stale = False  # set it after changing `under`
         #: The drawables that the last drawing touched.
@@ -67,7 +67,7 @@ class MaskedPainter:
             return False
         start = max(self._processor.time, self._processor.machine.cycle)
         self._processor.draw(lambda ram: self._compose(screen_of(ram), stamps, scenery))
-        self._stamps, self._looks, self.stale = stamps, looks, False
+        self.stamps, self._looks, self.stale = stamps, looks, False
         if self.observer:
             self.observer(self.redrawn, self._processor.time - start)
         return True
@@ -89,7 +89,7 @@ class MaskedPainter:
     def _cost_of_drawables(self, stamps: list[Stamp], dirty: np.ndarray) -> float:
         """Restoring under those that changed or lie on a change; then saving, and drawing."""
         kept = set(self._looks).intersection(stamp.look for stamp in stamps)
-        for stamp in (*self._stamps, *stamps):
+        for stamp in (*self.stamps, *stamps):
             if stamp.look not in kept:
                 dirty[stamp.clipped()[0]] = True
 
@@ -101,5 +101,5 @@ class MaskedPainter:
             return passes * (SPRITE_COST + lines * LINE_COST) + lines * columns * per_byte
 
         self.redrawn = touched(stamps)
-        restoring = sum(cost(stamp, 1, COPY_COST) for stamp in touched(self._stamps))
+        restoring = sum(cost(stamp, 1, COPY_COST) for stamp in touched(self.stamps))
         return restoring + sum(cost(stamp, 2, COPY_COST + MASK_COST) for stamp in self.redrawn)

@@ -12,7 +12,7 @@ from scenarios.scripts.anima.background import MODE
 from scenarios.scripts.anima.compiler import Compiler
 from scenarios.scripts.anima.errors import AnimaError
 from scenarios.scripts.anima.state import State
-from scenarios.scripts.base import NEVER, Script, describe_progress
+from scenarios.scripts.base import NEVER, ProgramState, Script, describe_progress
 
 MAX_STATEMENTS = 20_000  # in one frame
 TICKS_PER_FRAME = Fraction("18.2") * CpcBackend.timing.frame_seconds
@@ -37,7 +37,7 @@ class AnimaScript(Script):
     runs_to_end = True
 
     def __init__(self, path: Path, lines: list[str], scene: CpcScene) -> None:
-        self._path, self._scene = path, scene
+        self._path, self._lines, self._scene = path, lines, scene
         self._state = State(scene)
         self._program = Compiler(lines, self._state)
         self._next = self._frames = self._ticks = 0
@@ -51,6 +51,15 @@ class AnimaScript(Script):
     def progress(self) -> str:
         _, _, line = self._program.steps[self._next]
         return describe_progress(line, self._state.frames_since_key_read)
+
+    def program_state(self) -> ProgramState:
+        state = self._state
+        values: dict[str, object] = {name.upper(): value for name, value in state.variables.items()}
+        for name, items in (state.sprites.arrays | state.arrays).items():
+            if used := [index for index, item in enumerate(items) if item]:
+                values[f"{name.upper()}()"] = items[: used[-1] + 1]
+        line = self._program.steps[max(0, self._next - 1)].line  # the statement that is waiting
+        return ProgramState(dict(enumerate(self._lines, 1)), line, state.ended, values)
 
     def begin_frame(self) -> None:
         if self.finished:
