@@ -39,7 +39,7 @@ def failures(folder: Path, count: int) -> Callable[[], object]:
 
     def check() -> None:
         (result,) = Batch([str(path)]).check(machine=None, update=False, charted=False)
-        if len(result.misses) != count:
+        if len(result.failures) != count:
             raise SystemExit(f"Not all of {count} expectations failed.")
 
     return check

@@ -17,7 +17,7 @@ from scenarios.format.values import MAX_ACTORS
 from scenarios.notices import MAX_NOTICES
 from scenarios.world.world import Drop, World
 
-FLOORS = ("frame-rate",)  # every other limit is a ceiling
+LOWER_LIMITS = ("frame-rate",)  # every other limit is a ceiling
 _SERIAL = re.compile(r"#\d+$")
 _NUMBERED = re.compile(r"(sprite|OAM entry) \d+")  # the subjects that have no name
 _PARTS = ("map", "inventory", "replay", "timeline", "program", "CRTC")  # subjects in any scenario
@@ -46,7 +46,7 @@ class Finding(NamedTuple):
         return FINDINGS[self.name]
 
     @property
-    def kin(self) -> str:
+    def base_subject(self) -> str:
         """The subject, less the number that tells one spawn of a template from the next."""
         return _SERIAL.sub("", self.subject)
 
@@ -57,7 +57,7 @@ class Finding(NamedTuple):
 
     @property
     def amount(self) -> str:
-        bound = "least" if self.name in FLOORS else "limit"
+        bound = "least" if self.name in LOWER_LIMITS else "limit"
         return f"{self.value:,.12g} {self.unit}, {bound} {self.limit:,.12g}"
 
     def __str__(self) -> str:
@@ -126,12 +126,12 @@ class Budget(ABC):
         """The microseconds of a game cycle on average, where the machine's drawing takes time."""
         return None
 
-    def idle_limits(self) -> list[str]:
+    def unused_limits(self) -> list[str]:
         """A notice for each of the scenario's own limits that had nothing to test."""
         idle = [name for name in self._limits if name not in self.peaks]
         return [f'The limit on "{name}" tests nothing, as this run has none.' for name in idle]
 
-    def idle_allowances(self) -> list[str]:
+    def unused_allowances(self) -> list[str]:
         """A notice for each allowed finding whose actor or asset does not exist."""
         names, scenario = self._world and self._world.names, self._context.source.scenario
         assets = [*self._subjects, *_PARTS, *scenario.script_files]
@@ -158,7 +158,7 @@ class Budget(ABC):
 
     def exceeds(self, name: str, value: float, usual: float) -> bool:
         """Note a value. True if it passes the scenario's own limit, or else the usual one."""
-        limit, sign = self._limits.get(name, usual), -1 if name in FLOORS else 1
+        limit, sign = self._limits.get(name, usual), -1 if name in LOWER_LIMITS else 1
         if name not in self.peaks or sign * value > sign * self.peaks[name].value:
             self.peaks[name] = Usage(value, limit, FINDINGS[name], self._frame)
         return sign * value > sign * limit
@@ -168,8 +168,8 @@ class Budget(ABC):
         if not self._allowed:
             return False
         if len(self._subjects) < _SUGGESTED_SUBJECTS:
-            self._subjects[finding.kin] = None
-        subjects = {"", finding.subject, finding.kin}
+            self._subjects[finding.base_subject] = None
+        subjects = {"", finding.subject, finding.base_subject}
         if self._world and finding.subject in self._world.actors:
             subjects.add(self._world.actors[finding.subject].type)
         matched = {who for who in subjects if (finding.name, who) in self._allowed}
@@ -189,7 +189,7 @@ class Budget(ABC):
         elif self.exceeds(name, finding.value, finding.limit):
             self._waiting.append((due, finding._replace(limit=self._limits[name], fails=True)))
 
-    def weigh(self, finding: Finding, due: int = 0) -> None:
+    def report_if_over(self, finding: Finding, due: int = 0) -> None:
         """Report a finding if its value passes the limit."""
         if self.exceeds(finding.name, finding.value, finding.limit):
             self.report(finding, due)
@@ -211,7 +211,7 @@ class Budget(ABC):
                 self._report_drop("actors", drop._replace(things="room among the actors"), fix)
         if "actors" in self._limits and live:
             cause = f'there are too many actors, of which "{live[-1].name}" is the newest'
-            self.weigh(Finding("actors", live[-1].name, len(live), MAX_ACTORS, cause, fix))
+            self.report_if_over(Finding("actors", live[-1].name, len(live), MAX_ACTORS, cause, fix))
 
     def _known(self, written: str, key: Key) -> str:
         name = written.strip().lower().replace("_", "-")

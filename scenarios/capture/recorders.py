@@ -11,7 +11,7 @@ from scenarios.runtime.runner import Runner
 
 
 @contextlib.contextmanager
-def keeping(
+def capturing_frames(
     scene: Runner, path: Path | None, scale: int, border: bool
 ) -> Iterator[Callable[[], None]]:
     """Yields what to call after each frame that is to be kept."""

@@ -66,30 +66,32 @@ class Check:
         except InputError as error:
             result.error = error
         if result.error:
-            result.misses = [miss._replace(images=()) for miss in result.misses]  # none was saved
+            result.failures = [
+                failure._replace(images=()) for failure in result.failures
+            ]  # none was saved
         return result
 
 
 def _play(run: Runner, goldens: Goldens, result: Result, charted: bool) -> None:
     result.machine = run.source.scenario.machine
-    expectations, ledger = Expectations(run, goldens), FindingLog()
+    expectations, log = Expectations(run, goldens), FindingLog()
     budget, length = run.open_budget(), run.length()
     result.chart = chart = Chart(budget.title, budget.unit) if charted else None
     try:
         while run.frame < expectations.length or (run.frame < length and not run.finished):
             run.step()
             reading = budget.measure()
-            ledger.add(reading.findings)
+            log.add(reading.findings)
             if chart:
                 chart.add(reading, run.backend.picture)
             expectations.test_frame()
         expectations.test_end()
         run.driver.report_unmatched()
-        ledger.add(it for it in unplayed(run) if not budget.allows(it))
+        log.add(it for it in unplayed(run) if not budget.allows(it))
     finally:
-        result.frames, result.findings = run.frame, ledger.entries()
-        result.tested, result.misses = expectations.tested, expectations.misses
+        result.frames, result.findings = run.frame, log.entries()
+        result.tested, result.failures = expectations.tested, expectations.failures
         result.peaks, result.profiles = budget.peaks, budget.profiles()
         result.game_cycle = budget.game_cycle()
         result.notices = run.notices.apart_from(Drop)  # those are findings
-        result.notices += budget.idle_limits() + budget.idle_allowances()
+        result.notices += budget.unused_limits() + budget.unused_allowances()

@@ -10,7 +10,7 @@ import numpy as np
 
 from beamcore.errors import InputError, did_you_mean
 from scenarios.checks.goldens import Goldens
-from scenarios.checks.results import Miss
+from scenarios.checks.results import Failure
 from scenarios.format.checks import ExpectTable
 from scenarios.runtime.runner import Runner
 from scenarios.world.actors import Actor
@@ -27,7 +27,7 @@ class Expectations:
         self._run, self._source, self._goldens = run, run.source, goldens
         self._entries = self._source.scenario.expect
         self._due: dict[int | None, list[int]] = defaultdict(list)
-        self.misses: list[Miss] = []
+        self.failures: list[Failure] = []
         self.tested = 0
         for number, entry in enumerate(self._entries):
             self._vet_keys(number, entry)
@@ -98,18 +98,18 @@ class Expectations:
         source = self._source
         for number in self._due.get(frame, ()):
             with source.at("expect", number):
-                misses = list(self._misses(self._entries[number]))
+                failures = list(self._failures(self._entries[number]))
             self.tested += 1
-            for miss in misses:
-                place = source.locations.describe(("expect", number, miss.key))
-                self.misses.append(miss._replace(frame=self._run.frame - 1, place=place))
+            for failure in failures:
+                place = source.locations.describe(("expect", number, failure.key))
+                self.failures.append(failure._replace(frame=self._run.frame - 1, place=place))
 
     def _actors(self, tag: str) -> list[Actor]:
         run = self._run
         live = run.world.actors.tagged(tag) if run.scene else []
         return live or ([run.actors[tag]] if tag in run.actors else [])
 
-    def _misses(self, entry: ExpectTable) -> Iterator[Miss]:
+    def _failures(self, entry: ExpectTable) -> Iterator[Failure]:
         if entry.actor is not None:
             yield from self._of_actors(entry.actor, entry)
         if entry.pixel and entry.colour:
@@ -119,15 +119,15 @@ class Expectations:
         if entry.text is not None:
             yield from self._of_text(entry.text)
 
-    def _of_actors(self, tag: str, entry: ExpectTable) -> Iterator[Miss]:
+    def _of_actors(self, tag: str, entry: ExpectTable) -> Iterator[Failure]:
         """A type stands for all that have it, and the first that differs speaks for them."""
         actors = self._actors(tag)
         about = entry.model_fields_set.intersection(ABOUT_AN_ACTOR)
         if not actors and (entry.visible or about != {"visible"}):
-            yield Miss("actor", tag, tag, None, f'"{tag}" is not on the scene')
+            yield Failure("actor", tag, tag, None, f'"{tag}" is not on the scene')
         yield from next(filter(None, (list(_of_actor(actor, entry)) for actor in actors)), ())
 
-    def _of_pixel(self, pixel: tuple[int, int], colour: tuple[int, int, int]) -> Iterator[Miss]:
+    def _of_pixel(self, pixel: tuple[int, int], colour: tuple[int, int, int]) -> Iterator[Failure]:
         (x, y), picture = pixel, self._run.backend.picture()
         shown = picture[y, x * picture.shape[1] // self._run.backend.size[0]]
         expected, actual = (
@@ -135,11 +135,11 @@ class Expectations:
         )
         if expected != actual:
             subject = f"pixel [{x}, {y}]"
-            yield Miss(
+            yield Failure(
                 "colour", subject, expected, actual, f"{subject} is {actual}, not {expected}"
             )
 
-    def _of_text(self, text: str) -> Iterator[Miss]:
+    def _of_text(self, text: str) -> Iterator[Failure]:
         texts = self._run.world.texts if self._run.scene else {}
         labels = [label for label in texts.values() if label.visible]
         shown = [label.text_on_screen(self._run.backend.size) for label in labels]
@@ -152,29 +152,29 @@ class Expectations:
         if clipped := next((label for label in labels if text in label.text), None):
             cause = f'{_toml(text)} is in the text "{clipped.name}", but not all on the screen'
             fix = "Move that text, or break its line."
-        yield Miss("text", "text", text, last, cause, fix)
+        yield Failure("text", "text", text, last, cause, fix)
 
 
-def _of_actor(actor: Actor, entry: ExpectTable) -> Iterator[Miss]:
-    def miss(key: str, what: str, expected: Any, actual: Any, fix: str = "") -> Miss:
+def _of_actor(actor: Actor, entry: ExpectTable) -> Iterator[Failure]:
+    def failure(key: str, what: str, expected: Any, actual: Any, fix: str = "") -> Failure:
         cause = f'"{actor.name}" has {what} = {_toml(actual)}, not {_toml(expected)}'
-        return Miss(key, actor.name, expected, actual, cause, fix)
+        return Failure(key, actor.name, expected, actual, cause, fix)
 
     if entry.at and not all(map(_is_at, actor.at, entry.at)):
-        yield miss("at", "at", entry.at, [round(part, _DIGITS) for part in actor.at])
+        yield failure("at", "at", entry.at, [round(part, _DIGITS) for part in actor.at])
     for key in "cell", "image", "visible":
         if (expected := getattr(entry, key)) is not None and expected != getattr(actor, key):
-            yield miss(key, key, expected, getattr(actor, key))
+            yield failure(key, key, expected, getattr(actor, key))
     if entry.playing is not None and not _plays(actor.playing or "", entry.playing):
-        yield miss("playing", "playing", entry.playing, actor.playing or "")
+        yield failure("playing", "playing", entry.playing, actor.playing or "")
     for name, expected in entry.vars.items():
         if name not in actor.vars:
             cause = f'"{actor.name}" has no variable "{name}"'
-            yield Miss(
+            yield Failure(
                 "vars", actor.name, expected, None, cause, did_you_mean(name, map(str, actor.vars))
             )
         elif not _equal(actor.vars[name], expected):
-            yield miss("vars", name, expected, actor.vars[name])
+            yield failure("vars", name, expected, actor.vars[name])
 
 
 def _is_at(actual: float, expected: float) -> bool:

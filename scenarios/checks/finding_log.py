@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from scenarios.backends.budget import FLOORS, Finding
+from scenarios.backends.budget import LOWER_LIMITS, Finding
 
 KEPT_SUBJECTS = 50  # of each kind of finding; a script can make up names without end
 _OF_THE_SCENE = ("frame-rate", "vblank-bytes")  # their subject is only the largest share
@@ -28,11 +28,11 @@ class FindingLog:
     def add(self, findings: Iterable[Finding]) -> None:
         for finding in findings:
             name = finding.name
-            key = name, "" if name in _OF_THE_SCENE else finding.kin
+            key = name, "" if name in _OF_THE_SCENE else finding.base_subject
             if entry := self._entries.get(key):
                 entry.frames += finding.frame != entry.last_frame
                 entry.last_frame = finding.frame
-                entry.worst = (min if name in FLOORS else max)(entry.worst, finding.value)
+                entry.worst = (min if name in LOWER_LIMITS else max)(entry.worst, finding.value)
             elif self._subjects[name] < KEPT_SUBJECTS:
                 self._subjects[name] += 1
                 self._entries[key] = Entry(finding, finding.frame, finding.value)

@@ -19,7 +19,7 @@ from scenarios.assets.pictures import read_picture
 from scenarios.capture.pictures import save_png
 from scenarios.checks import evidence
 from scenarios.checks.evidence import KINDS, size_of
-from scenarios.checks.results import Miss, Result
+from scenarios.checks.results import Failure, Result
 from scenarios.runtime.named_files import NamedFiles
 
 LARGEST_GOLDEN_BYTES = 1 << 20  # a larger file that cannot be read is no damaged golden
@@ -99,7 +99,7 @@ class Goldens:
         self._paths[written] = next((self._known[key] for key in keys & self._known.keys()), path)
         self._known |= dict.fromkeys(keys, self._paths[written])
 
-    def compare(self, written: str, actual: np.ndarray) -> Iterator[Miss]:
+    def compare(self, written: str, actual: np.ndarray) -> Iterator[Failure]:
         path = self._paths[written]
         self._tested.add(path)
         rewriting = self._update and path not in self._fresh
@@ -108,13 +108,15 @@ class Goldens:
             self._rewrite(path, expected, actual)
         elif expected is None:
             images = self._show(path, actual=actual)
-            yield Miss("golden", written, written, None, f'"{written}" is missing', _UPDATE, images)
+            yield Failure(
+                "golden", written, written, None, f'"{written}" is missing', _UPDATE, images
+            )
         elif not np.array_equal(expected, actual):
             difference, cause = evidence.difference(expected, actual)
             images = self._show(path, expected=expected, actual=actual, difference=difference)
             fix = "Give each frame its own golden." if self._update else _UPDATE
             fix = fix if expected.shape == actual.shape else _OTHER_SIZE
-            yield Miss("golden", written, written, None, f'"{written}" {cause}', fix, images)
+            yield Failure("golden", written, written, None, f'"{written}" {cause}', fix, images)
 
     def finish(self) -> None:
         """The run has ended well, so its pictures count for the goldens that it shares."""
@@ -133,9 +135,9 @@ class Goldens:
         for path in shown:
             evidence.save(path, self._evidence[path])
             self._outputs.shown.add(files.real_path(path))
-        result.misses = [
-            miss._replace(images=tuple(image for image in miss.images if image[1] in shown))
-            for miss in result.misses
+        result.failures = [
+            failure._replace(images=tuple(image for image in failure.images if image[1] in shown))
+            for failure in result.failures
         ]
         for golden in self._tested:
             for kind in KINDS:

@@ -13,7 +13,7 @@ from scenarios.checks.finding_log import Entry
 PASSED, FAILED, ERROR = STATUSES = ("passed", "failed", "error")  # in the order of exit statuses
 
 
-class Miss(NamedTuple):
+class Failure(NamedTuple):
     """An expectation that does not hold. `key` is its key in the entry."""
 
     key: str
@@ -38,7 +38,7 @@ class Result:
     error: InputError | None = None
     #: How many `[[expect]]` entries were tested.
     tested: int = 0
-    misses: list[Miss] = field(default_factory=list)
+    failures: list[Failure] = field(default_factory=list)
     findings: list[Entry] = field(default_factory=list)
     updated: list[Path] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
@@ -51,7 +51,7 @@ class Result:
     def status(self) -> str:
         if self.error:
             return ERROR
-        return FAILED if self.misses or any(it.first.fails for it in self.findings) else PASSED
+        return FAILED if self.failures or any(it.first.fails for it in self.findings) else PASSED
 
     @property
     def warnings(self) -> int:

@@ -60,7 +60,7 @@ def command(
 ) -> None:
     """Play a scenario, a script, an mGBA save state or a bundled example."""
     from scenarios.capture.pictures import claim_capture
-    from scenarios.capture.recorders import keeping, recording
+    from scenarios.capture.recorders import capturing_frames, recording
     from scenarios.runtime.loading import find, start
     from scenarios.runtime.reload import Reloader
 
@@ -86,7 +86,7 @@ def command(
         claim_capture(gate, capture, range(first, length))
     if record:
         gate.claim(record, "--record", kinds.RECORDING)
-    with keeping(scene, capture, scale or 1, border) as keep, recording(scene, record):
+    with capturing_frames(scene, capture, scale or 1, border) as keep, recording(scene, record):
 
         def step() -> None:
             scene.step()

@@ -128,10 +128,10 @@ def test_a_long_run_keeps_its_peaks_in_a_chart_of_bounded_size():
 
 
 def test_the_ledger_is_bounded():
-    ledger = FindingLog()
-    ledger.add(Finding("trail", f"name {n}", 1, 0, "", "") for n in range(KEPT_SUBJECTS + 1))
-    ledger.add([Finding("trail", "name 0", 5, 0, "", "", frame=7)])
-    first, *others = ledger.entries()
+    log = FindingLog()
+    log.add(Finding("trail", f"name {n}", 1, 0, "", "") for n in range(KEPT_SUBJECTS + 1))
+    log.add([Finding("trail", "name 0", 5, 0, "", "", frame=7)])
+    first, *others = log.entries()
     assert len(others) == KEPT_SUBJECTS - 1
     assert (first.first.value, first.worst, first.frames, first.last_frame) == (1, 5, 2, 7)
 

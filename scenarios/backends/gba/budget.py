@@ -215,7 +215,7 @@ class GbaBudget(Budget):
         fix = "Share colours between the pictures, or choose fewer with colours = N."
         for art, wanted in palettes.reduced.items():
             cause = f'the palette is full, so "{art}" loses colours'
-            self.weigh(Finding(name, art, wanted, SLOTS - 1, cause, fix))
+            self.report_if_over(Finding(name, art, wanted, SLOTS - 1, cause, fix))
         if self.exceeds(name, palettes.used, SLOTS - 1) and not palettes.reduced:
             art = palettes.largest()
             cause = f'too many colours are in use, of which "{art}" has most'

@@ -12,7 +12,7 @@ from PIL import Image
 
 from beamcore.errors import InputError, printable
 from beamcore.folders import creating
-from scenarios.backends.budget import FLOORS
+from scenarios.backends.budget import LOWER_LIMITS
 from scenarios.checks.chart import COLUMNS, Chart
 from scenarios.checks.reports import wording as words
 from scenarios.checks.results import STATUSES, Result, exit_status
@@ -80,13 +80,13 @@ def _section(result: Result) -> Iterator[str]:
     yield f"<h2>{_text(result.file)} {status} <small>{_text(words.facts(result))}</small></h2>"
     if result.error:
         yield f'<pre class="error">{_text(result.error)}</pre>'
-    rows = [*map(words.miss_row, result.misses), *map(words.finding_row, result.findings)]
+    rows = [*map(words.failure_row, result.failures), *map(words.finding_row, result.findings)]
     yield _table(_head("", "Check", "Where", "What, and the fix"), map(_row, rows))
-    for miss in result.misses:
+    for failure in result.failures:
         shots = (
             f"<figure>{_image(path.read_bytes(), kind, 'class=shot')}"
-            f"<figcaption>{_text(miss.subject)}: {kind}</figcaption></figure>"
-            for kind, path in miss.images
+            f"<figcaption>{_text(failure.subject)}: {kind}</figcaption></figure>"
+            for kind, path in failure.images
         )
         yield f'<div class="row">{"".join(shots)}</div>'
     if result.chart and result.chart.frames:
@@ -157,7 +157,7 @@ def _bar(share: float, over: bool = False) -> str:
 def _peaks(result: Result) -> str:
     rows = []
     for name, (value, limit, unit, frame) in result.peaks.items():
-        used, room = (limit, value) if name in FLOORS else (value, limit)
+        used, room = (limit, value) if name in LOWER_LIMITS else (value, limit)
         numbers = _cell(f"{value:,.12g}", "number") + _cell(f"{limit:,.12g}", "number")
         bar = _bar(used / room if room else bool(used), used > room)
         rows.append(_cell(name, "short") + numbers + _cell(unit) + bar + _cell(frame, "number"))

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from scenarios.checks.finding_log import Entry
-from scenarios.checks.results import STATUSES, Miss, Result, exit_status
+from scenarios.checks.results import STATUSES, Failure, Result, exit_status
 
 VERSION = 1
 
@@ -27,7 +27,7 @@ def describe(result: Result) -> dict[str, Any]:
         "frames": result.frames,
         "error": str(error) if error else None,
         "tested": result.tested,
-        "failures": list(map(_failure, result.misses)),
+        "failures": list(map(_failure, result.failures)),
         "findings": list(map(_finding, result.findings)),
         "updated": list(map(str, result.updated)),
         "notices": result.notices,
@@ -43,17 +43,17 @@ def describe(result: Result) -> dict[str, Any]:
     }
 
 
-def _failure(miss: Miss) -> dict[str, Any]:
+def _failure(failure: Failure) -> dict[str, Any]:
     return {
-        "key": miss.key,
-        "place": miss.place,
-        "frame": miss.frame,
-        "subject": miss.subject,
-        "expected": _value(miss.expected),
-        "actual": _value(miss.actual),
-        "message": miss.cause,
-        "fix": miss.fix,
-        "images": {kind: str(path) for kind, path in miss.images},
+        "key": failure.key,
+        "place": failure.place,
+        "frame": failure.frame,
+        "subject": failure.subject,
+        "expected": _value(failure.expected),
+        "actual": _value(failure.actual),
+        "message": failure.cause,
+        "fix": failure.fix,
+        "images": {kind: str(path) for kind, path in failure.images},
     }
 
 

@@ -80,8 +80,11 @@ def _parts(result: Result) -> Iterator[RenderableType]:
 
 
 def _rows(result: Result) -> Iterator[Row]:
-    for miss in result.misses:
-        row, images = words.miss_row(miss), (f"{kind}: {path}" for kind, path in miss.images)
+    for failure in result.failures:
+        row, images = (
+            words.failure_row(failure),
+            (f"{kind}: {path}" for kind, path in failure.images),
+        )
         yield row._replace(fix="\n".join([row.fix, *images]))
     totals = Counter(entry.first.name for entry in result.findings)
     shown: Counter[str] = Counter()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from scenarios.checks.finding_log import Entry
-from scenarios.checks.results import ERROR, FAILED, PASSED, Miss, Result
+from scenarios.checks.results import ERROR, FAILED, PASSED, Failure, Result
 
 MICROSECONDS = 1_000_000
 
@@ -24,8 +24,10 @@ def count(number: int, thing: str) -> str:
     return f"{number:,} {thing}{'s' * (number != 1)}"
 
 
-def miss_row(miss: Miss) -> Row:
-    return Row(True, "expect", f"frame {miss.frame}", f"{miss.cause} ({miss.place}).", miss.fix)
+def failure_row(failure: Failure) -> Row:
+    return Row(
+        True, "expect", f"frame {failure.frame}", f"{failure.cause} ({failure.place}).", failure.fix
+    )
 
 
 def finding_row(entry: Entry) -> Row:

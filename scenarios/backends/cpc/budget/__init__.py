@@ -60,13 +60,13 @@ class CpcBudget(Budget):
         self._cycles.end_frame(paced=self._basic is None)
         self._sync.end_frame()
         if self._scene and self._scene.project:
-            memory.weigh_project(self, self._scene)
+            memory.check_project(self, self._scene)
         elif self._library and self._library.data is not self._examined:
             self._examined = self._library.data
-            memory.weigh_data(self, self._library)
-            memory.weigh_deaths(self, self._library, None)
+            memory.check_data(self, self._library)
+            memory.check_death_images(self, self._library, None)
         if self._basic and self._library and self._in_use:
-            memory.weigh_basic(self, self._basic, self._library)
+            memory.check_basic(self, self._basic, self._library)
         return self._race.end_frame()
 
     def _watch(self, library: EightBP) -> None:
@@ -80,7 +80,7 @@ class CpcBudget(Budget):
 
     def _painted(self, stamps: list[Stamp], microseconds: int) -> None:
         self._cycles.work(MASKED_DRAWING, microseconds)
-        self._race.judge_stamps(stamps)
+        self._race.check_stamps(stamps)
 
     def _command(self, report: Report) -> None:
         assert self._library is not None
@@ -88,10 +88,10 @@ class CpcBudget(Budget):
         line = self._basic.line if self._basic else None
         self._cycles.command(report, line)
         if report.command == "SETUPSQ":
-            memory.weigh_deaths(self, self._library, line)
+            memory.check_death_images(self, self._library, line)
         if report.command in _SPRITE_COMMANDS and report.drawn:
             sprites = [(self._name(drawn), drawn) for drawn in report.drawn]
-            self._race.judge_sprites(sprites, line)
+            self._race.check_sprites(sprites, line)
             self._trails.printed(self._library, report.command, sprites, line)
 
     def _name(self, drawn: Drawn) -> str:

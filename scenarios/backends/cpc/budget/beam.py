@@ -52,7 +52,7 @@ class BeamRace:
         top = (self._top() - began - 1) % FRAME_CYCLES + 1
         return load[:SCREEN_LINES], top + LINE_CYCLES * np.arange(SCREEN_LINES)
 
-    def judge_sprites(self, sprites: list[tuple[str, Drawn]], basic_line: int | None) -> None:
+    def check_sprites(self, sprites: list[tuple[str, Drawn]], basic_line: int | None) -> None:
         """Those that the last command printed."""
         (times, lines, _), pictures = self._take_last()
         if _is_one(pictures):
@@ -61,9 +61,9 @@ class BeamRace:
         for name, drawn in sprites:
             own = (times >= drawn.start) & (times <= drawn.end)
             own &= (lines >= drawn.y) & (lines < drawn.y + drawn.lines)
-            self._judge(name, lines[own], pictures[own], fix, drawn.end, basic_line)
+            self._check_tearing(name, lines[own], pictures[own], fix, drawn.end, basic_line)
 
-    def judge_stamps(self, stamps: list[Stamp]) -> None:
+    def check_stamps(self, stamps: list[Stamp]) -> None:
         """Those that the stage has just drawn."""
         (times, lines, columns), pictures = self._take_last()
         if _is_one(pictures):
@@ -75,9 +75,9 @@ class BeamRace:
             own &= (columns >= across.start) & (columns < across.stop)
             if own.any():
                 end = int(times[own].max())
-                self._judge(stamp.drawable.name, lines[own], pictures[own], fix, end, None)
+                self._check_tearing(stamp.drawable.name, lines[own], pictures[own], fix, end, None)
 
-    def _judge(
+    def _check_tearing(
         self,
         name: str,
         lines: np.ndarray,
@@ -91,7 +91,9 @@ class BeamRace:
         late = len(np.unique(lines[pictures != pictures.min()]))
         line = int(lines[(pictures != pictures[0]).argmax()])
         cause = f'the beam crosses "{name}" while it is drawn, so part of it shows a frame late'
-        self._budget.weigh(Finding("under-beam", name, late, 0, cause, fix, line, basic_line), due)
+        self._budget.report_if_over(
+            Finding("under-beam", name, late, 0, cause, fix, line, basic_line), due
+        )
 
     def _take_last(self) -> tuple[tuple[np.ndarray, ...], np.ndarray]:
         """The last batch's times, lines and columns, and the first picture to show each change."""

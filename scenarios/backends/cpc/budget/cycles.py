@@ -107,9 +107,9 @@ class GameCycles:
             self._total.cycles += 1
             self._total.length += time - began
         if len(self._recent) == STEADY_CYCLES:
-            self._judge(time)
+            self._check_rate(time)
 
-    def _judge(self, time: int) -> None:
+    def _check_rate(self, time: int) -> None:
         length = statistics.median_low(length for length, _ in self._recent)
         rate = round(SECOND / length, 1)
         if not self._budget.exceeds("frame-rate", rate, LEAST_RATE):

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _LESS_ART = "Use fewer or smaller images. A mirrored one takes only 4 bytes."
 
 
-def weigh_project(budget: Budget, scene: CpcScene) -> None:
+def check_project(budget: Budget, scene: CpcScene) -> None:
     """A scenario's own art and actors, which the scene draws from the host if 8BP has no room."""
     project, world = scene.project, scene.world
     assert project is not None
@@ -48,7 +48,7 @@ def weigh_project(budget: Budget, scene: CpcScene) -> None:
         budget.report(Finding("sprite-table", name, len(actors), layout.SPRITES, cause, fix))
 
 
-def weigh_data(budget: Budget, library: EightBP) -> None:
+def check_data(budget: Budget, library: EightBP) -> None:
     """An assembled project. The assembler lets the old memory map spill into the layout."""
     ends = [
         address + len(block)
@@ -65,10 +65,10 @@ def weigh_data(budget: Budget, library: EightBP) -> None:
     inside = [(at, name) for name, at in library.data.labels.items() if at < end and name[0] != "_"]
     name = max(inside, default=(0, "the data"))[1]
     cause = f'the data reaches {end - 1} with "{name}", and the layout starts at {layout.LAYOUT}'
-    budget.weigh(Finding("data-area", name, used, limit, cause, _LESS_ART))
+    budget.report_if_over(Finding("data-area", name, used, limit, cause, _LESS_ART))
 
 
-def weigh_deaths(budget: Budget, library: EightBP, basic_line: int | None) -> None:
+def check_death_images(budget: Budget, library: EightBP, basic_line: int | None) -> None:
     """A dead sprite is no longer printed, and nothing erases its last picture."""
     for sequence in library.sequences():
         if sequence.end == "death" and sequence.images:
@@ -77,10 +77,12 @@ def weigh_deaths(budget: Budget, library: EightBP, basic_line: int | None) -> No
             cause = f"{who} dies on {name}, which is not blank and so stays on the screen"
             fix = f"Put a blank image of {image.width} bytes by {image.height} lines before its 1."
             inked = len(image.data) - image.data.count(0)
-            budget.weigh(Finding("death-image", who, inked, 0, cause, fix, basic_line=basic_line))
+            budget.report_if_over(
+                Finding("death-image", who, inked, 0, cause, fix, basic_line=basic_line)
+            )
 
 
-def weigh_basic(budget: Budget, basic: Interpreter, library: EightBP) -> None:
+def check_basic(budget: Budget, basic: Interpreter, library: EightBP) -> None:
     """A program and its variables grow up from the bottom, and its strings down from HIMEM."""
     from cpcsim.basic.variables import PROGRAM_START
 

@@ -23,10 +23,10 @@ class SyncWatch:
     def end_frame(self) -> None:
         registers, now = self._machine.crtc, self._machine.cycle
         lines, self._began = round((now - self._began) / LINE_CYCLES), now
-        self._weigh_frame(lines, registers)
-        self._weigh_line(registers)
+        self._check_frame(lines, registers)
+        self._check_line(registers)
 
-    def _weigh_frame(self, lines: int, registers: tuple[int, ...]) -> None:
+    def _check_frame(self, lines: int, registers: tuple[int, ...]) -> None:
         """The time between syncs is measured, as a split screen rewrites the CRTC in mid-frame."""
         rows, row_lines = registers[crtc.V_TOTAL] + 1, registers[crtc.MAX_SCANLINE] + 1
         has_sync = registers[crtc.V_SYNC_POSITION] < rows + bool(registers[crtc.V_ADJUST])
@@ -40,9 +40,11 @@ class SyncWatch:
         fix = (
             f"Make (R4 + 1) x (R9 + 1) + R5 come to {FRAME_LINES}, with R7 at most R4 and R0 = 63."
         )
-        self._budget.weigh(Finding("frame-sync", SUBJECT, error, FRAME_TOLERANCE, cause, fix))
+        self._budget.report_if_over(
+            Finding("frame-sync", SUBJECT, error, FRAME_TOLERANCE, cause, fix)
+        )
 
-    def _weigh_line(self, registers: tuple[int, ...]) -> None:
+    def _check_line(self, registers: tuple[int, ...]) -> None:
         length = registers[crtc.H_TOTAL] + 1
         if registers[crtc.H_SYNC_POSITION] < length and registers[crtc.SYNC_WIDTHS] & _H_SYNC_WIDTH:
             error, what = abs(length - LINE_CYCLES), f"a line lasts {length} µs, not {LINE_CYCLES}"
@@ -50,4 +52,6 @@ class SyncWatch:
             error, what = LINE_CYCLES, "there is no horizontal sync"
         cause = f"{what}, so a monitor would tear the picture"
         fix = "Keep R0 = 63, R2 at most R0, and a sync width in R3."
-        self._budget.weigh(Finding("line-sync", SUBJECT, error, LINE_TOLERANCE, cause, fix))
+        self._budget.report_if_over(
+            Finding("line-sync", SUBJECT, error, LINE_TOLERANCE, cause, fix)
+        )
