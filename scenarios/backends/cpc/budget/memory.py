@@ -38,7 +38,7 @@ def check_project(budget: Budget, scene: CpcScene) -> None:
         cause = f'the animations need too many of 8BP\'s sequences, from "{name}" on'
         fix = f"Use fewer animations, of up to {layout.SEQUENCE_FRAMES} images each."
         budget.report(Finding("sequences", name, sequences, layout.SEQUENCES, cause, fix))
-    stamps = *scene.painter._stamps, *(scene.sprite_table.stamps if scene.sprite_table else ())
+    stamps = *scene.painter.stamps, *(scene.sprite_table.stamps if scene.sprite_table else ())
     shown = {stamp.drawable for stamp in stamps}
     actors = [actor for actor in world.actors.live if actor in shown]
     if budget.exceeds("sprite-table", len(actors), layout.SPRITES):
