@@ -21,13 +21,13 @@ OLD_DATA_AREA = 33500  # up to V32
 
 SEQUENCES, SEQUENCE_FRAMES = 31, 8  # numbered from 1; a frame is a word
 SEQUENCE_BYTES = 2 * SEQUENCE_FRAMES
-# A sequence's word is one of these, the number of a sequence to chain to, or an image's address.
+# A sequence's word is one of these codes, a sequence's number to chain to, or an image's address.
 WRAP, DEATH, HALT, LOWEST_IMAGE = 0, 1, 2, 255
 FIRST_MACRO, MACRO_BYTES = 32, 9
 FIRST_LISTED_IMAGE = 16  # the number of IMAGE_LIST's first entry
 
 # The layout and the map table share this space.
-LAYOUT, LAYOUT_ROWS, LAYOUT_COLUMNS = 42040, 25, 20
+LAYOUT, LAYOUT_COLUMNS = 42040, 20  # 25 rows
 MAP_TABLE, MAP_HEADER_BYTES, MAP_ITEM_BYTES = 42040, 5, 6
 
 STAR_BANK, STARS = 42540, 40  # each a byte of y and a byte of x

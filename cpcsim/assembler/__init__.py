@@ -1,4 +1,4 @@
-"""Assembles 8BP projects' data files, which are written in WinAPE's dialect. It knows no Z80."""
+"""Assembles 8BP projects' data files, which are written in WinAPE's dialect. No Z80 code."""
 
 from cpcsim.assembler.assembly import Assembly, Segment
 from cpcsim.assembler.passes import assemble

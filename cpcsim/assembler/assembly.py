@@ -1,4 +1,4 @@
-"""What assembling gives."""
+"""The assembler's result."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""Runs a project's statements, again and again until every name has its value."""
+"""Assembles a project in passes, until every name has a value."""
 
 import os
 from dataclasses import dataclass
@@ -34,7 +34,7 @@ def assemble(path: str | os.PathLike[str], *, option: int | None = None) -> Asse
     for number in range(1, MAX_PASSES + 1):
         run = _Pass(sources, known, option, final=number == MAX_PASSES, first=number == 1)
         run.read(entry)
-        if not run.waited:
+        if not run.unresolved:
             break
         known = run.values
     values = {name: value for name, value in run.values.items() if value is not None}
@@ -50,7 +50,7 @@ def assemble(path: str | os.PathLike[str], *, option: int | None = None) -> Asse
 class _Condition:
     line: int
     active: bool
-    settled: bool  # a branch has been taken, or none may be
+    taken: bool  # a branch has been taken, or none may be
     in_else: bool = False
 
 
@@ -68,17 +68,17 @@ class _Pass:
         self.output = Output()
         self.values: dict[str, int | None] = {OPTION: option or 0}
         self.labels: set[str] = set()
-        self.waited = False  # for a name that had no value yet
+        self.unresolved = False  # whether a name was used before it had a value
         self._sources, self._earlier = sources, earlier
         self._first, self._final = first, final
         self._option_given = option is not None
-        self._fixed: dict[str, tuple[Path, int]] = {}  # where each label and equ is defined
-        self._readers: list[Path] = []
+        self._defined_at: dict[str, tuple[Path, int]] = {}  # where each label and equ is defined
+        self._include_stack: list[Path] = []
         self._line = 0
 
     def read(self, path: Path) -> None:
-        statements = self._sources.statements(path, self._readers)
-        self._readers.append(path)
+        statements = self._sources.statements(path, self._include_stack)
+        self._include_stack.append(path)
         conditions: list[_Condition] = []
         line = 0
         try:
@@ -93,7 +93,7 @@ class _Pass:
                 cause = f"{error.file}: {error.cause}" if error.file else error.cause
                 raise InputError(cause, file=path, place=f"line {line}", fix=error.fix) from None
             raise
-        self._readers.pop()
+        self._include_stack.pop()
 
     def _run(self, statement: Statement, conditions: list[_Condition]) -> None:
         _, label, directive, operands = statement
@@ -106,8 +106,8 @@ class _Pass:
         if active and label:
             self.labels.add(self._define(label, self.output.address))
         if directive in _OPENERS:
-            holds = active and self._holds(directive, _only(operands))
-            conditions.append(_Condition(statement.line, holds, settled=holds or not active))
+            is_true = active and self._is_true(directive, _only(operands))
+            conditions.append(_Condition(statement.line, is_true, taken=is_true or not active))
         elif directive in ("elseif", "else", "endif"):
             self._branch(directive, operands, conditions)
         elif active and directive:
@@ -115,7 +115,7 @@ class _Pass:
 
     # Conditions
 
-    def _holds(self, directive: str, tokens: list[str]) -> bool:
+    def _is_true(self, directive: str, tokens: list[str]) -> bool:
         if directive in ("ifdef", "ifndef"):
             return (_key("".join(tokens)) in self.values) == (directive == "ifdef")
         return bool(self._value_now(tokens)) != (directive == "ifnot")
@@ -128,10 +128,10 @@ class _Pass:
             conditions.pop()
             return
         condition.in_else = directive == "else"
-        condition.active = not condition.settled and (
-            condition.in_else or self._holds("if", _only(operands))
+        condition.active = not condition.taken and (
+            condition.in_else or self._is_true("if", _only(operands))
         )
-        condition.settled |= condition.active
+        condition.taken |= condition.active
 
     # Names
 
@@ -139,14 +139,14 @@ class _Pass:
         key = _key(name)
         if key == OPTION and self._option_given:
             return key
-        if key in self._fixed or (key in self.values and key != OPTION):
+        if key in self._defined_at or (key in self.values and key != OPTION):
             raise self._defined_twice(name)
-        self._fixed[key] = self._readers[-1], self._line
+        self._defined_at[key] = self._include_stack[-1], self._line
         self.values[key] = value
         return key
 
     def _defined_twice(self, name: str) -> InputError:
-        path, line = self._fixed.get(_key(name), (None, 0))
+        path, line = self._defined_at.get(_key(name), (None, 0))
         where = f"in {path.name}, line {line}" if path else 'by "let"'
         return InputError(
             f"{quoted(name)} is already defined, {where}",
@@ -169,7 +169,7 @@ class _Pass:
                 f"{quoted(name)} depends on itself, or on too long a chain of later names",
                 fix="Define each name before those that use it.",
             )
-        self.waited = True
+        self.unresolved = True
         return None
 
     def _lookup_now(self, name: str) -> int | None:
@@ -190,9 +190,10 @@ class _Pass:
     def _sized(self, tokens: list[str], size: int) -> bytes:
         value, values = self._value(tokens) or 0, 1 << 8 * size
         if not -values <= value < values:
+            hint = " Addresses need dw." if size == 1 else ""
             raise InputError(
                 f"{value} does not fit in a {'byte' if size == 1 else 'word'}",
-                fix=f"Give {-values // 2} to {values - 1}." + " Addresses need dw." * (size == 1),
+                fix=f"Give {-values // 2} to {values - 1}.{hint}",
             )
         return (value % values).to_bytes(size, "little")
 
@@ -233,7 +234,7 @@ class _Pass:
         if tokens[1:2] != ["="] or not is_name(tokens[0]):
             raise InputError('this "let" sets nothing', fix='Write "let NAME = value".')
         key = _key(tokens[0])
-        if key in self._fixed:
+        if key in self._defined_at:
             raise self._defined_twice(tokens[0])
         if key != OPTION or not self._option_given:
             self.values[key] = self._value(tokens[2:])
@@ -252,10 +253,10 @@ class _Pass:
     def _file(self, tokens: list[str]) -> Path:
         if len(tokens) != 1 or not is_string(tokens[0]):
             raise InputError("the file's name is not in quotes", fix='Write it as "images.asm".')
-        return self._sources.find(self._readers[-1], tokens[0][1:-1])
+        return self._sources.find(self._include_stack[-1], tokens[0][1:-1])
 
     def _do_nolist(self, operands: Operands) -> None:
-        """There is no listing and no output file."""
+        """Ignored, since no listing or output file is written."""
 
     def _do_unknown(self, operands: Operands) -> None:
         raise unknown_word(operands[0][0])
@@ -265,7 +266,7 @@ _DECIMAL_BYTES = {str(value): value for value in range(256)}  # nearly all of a 
 
 
 def _key(name: str) -> str:
-    """Maxam's habit of a dot before a label is not part of its name."""
+    """A name's key in the symbol table. Maxam's optional dot before a label is dropped."""
     return name.removeprefix(".").upper()
 
 

@@ -26,15 +26,15 @@ class Sources:
         self._bytes = self._reads = 0
 
     def find(self, reader: Path, name: str) -> Path:
-        """The file that the file `reader` names."""
+        """The file that a `read` or `incbin` in the file `reader` names."""
         self._reads += 1
         if self._reads > MAX_READS:
             raise InputError(f"files are read more than {MAX_READS:,} times", fix="Join some.")
         return files.locate(reader.parent, name)
 
-    def statements(self, path: Path, readers: list[Path]) -> list[Statement]:
-        """A source file, which the last of the chain `readers` reads."""
-        if len(readers) > MAX_READ_DEPTH:
+    def statements(self, path: Path, include_stack: list[Path]) -> list[Statement]:
+        """A source file's statements. `include_stack` has the files whose `read` led to it."""
+        if len(include_stack) > MAX_READ_DEPTH:
             raise InputError(
                 f"reads nest more than {MAX_READ_DEPTH} deep", fix="Read the files from one place."
             )
@@ -44,9 +44,9 @@ class Sources:
             self._texts[path] = len(text), list(parse(text))
         else:
             self._count(self._texts[path][0])
-        for place, reader in enumerate(readers):
+        for depth, reader in enumerate(include_stack):
             if reader.samefile(path):
-                cycle = " reads ".join(file.name for file in (*readers[place:], path))
+                cycle = " reads ".join(file.name for file in (*include_stack[depth:], path))
                 raise InputError(f"the reads form a cycle: {cycle}", fix="Remove one of them.")
         return self._texts[path][1]
 

@@ -1,6 +1,6 @@
 """How long a CPC 6128 takes over each part of a statement, in microseconds without interrupts.
 
-The figures are fitted to single statements timed on an emulated 6128. Those of the rarest keywords
+The costs are fitted to single statements timed on an emulated 6128. The rarest keywords' costs
 are estimates. Drawing is timed by the firmware, and 8BP's commands by the library.
 """
 
@@ -42,7 +42,7 @@ WHILE, WHILE_ENTRY = 150, 360
 READ = {"%": 1250, "!": 2000, "$": 1000}  # by the variable's type
 NEW_ELEMENT = 20
 PARAMETER = 1150
-#: RUN and CLEAR also pass over the whole program so many times.
+#: RUN and CLEAR also pass over the whole program this many times.
 CLEAR, CLEAR_PASSES = 10_000, 3
 #: Finding a variable or a line, which a statement does only the first time that it runs.
 FIND_VARIABLE, FIND_LINE = 600, 300
@@ -65,8 +65,8 @@ _COMMAND_NAMES = (
 )
 OPEN_FILE = 100_000  # a real drive takes seconds
 
-#: What keywords take beyond their arguments, where that is not USUAL.
-USUAL = 300
+#: A keyword's own cost, beyond that of its arguments.
+DEFAULT = 300
 KEYWORDS = {
     "PEEK": 225,
     "POKE": 110,
@@ -114,10 +114,10 @@ KEYWORDS = {
 
 
 def keyword(word: str) -> float:
-    return KEYWORDS.get(word, USUAL)
+    return KEYWORDS.get(word, DEFAULT)
 
 
-def finding_command(name: str) -> float:
+def rsx_lookup(name: str) -> float:
     before = _COMMAND_NAMES.partition(f"|{name}|")[0].replace("|", "")
     return RSX + RSX_NAME_CHARACTER * len(before) + RSX_OWN_CHARACTER * len(name)
 

@@ -1,4 +1,4 @@
-"""BASIC's numbered errors, which a program can trap, and the one that reaches the user."""
+"""BASIC's numbered errors, which a program can trap, and the error reported to the user."""
 
 from enum import IntEnum
 from pathlib import Path
@@ -55,7 +55,7 @@ def message(number: int) -> str:
 
 
 class Fault(Exception):
-    """An error while it can still be trapped. `line` is set if another line is to blame."""
+    """An error that ON ERROR can trap. `line` is set if the cause is not in the current line."""
 
     def __init__(
         self, number: int, detail: str = "", line: int | None = None, fix: str = ""

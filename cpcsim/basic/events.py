@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from cpcsim.firmware.sound import Sound
 
-_MOST_PENDING = 127
-_ROOM = 7  # the bits of a channel's status that count its free places
+_MAX_PENDING = 127
+_FREE_SLOTS = 7  # the bits of a channel's status that count the free slots in its queue
 _SOUND_PRIORITY, _BREAK_PRIORITY = 3, 9
 
 
@@ -23,7 +23,7 @@ class Event:
         self.routine, self.pending, self.frames_left, self.period = routine, 0, frames, period
 
     def stop(self) -> int:
-        """Disarm it, and say how many frames were left."""
+        """Disarm the event, and return how many frames were left."""
         left = self.frames_left
         self.routine, self.pending, self.frames_left = None, 0, 0
         return left
@@ -48,7 +48,7 @@ class Events:
         self.sound = {flag: Event(_SOUND_PRIORITY) for flag in (1, 2, 4)}
         self.escape = Event(_BREAK_PRIORITY)
         self.escape_ignored = False
-        #: That of the routine now running, or 0.
+        #: The priority of the event routine that is running, or 0.
         self.priority = 0
         self.enabled = True
         every = (self.escape, *self.timers, *self.sound.values())
@@ -59,13 +59,13 @@ class Events:
             if timer.frames_left:
                 timer.frames_left -= 1
                 if not timer.frames_left:
-                    timer.pending = min(timer.pending + 1, _MOST_PENDING)
+                    timer.pending = min(timer.pending + 1, _MAX_PENDING)
                     timer.frames_left = timer.period
 
     def due(self) -> tuple[int, int] | None:
-        """Take the event that should run now: its routine, and the priority that it interrupts."""
+        """Dequeue the event to run now. Returns its routine and the priority that it interrupts."""
         for flag, event in self.sound.items():
-            if event.routine is not None and self._queues.status(flag) & _ROOM:
+            if event.routine is not None and self._queues.status(flag) & _FREE_SLOTS:
                 event.pending = 1
         for event in self._by_priority:
             allowed = event.priority > self.priority and (self.enabled or event is self.escape)

@@ -1,4 +1,4 @@
-"""The built-in functions. Most are one line: their arguments, their type, and what they do."""
+"""The built-in functions. Most are one line: their arguments, result type and body."""
 
 import math
 import string
@@ -96,7 +96,7 @@ def _round(_: object, value: Number, places: int | None = 0) -> Number:
         return numbers.narrowed(numbers.nearest(value))
     try:
         return numbers.scaled(numbers.nearest(numbers.scaled(value, places)), -places)
-    except OverflowError:  # it has no digits so far to the right
+    except OverflowError:  # the number has no digits that far to the right
         return float(value)
 
 
@@ -117,7 +117,7 @@ def _middle(_: object, text: str, start: int, length: int | None = None) -> str:
 
 
 def number_text(state: State, value: Number) -> str:
-    """What STR$ gives, in the time that it takes."""
+    """Format a number as STR$ does, and spend the time for that."""
     text = numbers.spaced(value)
     if type(value) is int:
         state.clock.spend(costs.INTEGER_TEXT + costs.INTEGER_DIGIT * (len(text) - 1))
@@ -204,7 +204,7 @@ _function("TEST", INTEGER, [INTEGER, INTEGER], lambda s, x, y: s.firmware.graphi
 _function("TESTR", INTEGER, [INTEGER, INTEGER], _test_relative)
 
 
-# The rest take arguments of more than one type, or give the type that they are given.
+# The remaining functions accept more than one type, or return their argument's type.
 
 
 def _bracketed(parser: Parser, counts: range) -> list[Value]:

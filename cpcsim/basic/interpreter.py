@@ -64,7 +64,7 @@ class Interpreter(State):
                 self.observer(line, clock.time - start)
 
     def _run_statements(self, until: int) -> None:
-        """Run statements until `until` or `request_poll`; with an observer, only one."""
+        """Run statements up to a cycle or a `request_poll`. With an observer, run only one."""
         clock = self.clock
         if self.waiting:
             waiting, self.waiting = self.waiting, None
@@ -99,7 +99,7 @@ class Interpreter(State):
         if index == self.program.start_of(self.line):
             parser.time += costs.LINE
         self.compiled[index] = compiled = parser.statement(), parser.time
-        self.clock.spend(parser.first_time)
+        self.clock.spend(parser.first_run_time)
         return compiled
 
     def _run_off_the_end(self) -> int:

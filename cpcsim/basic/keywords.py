@@ -1,4 +1,4 @@
-"""Every keyword, by the byte that stands for it in a tokenised program."""
+"""Every keyword, by its byte in a tokenised program."""
 
 
 def _numbered(first: int, words: str) -> dict[int, str]:

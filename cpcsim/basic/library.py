@@ -1,4 +1,4 @@
-"""8BP as BASIC meets it: loaded from a project or a disc, and called by name or by address."""
+"""BASIC's interface to 8BP: loading it from a project or disc, and calls by name or address."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -19,11 +19,11 @@ if TYPE_CHECKING:  # a program that does not use the library never imports it
 
 LOAD_BYTE_TIME = 40
 _BINARY = re.compile(r"!?(?:8bp([0-9])|[^./\\]+)(?:\.(?:bin|lib))?", re.IGNORECASE)
-_TAKE_NUMBERS_OR_VARIABLES = ("POKE", "MOVER")
+_ACCEPT_NUMBER_OR_VARIABLE = ("POKE", "MOVER")
 
 
 class Reference:
-    """What `@` gives a command: the first two bytes of a number, or a whole string."""
+    """An `@variable` argument to a command: the first two bytes of a number, or a whole string."""
 
     __slots__ = ("_index", "_variable", "_variables")
 
@@ -113,24 +113,24 @@ class Library:
 
     def _start(self, name: str, arguments: list[Any]) -> None:
         assert self.eightbp is not None
-        if self._variables.any_placed and name not in _TAKE_NUMBERS_OR_VARIABLES:
+        if self._variables.any_addressed and name not in _ACCEPT_NUMBER_OR_VARIABLE:
             arguments = list(map(self._referenced, arguments))
         self.eightbp.start(name, *arguments)
         if name.startswith("MUSIC"):
             self._firmware.play_music(max(int(arguments[-1]) & 0xFF, 1) if arguments else 0)
 
     def _referenced(self, argument: Any) -> Any:
-        """A number that `@` gave earlier stands for its variable."""
+        """Turn an address that `@` returned earlier into a reference to its variable."""
         found = self._variables.at(argument) if type(argument) is int else None
         return Reference(self._variables, *found) if found else argument
 
     def _copy(self, start: int, data: bytes) -> None:
         data, clock = data[: RAM_BYTES - start], self._firmware.clock
-        unseen = data[: max(SCREEN - start, 0)]
-        self._machine.load(start, unseen)
-        clock.spend(LOAD_BYTE_TIME * len(unseen))
-        if shown := data[len(unseen) :]:
-            clock.store(start + len(unseen), shown, LOAD_BYTE_TIME * len(shown))
+        off_screen = data[: max(SCREEN - start, 0)]
+        self._machine.load(start, off_screen)
+        clock.spend(LOAD_BYTE_TIME * len(off_screen))
+        if shown := data[len(off_screen) :]:
+            clock.store(start + len(off_screen), shown, LOAD_BYTE_TIME * len(shown))
 
     def _install(self) -> None:
         """CALL &6B78."""

@@ -1,4 +1,4 @@
-"""All that a program can read: its scenario's disc and 8BP project."""
+"""The files that a program can read: its scenario's disc and 8BP project."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ class Media:
     version: int | None = None
     #: What to run in place of the first program that RUN or CHAIN asks the disc for.
     replacement: Program | None = None
-    #: Told what the user should know, though the program goes on.
+    #: Called with warnings for the user, which do not stop the program.
     notice: Callable[[str], object] = lambda _: None
 
     def project(self) -> Path | None:

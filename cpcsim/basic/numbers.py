@@ -45,7 +45,7 @@ def narrowed(value: int) -> Number:
 
 
 def nearest(value: Number) -> int:
-    """Halves go away from zero."""
+    """Round to the nearest integer, with halves away from zero."""
     return int(value + 0.5) if value >= 0 else int(value - 0.5)
 
 
@@ -108,7 +108,7 @@ def scaled(value: Number, power: int) -> float:
 
 
 def significant(value: Number | decimal.Decimal, digits: int) -> decimal.Decimal:
-    """A number rounded to at most so many digits."""
+    """A number rounded to at most `digits` significant digits."""
     return decimal.Context(digits, decimal.ROUND_HALF_UP).plus(decimal.Decimal(value))
 
 
@@ -128,7 +128,7 @@ def shown(value: Number) -> decimal.Decimal:
 
 
 def written(value: Number) -> str:
-    """As PRINT writes it, without the spaces around it."""
+    """A number as PRINT formats it, without the surrounding spaces."""
     if type(value) is int or not value:
         return str(int(value))
     number = shown(value)
@@ -140,7 +140,7 @@ def written(value: Number) -> str:
 
 
 def spaced(value: Number) -> str:
-    """As STR$ writes it."""
+    """A number as STR$ formats it."""
     return written(value) if value < 0 else " " + written(value)
 
 
@@ -148,7 +148,7 @@ def real_to_bytes(value: float) -> bytes:
     if not value:
         return bytes(5)
     fraction, exponent = math.frexp(abs(value))
-    mantissa = int(fraction * _MANTISSA) - _SIGN * (value > 0)
+    mantissa = int(fraction * _MANTISSA) - (_SIGN if value > 0 else 0)
     return mantissa.to_bytes(4, "little") + bytes([exponent + _BIAS])
 
 
@@ -164,13 +164,13 @@ class Random:
     _HIGH, _LOW = 0x8965, 0x6C07
 
     def __init__(self, scenario_seed: int = 0) -> None:
-        self._chance = random.Random(scenario_seed).getrandbits(32) if scenario_seed else 0
-        self.seed(0.0, by_chance=True)
+        self._scenario_bits = random.Random(scenario_seed).getrandbits(32) if scenario_seed else 0
+        self.seed(0.0, mix_seed=True)
 
-    def seed(self, value: float, *, by_chance: bool = False) -> None:
-        """`by_chance` mixes in the scenario's seed, for a value that the program did not choose."""
+    def seed(self, value: float, *, mix_seed: bool = False) -> None:
+        """`mix_seed` mixes in the scenario's seed, for a value that the program did not choose."""
         mantissa = int.from_bytes(real_to_bytes(value)[:4], "little")
-        mantissa ^= self._chance if by_chance else 0
+        mantissa ^= self._scenario_bits if mix_seed else 0
         self._high, self._low = self._HIGH ^ mantissa >> 16, self._LOW ^ mantissa & 0xFFFF
 
     def step(self) -> float:

@@ -44,22 +44,24 @@ def combine(symbol: str, left: Value, right: Value, warn: Warn) -> tuple[Value, 
     """The result, and the time that the operator takes."""
     strings = left.kind == STRING and (symbol == "+" or symbol in _COMPARISONS)
     a, b = require(left, string=strings), require(right, string=strings)
-    whole = left.kind == right.kind == INTEGER
+    both_integers = left.kind == right.kind == INTEGER
     if symbol in _LOGIC or symbol in ("MOD", "\\"):
         time = conversion_time(left, INTEGER) + conversion_time(right, INTEGER)
         if symbol in _LOGIC:
             return Value(_logic(_LOGIC[symbol], a, b), INTEGER), time + costs.LOGIC
-        return Value(_whole_division(symbol == "MOD", a, b), INTEGER), time + costs.REMAINDER
+        return Value(_integer_division(symbol == "MOD", a, b), INTEGER), time + costs.REMAINDER
     time = 0 if left.kind == right.kind else costs.TO_REAL
     if symbol in _COMPARISONS:
         compare = _COMPARISONS[symbol]
         result = Value(lambda: -1 if compare(a(), b()) else 0, INTEGER)
-        return result, time + costs.COMPARISON[not whole]
+        return result, time + costs.COMPARISON[not both_integers]
     if strings:
         return Value(lambda: checked_string(a() + b()), STRING), costs.JOIN
     if symbol in _ARITHMETIC:
-        result = Value(_arithmetic(_ARITHMETIC[symbol], a, b, warn), INTEGER if whole else REAL)
-        return result, time + (costs.PRODUCT if symbol == "*" else costs.SUM)[not whole]
+        result = Value(
+            _arithmetic(_ARITHMETIC[symbol], a, b, warn), INTEGER if both_integers else REAL
+        )
+        return result, time + (costs.PRODUCT if symbol == "*" else costs.SUM)[not both_integers]
     time = conversion_time(left, REAL) + conversion_time(right, REAL)
     if symbol == "/":
         return Value(_division(a, b, warn), REAL), time + costs.QUOTIENT
@@ -89,7 +91,7 @@ def _arithmetic(
     return get
 
 
-def _whole_division(remainder: bool, a: Getter, b: Getter) -> Getter:
+def _integer_division(remainder: bool, a: Getter, b: Getter) -> Getter:
     def get() -> Number:
         x, y = integer(a()), integer(b())
         if not y:
@@ -108,11 +110,11 @@ def _division(a: Getter, b: Getter, warn: Warn) -> Getter:
     return get
 
 
-def _whole_power(base: Number, exponent: int) -> float:
-    """By repeated squaring, in which each product is rounded."""
+def _integer_power(base: Number, exponent: int) -> float:
+    """Raise to a power by repeated squaring, rounding each product."""
     if exponent < 0:
         try:
-            divisor = _whole_power(base, -exponent)
+            divisor = _integer_power(base, -exponent)
         except OverflowError:
             return 0.0
         return real(1 / divisor if divisor else math.inf)
@@ -131,7 +133,7 @@ def _power(a: Getter, b: Getter, warn: Warn) -> Getter:
         if not x and y < 0:
             return warn(Code.DIVISION_BY_ZERO, 1)
         try:
-            return _whole_power(x, int(y)) if y % 1 == 0 else real(math.pow(x, y))
+            return _integer_power(x, int(y)) if y % 1 == 0 else real(math.pow(x, y))
         except OverflowError:
             return warn(Code.OVERFLOW, x if y % 2 else 1)
         except ValueError:

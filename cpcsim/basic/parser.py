@@ -25,8 +25,18 @@ Kind = str | range
 NUMBER, WORD, STREAM = "number", "word", "stream"
 BYTE, POSITIVE_BYTE = range(256), range(1, 256)
 WINDOWS, STREAMS = range(8), range(10)
-# Most statements act before they find rubbish at their end. These jump or wait, so never would.
-_LEAVING = ("GOTO", "GOSUB", "RETURN", "RESUME", "END", "STOP", "WRITE", "INPUT", "LINE")
+# Most statements run before trailing text is reported. These jump or wait, so are checked first.
+_CHECKED_BEFORE_RUNNING = (
+    "GOTO",
+    "GOSUB",
+    "RETURN",
+    "RESUME",
+    "END",
+    "STOP",
+    "WRITE",
+    "INPUT",
+    "LINE",
+)
 
 #: How each keyword is compiled, once the keyword itself has been read.
 STATEMENTS: dict[str, Callable[["Parser"], Step]] = {}
@@ -42,7 +52,7 @@ def compiles(table: dict[str, Any], *keywords: str) -> Callable[[Any], Any]:
 
 
 class Parser(Cursor):
-    """Types are settled here, so a statement is compiled again if DEFINT changes its meaning."""
+    """Types are resolved here, so a statement is compiled again if DEFINT changes its meaning."""
 
     def __init__(self, state: State, index: int) -> None:
         super().__init__(state.program.statements[index].tokens)
@@ -50,8 +60,8 @@ class Parser(Cursor):
         self.index = index
         self.keyword = self.next.kind
         self.time: float = costs.STATEMENT
-        #: What the statement's first run takes besides.
-        self.first_time = 0
+        #: The extra time of the statement's first run, which looks up variables and lines.
+        self.first_run_time = 0
 
     def statement(self) -> Step:
         """A fault in the text is raised when the statement runs, after whatever comes before it."""
@@ -68,7 +78,7 @@ class Parser(Cursor):
         if self.at("end"):
             return step
         fail = failing(self.unexpected("the end of the statement"))
-        if self.keyword in _LEAVING:
+        if self.keyword in _CHECKED_BEFORE_RUNNING:
             return fail
         return lambda: fail() if (target := step()) is None else target
 
@@ -101,7 +111,7 @@ class Parser(Cursor):
         return converted(value, kind)
 
     def arguments(self, kinds: Sequence[Kind], optional: Sequence[Kind] = ()) -> list[Getter]:
-        """With commas between. An optional one that is skipped between commas gives None."""
+        """Comma-separated arguments. An optional one that is left empty gives None."""
         getters: list[Getter] = []
         for kind in kinds:
             if getters:
@@ -126,9 +136,9 @@ class Parser(Cursor):
         return int(numbers.literal(self.expect("number").value))
 
     def target(self) -> Callable[[], int]:
-        """A line to go to. That it does not exist is a fault only when the jump is made."""
+        """A line to jump to. A missing line is an error only when the jump is made."""
         line = self.line_number()
-        self.first_time += costs.FIND_LINE
+        self.first_run_time += costs.FIND_LINE
         try:
             index = self.state.program.start_of(line)
         except Fault as fault:
@@ -136,10 +146,10 @@ class Parser(Cursor):
         return lambda: index
 
     def name(self) -> str:
-        """A name, ending in its type."""
+        """A variable's name, with its type suffix."""
         name = self.expect("name").value
         self.time += costs.NAME_CHARACTER * len(name)
-        self.first_time += costs.FIND_VARIABLE
+        self.first_run_time += costs.FIND_VARIABLE
         return name if name[-1] in (INTEGER, REAL, STRING) else name + self.state.types[name[0]]
 
     def scalar(self) -> Variable:
@@ -162,11 +172,11 @@ class Parser(Cursor):
         array = variables.array(name)
         return Place(array, variables.indexer(array, self.subscripts()))
 
-    def _operation(self, looser: int) -> Value:
-        """Everything that binds more tightly than the precedence `looser`."""
+    def _operation(self, above: int) -> Value:
+        """An expression whose operators all have a precedence higher than `above`."""
         with self.nested():
             value = self._operand()
-            while (precedence := operators.PRECEDENCE.get(self.next.kind, 0)) > looser:
+            while (precedence := operators.PRECEDENCE.get(self.next.kind, 0)) > above:
                 symbol = self.take().kind
                 right = self._operation(precedence)
                 value, time = operators.combine(symbol, value, right, self.state.warn)
@@ -224,8 +234,8 @@ class Parser(Cursor):
     def _prefixed(self, symbol: str) -> Value:
         self.time += costs.SIGN
         if symbol == "NOT":
-            whole = self.convert(self._operation(operators.NOT_PRECEDENCE), INTEGER)
-            return Value(lambda: ~whole(), INTEGER)
+            integer = self.convert(self._operation(operators.NOT_PRECEDENCE), INTEGER)
+            return Value(lambda: ~integer(), INTEGER)
         value = self._operation(operators.SIGN_PRECEDENCE)
         get = require(value, string=False)
         return value if symbol == "+" else Value(lambda: numbers.negated(get()), value.kind)

@@ -58,16 +58,16 @@ class Datum(NamedTuple):
 
 
 class Program:
-    """The lines that are left once a listing has been typed in, from top to bottom."""
+    """A listing as if typed in: a later line replaces or deletes one with the same number."""
 
     def __init__(self, listing: Iterable[str], file: Path | str) -> None:
         self.file = file
         #: The text of each line, by its number, in order.
         self.lines: dict[int, str] = {}
-        #: The places in the file of lines that have no number and are not comments.
+        #: The positions in the file, from 1, of lines that have no number and are not comments.
         self.ignored: list[int] = []
-        for place, text in enumerate(listing, 1):
-            self._enter(place, text)
+        for file_line, text in enumerate(listing, 1):
+            self._enter(file_line, text)
         if not self.lines:
             fix = 'Number each line, as in: 10 PRINT "HELLO"'
             raise InputError("it has no numbered lines of BASIC", file=file, fix=fix)
@@ -117,7 +117,7 @@ class Program:
         line = self.statements[index].line
         return bisect.bisect(self.statements, line, index, key=lambda statement: statement.line)
 
-    def otherwise(self, index: int) -> int:
+    def false_branch(self, index: int) -> int:
         """Where to go when an IF is false: past its ELSE, or to the next line."""
         depth, end = 0, self.line_after(index)
         for at in range(index, end):
@@ -126,7 +126,7 @@ class Program:
                 return at + 1
         return end
 
-    def extent(self, index: int) -> tuple[int, int]:
+    def resume_targets(self, index: int) -> tuple[int, int]:
         """Where RESUME and RESUME NEXT go: a CPC's own start of a statement, and its next colon."""
         statements = self.statements
         while statements[index].joined:
@@ -171,17 +171,17 @@ class Program:
         times = (costs.scan(statement.tokens) for statement in self.statements)
         return list(itertools.accumulate(times, initial=0.0))
 
-    def _enter(self, place: int, text: str) -> None:
+    def _enter(self, file_line: int, text: str) -> None:
         found = _NUMBERED.match(text)
         if not found:
             if text.strip() and not text.lstrip().upper().startswith(("'", "REM")):
-                self.ignored.append(place)
+                self.ignored.append(file_line)
             return
         if not 1 <= float(found[1]) <= MAX_LINE_NUMBER:
             raise InputError(
                 f"{found[1][:QUOTED_CHARACTERS]} cannot be a line number",
                 file=self.file,
-                place=f"line {place} of the file",
+                place=f"line {file_line} of the file",
                 fix=f"Use 1 to {MAX_LINE_NUMBER}.",
             )
         number = int(float(found[1]))

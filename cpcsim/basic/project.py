@@ -31,7 +31,7 @@ def find_data(program: Path) -> Path | None:
 
 
 def version_of(data: Path) -> int | None:
-    """That of the library that the project's makefile reads, or else of the newest beside it."""
+    """The 8BP version that the project's makefile reads, or else the newest in its folder."""
     read = [name for text in _texts(data, "make_codigo") for name in _READ.findall(text)]
     for names in (read, [path.name for path in _matching(data.parent, r".*\.asm")]):
         versions = [int(found[1]) for name in names if (found := _LIBRARY.search(name))]

@@ -12,8 +12,8 @@ _ALWAYS_FIT = MAX_STACK_BYTES // _FOR_BYTES[float]
 
 
 class Call(NamedTuple):
-    back: int
-    #: For an event's routine, the priority of what it interrupted.
+    return_to: int
+    #: For an event's routine, the priority of the code that it interrupted.
     priority: int | None = None
 
 
@@ -36,7 +36,7 @@ class Stack(list[Call | Loop]):
             raise Fault(Code.MEMORY_FULL, detail)
 
     def leave(self, end: int) -> Loop | None:
-        """Close the present routine's loop that ends at a statement, and those inside it."""
+        """Pop the current subroutine's loop that ends at statement `end`, and loops inside it."""
         for depth in range(len(self) - 1, -1, -1):
             frame = self[depth]
             if isinstance(frame, Call):
@@ -46,7 +46,7 @@ class Stack(list[Call | Loop]):
                 return frame
         return None
 
-    def leave_routine(self) -> Call:
+    def pop_call(self) -> Call:
         for depth in range(len(self) - 1, -1, -1):
             if isinstance(frame := self[depth], Call):
                 del self[depth:]

@@ -67,7 +67,7 @@ class State:
         self.firmware.graphics.use_defaults()
 
     def clear(self) -> None:
-        """Forget what a program has defined."""
+        """CLEAR: forget variables, functions, types, open loops and events."""
         one_pass = self.program.scan_time(0, len(self.program.statements))
         self.clock.spend(costs.CLEAR + costs.CLEAR_PASSES * one_pass)
         self.variables.clear(self.program.size)

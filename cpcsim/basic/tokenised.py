@@ -11,20 +11,20 @@ _COLON, _QUOTE, _BAR, _FUNCTION = 0x01, 0x22, 0x7C, 0xFF
 _SUFFIXES = {0x02: "%", 0x03: "$", 0x04: "!", 0x0B: "", 0x0C: "", 0x0D: ""}
 _DIGITS = range(0x0E, 0x19)
 _REAL = 0x1F
-_WHOLE_NUMBERS = {0x19: (1, "{}"), 0x1A: (2, "{}"), 0x1B: (2, "&X{:b}"), 0x1C: (2, "&{:X}")}
-_WHOLE_NUMBERS[0x1E] = (2, "{}")  # a line number
-_HEAD_BYTES = 4  # a line's length and number
+_INTEGERS = {0x19: (1, "{}"), 0x1A: (2, "{}"), 0x1B: (2, "&X{:b}"), 0x1C: (2, "&{:X}")}
+_INTEGERS[0x1E] = (2, "{}")  # a line number
+_HEADER_BYTES = 4  # a line's length and number
 
 
 def listing(data: bytes, path: Path | str) -> list[str]:
     """The numbered lines of text."""
     lines, start = [], 0
     while length := int.from_bytes(data[start : start + 2], "little"):
-        number = int.from_bytes(data[start + 2 : start + _HEAD_BYTES], "little")
+        number = int.from_bytes(data[start + 2 : start + _HEADER_BYTES], "little")
         try:
-            if length <= _HEAD_BYTES or start + length > len(data):
+            if length <= _HEADER_BYTES or start + length > len(data):
                 raise EOFError
-            lines.append(f"{number} {_line(data[start + _HEAD_BYTES : start + length - 1])}")
+            lines.append(f"{number} {_line(data[start + _HEADER_BYTES : start + length - 1])}")
         except (EOFError, KeyError):
             cause, fix = "this tokenised line is damaged", "Save the program again."
             raise InputError(cause, file=path, place=f"line {number}", fix=fix) from None
@@ -76,8 +76,8 @@ def _word(byte: int, reader: _Reader) -> str:
         return reader.name() + _SUFFIXES[byte]
     if byte in _DIGITS:
         return str(_DIGITS.index(byte))
-    if byte in _WHOLE_NUMBERS:
-        size, form = _WHOLE_NUMBERS[byte]
+    if byte in _INTEGERS:
+        size, form = _INTEGERS[byte]
         return form.format(int.from_bytes(reader.exactly(size), "little"))
     if byte == _REAL:
         return repr(real_from_bytes(reader.exactly(5))).upper()

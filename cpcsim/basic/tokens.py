@@ -21,7 +21,7 @@ END = Token("end")
 
 
 class Cursor:
-    """Reads one run of tokens. A language says in `error` how its syntax errors look."""
+    """Reads a sequence of tokens. A subclass defines `error`, which builds its syntax errors."""
 
     def __init__(self, tokens: Sequence[Token]) -> None:
         self._tokens = iter(tokens)
@@ -51,7 +51,7 @@ class Cursor:
         return self.take()
 
     def listed(self, read: Callable[[], Item]) -> list[Item]:
-        """One or more of something, with commas between."""
+        """Read one or more comma-separated items."""
         items = [read()]
         while self.accept(","):
             items.append(read())

@@ -57,10 +57,10 @@ def _number(field: re.Match[str], value: Number) -> str:
         power = size.adjusted() + 1 - before if value else 0
         size, exponent = size.scaleb(-power), f"E{power:+03}"
     size = _WIDE.quantize(size, decimal.Decimal(1).scaleb(-decimals))
-    digits = format(size, ",f" if "," in whole else "f") + "." * (fraction == ".")
+    digits = format(size, ",f" if "," in whole else "f") + ("." if fraction == "." else "")
     if not whole:
         digits = digits.removeprefix("0")
-    minus = "-" * (value < 0)
+    minus = "-" if value < 0 else ""
     lead = "" if field["sign"] else minus or field["plus"] or ""
     trail = (minus or field["sign"].replace("-", " ")) if field["sign"] else ""
     text = lead + (field["money"] or "")[:1] + digits + exponent + trail

@@ -12,7 +12,7 @@ Getter = Callable[[], Any]
 
 
 class Place(NamedTuple):
-    """Something that can be assigned to: `variable.values[element()]`."""
+    """The target of an assignment: `variable.values[element()]`."""
 
     variable: Variable
     element: Callable[[], int]
@@ -23,7 +23,7 @@ class Place(NamedTuple):
 
 
 class Value(NamedTuple):
-    """An INTEGER one may still give a real, since integer arithmetic overflows into reals."""
+    """A compiled expression. An INTEGER one may give a real, as integers overflow into reals."""
 
     get: Getter
     kind: str

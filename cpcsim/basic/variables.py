@@ -19,10 +19,10 @@ INTEGER, REAL, STRING = "%", "!", "$"
 PROGRAM_START, TOP_OF_MEMORY = 0x170, 42619
 MAX_STRING = 255
 
-_BLANK = {INTEGER: 0, REAL: 0.0, STRING: ""}
+_INITIAL_VALUE = {INTEGER: 0, REAL: 0.0, STRING: ""}
 _BYTES = {INTEGER: 2, REAL: 5, STRING: 3}
 _NAME_BYTES = 3
-_USUAL_BOUND = 10
+_DEFAULT_BOUND = 10
 
 
 @dataclass(slots=True, eq=False)
@@ -40,8 +40,8 @@ class Variables:
 
     def __init__(self, firmware: Firmware) -> None:
         self._firmware = firmware
-        # 8BP keeps hold of variables, so a name has the same one even after `clear`.
-        self._ever_named: dict[str, Variable] = {}
+        # 8BP keeps references, so a name maps to the same Variable even after `clear`.
+        self._by_name: dict[str, Variable] = {}
         self._scalars: dict[str, Variable] = {}
         self._arrays: dict[str, Variable] = {}
         self.himem = TOP_OF_MEMORY
@@ -56,8 +56,8 @@ class Variables:
         self._strings: list[list[str]] = []  # the values of each string variable or array
         self._start = self._end = PROGRAM_START + program_size
         self._scalar_bytes = self._array_bytes = 0
-        self._placed: list[Variable] = []  # those that have an address, in its order
-        self._texts: dict[int, int] = {}  # where each placed string's characters are
+        self._addressed: list[Variable] = []  # variables with an address, in address order
+        self._texts: dict[int, int] = {}  # where each addressed string's characters are
 
     def snapshot(self) -> dict[str, Any]:
         """Every value by name, such as `X%`; an array, such as `A$()`, as a flat list."""
@@ -70,12 +70,12 @@ class Variables:
             if self._scalar_bytes + size > TOP_OF_MEMORY:
                 raise Fault(Code.MEMORY_FULL, f"there are {len(self._scalars):,} variables")
             self._scalar_bytes += size
-            self._scalars[name] = self._fresh(name, name, [_BLANK[name[-1]]])
+            self._scalars[name] = self._initialise(name, name, [_INITIAL_VALUE[name[-1]]])
         return self._scalars[name]
 
     def array(self, name: str) -> Variable:
         if name not in self._arrays:
-            self._arrays[name] = self._fresh(f"{name}()", name, [])
+            self._arrays[name] = self._initialise(f"{name}()", name, [])
         return self._arrays[name]
 
     def dimension(self, array: Variable, bounds: Sequence[int]) -> None:
@@ -85,58 +85,58 @@ class Variables:
             raise Fault(Code.IMPROPER_ARGUMENT, f"{array.name} cannot end at {min(bounds)}")
         shape = tuple(bound + 1 for bound in bounds)
         size = math.prod(shape) * _BYTES[array.name[-1]]
-        if size > (room := self.himem - self._start - self._array_bytes):
-            detail = f"{array.name} needs more than the {max(room, 0):,} bytes that are free"
+        if size > (available := self.himem - self._start - self._array_bytes):
+            detail = f"{array.name} needs more than the {max(available, 0):,} bytes that are free"
             raise Fault(Code.MEMORY_FULL if size <= 0xFFFF else Code.SUBSCRIPT_OUT_OF_RANGE, detail)
         self._array_bytes += size
         array.shape = shape
-        array.values[:] = [_BLANK[array.name[-1]]] * math.prod(shape)
+        array.values[:] = [_INITIAL_VALUE[array.name[-1]]] * math.prod(shape)
 
     def erase(self, array: Variable) -> None:
         if not array.shape:
             raise Fault(Code.IMPROPER_ARGUMENT, f"there is no array {array.name}")
         self._array_bytes -= _size(array)
         if array.address:
-            self._placed.remove(array)
+            self._addressed.remove(array)
         array.values.clear()
         array.shape, array.address = (), 0
 
     def indexer(self, array: Variable, subscripts: list[Callable[[], int]]) -> Callable[[], int]:
-        """A function that gives the place in `array.values` of one element."""
+        """A function that gives the offset in `array.values` of one element."""
 
         def index() -> int:
             wanted = [subscript() for subscript in subscripts]
             if not array.shape:
-                self.dimension(array, [_USUAL_BOUND] * len(wanted))
-            place, fits = 0, len(wanted) == len(array.shape)
+                self.dimension(array, [_DEFAULT_BOUND] * len(wanted))
+            offset, fits = 0, len(wanted) == len(array.shape)
             for at, size in zip(reversed(wanted), reversed(array.shape), strict=False):
-                place, fits = place * size + at, fits and 0 <= at < size
+                offset, fits = offset * size + at, fits and 0 <= at < size
             if not fits:
                 last = [size - 1 for size in array.shape]
                 code = Code.IMPROPER_ARGUMENT if min(wanted) < 0 else Code.SUBSCRIPT_OUT_OF_RANGE
                 raise Fault(code, f"{array.name}{wanted} is outside {array.name}{last}")
-            return place
+            return offset
 
         return index
 
     def free(self) -> int:
-        """What FRE gives."""
+        """The free bytes, as FRE reports them."""
         texts = sum(map(len, itertools.chain.from_iterable(self._strings)))
         return max(self.himem - self._start - self._array_bytes - self._scalar_bytes - texts, 0)
 
     def address(self, variable: Variable, index: int) -> int:
         if not variable.address:
             variable.address = self._reserve(_size(variable))
-            self._placed.append(variable)
+            self._addressed.append(variable)
         address = variable.address + index * _BYTES[variable.name[-1]]
         if variable.name[-1] == STRING and address not in self._texts:
             self._texts[address] = start = self._reserve(MAX_STRING)
-            self._placed.append(_Characters(variable.name, variable.values, (index,), start))
+            self._addressed.append(_Characters(variable.name, variable.values, (index,), start))
         return address
 
     @property
-    def any_placed(self) -> bool:
-        return bool(self._placed)
+    def any_addressed(self) -> bool:
+        return bool(self._addressed)
 
     def at(self, address: int) -> tuple[Variable, int] | None:
         """The variable and the element that start at an address."""
@@ -183,8 +183,8 @@ class Variables:
             value = int.from_bytes(data, "little", signed=True)
         variable.values[index] = value
 
-    def _fresh(self, key: str, name: str, values: list[Any]) -> Variable:
-        variable = self._ever_named.setdefault(key, Variable(name, []))
+    def _initialise(self, key: str, name: str, values: list[Any]) -> Variable:
+        variable = self._by_name.setdefault(key, Variable(name, []))
         variable.values[:], variable.address = values, 0
         if name[-1] == STRING:
             self._strings.append(variable.values)
@@ -200,10 +200,10 @@ class Variables:
         """The variable that holds an address, its element, and the byte in that."""
         if not self._start <= address < self._end:
             return None
-        after = bisect.bisect(self._placed, address, key=lambda variable: variable.address)
+        after = bisect.bisect(self._addressed, address, key=lambda variable: variable.address)
         if not after:
             return None
-        variable = self._placed[after - 1]
+        variable = self._addressed[after - 1]
         offset = address - variable.address
         if isinstance(variable, _Characters):
             index, byte, size = variable.shape[0], offset, MAX_STRING
@@ -213,7 +213,7 @@ class Variables:
 
 
 class _Characters(Variable):
-    """The characters of one string. `shape` holds only its place in `values`."""
+    """The characters of one string. `shape` holds only its offset in `values`."""
 
 
 def _size(variable: Variable) -> int:

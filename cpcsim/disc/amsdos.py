@@ -13,7 +13,7 @@ from beamcore.files import read_bytes
 MAX_DISC_BYTES = 4 << 20
 BASIC, BINARY, TEXT = "BASIC", "binary", "text"
 
-_INFO_BYTES = 0x100  # the image starts with so much about itself, and so does each track
+_INFO_BYTES = 0x100  # the size of the disc's information block, and of each track's
 _SECTOR_BYTES, _RECORD_BYTES, _ENTRY_BYTES = 512, 128, 32
 # By the number of a track's first sector: reserved tracks, and sectors per track.
 _FORMATS = {0xC1: (0, 9), 0x41: (2, 9), 0x01: (1, 8)}
@@ -65,20 +65,20 @@ class Disc:
     def names(self) -> list[str]:
         return sorted(self._extents)
 
-    def find(self, written: str) -> str | None:
+    def find(self, typed: str) -> str | None:
         """The file that a program means by a name, trying AMSDOS's usual extensions."""
-        stem, dot, extension = written.upper().replace(" ", "").rpartition(":")[2].partition(".")
+        stem, dot, extension = typed.upper().replace(" ", "").rpartition(":")[2].partition(".")
         names = (f"{stem}.{ending}" for ending in ([extension] if dot else ["", "BAS", "BIN"]))
         return next((name for name in names if name in self._extents), None)
 
-    def read(self, written: str) -> DiscFile:
-        name = self.find(written)
+    def read(self, typed: str) -> DiscFile:
+        name = self.find(typed)
         if name is None:
-            cause = f'there is no "{written}" on it'
-            raise InputError(cause, file=self.path, fix=did_you_mean(written, self.names))
+            cause = f'there is no "{typed}" on it'
+            raise InputError(cause, file=self.path, fix=did_you_mean(typed, self.names))
         content = b""
-        for place, (extent, entry) in enumerate(sorted(self._extents[name].items())):
-            if extent != place:
+        for expected, (extent, entry) in enumerate(sorted(self._extents[name].items())):
+            if extent != expected:
                 raise self._error(f"a part of {name} is missing from its directory")
             blocks = itertools.takewhile(bool, entry[16:])
             content += b"".join(map(self._block, blocks))[: entry[15] * _RECORD_BYTES]

@@ -21,7 +21,7 @@ from cpcsim.layout import (
 _KEPT_BY_HALT = 0x11  # the library means binary 11, and writes it as hex
 #: By a speed's byte: 0 if still, 1 if negative, 2 if positive.
 _HEADING = (0, *[2] * 127, *[1] * 128)
-_LONGEST_CHAIN = 256  # a longer one has come back to a sequence
+_MAX_CHAIN = 256  # a longer chain must be a cycle
 
 
 class Animation:
@@ -53,7 +53,7 @@ class Animation:
     def advance(self, entry: int) -> None:
         """Move a sprite on to its next image."""
         ctx, ram = self._ctx, self._ctx.ram
-        for _ in range(_LONGEST_CHAIN):
+        for _ in range(_MAX_CHAIN):
             sequence = ram[entry + SEQUENCE]
             if sequence >= FIRST_MACRO:
                 sequence = self._heading_sequence(entry, sequence)

@@ -1,4 +1,4 @@
-"""Checking a call's arguments, and giving each the type that its command works with."""
+"""Checking a call's arguments, and converting each to the type that its command needs."""
 
 import contextlib
 import operator

@@ -39,7 +39,7 @@ af 21 _BEGIN_FLIP_IMAGES-1 ed 52 30 06
 class Build(NamedTuple):
     #: The labels, with the sprite table and the stars as they are now.
     data: Assembly
-    #: The published version that it is most like.
+    #: The published version that the binary is most like.
     version: int
     routines: dict[int, str]
 
@@ -48,14 +48,14 @@ def recognise(ram: bytes) -> Build | None:
     found = _routines(ram)
     if not found:
         return None
-    places = ((layout.SPRITE_TABLE, layout.SPRITE_TABLE_END), (layout.STAR_BANK, layout.HIMEM + 1))
-    segments = tuple(Segment(start, ram[start:end]) for start, end in places)
+    spans = ((layout.SPRITE_TABLE, layout.SPRITE_TABLE_END), (layout.STAR_BANK, layout.HIMEM + 1))
+    segments = tuple(Segment(start, ram[start:end]) for start, end in spans)
 
-    def likeness(version: int) -> int:
+    def similarity(version: int) -> int:
         builds = (routines.of_build(version, option) for option in range(4))
         return max(len(found.items() & build.items()) for build in builds)
 
-    version = max(range(NEWEST, OLDEST - 1, -1), key=likeness)
+    version = max(range(NEWEST, OLDEST - 1, -1), key=similarity)
     return Build(Assembly(segments, _labels(ram[_CODE])), version, found)
 
 
@@ -79,7 +79,7 @@ def _labels(code: bytes) -> dict[str, int]:
 
 
 def _routines(ram: bytes) -> dict[int, str]:
-    """The firmware's form of table: the address of the names, then a jump for each name."""
+    """Read the RSX table: the address of the names, then a jump for each name."""
     first = ram.find(_FIRST_COMMAND, _CODE.start, _CODE.stop)
     table = ram.find(first.to_bytes(2, "little", signed=True) + b"\xc3", _CODE.start, _CODE.stop)
     if first < 0 or table < 0:

@@ -6,7 +6,7 @@ from cpcsim.eightbp.context import APPEARANCE, ENTRIES, Context, entry_of
 from cpcsim.eightbp.references import Ref, Variable, set_low_byte
 from cpcsim.layout import COLLIDER, HITTABLE, SPRITES
 
-NOBODY = SPRITES
+NO_SPRITE = SPRITES
 _SET_RANGE, _SET_VARIABLE, _SET_MARGINS = 32, 33, 34  # in place of COLSP's sprite
 
 Box = tuple[int, int, int, int]  # top, left, bottom, right
@@ -67,12 +67,12 @@ class Collisions:
     def _find_collider(self, below: int) -> None:
         ctx, ram = self._ctx, self._ctx.ram
         targets, boxes = self._targets(), dict[int, Box]()
-        collider, visited = NOBODY, below
+        collider, visited = NO_SPRITE, below
         for sprite in reversed(range(below)):
             if ram[ENTRIES[sprite]] & COLLIDER:
                 hit = self._scan(ENTRIES[sprite], targets, boxes)
                 set_low_byte(self._hit, hit)
-                if hit != NOBODY:
+                if hit != NO_SPRITE:
                     collider, visited = sprite, below - sprite
                     break
         ctx.elapsed += costs.COLSPALL_SPRITE * visited
@@ -85,23 +85,23 @@ class Collisions:
         return [sprite for sprite in sprites if ram[ENTRIES[sprite]] & HITTABLE]
 
     def _scan(self, entry: int, targets: list[int], boxes: dict[int, Box]) -> int:
-        """The first target that a sprite overlaps. `boxes` keeps those measured so far."""
+        """The first target that a sprite overlaps. `boxes` caches the targets' hitboxes."""
         ctx = self._ctx
-        top, left, bottom, right = self._core(entry)
-        hit, last, tested = NOBODY, self._lowest, 0
+        top, left, bottom, right = self._hitbox(entry)
+        hit, last, tested = NO_SPRITE, self._lowest, 0
         for sprite in targets:
             tested += 1
             if sprite not in boxes:
-                boxes[sprite] = self._core(ENTRIES[sprite])
-            its_top, its_left, its_bottom, its_right = boxes[sprite]
-            if top < its_bottom and its_top < bottom and left < its_right and its_left < right:
+                boxes[sprite] = self._hitbox(ENTRIES[sprite])
+            top2, left2, bottom2, right2 = boxes[sprite]
+            if top < bottom2 and top2 < bottom and left < right2 and left2 < right:
                 hit = last = sprite
                 break
         visited = max(self._highest - last + 1, 0)
         ctx.elapsed += costs.SCAN + costs.SCAN_SPRITE * visited + costs.SCAN_HITTABLE * tested
         return hit
 
-    def _core(self, entry: int) -> Box:
+    def _hitbox(self, entry: int) -> Box:
         """A sprite's box less the margins, with its bottom and right just outside."""
         version = self._ctx.version
         top, left, bottom, right = box_of(self._ctx, entry)

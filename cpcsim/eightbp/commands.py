@@ -25,11 +25,11 @@ class Form(NamedTuple):
     run: Callable[..., None]
     #: `@name` is a variable, `@name$` a string, `[@]name` either that or a number.
     parameters: tuple[str, ...]
-    numeric: bool  # it takes numbers only
+    numeric: bool  # whether every parameter is a number
 
 
 class Units:
-    """All that the library remembers between calls, outside RAM."""
+    """The library's state between calls, apart from RAM."""
 
     def __init__(self, ctx: Context, set_ink: SetInk | None) -> None:
         self.version = ctx.version
@@ -49,7 +49,7 @@ class Units:
         self.music = Music(ctx)
 
     def forms(self) -> dict[str, dict[int, Form]]:
-        """By command, then by the number of arguments."""
+        """The forms of call, by command and then by number of arguments."""
         forms: dict[str, dict[int, Form]] = {}
         for usage, run in self._usages().items():
             command, *parameters = usage.split(",")
@@ -102,7 +102,7 @@ class Units:
             "MAP2SP,status": self.maps.map2sp_status,
             "MAP2SP,y,x": self.maps.map2sp,
             "UMAP,begin,end,y0,y1,x0,x1": self.maps.umap,
-            "STARS": self.stars.stars_again,
+            "STARS": self.stars.repeat_stars,
             "STARS,first,count,pen,dy,dx": self.stars.stars,
             "RINK,step": self.inks.rink,
             **{"RINK,pen" + ",ink" * count: self.inks.rink_pattern for count in range(1, 9)},
@@ -114,7 +114,7 @@ class Units:
             "MUSIC,channel,repeat,song,speed": self.music.music,
             "MUSICOFF": self.music.musicoff,
             INSTALL: printing.install,
-            # Published games have these slips, and the library lets them pass.
+            # Published games make these malformed calls, and the library accepts them.
             "PRINTSPALL,unused,first,n,anim,sync": printing.printspall,
             "PRINTAT,unused,overwrite,y,x,@text$": lambda _, *rest: self.text.printat_over(*rest),
             "SETUPSP,unused,unused": lambda *_: None,

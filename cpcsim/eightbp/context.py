@@ -1,4 +1,4 @@
-"""What the commands share: RAM, the project's labels, and the running command's time and writes."""
+"""The commands' shared state: RAM, labels, and the running command's time and writes."""
 
 import struct
 from collections.abc import Callable, Mapping
@@ -44,10 +44,10 @@ class Context:
         self.use_labels({})
         #: The microseconds that the running command has taken so far.
         self.elapsed: float = 0
-        #: What it has to paint: the fields of each stroke, and how many bytes they cover.
+        #: What the command has to paint: the fields of each stroke, and how many bytes they cover.
         self.strokes: list[float] = []
         self.area = 0
-        #: What it has printed, if anyone is watching.
+        #: What the command has printed, or None if there is no observer.
         self.drawn: list[Drawn] | None = None
         self._rows = _NO_ROWS
         self._buffer = _NO_ROWS
@@ -129,10 +129,10 @@ class Context:
     def cycles(self, microseconds: float) -> int:
         return int(microseconds * self.clock.pace + 0.5)
 
-    def paint(self, painter: Callable[..., int], most: int, *arguments: Any) -> None:
-        """Run a painting kernel, which makes at most so many writes, on the screen to come."""
-        if most > len(self._buffer):
-            self._buffer = np.empty((most, 4), np.int64)
+    def paint(self, painter: Callable[..., int], max_writes: int, *arguments: Any) -> None:
+        """Run a painting kernel of at most `max_writes` writes, after the queued writes."""
+        if max_writes > len(self._buffer):
+            self._buffer = np.empty((max_writes, 4), np.int64)
         clock, ram = self.clock, self.clock.machine.ram
         ahead = clock.begin_preview()
         try:
@@ -143,12 +143,12 @@ class Context:
         self._rows = self._buffer[:count]
 
     def send(self, writes: list[tuple[float, int, int, int]]) -> None:
-        """Give the command writes of its own: (microsecond, port or address, value, kind)."""
+        """Set the command's writes: (microsecond, port or address, value, kind)."""
         rows = [(self.cycles(time), *rest) for time, *rest in writes]
         self._rows = np.array(rows, np.int64).reshape(-1, 4)
 
     def wait_for_flyback(self) -> None:
-        """Go on once the vertical sync is on, taking frames to be of the standard length."""
+        """Wait until the vertical sync is on, assuming frames of the standard length."""
         clock, machine = self.clock, self.clock.machine
         if clock.pace:
             now = clock.now() + self.cycles(self.elapsed)

@@ -1,6 +1,6 @@
-"""What V42's routines take, in microseconds without interrupts.
+"""How long V42's routines take, in microseconds without interrupts.
 
-The figures are measurements of the real library: a fit to the recorded traces, with separate
+The costs are measurements of the real library: a fit to the recorded traces, with separate
 timings of the cases that make a routine's time vary most.
 """
 
@@ -12,7 +12,7 @@ IMAGE_LOOKUP = 33
 PRINTSP, PRINTSP_AT, PRINTSP_DEPTH = 180, 155, 146
 PRINTSPALL, PRINTSPALL_KIND = 1470, 35
 PRINT, PROJECTION, INDIRECT_IMAGE = 301, 334, 28
-# An image that is wholly below the limits; one with lines inside; and what each cut adds to that.
+# Clipping: an image wholly below the limits, an image with lines inside, and each cut's extra.
 BELOW, CLIP, CUT_TOP, CUT_TOP_LINE, CUT_BOTTOM, CUT_LEFT = 33, 126, 67, 7, 31, 45
 DRAW = 214
 LINE, MIXED_LINE, MIRRORED_LINE = 41, 46, 64

@@ -25,14 +25,14 @@ class EightBP:
     """8BP, installed in a machine with a project's data.
 
     `data` is a `make_graficos.asm`, an `Assembly`, or None. `option` is ASSEMBLING_OPTION, and
-    `version` chooses an older library's ways.
+    `version` chooses an older library's behaviour.
 
-    `clock`, `set_ink`, `routines` and `start` are for Beamstep's own BASIC and stage, and may
-    change. The first keeps the time that they share; RINK calls the second, if a firmware gives
-    one, and else writes to the Gate Array.
+    `clock`, `set_ink`, `routines` and `start` are for Beamstep's own BASIC and scenes, and may
+    change. `clock` keeps the time that they share. RINK calls `set_ink` if it is given, and
+    otherwise writes to the Gate Array.
     """
 
-    #: What was last installed.
+    #: The data that was last installed.
     data: Assembly
     #: The command at each address that a program may CALL, in this version's published builds.
     routines: Mapping[int, str]
@@ -52,7 +52,7 @@ class EightBP:
         self.machine = machine
         self.clock = clock or WorkClock(machine)
         self.version = versions.NEWEST if version is None else version
-        #: Given a `Report` after each command.
+        #: Called with a `Report` after each command.
         self.observer: Callable[[Report], object] | None = None
         self._set_ink = set_ink
         self._ctx = Context(self.clock, versions.Version(self.version))
@@ -138,7 +138,7 @@ class EightBP:
                 if "unused" not in f.parameters
             )
             raise InputError(
-                f"|{command} does not take {count} argument{'s' * (count != 1)}",
+                f"|{command} does not take {count} argument{'' if count == 1 else 's'}",
                 fix=f"Write {usages}.",
             )
         return command, forms[count]

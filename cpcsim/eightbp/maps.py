@@ -68,8 +68,8 @@ class Maps:
     def umap(self, *arguments: int) -> None:
         ctx, ram, table = self._ctx, self._ctx.ram, self._table()
         begin, end, bottom, top, left, right = (word & 0xFFFF for word in arguments)
-        places = range(end - MAP_ITEM_BYTES, begin - 1, -MAP_ITEM_BYTES)
-        pairs = [(place, place) for place in places]
+        addresses = range(end - MAP_ITEM_BYTES, begin - 1, -MAP_ITEM_BYTES)
+        pairs = [(address, address) for address in addresses]
         if ctx.version.umap_swaps_ends and pairs and end <= RAM_BYTES - MAP_ITEM_BYTES:
             pairs = [(begin, end), *pairs[:-1]]
         near = []
@@ -81,7 +81,7 @@ class Maps:
         for number, item in enumerate(near):
             _ITEM.pack_into(ram, table + MAP_HEADER_BYTES + MAP_ITEM_BYTES * number, *item)
         ram[table + _COUNT] = len(near)
-        ctx.elapsed += costs.UMAP_ITEM * len(places) + costs.UMAP_COPY * len(near)
+        ctx.elapsed += costs.UMAP_ITEM * len(addresses) + costs.UMAP_COPY * len(near)
 
     def _table(self) -> int:
         highest = RAM_BYTES - MAP_HEADER_BYTES - MAP_ITEM_BYTES * _MAX_ITEMS

@@ -21,7 +21,7 @@ class Motion:
 
     def auto(self, sprite: int) -> None:
         self._ctx.elapsed += costs.AUTO
-        self._drift(entry_of(sprite))
+        self._apply_speed(entry_of(sprite))
 
     def autoall(self, routes: int | None = None) -> None:
         ctx, ram = self._ctx, self._ctx.ram
@@ -32,7 +32,7 @@ class Motion:
         moving = [entry for entry in ENTRIES if ram[entry] & AUTO_MOVED]
         ctx.elapsed += costs.AUTOALL + costs.AUTOALL_SPRITE * len(moving)
         for entry in moving:
-            self._drift(entry)
+            self._apply_speed(entry)
 
     def routesp(self, sprite: int, steps: int = 1) -> None:
         ctx, entry, steps = self._ctx, entry_of(sprite), steps & 0xFF
@@ -40,7 +40,7 @@ class Motion:
         for tick in range(steps + ctx.version.routesp_moves_every_step if steps else 0):
             if tick:
                 ctx.elapsed += costs.ROUTESP_MOVE
-                self._drift(entry)
+                self._apply_speed(entry)
             if ctx.ram[entry] & ROUTED:
                 self._routes.tick(entry)
 
@@ -69,7 +69,7 @@ class Motion:
     def moverall_bound(self) -> None:
         self.moverall(int(self._dy.value), int(self._dx.value))
 
-    def _drift(self, entry: int) -> None:
+    def _apply_speed(self, entry: int) -> None:
         ram = self._ctx.ram
         y, x, vy, vx = _MOTION.unpack_from(ram, entry + Y)
         POSITION.pack_into(ram, entry + Y, (y + vy) & 0xFFFF, (x + vx) & 0xFFFF)

@@ -1,4 +1,4 @@
-"""The order in which PRINTSPALL prints: a list that each call sorts a little further."""
+"""The order in which PRINTSPALL prints: a list that each call bubble-sorts further."""
 
 from cpcsim.eightbp import costs
 from cpcsim.eightbp.context import ENTRIES, POSITION, Context, entry_of
@@ -34,23 +34,23 @@ class Order:
         ctx.elapsed += costs.SORT
         if self.kind & BY_BOTTOM:
             ctx.elapsed += costs.SORT_HEIGHT * pairs
-            for place, entry in enumerate(entries[: pairs + 1]):
+            for position, entry in enumerate(entries[: pairs + 1]):
                 if entry < entry_of(pairs):
-                    keys[place] = (keys[place] + self.heights.get(entry, 0)) & 0xFFFF
+                    keys[position] = (keys[position] + self.heights.get(entry, 0)) & 0xFFFF
         lowest = entry_of(self.first % 16)
-        place = swaps = 0
-        while place < pairs:
-            if keys[place] <= keys[place + 1] or entries[place] < lowest:
-                place += 1
+        position = swaps = 0
+        while position < pairs:
+            if keys[position] <= keys[position + 1] or entries[position] < lowest:
+                position += 1
                 continue
-            keys[place], keys[place + 1] = keys[place + 1], keys[place]
-            entries[place], entries[place + 1] = entries[place + 1], entries[place]
+            keys[position], keys[position + 1] = keys[position + 1], keys[position]
+            entries[position], entries[position + 1] = entries[position + 1], entries[position]
             swaps += 1
-            ctx.elapsed += costs.SORT_SWAP + costs.SORT_COMPARISON * (place + 1)
+            ctx.elapsed += costs.SORT_SWAP + costs.SORT_COMPARISON * (position + 1)
             if not self.kind & FULLY:
                 break
             # The library starts again from the top, but only the pair above can have changed.
-            place = max(place - 1, 0)
+            position = max(position - 1, 0)
         else:
             ctx.elapsed += costs.SORT_COMPARISON * pairs
         if swaps:
@@ -59,5 +59,7 @@ class Order:
     def _link(self) -> None:
         """Show the order in the table, where a program can PEEK it."""
         links = [0, *(entry + Y for entry in self.entries), 0]
-        for place, entry in enumerate(self.entries):
-            POSITION.pack_into(self._ctx.ram, entry + PREVIOUS, links[place], links[place + 2])
+        for position, entry in enumerate(self.entries):
+            POSITION.pack_into(
+                self._ctx.ram, entry + PREVIOUS, links[position], links[position + 2]
+            )

@@ -1,4 +1,4 @@
-"""The kernel that turns images into stamped writes, and the rules for mixing them with the screen.
+"""The kernel that turns images into timed writes, and the rules for mixing them with the screen.
 
 A painting kernel changes RAM as it goes, so that a sprite sees the ones under it. Its rows hold the
 bytes that it replaced: undoing them restores RAM and leaves the writes to queue.
@@ -15,9 +15,9 @@ from cpcsim.hardware import RAM, SCREEN, SCREEN_COLUMNS, pack_pixels, unpack_pix
 SOURCE, STRIDE, LEFT, TOP, WIDTH, LINES, RULE, START, LINE_TIME, BYTE_TIME = range(10)
 STROKE_FIELDS = 10
 
-# A rule is a sum of these.
+# A rule, which says how a stroke is mixed with the screen, is a sum of these flags.
 MIRRORED, OVERWRITE, BACKGROUND, DEEP, MODE_1 = 1, 2, 4, 8, 16
-OLDER = 32  # the mode's mixing before it was changed, as `versions` dates it
+OLDER = 32  # mix as older libraries do; `versions` says which
 RULES = 64
 
 BLOCK_BYTES = 0x800
@@ -32,18 +32,18 @@ def _mix(rule: int) -> tuple[np.ndarray, np.ndarray]:
     if not rule & (OVERWRITE | BACKGROUND):
         return np.zeros(256), source
     if rule & MODE_1 and rule & OLDER:
-        # Odd pens are see-through. Not modelled: each version's slips with a byte's left pixel.
+        # Odd pens are see-through. Not modelled: each version's bugs with a byte's left pixel.
         return 0xF0 | source >> 4, source & 0x0F
     if rule & MODE_1:
         erases = (source != 0) & (source & 0x0F == 0)
         return np.where(erases, 0, 0xF0), source & 0x0F
-    scenery = 0xCC if rule & DEEP else _LOW_BITS
+    background_bits = 0xCC if rule & DEEP else _LOW_BITS
     if rule & BACKGROUND:
-        return np.full(256, 0xFF ^ scenery), source
-    # A slip in the library: a clear right pixel may let the screen into the left one too.
-    right_clear = 0xFF if rule & (MIRRORED | OLDER) else scenery | _RIGHT_PIXEL
+        return np.full(256, 0xFF ^ background_bits), source
+    # A bug in the library: a clear right pixel may let the screen into the left one too.
+    right_clear = 0xFF if rule & (MIRRORED | OLDER) else background_bits | _RIGHT_PIXEL
     clear = source >> 6  # a pixel with an odd pen is see-through
-    keep = np.array([scenery, right_clear, scenery | _LEFT_PIXEL, 0xFF])[clear]
+    keep = np.array([background_bits, right_clear, background_bits | _LEFT_PIXEL, 0xFF])[clear]
     return keep, np.where(clear == 3, 0, source & (0xFF ^ _LOW_BITS))
 
 

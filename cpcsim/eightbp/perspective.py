@@ -5,7 +5,7 @@ from cpcsim.eightbp.context import Context, entry_of
 from cpcsim.hardware import SCREEN_COLUMNS
 
 _WORLD_CENTRE, _SCREEN_CENTRE = 160, SCREEN_COLUMNS // 2
-# Lines from NEAR down keep their scale; those from MIDDLE are halved, and the rest quartered.
+# Lines from NEAR down keep their scale; lines from MIDDLE are halved, and the rest quartered.
 _NEAR, _MIDDLE = 149, 89
 _MIDDLE_TOP, _FAR_TOP, _VANISHING_LINE = 122, 100, 70
 _FAR_IMAGE, _MIDDLE_IMAGE, _NEAR_IMAGE = 2, 4, 6  # offsets in a zoom entry
@@ -15,9 +15,9 @@ _FLAT_VIEW, _DEEP_VIEW = SCREEN_COLUMNS - 1, 360
 class Perspective:
     def __init__(self, ctx: Context) -> None:
         self._ctx = ctx
-        self.last_entry = 0  # of the sprites that are projected
+        self.last_entry = 0  # the table address of the last sprite that is projected
         self.zooming = False
-        self.view_width = _FLAT_VIEW  # of the world that MAP2SP takes in
+        self.view_width = _FLAT_VIEW  # the width of the world that MAP2SP shows
         self._lift = 0
 
     def configure(self, on: int, last: int, lift: int) -> None:
@@ -40,7 +40,7 @@ class Perspective:
         elif x >= 0 or self._ctx.version.projects_negative_x:
             x = _SCREEN_CENTRE - (((_WORLD_CENTRE - x) & 0xFF) * scale >> 6)
         else:
-            x = _SCREEN_CENTRE + 0xFF  # the library gives up, and puts it out of sight
+            x = _SCREEN_CENTRE + 0xFF  # the library gives up, and puts the sprite off screen
         return y - self._lift, x
 
     def zoomed(self, image: int, y: int) -> int:

@@ -11,7 +11,7 @@ from cpcsim.eightbp.screen import Screen
 from cpcsim.eightbp.segments import Segments
 from cpcsim.layout import OVERWRITES, PRINTED, SPRITES, Y
 
-_VISIT = costs.PRINTSPALL / SPRITES  # its fixed cost is that of walking the table
+_ENTRY_TIME = costs.PRINTSPALL / SPRITES  # the fixed cost is spread over the table's entries
 
 
 class Printing:
@@ -83,10 +83,10 @@ class Printing:
         passed = 0
         for place, entry in enumerate(order.entries if order.pairs else ENTRIES, 1):
             if ram[entry] & PRINTED:
-                ctx.elapsed += _VISIT * (place - passed)
+                ctx.elapsed += _ENTRY_TIME * (place - passed)
                 passed = place
                 self._print(entry, rule)
-        ctx.elapsed += _VISIT * (SPRITES - passed)
+        ctx.elapsed += _ENTRY_TIME * (SPRITES - passed)
         if self._animates and not animates_first:
             self._animation.animall()
 

@@ -1,4 +1,4 @@
-"""What BASIC passes with `@`."""
+"""Variables passed by reference, as BASIC does with `@`."""
 
 from dataclasses import dataclass
 from typing import Protocol

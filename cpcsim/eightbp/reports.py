@@ -21,7 +21,7 @@ class Drawn(NamedTuple):
 class Report(NamedTuple):
     command: str
     arguments: tuple[Any, ...]
-    start: int  # machine cycles, so with the clock's stretch, and equal if it is instant
+    start: int  # in machine cycles, with the clock's stretch; equal to `end` on an instant clock
     end: int
     cost: float  # microseconds without interrupts, any wait for the flyback included
     drawn: tuple[Drawn, ...]

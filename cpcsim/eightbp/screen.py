@@ -106,11 +106,11 @@ class Screen:
     def report(
         self, sprite: int | None, image: int, box: tuple[int, ...], rule: int, start: float
     ) -> None:
-        """Note for the observer a box of (x, y, width, lines) that has just been drawn."""
+        """Record for the observer a box of (x, y, width, lines) that has just been drawn."""
         ctx = self._ctx
         if ctx.drawn is not None:
             x, y, width, lines = box
             origin = ctx.clock.now()
             times = origin + ctx.cycles(start), origin + ctx.cycles(ctx.elapsed)
-            looks = bool(rule & MIRRORED), bool(rule & _MIXED)
-            ctx.drawn.append(Drawn(sprite, image, x, y, width, lines, *looks, *times))
+            flags = bool(rule & MIRRORED), bool(rule & _MIXED)
+            ctx.drawn.append(Drawn(sprite, image, x, y, width, lines, *flags, *times))

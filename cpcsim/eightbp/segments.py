@@ -12,7 +12,7 @@ from cpcsim.eightbp.screen import BYTE_TIMES, Screen
 
 _HEADER_BYTES = 3
 _ONE_BYTE = 32  # a slope counts 32nds of a byte per line
-_REACH = 127  # a segment whose top is further than this from the screen's left is not drawn
+_MAX_X = 127  # a segment whose top is further than this from the screen's left is not drawn
 
 
 class Segments:
@@ -33,7 +33,7 @@ class Segments:
         bottom = y + cut + lines, x + lean - (lean < 0)
         if entry <= perspective.last_entry:
             top = perspective.project(*top)
-        if not -_REACH <= top[1] <= _REACH:
+        if not -_MAX_X <= top[1] <= _MAX_X:
             return
         if perspective.zooming:
             bottom = perspective.project(*bottom)
@@ -45,14 +45,14 @@ class Segments:
         ctx.elapsed += costs.SEGMENT + costs.SEGMENT_SLOPE_STEP * slope
         start, first = ctx.elapsed, len(ctx.strokes)
         rule &= OVERWRITE | DEEP
-        left, right = self._band(
+        left, right = self._draw_rows(
             image + _HEADER_BYTES, width, top, lines, slope if bottom[1] > top[1] else -slope, rule
         )
         if len(ctx.strokes) > first:
             box = left, top[0], right - left, lines
             self._screen.report(sprite_at(entry), image, box, rule, start)
 
-    def _band(
+    def _draw_rows(
         self, source: int, width: int, top: tuple[int, int], lines: int, slope: int, rule: int
     ) -> tuple[int, int]:
         """Draw the row on each line, and give the columns that it spans."""

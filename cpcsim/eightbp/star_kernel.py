@@ -11,14 +11,14 @@ Axis = tuple[int, int, int]  # the speed, and the limits
 
 
 @inlined
-def _moved(place: int, axis: Axis) -> int:
+def _wrapped_move(position: int, axis: Axis) -> int:
     speed, low, high = axis
-    place += speed
+    position += speed
     if speed >= 0:
-        return (place + low - high if place >= high else place) & 0xFF
-    if place < 0:
-        return (place + high - low - 1) & 0xFF
-    return (high - 1 if place < low else place) & 0xFF
+        return (position + low - high if position >= high else position) & 0xFF
+    if position < 0:
+        return (position + high - low - 1) & 0xFF
+    return (high - 1 if position < low else position) & 0xFF
 
 
 @entry
@@ -36,7 +36,7 @@ def move_stars(
         if ram[address] == byte:
             painting.write(ram, rows[written], time, address, _EMPTY)
             written += 1
-        y, x = _moved(y, down), _moved(x, across)
+        y, x = _wrapped_move(y, down), _wrapped_move(x, across)
         ram[at], ram[at + 1] = y, x
         address = painting.screen_address(y, x)
         if ram[address] == _EMPTY:

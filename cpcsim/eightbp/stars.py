@@ -26,9 +26,9 @@ class Stars:
         address = STAR_BANK + 2 * (first & 0xFF)
         byte = _STAR_BYTES[pen & 15]
         self._settings = address, count & 0xFF, byte, signed_byte(dy), signed_byte(dx)
-        self.stars_again()
+        self.repeat_stars()
 
-    def stars_again(self) -> None:
+    def repeat_stars(self) -> None:
         address, count, byte, dy, dx = self._settings
         left, right, top, bottom = self._screen.limits
         axes = (dy, top, bottom), (dx, left, right)

@@ -76,5 +76,5 @@ def image(ctx: Context, value: int) -> Image:
     names = [name for name, at in ctx.labels.items() if at == entry and not name.startswith("_")]
     width, height = ctx.ram[address], ctx.ram[(address + 1) & 0xFFFF]
     data = bytes(ctx.ram[address + 2 : address + 2 + width * height]).ljust(width * height, b"\0")
-    looks = bool(rule & painting.MIRRORED), bool(rule & painting.BACKGROUND)
-    return Image(names[-1] if names else "", address, width, height, *looks, data)
+    flags = bool(rule & painting.MIRRORED), bool(rule & painting.BACKGROUND)
+    return Image(names[-1] if names else "", address, width, height, *flags, data)

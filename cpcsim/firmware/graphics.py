@@ -11,12 +11,12 @@ from cpcsim.work_clock import WorkClock
 
 PLOT_TIME = 380
 # A line is drawn as straight runs of pixels.
-LINE_TIME, RUN_TIME, UPRIGHT_PIXEL_TIME = 1000, 510, 63
-LEVEL_PIXEL_TIME = (43, 30, 23)  # by mode
+LINE_TIME, RUN_TIME, VERTICAL_PIXEL_TIME = 1000, 510, 63
+HORIZONTAL_PIXEL_TIME = (43, 30, 23)  # by mode
 CHARACTER_TIME = 4500
 FILL_PIXEL_TIME = 95
 
-FORCE, XOR, AND, OR = range(4)  # how a pen meets what is on the screen
+FORCE, XOR, AND, OR = range(4)  # ink modes: how a pen is combined with the screen
 WIDTH, HEIGHT = 640, 400
 _UNITS_PER_BYTE, _UNITS_PER_LINE = 8, 2
 _TOP = SCREEN_LINES - 1
@@ -109,7 +109,7 @@ class Graphics:
         inked = (self._dashes << (self._dash_phase + np.arange(len(xs))) % 8) & 0x80 > 0
         self._dash_phase = (self._dash_phase + len(xs)) % 8
         shown = len(xs) / (length + 1)
-        pixel_time = UPRIGHT_PIXEL_TIME if major else LEVEL_PIXEL_TIME[self._screen.mode]
+        pixel_time = VERTICAL_PIXEL_TIME if major else HORIZONTAL_PIXEL_TIME[self._screen.mode]
         duration = LINE_TIME + shown * (pixel_time * length + RUN_TIME * abs(rise))
         self._paint(xs, ys, inked, duration)
 
@@ -173,7 +173,7 @@ class Graphics:
 
 
 def _flood(free: np.ndarray, x: int, y: int) -> np.ndarray:
-    """The free pixels that can be reached from one, found a horizontal run at a time."""
+    """The free pixels that can be reached from (x, y), found a horizontal run at a time."""
     starts = np.diff(free, axis=1, prepend=False) & free
     runs = starts.cumsum().reshape(free.shape) * free  # each run's number, from 1
     touching = free[:-1] & free[1:] & (starts[:-1] | starts[1:])

@@ -6,7 +6,7 @@ Joysticks are keys 72-77 and 48-53. Function keys type their digit: expansions a
 from collections import deque
 
 BUFFER_KEYS = 20
-#: A tap shorter than a program's loop would be missed, so an unread one lingers so many frames.
+#: A tap shorter than a program's loop would be missed, so an unread tap lasts this many frames.
 TAP_FRAMES = 12
 ENTER, DELETE, ESCAPE = "\r", "\x7f", "\xfc"
 NEVER_READ = 1 << 30
@@ -24,8 +24,8 @@ _MATRIX = """
 KEY_NUMBERS = {name: number for number, name in enumerate(_MATRIX.split())}
 _JOYSTICKS = (KEY_NUMBERS["joy_up"], KEY_NUMBERS["6"])
 
-# What the keys type that have no character on a modern keyboard.
-_OWN_CHARACTERS = {
+# The characters of keys that type nothing on a modern keyboard.
+_CPC_CHARACTERS = {
     "up": "\xf0",
     "down": "\xf1",
     "left": "\xf2",
@@ -41,7 +41,7 @@ _OWN_CHARACTERS = {
     **{f"f{digit}": str(digit) for digit in range(10)},
 }
 _FROM_ASCII = str.maketrans({"\b": DELETE, "\x1b": ESCAPE, "\n": ENTER})
-_SINGLE = {"enter", "escape", "tab", "copy", "shift", "control", "caps_lock"}  # they never repeat
+_NON_REPEATING = {"enter", "escape", "tab", "copy", "shift", "control", "caps_lock"}
 
 
 class Keyboard:
@@ -53,20 +53,20 @@ class Keyboard:
         self.repeat_frames = (30, 2)
         self.frames_since_read = NEVER_READ
         self._down: set[int] = set()
-        self._unread: dict[int, int] = {}  # key: frames for which its press lingers
+        self._unread: dict[int, int] = {}  # key: frames left of its unread tap
         self._repeating: str | None = None
         self._repeated = ""
         self._repeat_in = 0
 
     def press(self, name: str) -> None:
-        """A key goes down. One that the CPC lacks is ignored."""
+        """Press a key. A key that the CPC lacks is ignored."""
         if name not in KEY_NUMBERS or KEY_NUMBERS[name] in self._down:
             return
         self._down.add(KEY_NUMBERS[name])
         self._unread[KEY_NUMBERS[name]] = TAP_FRAMES
-        self._repeating = None if name in _SINGLE else name
-        self._repeated, self._repeat_in = _OWN_CHARACTERS.get(name, ""), self.repeat_frames[0]
-        self._offer(self._repeated)
+        self._repeating = None if name in _NON_REPEATING else name
+        self._repeated, self._repeat_in = _CPC_CHARACTERS.get(name, ""), self.repeat_frames[0]
+        self._enqueue(self._repeated)
 
     def release(self, name: str) -> None:
         self._down.discard(KEY_NUMBERS.get(name, -1))
@@ -74,10 +74,10 @@ class Keyboard:
             self._repeating = None
 
     def type(self, text: str) -> None:
-        """Characters as a modern keyboard sends them."""
+        """Buffer characters, given as a modern keyboard sends them."""
         text = text.translate(_FROM_ASCII).encode("latin-1", "replace").decode("latin-1")
-        self._offer(text)
-        if self._repeat_in == self.repeat_frames[0]:  # it came with the latest press
+        self._enqueue(text)
+        if self._repeat_in == self.repeat_frames[0]:  # the text came with the latest press
             self._repeated = self._repeated or text[:1]
 
     def flyback(self) -> None:
@@ -87,7 +87,7 @@ class Keyboard:
         if self._repeating:
             self._repeat_in -= 1
             if self._repeat_in <= 0 and not self.buffer:
-                self._offer(self._repeated)
+                self._enqueue(self._repeated)
                 self._repeat_in = self.repeat_frames[1]
 
     def has_key(self) -> bool:
@@ -114,6 +114,6 @@ class Keyboard:
         self.frames_since_read = 0
         return self._unread.pop(key, 0) > 0 or key in self._down
 
-    def _offer(self, text: str) -> None:
+    def _enqueue(self, text: str) -> None:
         if len(self.buffer) < BUFFER_KEYS:
             self.buffer.extend(text)

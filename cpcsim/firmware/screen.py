@@ -49,7 +49,7 @@ PIXEL_MASKS = [
 
 
 class Screen:
-    """The picture as the firmware believes it to be. An OUT changes only the hardware."""
+    """The firmware's own record of the mode, inks and offset. An OUT does not update it."""
 
     def __init__(self, clock: WorkClock) -> None:
         self._clock = clock
@@ -67,7 +67,7 @@ class Screen:
         self._inks_changed = True
 
     def set_ink(self, pen: int, first: int, second: int | None = None) -> None:
-        """It shows from the next flyback. The pen after 15 is the border."""
+        """Set a pen's colours from the next flyback. Pen 16 is the border."""
         self.inks[pen] = first, first if second is None else second
         self._inks_changed = True
 

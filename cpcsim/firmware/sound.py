@@ -30,7 +30,7 @@ class _Channel:
 
 
 class Sound:
-    """Three channels, which are brought up to the clock's time when they are asked."""
+    """Three channels, which catch up with the clock whenever they are accessed."""
 
     def __init__(self, clock: WorkClock) -> None:
         self._clock = clock
@@ -68,7 +68,7 @@ class Sound:
                 channel.queue[0].held, channel.queue[0].ready = False, self._clock.time
 
     def status(self, flag: int) -> int:
-        """Free places in bits 0-2, channels awaited in 3-5, then HOLD and PLAYING."""
+        """Free slots in bits 0-2, channels awaited in 3-5, then HOLD and PLAYING."""
         self._advance()
         channel = self._chosen(flag)[0]
         free = QUEUE_NOTES - len(channel.queue)
@@ -76,7 +76,7 @@ class Sound:
             return free | PLAYING
         if not channel.queue:
             return free
-        return free | channel.queue[0].partners << CHANNELS | HOLD * channel.queue[0].held
+        return free | channel.queue[0].partners << CHANNELS | (HOLD if channel.queue[0].held else 0)
 
     def _chosen(self, flags: int) -> list[_Channel]:
         return [channel for channel in self._channels if flags & channel.bit]

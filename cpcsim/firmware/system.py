@@ -1,4 +1,4 @@
-"""The firmware as a whole: its clock, the routines that programs CALL, and its corners of RAM."""
+"""The firmware as a whole: its timer, the routines that programs CALL, and its RAM variables."""
 
 from collections.abc import Callable
 
@@ -13,11 +13,11 @@ from cpcsim.work_clock import FIRMWARE_STRETCH, WorkClock
 INTERRUPT_CYCLES = FRAME_CYCLES // 6
 #: The routines that wait for a key. Their caller has to let frames pass.
 KEY_WAITS = (0xBB06, 0xBB18)
-MUSIC_TIME = 1850  # one turn of 8BP's music player
+MUSIC_TIME = 1850  # one call of 8BP's music player
 
-_FIRST_TICK = 35 * LINE_CYCLES  # of a standard frame, which puts one just after the sync starts
+_FIRST_TICK = 35 * LINE_CYCLES  # in a standard frame, so that a tick follows the sync's start
 _TICKS_AT_START = 900
-_CLOCK = range(0xB8B4, 0xB8B8)
+_TIMER = range(0xB8B4, 0xB8B8)
 _INTERRUPT_JUMP, _JUMP_OF_A_6128 = 0x38, b"\xc3\x41\xb9"
 _SYNC_PORT_MASK, _SYNC_PORT = 0x0B00, 0x0100  # the PPI's port B, usually written &F500
 _PORT_B = 0x7E
@@ -43,31 +43,31 @@ class Firmware:
 
     @property
     def ticks(self) -> int:
-        """The 300 Hz clock."""
+        """The 300 Hz timer."""
         return (self._interrupts() - self._tick_zero) & 0xFFFFFFFF
 
     def flyback(self) -> None:
-        """The work of each frame's first interrupt."""
+        """Do what each frame's first interrupt does."""
         self.screen.flyback()
         self.keyboard.flyback()
 
     def play_music(self, period: int) -> None:
-        """Give a music player a turn every `period` interrupts; with 0, stop."""
+        """Charge for a call of the music player every `period` interrupts. 0 stops the music."""
         share = MUSIC_TIME / (max(period, 1) * INTERRUPT_CYCLES) if period else 0
         self.clock.stretch = 1 / (1 / FIRMWARE_STRETCH - share)
 
     def peek(self, address: int) -> int:
         if address >= SCREEN:
             return int(self.clock.read(address))
-        if address in _CLOCK:
-            return self.ticks >> 8 * _CLOCK.index(address) & 0xFF
+        if address in _TIMER:
+            return self.ticks >> 8 * _TIMER.index(address) & 0xFF
         return self._ram[address]
 
     def poke(self, address: int, value: int) -> None:
         if address >= SCREEN:
             self.clock.store(address, value)
-        elif address in _CLOCK:
-            self._tick_zero += (self.peek(address) - value) << 8 * _CLOCK.index(address)
+        elif address in _TIMER:
+            self._tick_zero += (self.peek(address) - value) << 8 * _TIMER.index(address)
         else:
             self._ram[address] = value
 

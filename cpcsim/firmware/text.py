@@ -125,10 +125,10 @@ class Text:
 
     def write(self, stream: int, text: str) -> None:
         """Print characters and obey control codes."""
-        self.note(text)
+        self.record(text)
         self.show(stream, text)
 
-    def note(self, text: str) -> None:
+    def record(self, text: str) -> None:
         """Add to the transcript only."""
         self._transcript += text.encode("latin-1")
         if len(self._transcript) > MAX_TRANSCRIPT * 9 // 8:
@@ -146,7 +146,7 @@ class Text:
                 control.append(code)
                 if len(control) > _PARAMETERS.get(control[0], 0):
                     if window.enabled or control[0] == _ENABLE:
-                        self._obey(stream, *control)
+                        self._run_control_code(stream, *control)
                     control.clear()
             elif window.enabled:
                 self._put(window, code)
@@ -157,10 +157,10 @@ class Text:
         pens = self._screen.pens_in(*self._cell(window))
         self._clock.spend(READ_TIME)
         count = PENS[self._screen.mode]
-        in_pen = self._character_like(pens == window.pen % count)
+        in_pen = self._match_glyph(pens == window.pen % count)
         if in_pen not in (None, SPACE):
             return in_pen
-        on_paper = self._character_like(pens != window.paper % count)
+        on_paper = self._match_glyph(pens != window.paper % count)
         return in_pen if on_paper in (None, SOLID_BLOCK) else on_paper
 
     def toggle_cursor(self, stream: int) -> None:
@@ -170,7 +170,7 @@ class Text:
         swap = self._screen.solid(window.pen) ^ self._screen.solid(window.paper)
         self._clock.store(cell, self._clock.read(cell) ^ swap)
 
-    def _character_like(self, dots: np.ndarray) -> int | None:
+    def _match_glyph(self, dots: np.ndarray) -> int | None:
         codes = np.flatnonzero((self._glyphs == np.packbits(dots)).all(axis=1)).tolist()
         return min(codes, key=lambda code: code < FIRST_PRINTABLE, default=None)
 
@@ -183,11 +183,11 @@ class Text:
         return range(left * size, (right + 1) * size), range(top * 8, (bottom + 1) * 8)
 
     def _cell(self, window: Window) -> tuple[range, range]:
-        self._settle(window)
+        self._validate_cursor(window)
         return self._area(window.column, window.column, window.row, window.row)
 
-    def _settle(self, window: Window) -> None:
-        """Bring the cursor inside its window. This is the only thing that scrolls."""
+    def _validate_cursor(self, window: Window) -> None:
+        """Bring the cursor inside its window. Only this method scrolls."""
         window.column, row = window.wrapped()
         window.row = min(max(row, window.top), window.bottom)
         if row != window.row:
@@ -207,13 +207,13 @@ class Text:
         if top <= bottom:
             self._screen.fill(*self._area(left, right, top, bottom), window.paper)
 
-    def _obey(self, stream: int, code: int, *values: int) -> None:
+    def _run_control_code(self, stream: int, code: int, *values: int) -> None:
         window = self.windows[stream]
         if code in _MOVES:
-            self._settle(window)
+            self._validate_cursor(window)
             window.column, window.row = _MOVES[code](window)
         elif 16 <= code <= 20:
-            self._settle(window)
+            self._validate_cursor(window)
             self._erase_part(window, code)
         else:
             self._configure(stream, window, code, values)

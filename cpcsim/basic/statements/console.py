@@ -28,20 +28,20 @@ from cpcsim.hardware import FRAME_CYCLES
 NEW_LINE = "\r\n"
 _EDITING_KEYS = "\xe0"  # from here up: Copy, the arrows and Escape
 _PRINTABLE = re.compile(r"(?:[ -\xff]|\x01[\0-\xff])*")  # CHR$(1) shows the next code
-_LEAD = 2 * FRAME_CYCLES  # how far printing may run ahead of the beam
+_MAX_LEAD = 2 * FRAME_CYCLES  # how far printing may run ahead of the beam
 
 #: One part of a PRINT statement. It gives the text to write next.
 Part = Callable[["_Layout"], str]
 
 
 class _Layout:
-    """The rules that BASIC adds to the firmware's, in one window."""
+    """PRINT's rules for wrapping, zones and tabs, in one window."""
 
     def __init__(self, state: State, stream: int) -> None:
         self._state, self._stream = state, stream
 
     def item(self, text: str) -> str:
-        """Only what comes before any control code has to fit the line."""
+        """Start a new line if the text before the first control code does not fit."""
         printable = _PRINTABLE.findall(text)[0]
         return text if self._fits(len(printable) - printable.count("\1")) else NEW_LINE + text
 
@@ -76,7 +76,7 @@ def _printing(state: State, stream: int, parts: list[Part]) -> Waiting:
         for character in part(layout):
             clock.spend(costs.PRINT_CHARACTER)
             state.firmware.text.write(stream, character)
-            if clock.time - clock.machine.cycle > _LEAD:
+            if clock.time - clock.machine.cycle > _MAX_LEAD:
                 yield
 
 
@@ -101,7 +101,8 @@ def _print(parser: Parser) -> Step:
     except Fault as fault:  # what comes before it is still printed
         fail = failing(fault)
         parts.append(lambda _: fail())
-    parts += [_new_line] * ends_line
+    if ends_line:
+        parts.append(_new_line)
     return lambda: state.wait(_printing(state, stream(), parts))
 
 
@@ -174,9 +175,9 @@ def _input(parser: Parser) -> Step:
 def _randomize(parser: Parser) -> Step:
     state = parser.state
     if not parser.at("end"):
-        seed = parser.argument(REAL)
-        by_chance = any(it.kind == "TIME" for it in state.program.statements[parser.index].tokens)
-        return lambda: state.random.seed(seed(), by_chance=by_chance)
+        seed, tokens = parser.argument(REAL), state.program.statements[parser.index].tokens
+        from_time = any(token.kind == "TIME" for token in tokens)
+        return lambda: state.random.seed(seed(), mix_seed=from_time)
 
     def ask() -> Waiting:
         answer = Place(Variable(REAL, [0.0]), lambda: 0)
@@ -189,7 +190,7 @@ def _randomize(parser: Parser) -> Step:
 
 
 def _assign(places: list[Place], replies: list[Item]) -> bool:
-    """Whether the replies suit the variables."""
+    """Assign the replies to the variables. False if their number or types do not match."""
     try:
         values = [from_item(item, to.kind) for to, item in zip(places, replies, strict=True)]
     except (Fault, ValueError):
@@ -213,7 +214,7 @@ def _read_line(
             text.toggle_cursor(stream)
         key = keyboard.take()
         if key == ENTER:
-            text.note(line)
+            text.record(line)
             text.write(stream, ending)
             return line
         if key == ESCAPE and state.interrupt():

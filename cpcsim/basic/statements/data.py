@@ -72,7 +72,7 @@ def _dimension(parser: Parser) -> Step:
     def step() -> None:
         for array, bounds in arrays:
             variables.dimension(array, [bound() for bound in bounds])
-            clock.spend(costs.USUAL + costs.NEW_ELEMENT * len(array.values))
+            clock.spend(costs.DEFAULT + costs.NEW_ELEMENT * len(array.values))
 
     return step
 
@@ -163,17 +163,17 @@ class _Function:
     time: float
 
     def __call__(self, arguments: list[Value]) -> Any:
-        """The parameters hide the variables of the same names."""
+        """The parameters shadow the variables of the same names."""
         if len(arguments) != len(self.parameters):
             raise Fault(Code.SYNTAX_ERROR, f"the function takes {len(self.parameters)} arguments")
         pairs = list(zip(self.parameters, arguments, strict=True))
         given = [converted(argument, variable.name[-1])() for variable, argument in pairs]
-        hidden = [variable.values[0] for variable in self.parameters]
+        shadowed = [variable.values[0] for variable in self.parameters]
         try:
             self._assign(given)
             return self.body()
         finally:
-            self._assign(hidden)
+            self._assign(shadowed)
 
     def _assign(self, values: list[Any]) -> None:
         for variable, value in zip(self.parameters, values, strict=True):

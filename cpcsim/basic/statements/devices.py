@@ -13,9 +13,9 @@ from cpcsim.firmware.graphics import Graphics
 
 PEN, COLOUR, FLAG, INK_MODE, ENVELOPE = range(16), range(32), range(2), range(4), range(16)
 _POINT = (INTEGER, INTEGER)
-_USUAL_DURATION = 20
-_USUAL_SYMBOLS, _GLYPH_BYTES = 240, 8
-_MOST_SECTIONS = 5
+_DEFAULT_DURATION = 20
+_DEFAULT_FIRST_SYMBOL, _GLYPH_BYTES = 240, 8
+_MAX_SECTIONS = 5
 
 
 def _update(target: object, **given: int | None) -> None:
@@ -25,8 +25,8 @@ def _update(target: object, **given: int | None) -> None:
             setattr(target, name, value)
 
 
-def _nothing(*_: object) -> None:
-    """For what has no effect here: the printer, the tape, the cursor's shape, key definitions."""
+def _ignore(*_: object) -> None:
+    """Settings that are not modelled: the printer, tape, cursor shape and key definitions."""
 
 
 # Text
@@ -55,7 +55,10 @@ def _symbol(state: State, code: int, *rows: int | None) -> None:
 def _symbol_after(state: State, code: int) -> None:
     """The definitions sit just above HIMEM, unless MEMORY has moved that."""
     text, variables = state.firmware.text, state.variables
-    if variables.himem == TOP_OF_MEMORY + (text.first_symbol - _USUAL_SYMBOLS) * _GLYPH_BYTES:
+    if (
+        variables.himem
+        == TOP_OF_MEMORY + (text.first_symbol - _DEFAULT_FIRST_SYMBOL) * _GLYPH_BYTES
+    ):
         variables.himem += (code - text.first_symbol) * _GLYPH_BYTES
     text.define_from(code)
 
@@ -93,15 +96,15 @@ command(
     lambda state, stream, x, y: state.firmware.text.windows[stream].locate(x, y),
     stream=True,
 )
-command("CURSOR", [], _nothing, [FLAG, FLAG])
-command("WIDTH", [POSITIVE_BYTE], _nothing)
+command("CURSOR", [], _ignore, [FLAG, FLAG])
+command("WIDTH", [POSITIVE_BYTE], _ignore)
 
 
 # Graphics
 
 
 def _at_point(keyword: str, action: Callable[[Graphics, int, int], None]) -> None:
-    """A statement, and its relative form, which ends in R."""
+    """Register a graphics statement and its relative form, whose keyword ends in R."""
 
     def absolute(
         state: State, x: int, y: int, pen: int | None = None, ink_mode: int | None = None
@@ -169,7 +172,7 @@ command("MASK", [], _mask, [BYTE, FLAG])
 def _speed(parser: Parser) -> Step:
     firmware, what = parser.state.firmware, parser.expect("INK", "KEY", "WRITE").kind
     if what == "WRITE":
-        return calling(parser, _nothing, parser.arguments([FLAG]))
+        return calling(parser, _ignore, parser.arguments([FLAG]))
     owner = firmware.screen if what == "INK" else firmware.keyboard
     name = "flash_frames" if what == "INK" else "repeat_frames"
     periods = parser.arguments([POSITIVE_BYTE] * 2)
@@ -179,8 +182,8 @@ def _speed(parser: Parser) -> Step:
 @compiles(STATEMENTS, "KEY")
 def _key(parser: Parser) -> Step:
     if parser.accept("DEF"):
-        return calling(parser, _nothing, parser.arguments([BYTE, FLAG], [BYTE] * 3))
-    return calling(parser, _nothing, parser.arguments([BYTE, STRING]))
+        return calling(parser, _ignore, parser.arguments([BYTE, FLAG], [BYTE] * 3))
+    return calling(parser, _ignore, parser.arguments([BYTE, STRING]))
 
 
 # Sound
@@ -195,11 +198,11 @@ def _sound(parser: Parser) -> Step:
 
     def step() -> int | None:
         flags, _, duration, _, envelope, *_ = *(get() for get in getters), None, None, None
-        note = flags, _USUAL_DURATION if duration is None else duration, envelope or 0
+        note = flags, _DEFAULT_DURATION if duration is None else duration, envelope or 0
         for flag, event in state.events.sound.items():
             if flags & flag:
                 event.stop()
-        return None if sound.add(*note) else state.index  # again, until there is room
+        return None if sound.add(*note) else state.index  # retry while the queue is full
 
     return step
 
@@ -209,7 +212,7 @@ def _envelope(parser: Parser) -> Step:
     """Only a volume envelope's length matters, since nothing is heard."""
     number = parser.argument(range(1, 16) if parser.keyword == "ENV" else range(-15, 16))
     sections: list[list[Getter]] = []
-    while len(sections) < _MOST_SECTIONS and parser.accept(","):
+    while len(sections) < _MAX_SECTIONS and parser.accept(","):
         absolute = parser.accept("=")
         sections.append(parser.arguments([INTEGER] * 2 if absolute else [BYTE, INTEGER, BYTE]))
     timed = parser.keyword == "ENV"

@@ -14,7 +14,7 @@ from cpcsim.basic.variables import REAL, STRING
 @compiles(STATEMENTS, "REM", "'", "DATA")
 def _remark(parser: Parser) -> Step:
     text = parser.state.program.statements[parser.index].tokens[0].value
-    parser.time += costs.SCAN_CHARACTER * len(text) + costs.GOTO * (parser.keyword == "'")
+    parser.time += costs.SCAN_CHARACTER * len(text) + (costs.GOTO if parser.keyword == "'" else 0)
     return nothing
 
 
@@ -30,7 +30,7 @@ def _stop(parser: Parser) -> Step:
     def step() -> int:
         window = text.windows[0]
         window.tagged, window.enabled = False, True
-        text.write(0, "\r\n" * (window.x > 1) + f"Break in {state.line}")
+        text.write(0, ("\r\n" if window.x > 1 else "") + f"Break in {state.line}")
         return state.end()
 
     return step
@@ -61,11 +61,11 @@ def _return(parser: Parser) -> Step:
     state = parser.state
 
     def step() -> int:
-        back, priority = state.stack.leave_routine()
+        return_to, priority = state.stack.pop_call()
         if priority is not None:
             state.events.priority, state.events.enabled = priority, True
             state.request_poll()
-        return back
+        return return_to
 
     return step
 
@@ -95,7 +95,7 @@ def _if(parser: Parser) -> Step:
     parser.time += costs.IF
     clock, program, test = parser.state.clock, parser.state.program, parser.argument(NUMBER)
     parser.expect("THEN")
-    otherwise = program.otherwise(parser.index)
+    otherwise = program.false_branch(parser.index)
     skipping = program.scan_time(parser.index + 1, otherwise)
 
     def step() -> int | None:
@@ -109,7 +109,7 @@ def _if(parser: Parser) -> Step:
 
 @compiles(STATEMENTS, "ELSE")
 def _else(parser: Parser) -> Step:
-    """It is reached only at the end of the branch before it."""
+    """ELSE runs only when the THEN branch has ended, so it skips to the next line."""
     next_line = parser.state.program.line_after(parser.index)
     parser.time += parser.state.program.scan_time(parser.index + 1, next_line)
     return lambda: next_line
@@ -122,7 +122,7 @@ def _loop_end(parser: Parser, missing: Code) -> int:
     return program.loop_ends[parser.index]
 
 
-def _is_over(value: Number, limit: Number, step: Number) -> bool:
+def _loop_finished(value: Number, limit: Number, step: Number) -> bool:
     return value > limit if step > 0 else value < limit if step < 0 else value == limit
 
 
@@ -149,7 +149,7 @@ def _for(parser: Parser) -> Step:
         value, loop = first(), Loop(start, end, counter, limit(), stride())
         counter[0] = value
         state.stack.leave(end)
-        if _is_over(value, loop.limit, loop.step):
+        if _loop_finished(value, loop.limit, loop.step):
             return end + 1
         state.stack.push(loop)
         return None
@@ -179,7 +179,7 @@ def _next(parser: Parser) -> Step:
         elif not numbers.LOWEST <= value <= numbers.HIGHEST:
             raise Fault(Code.OVERFLOW, f"an integer cannot count to {value}")
         counter[0] = value
-        if _is_over(value, limit, stride):
+        if _loop_finished(value, limit, stride):
             return None
         state.stack.append(loop)
         return start + 1

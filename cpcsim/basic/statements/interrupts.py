@@ -1,4 +1,4 @@
-"""Timers, error traps, and the other things that ON waits for."""
+"""Timers, DI and EI, ON SQ, ON BREAK and error traps."""
 
 from collections.abc import Callable
 
@@ -22,13 +22,13 @@ def _timer(parser: Parser) -> Step:
 
     def step() -> None:
         frames = delay()
-        state.events.timers[timer()].start(routine(), frames, frames * repeats)
+        state.events.timers[timer()].start(routine(), frames, frames if repeats else 0)
 
     return step
 
 
 @compiles(STATEMENTS, "DI", "EI")
-def _mask(parser: Parser) -> Step:
+def _enable_events(parser: Parser) -> Step:
     state, enabled = parser.state, parser.keyword == "EI"
 
     def step() -> None:
@@ -70,7 +70,7 @@ def _on_break(parser: Parser) -> Step:
 @compiles(ON, "ERROR")
 def _on_error(parser: Parser) -> Step:
     parser.expect("GOTO")
-    state, routine = parser.state, _unless_zero(parser)
+    state, routine = parser.state, _target_unless_zero(parser)
 
     def step() -> None:
         trap = state.trap
@@ -84,13 +84,13 @@ def _on_error(parser: Parser) -> Step:
 @compiles(STATEMENTS, "RESUME")
 def _resume(parser: Parser) -> Step:
     state, onwards = parser.state, bool(parser.accept("NEXT"))
-    target = None if onwards or parser.at("end") else _unless_zero(parser)
+    target = None if onwards or parser.at("end") else _target_unless_zero(parser)
 
     def step() -> int:
         failed = state.trap.failed
         if failed is None:
             raise Fault(Code.UNEXPECTED_RESUME, "no error is being handled")
-        first, following = state.program.extent(failed)
+        first, following = state.program.resume_targets(failed)
         index = target() if target else following if onwards else first
         state.trap.failed, state.trap.number = None, 0
         return index
@@ -98,7 +98,7 @@ def _resume(parser: Parser) -> Step:
     return step
 
 
-def _unless_zero(parser: Parser) -> Callable[[], int] | None:
+def _target_unless_zero(parser: Parser) -> Callable[[], int] | None:
     if parser.at("number") and not numbers.literal(parser.next.value):
         parser.take()
         return None

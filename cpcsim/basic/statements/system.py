@@ -17,7 +17,7 @@ from cpcsim.firmware.system import KEY_WAITS
 
 MAX_ARGUMENTS = 32
 _RESET = 0
-_SYMBOL_BYTES = 128  # SYMBOL AFTER 256 frees so much more
+_SYMBOL_BYTES = 128  # SYMBOL AFTER 256 frees this many more bytes
 _DRIVE_CHOICES = {"A", "B", "DISC", "DISC.IN", "DISC.OUT", "TAPE", "TAPE.IN", "TAPE.OUT"}
 
 
@@ -44,7 +44,7 @@ def _wait(parser: Parser) -> Step:
 
 
 def _parameters(parser: Parser) -> Callable[[], list[Any]]:
-    """What follows a CALL's address or a command's name."""
+    """The arguments after a CALL's address or an RSX's name."""
     getters: list[Getter] = []
     while parser.accept(","):
         if len(getters) == MAX_ARGUMENTS:
@@ -70,7 +70,7 @@ def _parameter(parser: Parser) -> Getter:
 def _resident_command(parser: Parser) -> Step:
     library, name = parser.state.library, parser.take().value
     arguments = _parameters(parser)
-    parser.time += costs.finding_command(name)
+    parser.time += costs.rsx_lookup(name)
     if name in _DRIVE_CHOICES:
         return lambda: None
     return lambda: library.command(name, arguments())
@@ -171,7 +171,7 @@ def _unsupported(parser: Parser) -> Step:
     return step
 
 
-# Programs open a file for output only to make room before MEMORY. Printing to it is an error.
+# Programs open a file for output only to reserve its buffer before MEMORY. PRINT#9 is an error.
 command("OPENOUT", [STRING], lambda *_: None)
 for _keyword in ("CLOSEIN", "CLOSEOUT", "TRON", "TROFF"):
     command(_keyword, [], lambda _: None)

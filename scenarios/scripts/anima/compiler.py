@@ -1,4 +1,4 @@
-"""From lines to one list of instructions. Blocks become jumps, so GOTO and RETURN can leave any."""
+"""Compiles lines to a flat list of steps. Blocks become jumps, so GOTO can leave any block."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -12,20 +12,20 @@ from scenarios.scripts.anima.parser import Parser, Statement, no_statement
 from scenarios.scripts.anima.state import MAX_GOSUBS, State
 from scenarios.scripts.anima.statements import Instruction
 
-CHARACTERS_PER_WORK = 100  # a statement on a longer line counts as several
+CHARACTERS_PER_COST = 100  # a statement on a longer line counts as several
 _CLOSERS = {"IF": "ENDIF", "FOR": "NEXT", "DO": "LOOP"}
 _ONE_LINE = "An IF with a statement after its THEN ends with its line."
 
 
 class Step(NamedTuple):
     run: Instruction
-    work: int
+    cost: int
     line: int
 
 
 @dataclass(eq=False)
 class Target:
-    """Where a jump goes, which may be known only later. Until then it is the last step, an END."""
+    """A jump's destination. Until it is bound, it is the last step, which is an END."""
 
     at: int = -1
 
@@ -43,20 +43,22 @@ class _Block:
 
 
 class Compiler:
-    """With a `mistake`, the program ends at that line."""
+    """Compiles a program to `steps`. If there is an `error`, the program ends at its line."""
 
     def __init__(self, lines: Sequence[str], state: State) -> None:
         self._state = state
         self.steps: list[Step] = []
-        self._line = self._work = 0
-        self._one_liners = 0  # among the open blocks
+        self._line = self._cost = 0
+        self._one_liners = 0  # how many of the open blocks are one-line IFs
         self._blocks: list[_Block] = []
         self._labels: dict[str, Target] = {}
-        self._wanted: dict[str, int] = {}  # the first line that names each label
-        self.mistake = self._compile(lines) or self._unfinished()
-        if self.mistake:
-            stop, line = statements.end(state), self.mistake.line
-            self.steps = [it if it.line < line else it._replace(run=stop) for it in self.steps]
+        self._first_use: dict[str, int] = {}  # the first line that names each label
+        self.error = self._compile(lines) or self._unresolved()
+        if self.error:
+            stop, line = statements.end(state), self.error.line
+            self.steps = [
+                step if step.line < line else step._replace(run=stop) for step in self.steps
+            ]
         self._emit(statements.end(state))
 
     def _compile(self, lines: Sequence[str]) -> AnimaError | None:
@@ -69,9 +71,9 @@ class Compiler:
                 return AnimaError(self._line, error)
         return None
 
-    def _unfinished(self) -> AnimaError | None:
+    def _unresolved(self) -> AnimaError | None:
         known = [name for name, target in self._labels.items() if target.at >= 0]
-        for name, line in self._wanted.items():
+        for name, line in self._first_use.items():
             if self._labels[name].at < 0:
                 fix = did_you_mean(name, known)
                 return AnimaError(line, InputError(f'there is no label "{name}"', fix=fix))
@@ -82,7 +84,7 @@ class Compiler:
 
     def _add_line(self, parts: list[Statement], length: int) -> None:
         kinds = [part.kind for part in parts]
-        self._work = 1 + length // CHARACTERS_PER_WORK
+        self._cost = 1 + length // CHARACTERS_PER_COST
         last = max((n for n, kind in enumerate(kinds) if kind != "colon"), default=0)
         for n, (kind, arguments) in enumerate(parts):
             if kind in statements.PLAIN:
@@ -105,7 +107,7 @@ class Compiler:
             raise InputError(f"this {word} has no {_CLOSERS[word]} on its line", fix=_ONE_LINE)
 
     def _emit(self, instruction: Instruction) -> None:
-        self.steps.append(Step(instruction, self._work, self._line))
+        self.steps.append(Step(instruction, self._cost, self._line))
 
     def _jump(self, target: Target) -> None:
         self._emit(lambda: target.at)
@@ -117,7 +119,7 @@ class Compiler:
         else:
             self._emit(lambda: None if value() else target.at)
 
-    def _land(self, target: Target | None) -> None:
+    def _bind(self, target: Target | None) -> None:
         if target:
             target.at = len(self.steps)
 
@@ -136,7 +138,7 @@ class Compiler:
             raise InputError(cause, fix=f"End that first, with {_CLOSERS[block.word]}.")
         return block
 
-    # Each of these is a rule of the grammar.
+    # `_add_line` calls the methods below by the names of the grammar's rules.
 
     def _store(self, name: str, index: Expression, value: Expression) -> None:
         self._emit(statements.store(self._state, self._line, name, index, value))
@@ -156,7 +158,7 @@ class Compiler:
             cause = f"the IF of line {block.line} already has its ELSE"
             raise InputError(cause, fix="Use ELSEIF for all but the last.")
         self._jump(block.end)
-        self._land(block.otherwise)
+        self._bind(block.otherwise)
         block.otherwise = None
         return block
 
@@ -168,12 +170,12 @@ class Compiler:
     def _endif(self) -> None:
         block = self._within("IF", "ENDIF")
         self._one_liners -= block.one_line
-        self._land(block.otherwise)
-        self._land(self._blocks.pop().end)
+        self._bind(block.otherwise)
+        self._bind(self._blocks.pop().end)
 
     def _for(self, name: str, *numbers: Expression) -> None:
         block, variables = self._open("FOR"), self._state.variables
-        first, limit, step = [*(it.number for it in numbers), lambda: 1][:3]
+        first, limit, step = [*(value.number for value in numbers), lambda: 1][:3]
         key = block.variable = scalar(name)
 
         def enter() -> int | None:
@@ -190,10 +192,10 @@ class Compiler:
             if name and scalar(name) != block.variable:
                 cause = f"the FOR of line {block.line} counts {block.variable.upper()}, not {name}"
                 raise InputError(cause, fix="End the inner loop first.")
-            self._emit(self._counting(block))
-            self._land(self._blocks.pop().end)
+            self._emit(self._loop_step(block))
+            self._bind(self._blocks.pop().end)
 
-    def _counting(self, block: _Block) -> Instruction:
+    def _loop_step(self, block: _Block) -> Instruction:
         variables, key, bounds = self._state.variables, block.variable, block.bounds
         body = block.start + 1
 
@@ -215,23 +217,23 @@ class Compiler:
             self._jump_if(word.lower() == "while", condition, start)
         else:
             self._jump(start)
-        self._land(self._blocks.pop().end)
+        self._bind(self._blocks.pop().end)
 
     def _label(self, name: str) -> None:
         target = self._labels.setdefault(name.lower(), Target())
         if target.at >= 0:
             raise InputError(f'there is already a label "{name}"', fix="Rename one.")
-        self._land(target)
+        self._bind(target)
 
-    def _named(self, name: str) -> Target:
-        self._wanted.setdefault(name.lower(), self._line)
+    def _label_target(self, name: str) -> Target:
+        self._first_use.setdefault(name.lower(), self._line)
         return self._labels.setdefault(name.lower(), Target())
 
     def _goto(self, name: str) -> None:
-        self._jump(self._named(name))
+        self._jump(self._label_target(name))
 
     def _gosub(self, name: str) -> None:
-        target, returns, back = self._named(name), self._state.returns, len(self.steps) + 1
+        target, returns, back = self._label_target(name), self._state.returns, len(self.steps) + 1
 
         def call() -> int:
             if len(returns) == MAX_GOSUBS:

@@ -1,4 +1,4 @@
-"""An error of the program."""
+"""An error in an Anima program, with its line."""
 
 from typing import NamedTuple
 

@@ -12,7 +12,7 @@ from scenarios.scripts.anima.sprites import MAX_SPRITES, no_sprite
 from scenarios.scripts.anima.state import MAX_INDEX, MAX_INTEGER, State
 
 TRUE = -1
-IDLE_KEY_WORK = 50  # a loop that only waits for a key soon lets the frame pass
+IDLE_KEY_COST = 50  # a loop that only waits for a key soon lets the frame pass
 _ARRAYS = "The arrays are N, X, Y, H, V, K and E1 to E5."
 
 Number = Callable[[], int]
@@ -51,7 +51,7 @@ _ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
     "and": operator.and_,
     "or": operator.or_,
 }
-# By their characters in sorted order
+# Keyed by the operator's characters in sorted order, so that >< is the same as <>.
 _RELATIONS: dict[str, Callable[[Any, Any], int]] = {
     "=": lambda a, b: -(a == b),
     "<>": lambda a, b: -(a != b),
@@ -83,7 +83,7 @@ def no_element(name: str, index: int) -> InputError:
     return InputError(f"there is no {name.upper()}({index})", fix=f"Use 0 to {MAX_INDEX:,}.")
 
 
-def _around(inner: Expression, evaluate: Callable[[], Any], is_text: bool = False) -> Expression:
+def _nested(inner: Expression, evaluate: Callable[[], Any], is_text: bool = False) -> Expression:
     if inner.depth >= MAX_NESTING:
         fix = "Put a part of it in a variable."
         raise InputError(f"this is nested more than {MAX_NESTING} deep", fix=fix)
@@ -119,7 +119,7 @@ class Expressions(Transformer):
             state.frames_since_key_read = 0
             if state.keys:
                 return state.keys.popleft()
-            state.work -= IDLE_KEY_WORK
+            state.budget -= IDLE_KEY_COST
             return 0
 
         return Expression(next_key)
@@ -138,29 +138,29 @@ class Expressions(Transformer):
         def overlapping() -> int:
             if not 0 <= (sprite := index()) <= MAX_SPRITES:
                 raise no_sprite(sprite)
-            state.work -= len(sprites)
+            state.budget -= len(sprites)
             return sprites.overlapping(sprite)
 
         if values is None and array != "k":
             raise no_array(name)
-        return _around(argument, read if values else overlapping)
+        return _nested(argument, read if values else overlapping)
 
     def function(self, name: str, argument: Expression) -> Expression:
         value, between = argument.number, self._state.random.randint
         if name.lower() == "abs":
-            return _around(argument, lambda: checked(abs(value())))
+            return _nested(argument, lambda: checked(abs(value())))
         if name.lower() == "rnd":
-            return _around(argument, lambda: between(*sorted((0, value()))))
-        return _around(argument, lambda: _character(value()), True)
+            return _nested(argument, lambda: between(*sorted((0, value()))))
+        return _nested(argument, lambda: _character(value()), True)
 
     def brackets(self, inner: Expression) -> Expression:
-        return _around(inner, inner.evaluate, inner.is_text)
+        return _nested(inner, inner.evaluate, inner.is_text)
 
     def unary(self, sign: str, operand: Expression) -> Expression:
         value = operand.number
         if sign.lower() == "not":
-            return _around(operand, lambda: 0 if value() else TRUE)
-        return _around(operand, (lambda: checked(-value())) if sign == "-" else value)
+            return _nested(operand, lambda: 0 if value() else TRUE)
+        return _nested(operand, (lambda: checked(-value())) if sign == "-" else value)
 
     def equals(self) -> str:
         return "="
@@ -171,7 +171,7 @@ class Expressions(Transformer):
         for symbol, operand in zip(rest[::2], rest[1::2], strict=True):
             function, is_text = _operator(symbol, is_text, operand.is_text)
             steps.append((function, operand.evaluate))
-        depth, left = max(it.depth for it in (first, *rest[1::2])), first.evaluate
+        depth, left = max(term.depth for term in (first, *rest[1::2])), first.evaluate
         if len(steps) == 1:
             [(function, right)] = steps
             return Expression(lambda: function(left(), right()), is_text, depth)
@@ -188,7 +188,7 @@ class Expressions(Transformer):
 
 
 def _operator(symbol: str, left_text: bool, right_text: bool) -> tuple[Callable, bool]:
-    """Its function, and whether that gives text."""
+    """An operator's function, and whether its result is text."""
     relation = _RELATIONS.get("".join(sorted(symbol)).strip())
     if left_text != right_text or (left_text and not relation and symbol != "+"):
         fix = "In PRINT, put ; between text and numbers."

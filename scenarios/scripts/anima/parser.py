@@ -1,4 +1,4 @@
-"""From a line's text to its statements, whose expressions are already closures."""
+"""Parses a line into statements, compiling their expressions to closures."""
 
 import difflib
 from pathlib import Path
@@ -11,10 +11,10 @@ from scenarios.scripts.anima.expressions import Expressions
 from scenarios.scripts.anima.state import State
 
 MAX_LINE = 10_000  # characters
-QUOTED = 40
+QUOTED_CHARACTERS = 40
 STATEMENTS = "IF ELSEIF ELSE ENDIF FOR NEXT DO LOOP GOTO GOSUB RETURN END PUT LOCATE PRINT PAUSE"
-# What a parser that is stuck may be waiting for. The first that fits is the best advice.
-_WANTED = {
+# How a syntax error names the expected token. The first entry that the parser accepts is used.
+_EXPECTED = {
     "NUMBER": "a value",
     "RPAR": '")"',
     "THEN": "THEN",
@@ -77,8 +77,12 @@ def _explain(error: UnexpectedToken) -> InputError:
     bare_name = last and isinstance(last[0], Token) and last[0].type == "NAME"
     if bare_name and "_EQUALS" in accepted and "COLON" in accepted and "SIGN" not in accepted:
         return no_statement(last[0])
-    found = "nothing more" if error.token.type == "$END" else f"{error.token.value[:QUOTED]!a}"
-    wanted = next((word for kind, word in _WANTED.items() if kind in accepted), "")
+    found = (
+        "nothing more"
+        if error.token.type == "$END"
+        else f"{error.token.value[:QUOTED_CHARACTERS]!a}"
+    )
+    wanted = next((word for kind, word in _EXPECTED.items() if kind in accepted), "")
     if "$END" in accepted:
         wanted = "a statement" if "GOTO" in accepted else "the end of the statement"
     elif "SIGN" in accepted and wanted in ('"="', '"("'):

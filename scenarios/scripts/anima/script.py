@@ -74,7 +74,7 @@ class AnimaScript(Script):
         state.frames_since_key_read += 1
         fault = None if state.waiting else self._run()
         state.sprites.place()
-        self._mistake = self._program.mistake or fault or self._missing_image()
+        self._mistake = self._program.error or fault or self._missing_image()
         self.finished = state.ended or self._mistake is not None
         if self._mistake:
             self.due = self._scene.machine.cycle
@@ -94,11 +94,11 @@ class AnimaScript(Script):
 
     def _run(self) -> AnimaError | None:
         state, steps, at = self._state, self._program.steps, self._next
-        state.work = MAX_STATEMENTS
+        state.budget = MAX_STATEMENTS
         try:
-            while state.work > 0:
-                run, work, line = steps[at]
-                state.work -= work
+            while state.budget > 0:
+                run, cost, line = steps[at]
+                state.budget -= cost
                 jump = run()
                 at = at + 1 if jump is None else jump
         except InputError as error:

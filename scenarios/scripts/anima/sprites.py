@@ -9,7 +9,7 @@ from scenarios.world.world import World
 
 MAX_SPRITES = 255
 ARRAYS = ("n", "x", "y", "h", "v")
-_WRAP = 1 << 32  # a sprite that flies on for ever comes round, and is no error
+_WRAP = 1 << 32  # positions wrap, so a sprite that moves for ever causes no overflow
 
 
 class Sprites:
@@ -25,7 +25,7 @@ class Sprites:
             actor.sheet, actor.anchor, actor.visible = sheet, "top-left", False
             actor.image = 0
         self._boxes: dict[int, Box] | None = None
-        #: Images that the sheets lack, by sprite. A count may pass the last for a moment.
+        #: By sprite, the error for an image that its sheet lacks. A program may overshoot briefly.
         self.missing: dict[int, AnimaError] = {}
 
     def __len__(self) -> int:
@@ -41,15 +41,15 @@ class Sprites:
                 self.missing[sprite] = AnimaError(line, no_image(self._sheets[sprite - 1], value))
 
     def tick(self) -> None:
-        for place, speed in ("x", "h"), ("y", "v"):
-            places = self.arrays[place]
+        for axis, speed in ("x", "h"), ("y", "v"):
+            positions = self.arrays[axis]
             for sprite, step in enumerate(self.arrays[speed]):
                 if step:
-                    places[sprite] = (places[sprite] + step + _WRAP // 2) % _WRAP - _WRAP // 2
+                    positions[sprite] = (positions[sprite] + step + _WRAP // 2) % _WRAP - _WRAP // 2
         self._boxes = None
 
     def place(self) -> dict[int, Box]:
-        """Bring the actors up to date, and give the boxes of those that show."""
+        """Bring the actors up to date, and give the visible sprites' boxes."""
         if self._boxes is None:
             images, xs, ys = (self.arrays[name] for name in "nxy")
             self._boxes = {}
@@ -64,9 +64,9 @@ class Sprites:
     def overlapping(self, sprite: int) -> int:
         """The lowest sprite that this one overlaps, or 0."""
         boxes = self.place()
-        if mine := boxes.get(sprite):
+        if own := boxes.get(sprite):
             for other, box in boxes.items():
-                if other != sprite and overlapped(mine, box):
+                if other != sprite and overlapped(own, box):
                     return other
         return 0
 

@@ -1,4 +1,4 @@
-"""All that a running program reads and changes."""
+"""The state of a running Anima program."""
 
 from collections import defaultdict, deque
 
@@ -9,22 +9,22 @@ from scenarios.scripts.anima.sprites import Sprites
 MAX_INTEGER = 0x7FFF_FFFF
 MAX_INDEX = 32_767  # of E1() to E5()
 MAX_GOSUBS = 10_000
-MAX_WAITING_KEYS = 4096
-FREE_ARRAYS = ("e1", "e2", "e3", "e4", "e5")
+MAX_BUFFERED_KEYS = 4096
+USER_ARRAYS = ("e1", "e2", "e3", "e4", "e5")
 
 
 class State:
-    """`work` is what is left of this frame's share. A statement that waits or ends takes it all."""
+    """`budget` is how many more statements may run in this frame. PAUSE and END set it to 0."""
 
     def __init__(self, scene: CpcScene) -> None:
         self.sprites = Sprites(scene.world)
         self.background = Background(scene)
         self.random = scene.world.random
         self.variables: dict[str, int] = defaultdict(int)
-        self.arrays = {name: [0] * (MAX_INDEX + 1) for name in FREE_ARRAYS}
+        self.arrays = {name: [0] * (MAX_INDEX + 1) for name in USER_ARRAYS}
         self.returns: list[int] = []
-        self.keys: deque[int] = deque(maxlen=MAX_WAITING_KEYS)
+        self.keys: deque[int] = deque(maxlen=MAX_BUFFERED_KEYS)
         self.frames_since_key_read = MAX_INTEGER
-        self.work = 0
+        self.budget = 0
         self.waiting = 0  # ticks
         self.ended = False

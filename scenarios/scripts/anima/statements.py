@@ -1,4 +1,4 @@
-"""The statements that go on to the next one, as closures."""
+"""Compiles the statements that do not jump, to closures."""
 
 from collections.abc import Callable
 
@@ -7,7 +7,7 @@ from scenarios.scripts.anima.expressions import Expression, no_array, no_element
 from scenarios.scripts.anima.parser import Statement
 from scenarios.scripts.anima.state import MAX_INDEX, State
 
-#: It returns where to go on, or None for the next.
+#: A compiled statement. It returns the index of the step to jump to, or None for the next.
 Instruction = Callable[[], int | None]
 
 
@@ -31,9 +31,9 @@ def store(state: State, line: int, name: str, at: Expression, given: Expression)
     values = state.arrays[array]
 
     def run() -> None:
-        if not 0 <= (place := index()) <= MAX_INDEX:
-            raise no_element(name, place)
-        values[place] = value()
+        if not 0 <= (element := index()) <= MAX_INDEX:
+            raise no_element(name, element)
+        values[element] = value()
 
     return run
 
@@ -42,8 +42,8 @@ def put(state: State, *arguments: Expression) -> Instruction:
     sheet, image, x, y = (argument.number for argument in arguments)
 
     def run() -> None:
-        work = state.background.put(sheet(), image(), x(), y())
-        state.work -= work
+        cost = state.background.put(sheet(), image(), x(), y())
+        state.budget -= cost
 
     return run
 
@@ -65,8 +65,8 @@ def print_(state: State, *items: Expression | Statement) -> Instruction:
 
     def run() -> None:
         for part in parts:
-            work = background.print(str(part()))
-            state.work -= work
+            cost = background.print(str(part()))
+            state.budget -= cost
 
     return run
 
@@ -76,14 +76,14 @@ def pause(state: State, length: Expression | None = None) -> Instruction:
 
     def run() -> None:
         if (count := ticks()) > 0:
-            state.waiting, state.work = count, 0
+            state.waiting, state.budget = count, 0
 
     return run
 
 
 def end(state: State) -> Instruction:
     def run() -> None:
-        state.ended, state.work = True, 0
+        state.ended, state.budget = True, 0
 
     return run
 
