@@ -9,7 +9,7 @@ from scenarios.context import RunContext
 from scenarios.exporters.folder import write_sources
 from scenarios.notices import unlogged
 from scenarios.runtime.loading import load
-from scenarios.runtime.run import Run
+from scenarios.runtime.run import Run, runner_of
 from scenarios.scripts import scene_rules
 
 
@@ -19,7 +19,7 @@ def export(run_or_path: Run | str | os.PathLike[str], folder: str | os.PathLike[
     Returns their paths. What is left out is told in the run's notices.
     """
     run = run_or_path if isinstance(run_or_path, Run) else load(run_or_path)
-    runner = Run.runner_of(run)
+    runner = runner_of(run)
     source, notices = runner.source, runner.notices
     # A scene of its own, as the run may have moved on, and is not to be disturbed.
     with unlogged():  # the user has had its notices

@@ -43,7 +43,7 @@ class FileWatcher:
 
 
 class Reloader:
-    """`run` is the last run that loaded. `problem` is the error of a later load or frame, if any."""
+    """`run` is the last run that loaded. `problem` is any error of a later load or frame."""
 
     def __init__(self, path: Path, **settings: Any) -> None:
         self._path, self._settings = path, settings

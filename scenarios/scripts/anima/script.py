@@ -41,8 +41,8 @@ class AnimaScript(Script):
         self._state = State(scene)
         self._program = Compiler(lines, self._state)
         self._next = self._frames = self._ticks = 0
-        self._mistake: AnimaError | None = None
-        self._doubtful: list[AnimaError] = []
+        self._error: AnimaError | None = None
+        self._missing_before: list[AnimaError] = []
 
     @property
     def text(self) -> str:
@@ -74,15 +74,15 @@ class AnimaScript(Script):
         state.frames_since_key_read += 1
         fault = None if state.waiting else self._run()
         state.sprites.place()
-        self._mistake = self._program.error or fault or self._missing_image()
-        self.finished = state.ended or self._mistake is not None
-        if self._mistake:
+        self._error = self._program.error or fault or self._missing_image()
+        self.finished = state.ended or self._error is not None
+        if self._error:
             self.due = self._scene.machine.cycle
 
     def resume(self, end: int) -> None:
-        """Only a mistake is ever due: it is raised once the frame's drawing has been done."""
-        assert self._mistake
-        self.due, (line, error) = NEVER, self._mistake
+        """Only an error is ever due, so that it is raised once the frame's drawing has been done."""
+        assert self._error
+        self.due, (line, error) = NEVER, self._error
         raise InputError(error.cause, file=self._path, place=f"line {line}", fix=error.fix)
 
     def _take_keys(self) -> None:
@@ -107,8 +107,8 @@ class AnimaScript(Script):
         return None
 
     def _missing_image(self) -> AnimaError | None:
-        """One that is still wanted when the program rests, or for a whole frame."""
-        state, before = self._state, self._doubtful
-        self._doubtful = list(state.sprites.missing.values())
+        """The error for an image that is still missing when the program waits, or a frame later."""
+        state, before = self._state, self._missing_before
+        self._missing_before = list(state.sprites.missing.values())
         resting = state.waiting or state.ended
-        return next((it for it in self._doubtful if resting or it in before), None)
+        return next((error for error in self._missing_before if resting or error in before), None)
