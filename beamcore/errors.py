@@ -1,4 +1,4 @@
-"""The one error that bad input raises, and the words that go into it."""
+"""The one error that bad input raises, and helpers for its message."""
 
 import difflib
 from collections.abc import Iterable
@@ -21,7 +21,7 @@ class InputError(ValueError):
         self._others: list[InputError] = []
 
     def joined(self, others: Iterable["InputError"]) -> "InputError":
-        """This error, reporting these too, each on a line of its own."""
+        """Add other errors to this one, each to be reported on a line of its own."""
         self._others += others
         return self
 
@@ -31,7 +31,7 @@ class InputError(ValueError):
         return "\n".join([f"{where}: {what}" if where else what, *map(str, self._others)])
 
     def within(self, file: Path, place: str) -> "InputError":
-        """The same fault, as met from a place in another file."""
+        """This error, reported at the place in another file that refers to the faulty one."""
         inner = InputError(self.cause, file=self.file, place=self.place)
         return InputError(str(inner), file=file, place=place, fix=self.fix)
 
@@ -41,7 +41,7 @@ class MissingFileError(InputError):
 
 
 def too_new(version: int, newest: int, file: Path | None = None) -> InputError:
-    """For a file that a later release wrote."""
+    """The error for a file that a later release wrote."""
     cause = f"it has format version {version}, and this release reads up to {newest}"
     return InputError(cause, file=file, fix="Upgrade Beamstep.")
 

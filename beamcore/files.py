@@ -43,7 +43,7 @@ def locate(folder: Path, written: str) -> Path:
 
 
 def locate_new(folder: Path, written: str) -> Path:
-    """As `locate`, as far as the path exists."""
+    """Like `locate`, for a path whose last parts need not exist yet."""
     with tracking(set()):
         for part in path_parts(written):
             try:
@@ -54,7 +54,7 @@ def locate_new(folder: Path, written: str) -> Path:
 
 
 def real_path(path: Path) -> Path:
-    """Unlike `Path.resolve`, it bears a loop of links and a name that no file can have."""
+    """Like `Path.resolve`, but a symlink loop or an invalid name raises nothing."""
     try:
         return Path(os.path.realpath(path))
     except (OSError, ValueError):
@@ -110,12 +110,12 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
-    """A UTF-8 file, `as_text`."""
+    """A UTF-8 file, decoded by `as_text`."""
     try:
         data = read_bytes(path, limit)
     except TooLargeError:
         with contextlib.suppress(OSError), path.open("rb") as file:
-            check_text(file.read(HEAD_BYTES), path)  # a ROM is better named than measured
+            check_text(file.read(HEAD_BYTES), path)  # "it is a ROM" helps more than "too large"
         raise
     check_text(data, path)
     return as_text(data)
@@ -138,7 +138,7 @@ def tracking(opened: set[Path]) -> Iterator[None]:
 
 
 def note(path: Path) -> None:
-    """Count a file among those that `tracking` gathers."""
+    """Add a file to the set that `tracking` collects, if any."""
     if (opened := _opened.get()) is not None:
         opened.add(path)
 
@@ -158,7 +158,7 @@ def writing(path: Path) -> Iterator[None]:
 
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yield a scratch file that becomes `path` only if the block ends well."""
+    """Yield a scratch file that becomes `path` only if the block raises nothing."""
     target = real_path(path)  # a link keeps pointing at its file
     scratch = target.with_name(f".{secrets.token_hex(6)}.part{target.suffix}")
     with writing(path):
@@ -178,12 +178,12 @@ def check_writable(path: Path) -> None:
         raise InputError("this is a folder", file=path, fix="Name a file in it.")
     check_direct(path)
     with writing(path):
-        folder = next((it for it in real_path(path).parents if it.exists()), path.parent)
+        folder = next((up for up in real_path(path).parents if up.exists()), path.parent)
         tempfile.TemporaryFile(dir=folder).close()
 
 
 def check_direct(path: Path) -> None:
-    """Refuse `missing/../name`, for which a folder would be made that nobody wants."""
+    """Refuse `missing/../name`, since writing it would create the folder `missing`."""
     for each in reversed((path, *path.parents)):
         if each.name == ".." and not os.path.isdir(each.parent):  # noqa: PTH112
             cause = f'there is no folder "{each.parent.name}" for its ".." to leave'

@@ -1,4 +1,4 @@
-"""Putting files in a folder: all of them, or none, and then no new folder either."""
+"""Writing several files atomically. A failure leaves no new file and no new folder."""
 
 import contextlib
 import signal
@@ -19,7 +19,7 @@ STOP_SIGNALS = tuple(
 
 @contextlib.contextmanager
 def creating(path: Path) -> Iterator[Path]:
-    """As `replacing`, in a folder that need not exist yet."""
+    """Like `replacing`, in a folder that need not exist yet."""
     with contextlib.ExitStack() as undo:
         _make_folders([path.parent], undo)
         with replacing(path) as scratch:
@@ -29,16 +29,16 @@ def creating(path: Path) -> Iterator[Path]:
 
 def write_all(folder: Path, files: Mapping[Path, bytes]) -> None:
     """Write files in or below a folder."""
-    with staging(folder) as stage:
+    with staging(folder) as scratch:
         for path, data in files.items():
-            new = stage / path.relative_to(folder)
+            new = scratch / path.relative_to(folder)
             new.parent.mkdir(parents=True, exist_ok=True)
             new.write_bytes(data)
 
 
 @contextlib.contextmanager
 def staging(folder: Path) -> Iterator[Path]:
-    """Yield a scratch folder, whose files move into `folder` only if the block ends well."""
+    """Yield a scratch folder, whose files move into `folder` only if the block raises nothing."""
     check_direct(folder)
     with writing(folder), contextlib.ExitStack() as undo:
         _make_folders([folder], undo)
@@ -82,7 +82,7 @@ def _move_all(moves: Iterable[tuple[Path, Path]]) -> None:
 
 @contextlib.contextmanager
 def _uninterrupted() -> Iterator[None]:
-    """A stop waits for the end of the block. Only the main thread ever gets one."""
+    """Defer stop signals to the end of the block. Only the main thread receives signals."""
     main = threading.current_thread() is threading.main_thread()
     caught: list[int] = []
     handlers = {

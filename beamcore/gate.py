@@ -17,7 +17,7 @@ _RENAME = "Choose another name."
 
 
 class Use(NamedTuple):
-    """`purpose` follows "it is", as in "a file that a.toml reads"."""
+    """A file that is in use. `purpose` follows "it is", as in "a file that a.toml reads"."""
 
     path: Path
     purpose: str
@@ -30,8 +30,9 @@ class _Series(NamedTuple):
 
     def holds(self, path: Path) -> bool:
         return any(
-            self.includes(it.name) and not identities(it.parent).isdisjoint(identities(self.folder))
-            for it in (path, real_path(path))
+            self.includes(file.name)
+            and not identities(file.parent).isdisjoint(identities(self.folder))
+            for file in (path, real_path(path))
         )
 
 
@@ -49,7 +50,7 @@ def identities(path: Path) -> set[Hashable]:
 
 
 class Gate:
-    """`inputs` is not iterated until an output needs it, as finding them takes time."""
+    """The files in use. `inputs` is iterated only when needed, as finding them takes time."""
 
     def __init__(self, inputs: Iterable[Use] = ()) -> None:
         self._inputs = inputs
@@ -73,7 +74,7 @@ class Gate:
         series = _Series(pattern.parent, includes, f"written by {writer}")
         for use in self._uses.values():
             if series.holds(use.path):
-                raise _clash(use, writer)
+                raise _conflict(use, writer)
         for path in _entries(series.folder):
             if includes(path.name):  # it may be a link to any file
                 self.check_unused(path, writer)
@@ -83,7 +84,7 @@ class Gate:
         self._reserve(pattern, writer)
 
     def check(self, path: Path, writer: str, kind: Kind) -> None:
-        """As `claim`, but several writers may have the file, and must agree on its contents."""
+        """Like `claim`, but several writers may have the file, and must agree on its contents."""
         self.check_unused(path, writer)
         check_writable(path)
         _check_kind(path, writer, kind)
@@ -92,10 +93,10 @@ class Gate:
         """Refuse an input or a claimed output, by whatever name."""
         for key in identities(path):
             if use := self._uses.get(key):
-                raise _clash(Use(path, use.purpose), writer)
+                raise _conflict(Use(path, use.purpose), writer)
         for series in self._series:
             if series.holds(path):
-                raise _clash(Use(path, series.purpose), writer)
+                raise _conflict(Use(path, series.purpose), writer)
 
     def _reserve(self, path: Path, writer: str) -> None:
         real, use = real_path(path), Use(path, f"written by {writer}")
@@ -107,7 +108,7 @@ class Gate:
         self._uses.update(dict.fromkeys(identities(path), use))
 
 
-def _clash(use: Use, writer: str) -> InputError:
+def _conflict(use: Use, writer: str) -> InputError:
     return InputError(
         f"it is {use.purpose}, so {writer} cannot write it", file=use.path, fix=_RENAME
     )

@@ -14,13 +14,13 @@ _AMSDOS_NOT_BASIC = 0x0E  # bits of the type
 _LONGEST_TOKENISED_LINE = 300
 
 _WRONG_FILE = "Check that this is the file you mean."
-_ART = "Name it as the file of an image, a sheet or a layer."
-_ROM = "Save a state of the game in mGBA, and give that."
-_UNPACK = "Unpack it, and give a file from it."
+_ART_FIX = "Name it as the file of an image, a sheet or a layer."
+_ROM_FIX = "Save a state of the game in mGBA, and give that."
+_ARCHIVE_FIX = "Unpack it, and give a file from it."
 
 
 class Kind(NamedTuple):
-    """`fix` is for a user who gave such a file in place of text; None if it is text."""
+    """A file type. `fix` is the advice if one is given in place of text; None for text types."""
 
     name: str
     matches: Callable[[bytes], object]
@@ -53,9 +53,9 @@ def _is_tokenised(head: bytes) -> bool:
     return start > 0
 
 
-PNG = Kind("a PNG picture", _starts(rb"\x89PNG\r\n\x1a\n"), _ART)
-APNG = Kind("an animated PNG", _is_apng, _ART)
-GIF = Kind("a GIF picture", _starts(rb"GIF8[79]a.*\0"), _ART)
+PNG = Kind("a PNG picture", _starts(rb"\x89PNG\r\n\x1a\n"), _ART_FIX)
+APNG = Kind("an animated PNG", _is_apng, _ART_FIX)
+GIF = Kind("a GIF picture", _starts(rb"GIF8[79]a.*\0"), _ART_FIX)
 MP4 = Kind("an MP4 video", _starts(rb"\0...ftyp(isom|iso\d|mp4\d|avc1)"))
 WEBM = Kind("a WebM video", _starts(rb"\x1a\x45\xdf\xa3.{,64}webm"))
 WAV = Kind("a WAV sound", _starts(rb"RIFF....WAVE"))
@@ -80,30 +80,30 @@ REPORT = Kind("a Beamstep report", _starts(rb"<!DOCTYPE html>.*<title>Beamstep c
 # The first that matches counts.
 _KINDS = (
     *(APNG, PNG, GIF, MP4, WEBM, WAV, DISC, RECORDING, REPORT),
-    Kind("a JPEG picture", _starts(rb"\xff\xd8\xff"), _ART),
-    Kind("a BMP picture", _starts(rb"BM.{12}[\x0c-\x7c]\0\0\0"), _ART),
-    Kind("an Aseprite file", _starts(rb"....\xe0\xa5.{6}[\x08\x10\x20]\0"), _ART),
+    Kind("a JPEG picture", _starts(rb"\xff\xd8\xff"), _ART_FIX),
+    Kind("a BMP picture", _starts(rb"BM.{12}[\x0c-\x7c]\0\0\0"), _ART_FIX),
+    Kind("an Aseprite file", _starts(rb"....\xe0\xa5.{6}[\x08\x10\x20]\0"), _ART_FIX),
     Kind("a WebP picture", _starts(rb"RIFF....WEBP")),
     Kind("a TIFF picture", _starts(rb"II\*\0|MM\0\*")),
     Kind("a Photoshop file", _starts(rb"8BPS\0")),
     Kind("a GIMP file", _starts(rb"gimp xcf .{4}\0")),
     # A ROM starts with a branch, and its header has the fixed byte 0x96 once it is finished.
-    Kind("a GBA ROM", _starts(rb"...\xea.{174}\x96\0|.\0\0\xea"), _ROM),
-    Kind("an ELF program", _starts(rb"\x7fELF"), _ROM),
+    Kind("a GBA ROM", _starts(rb"...\xea.{174}\x96\0|.\0\0\xea"), _ROM_FIX),
+    Kind("an ELF program", _starts(rb"\x7fELF"), _ROM_FIX),
     Kind("an mGBA save state", _starts(rb".\0\0\x01.{12}[ -~\0]{16}"), 'End its name with ".ss0".'),
     Kind("a CPC snapshot", _starts(rb"MV - SNA\0")),
     Kind("a CPC tape image", _starts(rb"ZXTape!\x1a")),
-    Kind("a zip archive", _starts(rb"PK(\x03\x04|\x05\x06)"), _UNPACK),
-    Kind("a gzip archive", _starts(rb"\x1f\x8b\x08"), _UNPACK),
-    Kind("a 7-Zip archive", _starts(rb"7z\xbc\xaf\x27\x1c"), _UNPACK),
-    Kind("a RAR archive", _starts(rb"Rar!\x1a\x07"), _UNPACK),
+    Kind("a zip archive", _starts(rb"PK(\x03\x04|\x05\x06)"), _ARCHIVE_FIX),
+    Kind("a gzip archive", _starts(rb"\x1f\x8b\x08"), _ARCHIVE_FIX),
+    Kind("a 7-Zip archive", _starts(rb"7z\xbc\xaf\x27\x1c"), _ARCHIVE_FIX),
+    Kind("a RAR archive", _starts(rb"Rar!\x1a\x07"), _ARCHIVE_FIX),
     *(TOKENISED, AMSDOS),
     Kind("UTF-16", _starts(rb"\xff\xfe|\xfe\xff|([\t-~]\0){4}|(\0[\t-~]){4}"), "Save it as UTF-8."),
 )
 
 
 def kind_of(data: bytes) -> Kind | None:
-    """The kind of a file that starts so, if it is a known one."""
+    """The kind of a file that starts with `data`, if it is a known one."""
     head = data[:HEAD_BYTES]
     return next((kind for kind in _KINDS if kind.matches(head)), None)
 
@@ -114,7 +114,7 @@ def kind_of_file(path: Path) -> Kind | None:
 
 
 def check_text(data: bytes, file: Path | str) -> None:
-    """Refuse what is not text, by the name of its kind."""
+    """Refuse data that is not text, naming its kind if that is known."""
     kind = kind_of(data)
     if kind and kind.fix:
         raise InputError(f"it is {kind.name}, not UTF-8 text", file=file, fix=kind.fix)

@@ -34,6 +34,11 @@ def pack(machine: str, arrays: Mapping[str, ArrayLike]) -> bytes:
     return stream.getvalue()
 
 
+def damaged(name: str) -> InputError:
+    """The error for an array that a machine cannot restore."""
+    return InputError(f'the snapshot is damaged: its "{name}" is missing or impossible', fix=_FIX)
+
+
 def unpack(machine: str, data: bytes) -> dict[str, np.ndarray]:
     """The arrays of one of `machine`'s snapshots. The caller checks their shapes and values."""
     try:

@@ -263,8 +263,5 @@ def _checked_array(
     array = np.asarray(arrays.get(name, ""))
     fits = array.shape == shape and array.dtype.kind in "iu"
     if not fits or (array < 0).any() or (array > highest).any():
-        raise InputError(
-            f'the snapshot\'s "{name}" is missing or impossible',
-            fix="Pass the bytes that snapshot() returned.",
-        )
+        raise snapshots.damaged(name)
     return array

@@ -1,7 +1,7 @@
 """The bus: mirrors, byte writes, and which units must catch up before a write lands.
 
 Units run only when something that they read is about to change, so a write that changes nothing,
-or that a unit does not read, leaves its span whole. The address rules are GBATEK's and
+or that a unit does not read, does not split its span. The address rules are GBATEK's and
 NanoBoyAdvance's. Not modelled: wait states, and stalls while the picture unit uses a memory.
 """
 
@@ -39,7 +39,7 @@ def _readers() -> np.ndarray:
     return readers
 
 
-def _points() -> np.ndarray:
+def _point_bits() -> np.ndarray:
     """The bit of `s.point_written` that each half of BG2X, BG2Y, BG3X and BG3Y sets."""
     points = np.zeros(st.REGISTERS, np.int64)
     for n in range(4):
@@ -47,27 +47,27 @@ def _points() -> np.ndarray:
     return points
 
 
-READERS, POINTS = _readers(), _points()
+READERS, POINT_BITS = _readers(), _point_bits()
 
 
 @inlined
-def catch_up(s: State, units: int, quiet_until: int) -> None:
+def catch_up(s: State, units: int, stable_until: int) -> None:
     """Bring some units to the present cycle.
 
-    Nothing but the palette changes before cycle `quiet_until`, so layers may be chosen that far.
+    Nothing but the palette changes before cycle `stable_until`, so layers may be chosen that far.
     """
     cycle = s.dot
     if units & MERGE and s.line < HEIGHT and s.colors_done < min(cycle, HBLANK_START):
         if s.layers_done < cycle:
-            run_backgrounds(s, quiet_until)
-            run_windows(s, quiet_until)
-            run_sprites(s, min(quiet_until, START_CYCLE))
+            run_backgrounds(s, stable_until)
+            run_windows(s, stable_until)
+            run_sprites(s, min(stable_until, START_CYCLE))
         if s.layers_done <= MERGE_CYCLE and cycle >= HBLANK_START and is_plain(s):
             output_plain_line(s)
             s.layers_done = s.colors_done = cycle
         else:
             if s.layers_done < cycle:
-                choose_layers(s, quiet_until)
+                choose_layers(s, stable_until)
             output_colors(s, cycle)
     if units & BACKGROUNDS:
         run_backgrounds(s, cycle)
@@ -78,13 +78,14 @@ def catch_up(s: State, units: int, quiet_until: int) -> None:
 
 
 @kernel
-def _before_write(s: State, units: int, quiet_until: int) -> None:
-    catch_up(s, units, quiet_until)
+def _before_write(s: State, units: int, stable_until: int) -> None:
+    """One copy of `catch_up`, for every kind of write to call."""
+    catch_up(s, units, stable_until)
 
 
 @inlined
 def latch_line_start(s: State) -> None:
-    """What is read during cycle 0, and so sees a write stamped 0."""
+    """Latch the values that are read during cycle 0, and so see a write in that cycle."""
     s.obj_mosaic_height = (s.io[st.MOSAIC] >> 12) + 1
 
 
@@ -95,7 +96,7 @@ def _write_register(s: State, index: int, value: int, mask: int) -> None:
     if readers and value != s.io[index] and (readers != BACKGROUNDS or s.backgrounds_done < s.dot):
         _before_write(s, readers, s.dot)
     s.io[index] = value
-    s.point_written |= POINTS[index]
+    s.point_written |= POINT_BITS[index]
     if s.dot == 0:
         latch_line_start(s)
         if index == st.DISPSTAT:
@@ -116,7 +117,7 @@ def _write_vram(s: State, offset: int, value: int, is_byte: bool) -> None:
 
 
 @inlined
-def _write_halfword(s: State, address: int, value: int, mask: int, quiet_until: int) -> None:
+def _write_halfword(s: State, address: int, value: int, mask: int, stable_until: int) -> None:
     region = address >> REGION_SHIFT << REGION_SHIFT
     if region == reg.IO:
         if address - reg.IO < reg.IO_SIZE:
@@ -124,7 +125,7 @@ def _write_halfword(s: State, address: int, value: int, mask: int, quiet_until: 
     elif region == reg.PALETTE:
         index = (address & (reg.PALETTE_SIZE - 1)) >> 1
         if s.colors[index] != value:
-            _before_write(s, MERGE, quiet_until)
+            _before_write(s, MERGE, stable_until)
             s.colors[index] = value
     elif region == reg.VRAM:
         _write_vram(s, address & (st.VRAM_REPEAT - 1), value, mask != 0xFFFF)
@@ -150,7 +151,7 @@ def _measure(s: State, address: int, width: int) -> None:
 
 
 @inlined
-def write(s: State, address: int, value: int, width: int, quiet_until: int) -> None:
+def write(s: State, address: int, value: int, width: int, stable_until: int) -> None:
     """Land a write in the present cycle. One to an address with no video hardware does nothing."""
     if s.metering:
         _measure(s, address, width)
@@ -161,6 +162,6 @@ def write(s: State, address: int, value: int, width: int, quiet_until: int) -> N
     if width == 1:  # a byte is on both halves of the bus
         value, mask = (value & 0xFF) * 0x0101, 0xFF << 8 * (address & 1)
     address &= ~3 if width == 4 else ~1
-    _write_halfword(s, address, value & 0xFFFF, mask, quiet_until)
+    _write_halfword(s, address, value & 0xFFFF, mask, stable_until)
     if width == 4:
-        _write_halfword(s, address + 2, (value >> 16) & 0xFFFF, mask, quiet_until)
+        _write_halfword(s, address + 2, (value >> 16) & 0xFFFF, mask, stable_until)

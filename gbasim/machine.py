@@ -1,4 +1,4 @@
-"""The machine as Python sees it. The kernels behind it start in `scheduler`."""
+"""The GBA's Python interface. The kernels that do the work are entered in `scheduler`."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -59,7 +59,7 @@ class Machine:
     """The Game Boy Advance's video hardware, at cycle 0 of line 0 with its memories clear."""
 
     def __init__(self) -> None:
-        self._adopt(st.power_on())
+        self._set_state(st.power_on())
 
     @cached_property
     def _run(self) -> Callable[..., None]:
@@ -69,7 +69,7 @@ class Machine:
     def _enqueue(self) -> Callable[..., int]:
         return _kernel("enqueue", self._state, self._queue, self._queue)
 
-    def _adopt(self, state: np.ndarray) -> None:
+    def _set_state(self, state: np.ndarray) -> None:
         self._state, self._record = state, state[0]
         raw = state.view(np.uint8).data
         self._words = raw.cast("q")  # several times quicker than the record's fields
@@ -138,17 +138,17 @@ class Machine:
             self.step(0)
 
     def _enqueue_any(self, writes: ArrayLike) -> int | None:
-        """Queue writes that need converting, room or sorting. Returns the first one's delay."""
+        """Queue writes that need converting, sorting or more space. Returns the first's delay."""
         words = self._words
-        waiting = self._queue[words[_HEAD] : words[_TAIL]]
-        rows = as_table(writes, len(waiting))
+        pending = self._queue[words[_HEAD] : words[_TAIL]]
+        rows = as_table(writes, len(pending))
         if len(rows) == 0:
             return None
         if words[_TAIL] + len(rows) > len(self._queue):
-            room = min(2 * (len(waiting) + len(rows)), MAX_QUEUED_WRITES)
-            self._queue = np.empty((1 + room, 4), np.int64)
-            self._queue[1 : 1 + len(waiting)] = waiting
-            words[_HEAD], words[_TAIL] = 1, 1 + len(waiting)
+            capacity = min(2 * (len(pending) + len(rows)), MAX_QUEUED_WRITES)
+            self._queue = np.empty((1 + capacity, 4), np.int64)
+            self._queue[1 : 1 + len(pending)] = pending
+            words[_HEAD], words[_TAIL] = 1, 1 + len(pending)
         delay = self._enqueue(self._state, self._queue, rows)
         if delay == REFUSED:  # only now, as NumPy's checks cost ten times the kernel's
             delay = self._enqueue(self._state, self._queue, checked_rows(rows))
@@ -239,15 +239,15 @@ class Machine:
 
     def snapshot(self) -> bytes:
         """The whole state at this cycle, queued writes included."""
-        waiting = self._queue[self._words[_HEAD] : self._words[_TAIL]].copy()
-        waiting[:, CYCLE] -= self.cycle
-        return snapshot.pack(self._record, waiting)
+        pending = self._queue[self._words[_HEAD] : self._words[_TAIL]].copy()
+        pending[:, CYCLE] -= self.cycle
+        return snapshot.pack(self._record, pending)
 
     def restore(self, data: bytes) -> None:
         """Return to a snapshot. A running meter goes on, from zero."""
         state, writes = snapshot.unpack(data)
         state["metering"] = self._words[_METERING]
-        self._adopt(state)
+        self._set_state(state)
         self.schedule(writes)
 
 
@@ -260,11 +260,11 @@ def _kernel(name: str, *examples: object) -> Callable[..., Any]:
 
 
 def _outside(address: int, size: int) -> InputError:
-    places = ", ".join(
+    memories = ", ".join(
         f"{name} is {length:,} bytes at {base:#010x}"
         for base, (name, _, length) in _MEMORIES.items()
     )
     return InputError(
         f"{size:,} bytes at {address:#010x} are not inside one memory",
-        fix=f"Stay within one: {places}. Registers are set with write().",
+        fix=f"Stay within one: {memories}. Registers are set with write().",
     )

@@ -22,7 +22,7 @@ class Meter:
     first_cut_sprite: np.ndarray
     #: Writes and loads that landed before the line's H-blank.
     draw_writes: np.ndarray
-    #: The address of the first of those; else -1.
+    #: The address of the first of `draw_writes`; else -1.
     first_draw_address: np.ndarray
     #: Bytes written or loaded in the H-blank that ends the line.
     hblank_bytes: np.ndarray

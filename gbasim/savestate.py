@@ -53,7 +53,7 @@ def load_state(path: str | os.PathLike[str]) -> Machine:
 
 
 def _state_chunk(png: bytes, file: Path) -> bytes:
-    """Pillow would do, but it refuses a file whose thumbnail is damaged, and names no cause."""
+    """The state's PNG chunk. Pillow would refuse a damaged thumbnail, and name no cause."""
     at = len(PNG_SIGNATURE)
     while at + _CHUNK_HEAD.size <= len(png):
         size, kind = _CHUNK_HEAD.unpack_from(png, at)

@@ -1,7 +1,7 @@
-"""The clock: it carries the beam through lines and frames, and lands queued writes on the way.
+"""The scheduler: carries the beam through lines and frames, and lands queued writes on the way.
 
 The queue's rows are cycle, address, value and width, sorted from `s.head` to `s.tail`. Row 0 is
-never queued in, so there is always room in front for a write that lands at once.
+kept free, so that a write that lands at once can always go in front.
 """
 
 import numpy as np
@@ -18,8 +18,8 @@ from gbasim.registers import PALETTE
 from gbasim.writes import ADDRESS, CYCLE, MAX_DELAY, REFUSED, VALUE, WIDTH
 
 COLUMNS = 4
-LEAST = np.array([0, 0, -(1 << 31), 1])  # in each column
-GREATEST = np.array([MAX_DELAY, (1 << 32) - 1, (1 << 32) - 1, 4])
+COLUMN_MIN = np.array([0, 0, -(1 << 31), 1])
+COLUMN_MAX = np.array([MAX_DELAY, (1 << 32) - 1, (1 << 32) - 1, 4])
 
 
 @inlined
@@ -48,7 +48,7 @@ def _is_palette(address: int) -> bool:
 
 
 @inlined
-def _quiet_until(queue: np.ndarray, row: int, tail: int, limit: int) -> int:
+def _stable_until(queue: np.ndarray, row: int, tail: int, limit: int) -> int:
     """The cycle of the first write from `row` on that is not to the palette, or else `limit`."""
     while row < tail and queue[row, CYCLE] < limit:
         if not _is_palette(queue[row, ADDRESS]):
@@ -76,13 +76,13 @@ def run(
     s.cycle += cycles
     while True:
         stop = min(s.cycle - origin, CYCLES_PER_LINE)
-        last, quiet = origin + min(stop, CYCLES_PER_LINE - 1), origin - 1
+        last, stable = origin + min(stop, CYCLES_PER_LINE - 1), origin - 1
         while head < tail and queue[np.uint64(head), CYCLE] <= last:
             row = queue[np.uint64(head)]
-            if _is_palette(row[ADDRESS]) and quiet < row[CYCLE]:
-                quiet = _quiet_until(queue, head, tail, origin + stop)
+            if _is_palette(row[ADDRESS]) and stable < row[CYCLE]:
+                stable = _stable_until(queue, head, tail, origin + stop)
             s.dot = row[CYCLE] - origin
-            write(s, row[ADDRESS], row[VALUE], row[WIDTH], quiet - origin)
+            write(s, row[ADDRESS], row[VALUE], row[WIDTH], stable - origin)
             head += 1
         s.dot = stop
         catch_up(s, EVERYTHING, stop)
@@ -103,17 +103,17 @@ def enqueue(state: np.ndarray, queue: np.ndarray, rows: np.ndarray) -> int:
     count, tail, now = len(rows), s.tail, s.cycle
     if tail + count > len(queue):
         return REFUSED
-    # Most rows come after all that wait, so each is copied to the end while it is checked.
-    least, greatest = load(LEAST, 0, COLUMNS), load(GREATEST, 0, COLUMNS)
+    # Most rows come after all queued ones, so each is copied to the end while it is checked.
+    least, greatest = load(COLUMN_MIN, 0, COLUMNS), load(COLUMN_MAX, 0, COLUMNS)
     offsets = where(ramp(np.int64, COLUMNS) == CYCLE, splat(now, np.int64, COLUMNS), 0)
-    strays, disorder, previous = greatest < least, False, 0
+    out_of_range, invalid, previous = greatest < least, False, 0
     for n in range(count):
         row = load(rows, COLUMNS * n, COLUMNS)
         store(queue, COLUMNS * (tail + n), row + offsets)
-        strays |= (row < least) | (greatest < row)
-        disorder |= (rows[n, CYCLE] < previous) | (rows[n, WIDTH] == 3)
+        out_of_range |= (row < least) | (greatest < row)
+        invalid |= (rows[n, CYCLE] < previous) | (rows[n, WIDTH] == 3)
         previous = rows[n, CYCLE]
-    if disorder or any_lane(strays):
+    if invalid or any_lane(out_of_range):
         return REFUSED
     old = tail - 1
     if old >= s.head and queue[old, CYCLE] > queue[tail, CYCLE]:

@@ -9,11 +9,22 @@ from gbasim.ppu.state import PROGRESS, SAVED, State, power_on
 from gbasim.writes import as_table, checked_rows
 
 MACHINE = "GBA"
+#: The name in a snapshot of each saved field. The format fixes these names.
+ARRAY_NAMES = {name: name for name in SAVED} | {
+    "dispcnt_latch": "samples",
+    "tile_8bpp": "tile_deep",
+    "fetch_step": "stage",
+    "fetched": "read",
+    "wait": "rest",
+    "pending_wait": "rest_owed",
+}
 
 
 def pack(s: State, writes: np.ndarray) -> bytes:
-    """The snapshot of a state, with the writes that wait, stamped from now."""
-    return snapshots.pack(MACHINE, {name: s[name] for name in SAVED} | {"writes": writes})
+    """The snapshot of a state, with its queued writes timed from now."""
+    return snapshots.pack(
+        MACHINE, {ARRAY_NAMES[name]: s[name] for name in SAVED} | {"writes": writes}
+    )
 
 
 def unpack(data: bytes) -> tuple[np.ndarray, np.ndarray]:
@@ -22,26 +33,19 @@ def unpack(data: bytes) -> tuple[np.ndarray, np.ndarray]:
     state = power_on()
     s = state[0]
     for name, (kind, shape, limits) in SAVED.items():
-        array = arrays.get(name)
+        array = arrays.get(ARRAY_NAMES[name])
         if not isinstance(array, np.ndarray) or array.dtype != kind or array.shape != shape:
-            raise _damaged(name)
+            raise snapshots.damaged(ARRAY_NAMES[name])
         if limits and not limits[0] <= array.min() <= array.max() <= limits[1]:
-            raise _damaged(name)
+            raise snapshots.damaged(ARRAY_NAMES[name])
         s[name] = array
     try:
         writes = checked_rows(as_table(arrays["writes"], queued=0))
     except (KeyError, InputError):
-        raise _damaged("writes") from None
+        raise snapshots.damaged("writes") from None
     cycle = int(s["cycle"])
     s["line"] = cycle // CYCLES_PER_LINE % LINES
     s["frames"] = (cycle + (LINES - HEIGHT) * CYCLES_PER_LINE) // CYCLES_PER_FRAME
     for name in ("dot", *PROGRESS):
         s[name] = cycle % CYCLES_PER_LINE
     return state, writes
-
-
-def _damaged(name: str) -> InputError:
-    return InputError(
-        f'the snapshot is damaged: its "{name}" is missing or impossible',
-        fix="Pass the bytes that snapshot() returned.",
-    )

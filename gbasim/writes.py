@@ -1,4 +1,4 @@
-"""Tables of stamped writes: checking them, and making them from a value per line."""
+"""Tables of timed writes: checking them, and making them from a value per line."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -7,7 +7,7 @@ from beamcore.errors import InputError
 from gbasim.clock import CYCLES_PER_FRAME, CYCLES_PER_LINE, HBLANK_START, HEIGHT
 
 CYCLE, ADDRESS, VALUE, WIDTH = range(4)
-REFUSED = -1
+REFUSED = -1  # what `scheduler.enqueue` returns for rows that it cannot queue
 
 MAX_QUEUED_WRITES = 1 << 21
 MAX_DELAY = 1 << 48  # cycles: half a year

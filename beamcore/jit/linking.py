@@ -1,7 +1,7 @@
 """Kernels that are only linked into the entry that calls them, and compiled once, with it.
 
 Numba optimises each function and turns it into machine code together with all of its callees, so
-one that is six calls deep is compiled six times. These leave both steps to the entry.
+one that is six calls deep is compiled six times. These decorators leave both to the entry.
 """
 
 import functools

@@ -2,7 +2,7 @@
 
 They are LLVM's portable vectors, so they become AVX, SSE or NEON as the computer allows. Unlike a
 vectorised loop, they need no scalar remainder, which is what makes short spans cheap. An integer
-beside a vector stands for itself in every lane, and lanes wrap at their own width. Memory access
+operand is broadcast to every lane, and lanes wrap at their own width. Memory access
 is checked under NUMBA_BOUNDSCHECK=1, as indexing is.
 """
 
@@ -40,7 +40,7 @@ class _Model(models.PrimitiveModel):
         super().__init__(manager, vector, _llvm(vector))
 
 
-def _spread(context: Any, builder: Any, value: Any, given: Any, vector: Vector) -> Any:
+def _broadcast(context: Any, builder: Any, value: Any, given: Any, vector: Vector) -> Any:
     if isinstance(given, Vector):
         return value
     blank = ir.Constant(_llvm(vector), None)
@@ -48,7 +48,7 @@ def _spread(context: Any, builder: Any, value: Any, given: Any, vector: Vector) 
     return builder.shuffle_vector(first, blank, ir.VectorType(_I32, vector.count)(None))
 
 
-def _common(*operands: Any) -> Any:
+def _vector_type(*operands: Any) -> Any:
     """The one vector type among operands, if the rest are integers."""
     vectors = {kind for kind in operands if not isinstance(kind, types.Integer | types.Boolean)}
     vector = vectors.pop() if len(vectors) == 1 else None
@@ -58,14 +58,14 @@ def _common(*operands: Any) -> Any:
 def _define(functions: list[Any], emit: Callable[..., Any], *, compares: bool = False) -> None:
     class Typing(AbstractTemplate):
         def generic(self, operands: Any, _: Any) -> Any:
-            if len(operands) != 2 or not (vector := _common(*operands)):
+            if len(operands) != 2 or not (vector := _vector_type(*operands)):
                 return None
             return (Vector(types.boolean, vector.count) if compares else vector)(*operands)
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        vector = _common(*signature.args)
+        vector = _vector_type(*signature.args)
         pairs = zip(values, signature.args, strict=True)
-        a, b = (_spread(context, builder, *pair, vector) for pair in pairs)
+        a, b = (_broadcast(context, builder, *pair, vector) for pair in pairs)
         return emit(builder, a, b, getattr(vector.lane, "signed", False))
 
     for function in functions:
@@ -131,7 +131,7 @@ def splat(_: Any, value: Any, lane: Any, count: Any) -> Any:
     vector = Vector(lane.dtype, count.literal_value)
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return _spread(context, builder, values[0], value, vector)
+        return _broadcast(context, builder, values[0], value, vector)
 
     return vector(value, lane, count), lower
 
@@ -139,10 +139,10 @@ def splat(_: Any, value: Any, lane: Any, count: Any) -> Any:
 @intrinsic
 def where(_: Any, mask: Any, chosen: Any, other: Any) -> Any:
     """`chosen` in the lanes of `mask`, `other` in the rest. One of the two may be an integer."""
-    vector = _common(chosen, other)
+    vector = _vector_type(chosen, other)
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        a, b = (_spread(context, builder, values[n], signature.args[n], vector) for n in (1, 2))
+        a, b = (_broadcast(context, builder, values[n], signature.args[n], vector) for n in (1, 2))
         return builder.select(values[0], a, b)
 
     return vector(mask, chosen, other), lower
@@ -150,7 +150,7 @@ def where(_: Any, mask: Any, chosen: Any, other: Any) -> Any:
 
 @intrinsic
 def convert(_: Any, vector: Any, lane: Any) -> Any:
-    """Each lane as another NumPy type: cut short, or padded with zeros."""
+    """Each lane as another NumPy type: truncated or zero-extended."""
     result = Vector(lane.dtype, vector.count)
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -181,7 +181,7 @@ def _shuffled(vector: Vector, number: Any, order: list[int]) -> Any:
 
 @intrinsic(prefer_literal=True)
 def repeat(_: Any, vector: Any, times: Any) -> Any:
-    """Each lane some times over."""
+    """Each lane repeated `times` times."""
     count = times.literal_value
     return _shuffled(vector, times, [n // count for n in range(vector.count * count)])
 
@@ -219,11 +219,11 @@ def _pointer(context: Any, builder: Any, kinds: Any, values: Any, count: int) ->
     array = context.make_array(kinds[0])(context, builder, values[0])
     index = context.cast(builder, values[1], kinds[1], types.int64)
     if context.enable_boundscheck:
-        _check(context, builder, index, count, array.nitems)
+        _check_bounds(context, builder, index, count, array.nitems)
     return builder.gep(array.data, [index])
 
 
-def _check(context: Any, builder: Any, index: Any, count: int, size: Any) -> None:
+def _check_bounds(context: Any, builder: Any, index: Any, count: int, size: Any) -> None:
     last = builder.sub(size, _I64(count))
     with cgutils.if_unlikely(builder, builder.icmp_unsigned(">", index, last)):
         context.call_conv.return_user_exc(builder, IndexError, ("a vector is out of bounds",))
@@ -265,7 +265,7 @@ def load_as(_: Any, array: Any, index: Any, kind: Any) -> Any:
     return types.int64(array, index, kind), lower
 
 
-def _pick(context: Any, builder: Any, signature: Any, values: Any, indices: Any) -> Any:
+def _lower_gather(context: Any, builder: Any, signature: Any, values: Any, indices: Any) -> Any:
     """Lower a call that begins (array, base), given the address of its uint16 indices.
 
     These are plain loads, which on many processors beat the gather instruction. The empty assembly
@@ -282,7 +282,7 @@ def _pick(context: Any, builder: Any, signature: Any, values: Any, indices: Any)
         index = builder.lshr(pair, _I64(16)) if n & 1 else builder.and_(pair, _I64(0xFFFF))
         if context.enable_boundscheck:
             items = vector.lane.bitwidth // array.dtype.bitwidth
-            _check(context, builder, builder.add(base, index), items, source.nitems)
+            _check_bounds(context, builder, builder.add(base, index), items, source.nitems)
         item = builder.bitcast(builder.gep(origin, [index]), result.type.element.as_pointer())
         result = builder.insert_element(result, builder.load(item, align=1), _I32(n))
     return result
@@ -295,7 +295,7 @@ def gather(_: Any, array: Any, base: Any, indices: Any) -> Any:
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         spill = cgutils.alloca_once(builder, _llvm(indices))
         builder.store(values[2], spill)
-        return _pick(context, builder, signature, values, spill)
+        return _lower_gather(context, builder, signature, values, spill)
 
     return (indices(array, base, indices), lower) if indices.lane == types.uint16 else None
 
@@ -310,6 +310,6 @@ def look_up(_: Any, array: Any, base: Any, row: Any, at: Any, lane: Any, count: 
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         indices = _pointer(context, builder, signature.args[2:], values[2:], vector.count)
-        return _pick(context, builder, signature, values, indices)
+        return _lower_gather(context, builder, signature, values, indices)
 
     return (vector(array, base, row, at, lane, count), lower) if row.dtype == types.uint16 else None

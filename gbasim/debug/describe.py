@@ -38,7 +38,7 @@ class Sprite:
     #: The top left of its box on the screen, which may be negative.
     x: int
     y: int
-    #: Of its picture. With `double_size`, its box is twice that.
+    #: The size of its picture. With `double_size`, its box is twice that.
     width: int
     height: int
     double_size: bool
@@ -66,7 +66,7 @@ class _Field(NamedTuple):
     name: str
     low: int
     bits: int = 1
-    names: tuple[Value, ...] = (False, True)  # none for a number
+    names: tuple[Value, ...] = (False, True)  # empty for a number
     fixed_point: bool = False
 
     def decode(self, register: int) -> Value:
@@ -161,7 +161,7 @@ def _sprite(words: tuple[int, ...], entry: int) -> Sprite:
     attr0, attr1, attr2 = (words[WORDS_PER_ENTRY * entry + n] & 0xFFFF for n in range(3))
     shape, size = attr0 >> reg.ATTR0_SHAPE_SHIFT, attr1 >> reg.ATTR1_SIZE_SHIFT
     width, height = SIZES[shape][size] if shape < len(SIZES) else PROHIBITED_SIZE
-    affine, deep = bool(attr0 & reg.ATTR0_AFFINE), bool(attr0 & reg.ATTR0_256_COLORS)
+    affine, is_8bpp = bool(attr0 & reg.ATTR0_AFFINE), bool(attr0 & reg.ATTR0_256_COLORS)
     double = affine and bool(attr0 & reg.ATTR0_DOUBLE)
     x, y = attr1 & reg.ATTR1_X_MASK, attr0 & reg.ATTR0_Y_MASK
     number = (attr1 >> reg.ATTR1_MATRIX_SHIFT) & 31
@@ -176,8 +176,8 @@ def _sprite(words: tuple[int, ...], entry: int) -> Sprite:
         height=height,
         double_size=double,
         tile=attr2 & reg.ATTR2_TILE_MASK,
-        colours=256 if deep else 16,
-        palette=None if deep else attr2 >> reg.ATTR2_PALETTE_SHIFT,
+        colours=256 if is_8bpp else 16,
+        palette=None if is_8bpp else attr2 >> reg.ATTR2_PALETTE_SHIFT,
         priority=(attr2 >> reg.ATTR2_PRIORITY_SHIFT) & 3,
         mode=SPRITE_MODES[(attr0 // reg.ATTR0_BLEND) & 3],
         mosaic=bool(attr0 & reg.ATTR0_MOSAIC),

@@ -1,4 +1,4 @@
-"""What an inspector asks: where a pixel comes from, and what the registers and OAM say.
+"""Explaining a pixel: the layers, tiles and palette entries that it comes from.
 
 A pixel is traced through the present memory and registers, as if they held for the whole frame. So
 to explain a raster effect, stop the machine on that pixel's line. Green swap is left out.
@@ -33,6 +33,7 @@ __all__ = [
 ]
 
 _WHITE = 0x7FFF
+_PAGE_SIZE = 0xA000  # of the bitmaps of modes 4 and 5
 _UNITY = 16  # the coefficient that stands for 1
 # By mode, what each background is: text, affine, bitmap or missing.
 _KINDS = ("tttt", "tta-", "--aa", "--b-", "--b-", "--b-", "----", "----")
@@ -40,7 +41,7 @@ _KINDS = ("tttt", "tta-", "--aa", "--b-", "--b-", "--b-", "----", "----")
 
 @dataclass(frozen=True)
 class Source:
-    """A layer's opaque pixel. What does not apply to the layer is None."""
+    """A layer's opaque pixel. Fields that do not apply to the layer are None."""
 
     #: "BG0" to "BG3", "OBJ", "backdrop" or "forced blank".
     layer: str
@@ -57,13 +58,17 @@ class Source:
 
     def __str__(self) -> str:
         name = self.layer if self.oam_entry is None else f"OAM entry {self.oam_entry}"
-        facts = {"priority": self.priority, "tile": self.tile, "palette entry": self.palette_entry}
-        return ", ".join([name, *(f"{what} {n}" for what, n in facts.items() if n is not None)])
+        details = {
+            "priority": self.priority,
+            "tile": self.tile,
+            "palette entry": self.palette_entry,
+        }
+        return ", ".join([name, *(f"{what} {n}" for what, n in details.items() if n is not None)])
 
 
 @dataclass(frozen=True)
 class Pixel:
-    """How a pixel of the picture comes about."""
+    """The layers, window and effect that make a pixel of the picture."""
 
     colour: int
     #: Each layer that shows something here, from the top one down to the backdrop.
@@ -126,7 +131,7 @@ class _Line:
         def allowed(what: str) -> bool:
             return window is None or controls[f"{window}: {what}"]
 
-        found = [self._held_sprite(x), *(self._background(bg, x) for bg in range(4))]
+        found = [self._sprite_after_mosaic(x), *(self._background(bg, x) for bg in range(4))]
         shown = [source for source in found if source and allowed(source.layer)]
         layers = (
             *sorted(shown, key=lambda source: source.priority or 0),
@@ -160,8 +165,8 @@ class _Line:
         )
         return min(red, 31) | min(green >> 1, 31) << 5 | min(blue, 31) << 10
 
-    def _source(self, layer: str, palette_entry: int, **facts: int) -> Source:
-        return Source(layer, _halfword(self.palette, 2 * palette_entry), palette_entry, **facts)
+    def _source(self, layer: str, palette_entry: int, **details: int) -> Source:
+        return Source(layer, _halfword(self.palette, 2 * palette_entry), palette_entry, **details)
 
     def _window(self, x: int) -> str | None:
         for name in ("WIN0", "WIN1"):
@@ -239,7 +244,8 @@ class _Line:
         width, height = (160, 128) if mode == 5 else (WIDTH, HEIGHT)
         if not (0 <= u < width and 0 <= v < height):
             return None
-        offset = 0xA000 * (mode != 3 and self.display["page"]) + ((v * width + u) << (mode != 4))
+        page = 0 if mode == 3 else self.display["page"]
+        offset = _PAGE_SIZE * page + (v * width + u) * (1 if mode == 4 else 2)
         if mode != 4:
             return Source("BG2", _halfword(self.vram, offset), address=reg.VRAM + offset)
         number = self.vram[offset]
@@ -260,7 +266,7 @@ class _Line:
             pixels = sprite.x + width - start
             slots -= max(0, pixels - 1 if affine else pixels // 2 - 2)
 
-    def _held_sprite(self, x: int) -> Source | None:
+    def _sprite_after_mosaic(self, x: int) -> Source | None:
         held = _SpritePixel()
         for new in map(self._sprite_pixel, range(x - x % self.mosaic["OBJ width"], x + 1)):
             if not (new.mosaic and held.mosaic) or new.priority < held.priority:
@@ -315,9 +321,8 @@ def _texture_point(sprite: Sprite, x: int, y: int) -> tuple[int, int]:
         )
     pa, pb, pc, pd = sprite.matrix
     dx, dy = x - sprite.box[0] // 2, y - sprite.box[1] // 2
-    return ((pa * dx + pb * dy) >> 8) + sprite.width // 2, (
-        (pc * dx + pd * dy) >> 8
-    ) + sprite.height // 2
+    u, v = (pa * dx + pb * dy) >> 8, (pc * dx + pd * dy) >> 8
+    return u + sprite.width // 2, v + sprite.height // 2
 
 
 def _between(start: int, position: int, end: int) -> bool:

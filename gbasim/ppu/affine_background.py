@@ -1,4 +1,4 @@
-"""Affine and bitmap backgrounds: a point that walks across a map or a picture.
+"""Affine and bitmap backgrounds: a reference point steps across a map or a picture.
 
 BG3 reads pixel x's map entry at cycle 31 + 4x and BG2 at 33 + 4x; the pixel itself is read a cycle
 later, as a bitmap's is. Timing is NanoBoyAdvance's, layouts are GBATEK's. Not modelled: a map read
@@ -24,26 +24,26 @@ from gbasim.ppu.state import (
     TILE_VRAM_SIZE,
     Lanes,
     State,
-    widen,
+    as_int64,
 )
 
 BG2_MAP_CYCLE = 33
 BITMAP_CYCLE = 34
 SMALLEST_MAP = 128  # pixels a side
-MOST_CELLS = 128 * 128
+MAX_MAP_CELLS = 128 * 128
 TILE_SHIFT = 6
-OUTSIDE = 0x4000  # marks a texel's address; read all the same, it is still within VRAM
+OUTSIDE = 0x4000  # marks a texel outside the map; the marked address is still within VRAM
 PAGE_SIZE = 0xA000
 PALETTED_MODE, SMALL_MODE = 4, 5
 SMALL_WIDTH, SMALL_HEIGHT = 160, 128
-RUN = 16  # pixels to a vector
+VECTOR_PIXELS = 16
 # No line reaches a picture from this far away, nor goes so far that 16 bits wrap round to it.
-FAR = 32_000 << 8
+MAX_POSITION = 32_000 << 8
 
 
 @inlined
-def _walk(s: State, unit: int, pixels: int) -> tuple[int, int, int, int]:
-    """The cursor and its step, before moving it on by `pixels`."""
+def _advance_cursor(s: State, unit: int, pixels: int) -> tuple[int, int, int, int]:
+    """Advance the cursor by `pixels`. Returns its old position, and its step."""
     dx = signed(s.io[BG2PA + AFFINE_STRIDE * unit])
     dy = signed(s.io[BG2PC + AFFINE_STRIDE * unit])
     x, y = s.cursors[2 * unit], s.cursors[2 * unit + 1]
@@ -52,26 +52,26 @@ def _walk(s: State, unit: int, pixels: int) -> tuple[int, int, int, int]:
 
 
 @inlined
-def _near(position: int) -> int:
-    return max(-FAR, min(position, FAR))
+def _clamp_position(position: int) -> int:
+    return max(-MAX_POSITION, min(position, MAX_POSITION))
 
 
 @inlined
-def _put(row: np.ndarray, at: int, count: int, pixels: Lanes) -> None:
-    """Store at most `count` pixels. Those beyond may yet show, if the layer misses their fetch."""
-    if count < RUN:
-        pixels = where(ramp(np.int16, RUN) < count, pixels, load(row, at, RUN))
+def _store_pixels(row: np.ndarray, at: int, count: int, pixels: Lanes) -> None:
+    """Store at most `count` pixels. Later pixels may still show, if their fetch is missed."""
+    if count < VECTOR_PIXELS:
+        pixels = where(ramp(np.int16, VECTOR_PIXELS) < count, pixels, load(row, at, VECTOR_PIXELS))
     store(row, at, pixels)
 
 
 @inlined
-def _cell(u: Lanes, v: Lanes, last: int) -> Lanes:
+def _map_index(u: Lanes, v: Lanes, last: int) -> Lanes:
     """Which entry holds a point, in a map whose last pixel is `last`. Integers work too."""
     return ((v & last) >> 3) * ((last + 1) >> 3) + ((u & last) >> 3)
 
 
 @inlined
-def _place(u: Lanes, v: Lanes) -> Lanes:
+def _offset_in_tile(u: Lanes, v: Lanes) -> Lanes:
     """Which byte of its tile holds a point."""
     return (v & 7) << 3 | (u & 7)
 
@@ -92,41 +92,41 @@ def draw_affine(s: State, bg: int, start: int, stop: int) -> None:
     outside = 0 if control & reg.BG_WRAP else ~last
     tiles = ((control >> reg.BG_CHAR_BASE_SHIFT) & 3) * reg.CHAR_BLOCK_SIZE
     entries = ((control >> reg.BG_SCREEN_BASE_SHIFT) & 31) * reg.SCREEN_BLOCK_SIZE
-    x, y, dx, dy = _walk(s, unit, mapped - first)
+    x, y, dx, dy = _advance_cursor(s, unit, mapped - first)
     if outside:
-        x, y = _near(x), _near(y)
+        x, y = _clamp_position(x), _clamp_position(y)
     cells_in_vram = min(TILE_VRAM_SIZE - entries, 0xFFFF)
 
     # Three passes, so that no look-up waits for another. The part inside the map is one stretch.
     begin, end = drawn, first
-    for at in range(first, drawn, RUN):
-        counts = ramp(np.uint16, RUN) + (at - first)
+    for at in range(first, drawn, VECTOR_PIXELS):
+        counts = ramp(np.uint16, VECTOR_PIXELS) + (at - first)
         u, v = coordinates(x, dx, counts), coordinates(y, dy, counts)
-        places = _place(u, v)
+        indices = _offset_in_tile(u, v)
         if outside:
-            places = where((u | v) & outside == 0, places, OUTSIDE)
-        store(s.addresses, at, _cell(u, v, last))
-        store(s.places, at, places)
-        if outside and not any_lane(places != OUTSIDE):
-            _put(out, MARGIN + at, drawn - at, splat(0, np.uint16, RUN))
+            indices = where((u | v) & outside == 0, indices, OUTSIDE)
+        store(s.addresses, at, _map_index(u, v, last))
+        store(s.indices, at, indices)
+        if outside and not any_lane(indices != OUTSIDE):
+            _store_pixels(out, MARGIN + at, drawn - at, splat(0, np.uint16, VECTOR_PIXELS))
         else:
-            begin, end = min(begin, at), at + RUN
-    for at in range(begin, end, RUN):
-        numbers = look_up(vram, entries, s.addresses, at, np.uint16, RUN) & 0xFF
-        if cells_in_vram < MOST_CELLS:
-            numbers = where(load(s.addresses, at, RUN) < cells_in_vram, numbers, 0)
-        store(s.addresses, at, numbers << TILE_SHIFT | load(s.places, at, RUN))
-    for at in range(begin, end, RUN):
-        pixels = look_up(vram, tiles, s.addresses, at, np.uint16, RUN) & 0xFF
-        inside = load(s.places, at, RUN) != OUTSIDE
-        _put(out, MARGIN + at, drawn - at, where(inside, pixels, 0))
+            begin, end = min(begin, at), at + VECTOR_PIXELS
+    for at in range(begin, end, VECTOR_PIXELS):
+        numbers = look_up(vram, entries, s.addresses, at, np.uint16, VECTOR_PIXELS) & 0xFF
+        if cells_in_vram < MAX_MAP_CELLS:
+            numbers = where(load(s.addresses, at, VECTOR_PIXELS) < cells_in_vram, numbers, 0)
+        store(s.addresses, at, numbers << TILE_SHIFT | load(s.indices, at, VECTOR_PIXELS))
+    for at in range(begin, end, VECTOR_PIXELS):
+        pixels = look_up(vram, tiles, s.addresses, at, np.uint16, VECTOR_PIXELS) & 0xFF
+        inside = load(s.indices, at, VECTOR_PIXELS) != OUTSIDE
+        _store_pixels(out, MARGIN + at, drawn - at, where(inside, pixels, 0))
 
     if drawn < mapped and first < mapped:  # the span ends between a pixel's two reads
         column, row = (x + dx * (drawn - first)) >> 8, (y + dy * (drawn - first)) >> 8
-        cell = _cell(column, row, last)
-        number = widen(vram[entries + cell]) if cell < cells_in_vram else 0
+        cell = _map_index(column, row, last)
+        number = as_int64(vram[entries + cell]) if cell < cells_in_vram else 0
         if (column | row) & outside == 0:
-            s.texel_address[unit] = tiles + (number << TILE_SHIFT) + _place(column, row)
+            s.texel_address[unit] = tiles + (number << TILE_SHIFT) + _offset_in_tile(column, row)
 
 
 @kernel
@@ -136,16 +136,19 @@ def draw_bitmap(s: State, start: int, stop: int) -> None:
     mode = s.io[DISPCNT] & reg.MODE_MASK
     width, height = (SMALL_WIDTH, SMALL_HEIGHT) if mode == SMALL_MODE else (WIDTH, HEIGHT)
     page = PAGE_SIZE if mode >= PALETTED_MODE and s.io[DISPCNT] & reg.PAGE_1 else 0
-    x, y, dx, dy = _walk(s, widen(0), end - first)
-    for at in range(first, end, RUN):
-        counts = ramp(np.uint16, RUN) + (at - first)
-        u, v = coordinates(_near(x), dx, counts), coordinates(_near(y), dy, counts)
+    x, y, dx, dy = _advance_cursor(s, as_int64(0), end - first)
+    for at in range(first, end, VECTOR_PIXELS):
+        counts = ramp(np.uint16, VECTOR_PIXELS) + (at - first)
+        u, v = (
+            coordinates(_clamp_position(x), dx, counts),
+            coordinates(_clamp_position(y), dy, counts),
+        )
         inside = (u < width) & (v < height)
-        places = where(inside, v * width + u, 0)
+        indices = where(inside, v * width + u, 0)
         if mode == PALETTED_MODE:
-            pixels = gather(s.vram, page, places) & 0xFF
+            pixels = gather(s.vram, page, indices) & 0xFF
         else:
-            colors = gather(s.vram.view(np.uint16), page >> 1, places)
-            _put(s.colors, DIRECT_COLORS + at, end - at, colors)
-            pixels = ramp(np.uint16, RUN) + (DIRECT_COLORS + at)
-        _put(s.layers[2], MARGIN + at, end - at, where(inside, pixels, 0))
+            colors = gather(s.vram.view(np.uint16), page >> 1, indices)
+            _store_pixels(s.colors, DIRECT_COLORS + at, end - at, colors)
+            pixels = ramp(np.uint16, VECTOR_PIXELS) + (DIRECT_COLORS + at)
+        _store_pixels(s.layers[2], MARGIN + at, end - at, where(inside, pixels, 0))

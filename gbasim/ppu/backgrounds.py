@@ -1,13 +1,13 @@
 """The background unit: which layers fetch, and what they latch between lines.
 
-A layer that is not showing does nothing: its point stands still, and its line buffer keeps what it
-held. The rules are NanoBoyAdvance's. Modes 6 and 7 have no backgrounds.
+A layer that is not showing does nothing: its reference point and its line buffer stay as they
+are. The rules are NanoBoyAdvance's. Modes 6 and 7 have no backgrounds.
 """
 
 from beamcore.jit import inlined, kernel
 from gbasim.clock import CYCLES_PER_LINE, HBLANK_START, HEIGHT
 from gbasim.ppu.affine_background import draw_affine, draw_bitmap
-from gbasim.ppu.display import in_bitmap_mode, showing, signed, text_layers
+from gbasim.ppu.display import enabled_layers, in_bitmap_mode, signed, text_layers
 from gbasim.ppu.state import AFFINE_STRIDE, BG0CNT, BG2PB, BG2X, MOSAIC, NOWHERE, State
 from gbasim.ppu.text_background import draw_text
 from gbasim.registers import BG_MOSAIC
@@ -18,13 +18,13 @@ ALL_POINTS = 0b1111
 
 @inlined
 def run_backgrounds(s: State, cycle: int) -> None:
-    """Fetch all that comes before `cycle` of this line."""
+    """Run the background fetches up to `cycle` of this line."""
     start = s.backgrounds_done
     stop = CYCLES_PER_LINE if cycle >= HBLANK_START else cycle  # H-blank's fetches never show
     if start >= stop or s.line >= HEIGHT:
         return
     s.backgrounds_done = stop
-    if showing(s) & 15:
+    if enabled_layers(s) & 15:
         _fetch(s, start, stop)
     else:
         s.texel_address[0] = s.texel_address[1] = NOWHERE
@@ -32,7 +32,7 @@ def run_backgrounds(s: State, cycle: int) -> None:
 
 @kernel
 def _fetch(s: State, start: int, stop: int) -> None:
-    layers, text = showing(s), text_layers(s)
+    layers, text = enabled_layers(s), text_layers(s)
     for bg in range(4):
         if layers >> bg & 1:
             if text >> bg & 1:
@@ -52,7 +52,7 @@ def end_background_line(s: State) -> None:
     height = ((s.io[MOSAIC] >> 4) & 15) + 1
     count = s.bg_mosaic_y + 1
     s.bg_mosaic_y = 0 if count == height or s.line == HEIGHT - 1 else count & 15
-    moving = showing(s) & ~text_layers(s)
+    moving = enabled_layers(s) & ~text_layers(s)
     for unit in range(2):
         if moving >> (2 + unit) & 1:
             steps = 1

@@ -1,6 +1,6 @@
-"""What every unit asks of DISPCNT and the clock.
+"""Helpers that every unit shares: decoding DISPCNT, counting dots, and small arithmetic.
 
-A layer shows only if it is on both now and in the sample of two lines earlier, and forced blank
+A layer shows only if it is on both now and in DISPCNT as latched two lines earlier. Forced blank
 holds if it is on in either. The rule is NanoBoyAdvance's.
 """
 
@@ -13,17 +13,17 @@ from gbasim.registers import FORCED_BLANK, MODE_MASK
 
 ENABLE_DELAY = 2  # lines
 LAYERS_SHIFT = 8
-# A hex digit per mode, from the right: the backgrounds that it has, and which of them are text.
+# A hex digit per mode, from the right: its backgrounds, and which of them are text backgrounds.
 MODE_LAYERS = 0x00444C7F
 MODE_TEXT_LAYERS = 0x0000003F
 
 
 @inlined
-def showing(s: State) -> int:
+def enabled_layers(s: State) -> int:
     """The LAYER_ bits of the backgrounds and sprites that show."""
     control = s.io[DISPCNT]
     exist = (MODE_LAYERS >> 4 * (control & MODE_MASK)) & 15 | 16
-    return ((control & s.samples[(s.line - ENABLE_DELAY) & 3]) >> LAYERS_SHIFT) & exist
+    return ((control & s.dispcnt_latch[(s.line - ENABLE_DELAY) & 3]) >> LAYERS_SHIFT) & exist
 
 
 @inlined
@@ -33,9 +33,8 @@ def text_layers(s: State) -> int:
 
 
 @inlined
-def blanked(s: State) -> bool:
-    """Whether forced blank holds."""
-    return (s.io[DISPCNT] | s.samples[(s.line - ENABLE_DELAY) & 3]) & FORCED_BLANK != 0
+def in_forced_blank(s: State) -> bool:
+    return (s.io[DISPCNT] | s.dispcnt_latch[(s.line - ENABLE_DELAY) & 3]) & FORCED_BLANK != 0
 
 
 @inlined

@@ -10,13 +10,13 @@ from beamcore.jit import inlined, kernel
 from beamcore.jit.simd import any_lane, load, look_up, minimum, ramp, splat, store, where
 from gbasim import registers as reg
 from gbasim.clock import WIDTH
-from gbasim.ppu.display import blanked, dots_before, fill
+from gbasim.ppu.display import dots_before, fill, in_forced_blank
 from gbasim.ppu.merge import (
     BG0_RANK,
     EFFECT_CYCLE,
     MERGE_CYCLE,
     RANK_SHIFT,
-    RUN,
+    VECTOR_PIXELS,
     mosaic_layers,
     top_two,
     visible_layers,
@@ -32,7 +32,7 @@ from gbasim.ppu.state import (
     Lanes,
     State,
 )
-from gbasim.ppu.windows import active_windows, find_controls
+from gbasim.ppu.windows import active_windows, compute_window_controls
 
 RGB = 0x7FFF
 GREEN = 0x03E0
@@ -49,10 +49,10 @@ def _colors(s: State, numbers: np.ndarray, x: int) -> Lanes:
 
 
 @inlined
-def _strip(s: State, keys: np.ndarray, start: int, stop: int) -> None:
-    """Give `s.places` the colour numbers in a span of keys."""
-    for at in range(MARGIN + start, MARGIN + stop, RUN):
-        store(s.places, at, load(keys, at, RUN) & COLOR_MASK)
+def _extract_color_indices(s: State, keys: np.ndarray, start: int, stop: int) -> None:
+    """Give `s.indices` the colour numbers in a span of keys."""
+    for at in range(MARGIN + start, MARGIN + stop, VECTOR_PIXELS):
+        store(s.indices, at, load(keys, at, VECTOR_PIXELS) & COLOR_MASK)
 
 
 @inlined
@@ -85,8 +85,8 @@ def _apply_effects(s: State, start: int, stop: int) -> None:
     goal = 0xFFFF if effect == reg.BLEND_BRIGHTEN else 0
     windowed = active_windows(s) != 0
     if windowed:
-        find_controls(s, start, stop)
-    _strip(s, s.second, start, stop)
+        compute_window_controls(s, start, stop)
+    _extract_color_indices(s, s.second, start, stop)
     for x in range(start, stop, LANES):
         top, second = load(s.top, MARGIN + x, LANES), load(s.second, MARGIN + x, LANES)
         chosen = _is_target(top, control if effect else 0)
@@ -98,7 +98,7 @@ def _apply_effects(s: State, start: int, stop: int) -> None:
         changed &= ramp(np.int16, LANES) < stop - x
         if any_lane(changed):
             zero = top * 0
-            below = where(alpha, _colors(s, s.places, x), goal) if any_lane(alpha) else zero + goal
+            below = where(alpha, _colors(s, s.indices, x), goal) if any_lane(alpha) else zero + goal
             weights = where(alpha, eva, zero + (UNITY - evy)), where(alpha, evb, zero + evy)
             mixed = _mix(load(s.top_color, MARGIN + x, LANES), weights[0], below, weights[1])
             at = s.line * WIDTH + x
@@ -113,21 +113,21 @@ def _has_effects(s: State) -> bool:
 @inlined
 def is_plain(s: State) -> bool:
     """Whether a pixel is simply the colour of its top layer."""
-    special = _has_effects(s) | (s.io[GREENSWAP] & 1) | blanked(s) | active_windows(s)
+    special = _has_effects(s) | (s.io[GREENSWAP] & 1) | in_forced_blank(s) | active_windows(s)
     return not special and not mosaic_layers(s) & visible_layers(s)
 
 
 @inlined
 def output_plain_line(s: State) -> None:
-    """A short cut for `choose_layers` and `output_colors`, over a whole line that `is_plain`."""
+    """The fast path of `choose_layers` and `output_colors`, over a whole line that `is_plain`."""
     layers, out, origin = visible_layers(s), s.pictures[s.frames & 1], s.line * WIDTH
     if not layers:
         fill(out, origin, origin + WIDTH, s.colors[0] & RGB)
         return
     numbers = s.layers[2]  # alone, as in the bitmap modes, it needs no merge
     if layers != reg.LAYER_BG2:
-        numbers = s.places[:]
-        for at in range(MARGIN, MARGIN + WIDTH, RUN):
+        numbers = s.indices[:]
+        for at in range(MARGIN, MARGIN + WIDTH, VECTOR_PIXELS):
             store(numbers, at, top_two(s, at, layers, 0, 0)[0] & COLOR_MASK)
     for x in range(0, WIDTH, LANES):
         store(out, origin + x, _colors(s, numbers, x) & RGB)
@@ -140,9 +140,9 @@ def output_colors(s: State, cycle: int) -> None:
     s.colors_done = cycle
     out = s.pictures[s.frames & 1]
     start, stop = dots_before(done, MERGE_CYCLE, WIDTH), dots_before(cycle, MERGE_CYCLE, WIDTH)
-    _strip(s, s.top, start, stop)
+    _extract_color_indices(s, s.top, start, stop)
     for x in range(start, stop, LANES):
-        colors = _colors(s, s.places, x)
+        colors = _colors(s, s.indices, x)
         store(s.top_color, MARGIN + x, colors)
         store(out, origin + x, colors & RGB)
 

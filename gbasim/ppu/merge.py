@@ -10,7 +10,7 @@ from beamcore.jit import inlined, kernel
 from beamcore.jit.simd import load, maximum, minimum, splat, store, where
 from gbasim import registers as reg
 from gbasim.clock import WIDTH
-from gbasim.ppu.display import blanked, dots_before, fill, showing
+from gbasim.ppu.display import dots_before, enabled_layers, fill, in_forced_blank
 from gbasim.ppu.state import (
     BG0CNT,
     COLOR_MASK,
@@ -23,9 +23,9 @@ from gbasim.ppu.state import (
     WHITE,
     Lanes,
     State,
-    widen,
+    as_int64,
 )
-from gbasim.ppu.windows import active_windows, find_controls
+from gbasim.ppu.windows import active_windows, compute_window_controls
 
 MERGE_CYCLE = 46
 EFFECT_CYCLE = 48  # the mosaic counters step then too
@@ -37,7 +37,7 @@ BLANK = PRIORITY_MASK | BLANK_RANK << RANK_SHIFT | WHITE
 BG, OBJ = 0, 1  # the two mosaics
 OBJ_ROW = 4
 HIDDEN = 0xFFFF  # a key that loses to any
-RUN = 64  # pixels to a vector
+VECTOR_PIXELS = 64
 
 
 @inlined
@@ -46,8 +46,8 @@ def _mosaic_width(s: State, which: int) -> int:
 
 
 @inlined
-def _counted(s: State, which: int, steps: int) -> int:
-    """A mosaic counter some pixels on. One that is already past the size never returns."""
+def _mosaic_counter(s: State, which: int, steps: int) -> int:
+    """A mosaic counter's value `steps` pixels later. A counter past the size never resets."""
     count, width = s.mosaic_x[which], _mosaic_width(s, which)
     if count >= width:
         return min(count + steps, WIDTH)
@@ -55,7 +55,7 @@ def _counted(s: State, which: int, steps: int) -> int:
 
 
 @kernel
-def _spread_background(s: State, bg: int, start: int, stop: int, count: int) -> None:
+def _mosaic_background(s: State, bg: int, start: int, stop: int, count: int) -> None:
     width = _mosaic_width(s, BG)
     for x in range(start, stop):
         s.mosaic_rows[bg, MARGIN + x] = s.layers[bg, MARGIN + max(0, x - count)]
@@ -63,10 +63,10 @@ def _spread_background(s: State, bg: int, start: int, stop: int, count: int) -> 
 
 
 @kernel
-def _spread_sprites(s: State, start: int, stop: int, count: int) -> None:
+def _mosaic_sprites(s: State, start: int, stop: int, count: int) -> None:
     width, held = _mosaic_width(s, OBJ), s.held_sprite
     for x in range(start, stop):
-        pixel = widen(s.sprite_rows[s.line & 1, MARGIN + x])
+        pixel = as_int64(s.sprite_rows[s.line & 1, MARGIN + x])
         in_front = pixel & PRIORITY_MASK < held & PRIORITY_MASK
         if count == 0 or not pixel & held & IN_MOSAIC or in_front:
             held = pixel
@@ -78,7 +78,7 @@ def _spread_sprites(s: State, start: int, stop: int, count: int) -> None:
 @inlined
 def visible_layers(s: State) -> int:
     """The LAYER_ bits of the layers that may have a pixel on this line."""
-    return showing(s) & (0xFF if s.sprite_flags[s.line & 1] else ~reg.LAYER_OBJ)
+    return enabled_layers(s) & (0xFF if s.sprite_flags[s.line & 1] else ~reg.LAYER_OBJ)
 
 
 @inlined
@@ -94,27 +94,29 @@ def mosaic_layers(s: State) -> int:
 def _insert(
     s: State, at: int, top: Lanes, second: Lanes, keys: Lanes, window_bit: int
 ) -> tuple[Lanes, Lanes]:
-    """Let a layer compete, where the windows have `window_bit`, if that is not 0."""
+    """Merge a layer into the top two. Windows that lack a non-zero `window_bit` hide it."""
     if window_bit:
-        keys = where(load(s.controls, at, RUN) & window_bit == 0, HIDDEN, keys)
+        keys = where(load(s.controls, at, VECTOR_PIXELS) & window_bit == 0, HIDDEN, keys)
     return minimum(top, keys), minimum(second, maximum(top, keys))
 
 
 @inlined
 def top_two(s: State, at: int, layers: int, mosaic: int, windowed: int) -> tuple[Lanes, Lanes]:
-    """The best two keys of RUN pixels. Each of the last three arguments is a set of LAYER_ bits."""
-    # Keys compete less 1, which makes a transparent pixel's HIDDEN with no comparison.
-    top = second = splat(BACKDROP - 1, np.uint16, RUN)
+    """The best two keys of a vector of pixels. The last three arguments are LAYER_ bits."""
+    # 1 is subtracted from each key, so that a transparent pixel's wraps round to HIDDEN.
+    top = second = splat(BACKDROP - 1, np.uint16, VECTOR_PIXELS)
     for bg in range(4):
         if layers >> bg & 1:
             priority = s.io[BG0CNT + bg] & reg.BG_PRIORITY_MASK
             key = priority << PRIORITY_SHIFT | (BG0_RANK + bg) << RANK_SHIFT
-            pixels = load(s.mosaic_rows[bg] if mosaic >> bg & 1 else s.layers[bg], at, RUN)
+            pixels = load(
+                s.mosaic_rows[bg] if mosaic >> bg & 1 else s.layers[bg], at, VECTOR_PIXELS
+            )
             keys = (pixels - 1) | key
             top, second = _insert(s, at, top, second, keys, windowed & 1 << bg)
     if layers & reg.LAYER_OBJ:
         row = s.mosaic_rows[OBJ_ROW] if mosaic & reg.LAYER_OBJ else s.sprite_rows[s.line & 1]
-        pixels = load(row, at, RUN)
+        pixels = load(row, at, VECTOR_PIXELS)
         keys = ((pixels & COLOR_MASK) - 1) | (pixels & (PRIORITY_MASK | SEMI_TRANSPARENT))
         top, second = _insert(s, at, top, second, keys, windowed & reg.LAYER_OBJ)
     return top + 1, second + 1
@@ -122,22 +124,22 @@ def top_two(s: State, at: int, layers: int, mosaic: int, windowed: int) -> tuple
 
 @inlined
 def _choose(s: State, start: int, stop: int, uncounted: int) -> None:
-    if blanked(s):
+    if in_forced_blank(s):
         fill(s.top, MARGIN + start, MARGIN + stop, BLANK)
         fill(s.second, MARGIN + start, MARGIN + stop, BLANK)
         return
     layers = visible_layers(s)
     mosaic, windowed = layers & mosaic_layers(s), layers if active_windows(s) else 0
     if windowed:
-        find_controls(s, start, stop)
+        compute_window_controls(s, start, stop)
     for bg in range(4):
         if mosaic >> bg & 1:
-            _spread_background(s, bg, start, stop, _counted(s, BG, uncounted))
+            _mosaic_background(s, bg, start, stop, _mosaic_counter(s, BG, uncounted))
     if mosaic & reg.LAYER_OBJ:
-        _spread_sprites(s, start, stop, _counted(s, OBJ, uncounted))
+        _mosaic_sprites(s, start, stop, _mosaic_counter(s, OBJ, uncounted))
     else:
         s.held_sprite = 0
-    for at in range(MARGIN + start, MARGIN + stop, RUN):
+    for at in range(MARGIN + start, MARGIN + stop, VECTOR_PIXELS):
         top, second = top_two(s, at, layers, mosaic, windowed)
         store(s.top, at, top)
         store(s.second, at, second)
@@ -145,7 +147,7 @@ def _choose(s: State, start: int, stop: int, uncounted: int) -> None:
 
 @kernel
 def choose_layers(s: State, cycle: int) -> None:
-    """Fill `s.top` and `s.second` until `cycle`. The units that feed them must be that far."""
+    """Fill `s.top` and `s.second` until `cycle`. The other units must have run that far."""
     done = s.layers_done
     s.layers_done = cycle
     start, stop = dots_before(done, MERGE_CYCLE, WIDTH), dots_before(cycle, MERGE_CYCLE, WIDTH)
@@ -155,4 +157,4 @@ def choose_layers(s: State, cycle: int) -> None:
     if stop < WIDTH:
         for which in range(2):
             steps = dots_before(cycle, EFFECT_CYCLE, WIDTH) - counted
-            s.mosaic_x[which] = _counted(s, which, steps)
+            s.mosaic_x[which] = _mosaic_counter(s, which, steps)

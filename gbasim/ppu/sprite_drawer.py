@@ -1,4 +1,4 @@
-"""The sprite drawer: it puts the pixels of the sprite that it was handed into a line buffer.
+"""The sprite drawer: draws the sprite that the OAM fetcher submitted into a line buffer.
 
 A slot draws two pixels of a regular sprite, or one of an affine sprite. Timing and the overlap
 rule are NanoBoyAdvance's, layouts are GBATEK's. The prohibited shape 3 is taken as 8x8.
@@ -48,9 +48,9 @@ WIDTHS = 0x1111_4211_8442_8421
 HEIGHTS = 0x1111_8442_4211_8421
 OBJ_VRAM_MASK = 0x7FFF
 DOUBLED = reg.ATTR0_AFFINE | reg.ATTR0_DOUBLE
-RUN = 16  # pixels to a vector
+VECTOR_PIXELS = 16
 
-OUTSIDE = 2  # in `s.places`, which else says which half of a byte holds a 4-bit texel
+OUTSIDE = 2  # in `s.indices`, where 0 and 1 pick the nibble of a 4-bit texel
 
 Sprite: TypeAlias = Any  # a record of DECODED_SPRITE
 Matrix: TypeAlias = tuple[int, int, int, int]
@@ -85,17 +85,17 @@ def _flags(attr0: int, attr2: int) -> int:
 
 @kernel
 def decode(sprite: Sprite, attr0: int, attr1: int, attr2: int) -> None:
-    """Work out all about a sprite that is the same on each of its lines."""
+    """Decode the properties of a sprite that are the same on each of its lines."""
     left, top, box_width, box_height = box(attr0, attr1)
     width, height = texture_size(attr0, attr1)
     affine = attr0 & reg.ATTR0_AFFINE != 0
-    sprite.fresh, sprite.affine, sprite.width, sprite.height = True, affine, width, height
+    sprite.valid, sprite.affine, sprite.width, sprite.height = True, affine, width, height
     sprite.top, sprite.middle = top, box_height >> 1
-    # The drawer pays for the pixels from `start` to `end`.
+    # Drawing takes time for each pixel from `start` to `end`.
     sprite.start, sprite.end = max(left, 0 if affine else -(left & 1)), left + box_width
     pixels = max(0, sprite.end - sprite.start)
     sprite.slots = pixels + 1 if affine else pixels >> 1
-    sprite.tile, sprite.deep = attr2 & reg.ATTR2_TILE_MASK, attr0 & reg.ATTR0_256_COLORS != 0
+    sprite.tile, sprite.is_8bpp = attr2 & reg.ATTR2_TILE_MASK, attr0 & reg.ATTR0_256_COLORS != 0
     sprite.flags = _flags(attr0, attr2)  # what each opaque pixel leaves in the buffer
     sprite.flipped = attr1 & reg.ATTR1_HFLIP != 0
     sprite.row_flip = height - 1 if attr1 & reg.ATTR1_VFLIP else 0
@@ -103,28 +103,34 @@ def decode(sprite: Sprite, attr0: int, attr1: int, attr2: int) -> None:
     if affine:
         sprite.origin = left + (box_width >> 1)  # its centre
     else:
-        sprite.origin = left + width - RUN if sprite.flipped else left  # its first two tiles
+        sprite.origin = (
+            left + width - VECTOR_PIXELS if sprite.flipped else left
+        )  # its first two tiles
 
 
 @inlined
 def _row_address(s: State, sprite: Sprite, column: Lanes, y: Lanes) -> Lanes:
     """Where in OBJ VRAM a column of tiles has row `y` of the sprite. Integers work too."""
-    tile, deep = sprite.tile, sprite.deep & 1
+    tile, is_8bpp = sprite.tile, sprite.is_8bpp & 1
     if s.io[DISPCNT] & reg.OBJ_1D:
-        number = (((y >> 3) * (sprite.width >> 3) + column) << deep) + tile
+        number = (((y >> 3) * (sprite.width >> 3) + column) << is_8bpp) + tile
     else:
-        number = ((((y >> 3) << 5) + tile) & 0x3E0) | (((column << deep) + (tile & ~deep)) & 31)
-    return ((number << 5) + ((y & 7) << (2 + deep))) & OBJ_VRAM_MASK
+        number = ((((y >> 3) << 5) + tile) & 0x3E0) | (
+            ((column << is_8bpp) + (tile & ~is_8bpp)) & 31
+        )
+    return ((number << 5) + ((y & 7) << (2 + is_8bpp))) & OBJ_VRAM_MASK
 
 
 @inlined
-def _put(out: np.ndarray, x: int, pixels: Lanes, inside: Lanes, flags: int) -> None:
-    """Lay pixels over the buffer's. Even transparent ones leave their priority and mosaic flag."""
-    old = load(out, MARGIN + x, RUN)
+def _store_pixels(out: np.ndarray, x: int, pixels: Lanes, inside: Lanes, flags: int) -> None:
+    """Draw pixels over the buffer's. Even transparent ones leave their priority and mosaic flag."""
+    old = load(out, MARGIN + x, VECTOR_PIXELS)
     acts = (old & COLOR_MASK == 0) | ((flags & PRIORITY_MASK) < (old & PRIORITY_MASK))
     marked = (old & ~(PRIORITY_MASK | IN_MOSAIC)) | (flags & (PRIORITY_MASK | IN_MOSAIC))
     painted = where(acts, (old & IN_WINDOW) | pixels | flags, old)
-    painted = where(splat(flags, np.uint16, RUN) & IN_WINDOW == 0, painted, old | IN_WINDOW)
+    painted = where(
+        splat(flags, np.uint16, VECTOR_PIXELS) & IN_WINDOW == 0, painted, old | IN_WINDOW
+    )
     new = where(pixels == 0, where(acts, marked, old), painted)
     store(out, MARGIN + x, where(inside, new, old))
 
@@ -136,12 +142,12 @@ def _lowest_address(s: State) -> int:
 
 
 @inlined
-def _two_tiles(s: State, deep: int, first: int, second: int) -> Lanes:
+def _two_tiles(s: State, is_8bpp: int, first: int, second: int) -> Lanes:
     """The pixels of two rows of tiles, a byte each."""
     kept = -(first >= _lowest_address(s)), -(second >= _lowest_address(s))
     a = load_as(s.vram, TILE_VRAM_SIZE + first, np.int64) & kept[0]
     b = load_as(s.vram, TILE_VRAM_SIZE + second, np.int64) & kept[1]
-    if deep:
+    if is_8bpp:
         return recast(where(ramp(np.int64, 2) == 0, a, splat(b, np.int64, 2)), np.uint8)
     return nibbles(where(ramp(np.int32, 2) == 0, a, splat(b, np.int32, 2)))
 
@@ -149,15 +155,17 @@ def _two_tiles(s: State, deep: int, first: int, second: int) -> Lanes:
 @inlined
 def _draw_regular(s: State, sprite: Sprite, out: np.ndarray, y: int, start: int, stop: int) -> None:
     y ^= sprite.row_flip
-    x, flags = start - ((start - sprite.origin) & (RUN - 1)), sprite.flags
-    flipped = splat(sprite.flipped, np.uint8, RUN) != 0
+    x, flags = start - ((start - sprite.origin) & (VECTOR_PIXELS - 1)), sprite.flags
+    flipped = splat(sprite.flipped, np.uint8, VECTOR_PIXELS) != 0
     while x < stop:
         column = abs(x - sprite.origin) >> 3
         first, second = _row_address(s, sprite, column, y), _row_address(s, sprite, column + 1, y)
-        texels = _two_tiles(s, sprite.deep, first, second)
-        texels = convert(where(flipped, reverse(texels, RUN), texels), np.uint16)
-        _put(out, x, texels, ramp(np.uint16, RUN) + (x - start) < stop - start, flags)
-        x += RUN
+        texels = _two_tiles(s, sprite.is_8bpp, first, second)
+        texels = convert(where(flipped, reverse(texels, VECTOR_PIXELS), texels), np.uint16)
+        _store_pixels(
+            out, x, texels, ramp(np.uint16, VECTOR_PIXELS) + (x - start) < stop - start, flags
+        )
+        x += VECTOR_PIXELS
 
 
 @inlined
@@ -169,20 +177,22 @@ def _draw_affine(
     dx, dy = start - sprite.origin, y - sprite.middle
     first_u, first_v = pa * dx + pb * dy + (width << 7), pc * dx + pd * dy + (height << 7)
     begin, end = stop, start
-    for x in range(start, stop, RUN):
-        counts = ramp(np.uint16, RUN) + (x - start)
+    for x in range(start, stop, VECTOR_PIXELS):
+        counts = ramp(np.uint16, VECTOR_PIXELS) + (x - start)
         u, v = coordinates(first_u, pa, counts), coordinates(first_v, pc, counts)
-        inside = ((u & -width) | (v & -height) == 0) & (ramp(np.int16, RUN) < stop - x)
-        store(s.addresses, x, _row_address(s, sprite, u >> 3, v) + ((u & 7) >> (1 - sprite.deep)))
-        store(s.places, x, where(inside, u & 1, OUTSIDE))
+        inside = ((u & -width) | (v & -height) == 0) & (ramp(np.int16, VECTOR_PIXELS) < stop - x)
+        store(
+            s.addresses, x, _row_address(s, sprite, u >> 3, v) + ((u & 7) >> (1 - sprite.is_8bpp))
+        )
+        store(s.indices, x, where(inside, u & 1, OUTSIDE))
         if any_lane(inside):
-            begin, end = min(begin, x), x + RUN
-    for x in range(begin, end, RUN):
-        texels = look_up(s.vram, TILE_VRAM_SIZE, s.addresses, x, np.uint16, RUN)
-        places = load(s.places, x, RUN)
-        texels = texels & 0xFF if sprite.deep else where(places == 0, texels, texels >> 4) & 15
-        texels = where(load(s.addresses, x, RUN) >= lowest, texels, 0)
-        _put(out, x, texels, places != OUTSIDE, flags)
+            begin, end = min(begin, x), x + VECTOR_PIXELS
+    for x in range(begin, end, VECTOR_PIXELS):
+        texels = look_up(s.vram, TILE_VRAM_SIZE, s.addresses, x, np.uint16, VECTOR_PIXELS)
+        indices = load(s.indices, x, VECTOR_PIXELS)
+        texels = texels & 0xFF if sprite.is_8bpp else where(indices == 0, texels, texels >> 4) & 15
+        texels = where(load(s.addresses, x, VECTOR_PIXELS) >= lowest, texels, 0)
+        _store_pixels(out, x, texels, indices != OUTSIDE, flags)
 
 
 @inlined
@@ -207,7 +217,7 @@ def draw_span(
 
 @kernel
 def draw_sprite(s: State, line: int, slots: int) -> None:
-    """Go on drawing the sprite that was handed over, for at most `slots` slots and at least one."""
+    """Continue drawing the submitted sprite, for at most `slots` slots and at least one."""
     sprite, start = s.decoded[SPRITES], s.sprite_x
     decode(sprite, s.sprite[0], s.sprite[1], s.sprite[2])
     pixels_due = slots - s.sprite_delay if sprite.affine else 2 * slots

@@ -13,7 +13,7 @@ from gbasim.clock import CYCLES_PER_LINE, HEIGHT, WIDTH
 
 State: TypeAlias = Any  # a record of STATE
 Lanes: TypeAlias = Any  # a simd.Vector
-widen: Any = np.int64  # in a kernel, int() would keep a narrow or literal type
+as_int64: Any = np.int64  # in a kernel, int() would keep a narrow or literal type
 
 # Where `s.io` has each register. An affine background's registers are AFFINE_STRIDE apart.
 DISPCNT, GREENSWAP, DISPSTAT, VCOUNT, BG0CNT = range(5)
@@ -57,7 +57,7 @@ SPRITE_SLOTS = CYCLES_PER_LINE // 2
 HBLANK_FREE_SLOTS = 482
 NOWHERE = -1
 
-# Vectors overhang their span, so line buffers have room at both ends. Pixel x is at MARGIN + x.
+# Vectors overhang their span, so line buffers are padded at both ends. Pixel x is at MARGIN + x.
 LANES = 32
 MARGIN = 32
 ROW = 352
@@ -103,7 +103,7 @@ SAVED = {
     # The beam
     "cycle": _number(0, 1 << 61),
     "io": _number(0, 0xFFFF, REGISTERS),
-    "samples": _number(0, 0xFFFF, 4),  # DISPCNT at cycle 40, by line modulo 4
+    "dispcnt_latch": _number(0, 0xFFFF, 4),  # DISPCNT at cycle 40, by line modulo 4
     "early_match": _number(0, 1),  # the V-counter match flag during cycle 0
     # Backgrounds
     "points": _number(*_POINT, 4),  # BG2's x and y, then BG3's
@@ -112,17 +112,17 @@ SAVED = {
     "texel_address": _number(NOWHERE, TILE_VRAM_SIZE - 1, 2),  # between a map and a pixel read
     "tile_entry": _number(0, 0xFFFF, 4),
     "tile_address": _number(0, 2 * TILE_VRAM_SIZE, 4),
-    "tile_deep": _number(0, 1, 4),
+    "tile_8bpp": _number(0, 1, 4),
     "tile_left": _number(0, 8, 4),
     "tile_data": _number(0, 0xFFFF, 4),
     "bg_mosaic_y": _number(0, 15),
-    # The OAM reader
+    # The OAM fetcher
     "slots": _number(0, SPRITE_SLOTS),
     "entry": _number(0, SPRITES),
-    "stage": _number(0, 5),
-    "rest": _number(0, 127),
-    "rest_owed": _number(0, 127),
-    "read": _number(0, 0xFFFF, 7),  # three attributes, then the matrix
+    "fetch_step": _number(0, 5),
+    "wait": _number(0, 127),  # slots until the next step
+    "pending_wait": _number(0, 127),  # the wait that starts after the next step
+    "fetched": _number(0, 0xFFFF, 7),  # three attributes, then the matrix
     "obj_mosaic_y": _number(0, 15),
     "obj_mosaic_height": _number(1, 16),
     # The sprite drawer
@@ -131,7 +131,7 @@ SAVED = {
     "sprite_x": _number(-512, 512),
     "sprite_end": _number(-512, 512),
     "sprite_delay": _number(0, 1),
-    "sprite_flags": _number(0, 0xFFFF, 2),  # all that a row's pixels may have; 0 if it is empty
+    "sprite_flags": _number(0, 0xFFFF, 2),  # the OR of a row's pixel flags; 0 if it is empty
     "slots_needed": _number(0, 1 << 16),
     # Windows and the merge
     "window_x": _number(0, 1, 2),
@@ -148,15 +148,15 @@ DECODED_SPRITE = np.dtype(
     [
         (name, np.int32)
         for name in (
-            *("fresh", "affine", "start", "end", "slots", "origin", "top", "width", "height"),
-            *("tile", "deep", "flags", "flipped", "row_flip", "matrix", "middle"),
+            *("valid", "affine", "start", "end", "slots", "origin", "top", "width", "height"),
+            *("tile", "is_8bpp", "flags", "flipped", "row_flip", "matrix", "middle"),
         )
     ]
 )
 
 _DERIVED = {
-    "addresses": _row(),  # these three carry a line from one pass over it to the next
-    "places": _row(),
+    "addresses": _row(),  # these three are scratch rows, between the passes over a line
+    "indices": _row(),
     "entries": _row(),
     "decoded": Field(DECODED_SPRITE, (SPRITES + 1,)),  # the last is the drawer's own
     "mosaic_rows": _row(5),  # the backgrounds and the sprites, in blocks

@@ -30,8 +30,8 @@ SLOT_TO_ROW = MARGIN - FIRST_PIXEL_SLOT
 COLUMNS = 32  # in a screen block
 BLOCK_ROW_SIZE = 2 * COLUMNS
 NO_TILE = 1  # in `s.entries`, for a tile beyond the backgrounds' VRAM
-TILES = 8  # to a vector
-RUN = 8 * TILES
+TILES = 8  # per vector
+VECTOR_PIXELS = 8 * TILES
 VFLIP_SHIFT = 11
 WIDE, TALL = 1 << reg.BG_SIZE_SHIFT, 2 << reg.BG_SIZE_SHIFT
 
@@ -61,7 +61,7 @@ def _tile_base(control: int) -> int:
 
 @inlined
 def _row_offset(control: int, entry: Lanes, y: int) -> Lanes:
-    """How far from the base the row of an entry's tile is that line `y` crosses. Or an integer."""
+    """The offset from the tile base of an entry's pixel row on line `y`. Integers work too."""
     row = (entry & reg.MAP_TILE_MASK) * 8 + (((entry >> VFLIP_SHIFT) & 1) * 7 ^ (y & 7))
     return row << (3 if control & reg.BG_256_COLORS else 2)
 
@@ -82,11 +82,13 @@ def _read_entries(s: State, control: int, column: int, count: int, y: int) -> No
 
 
 @inlined
-def _put(out: np.ndarray, at: int, count: int, pixels: Lanes) -> None:
+def _store_pixels(out: np.ndarray, at: int, count: int, pixels: Lanes) -> None:
     """Store at most `count` tiles. Pixels beyond may yet show, if the layer misses their fetch."""
     numbers = convert(pixels, np.uint16)
     if count < TILES:
-        numbers = where(ramp(np.int16, RUN) < 8 * count, numbers, load(out, at, RUN))
+        numbers = where(
+            ramp(np.int16, VECTOR_PIXELS) < 8 * count, numbers, load(out, at, VECTOR_PIXELS)
+        )
     store(out, at, numbers)
 
 
@@ -100,7 +102,7 @@ def _draw_tiles(s: State, out: np.ndarray, at: int, control: int, count: int) ->
             rows = where(load(s.entries, n, TILES) == NO_TILE, 0, rows)
             mirrored = recast(reverse(recast(rows, np.uint8), 8), np.uint64)
             rows = where(load(s.entries, n, TILES) & reg.MAP_HFLIP != 0, mirrored, rows)
-            _put(out, at + 8 * n, count - n, recast(rows, np.uint8))
+            _store_pixels(out, at + 8 * n, count - n, recast(rows, np.uint8))
         return
     for n in range(0, count, TILES):
         entries = load(s.entries, n, TILES)
@@ -111,7 +113,7 @@ def _draw_tiles(s: State, out: np.ndarray, at: int, control: int, count: int) ->
         mirrored = (mirrored >> 4) & 0x0F0F_0F0F | (mirrored & 0x0F0F_0F0F) << 4
         pixels = nibbles(where(entries & reg.MAP_HFLIP != 0, mirrored, words))
         banks = repeat(convert((entries >> reg.MAP_PALETTE_SHIFT) << 4, np.uint8), 8)
-        _put(out, at + 8 * n, count - n, where(pixels != 0, pixels | banks, 0))
+        _store_pixels(out, at + 8 * n, count - n, where(pixels != 0, pixels | banks, 0))
 
 
 @inlined
@@ -120,7 +122,7 @@ def _next_pixel(s: State, bg: int) -> int:
         return 0
     entry, done = s.tile_entry[bg], 8 - s.tile_left[bg]
     s.tile_left[bg] -= 1
-    bits = 8 if s.tile_deep[bg] else 4
+    bits = 8 if s.tile_8bpp[bg] else 4
     position = (done ^ 7 if entry & reg.MAP_HFLIP else done) * bits
     if (done * bits) & 15 == 0:
         address = s.tile_address[bg] + (position >> 4) * 2
@@ -152,5 +154,5 @@ def draw_text(s: State, bg: int, start: int, stop: int) -> None:
             entry = load_as(s.vram, address, np.uint16) if address < TILE_VRAM_SIZE else 0
             s.tile_entry[bg] = entry
             s.tile_address[bg] = _tile_base(control) + _row_offset(control, entry, y)
-            s.tile_deep[bg], s.tile_left[bg] = control & reg.BG_256_COLORS != 0, 8
+            s.tile_8bpp[bg], s.tile_left[bg] = control & reg.BG_256_COLORS != 0, 8
         slot += 1

@@ -10,7 +10,7 @@ from beamcore.jit import inlined, kernel
 from beamcore.jit.simd import load, splat, store, where
 from gbasim import registers as reg
 from gbasim.clock import HBLANK_START, HEIGHT
-from gbasim.ppu.display import dots_before, fill, showing
+from gbasim.ppu.display import dots_before, enabled_layers, fill
 from gbasim.ppu.state import DISPCNT, IN_WINDOW, LANES, MARGIN, WIN0H, WIN0V, WININ, WINOUT, State
 
 COLUMNS = 256  # the counter runs on past the screen
@@ -62,12 +62,14 @@ def _sweep(s: State, cycle: int) -> None:
 @inlined
 def active_windows(s: State) -> int:
     """DISPCNT's bits for the windows that act."""
-    possible = reg.WIN0_ON | reg.WIN1_ON | (reg.OBJ_WIN_ON if showing(s) & reg.LAYER_OBJ else 0)
+    possible = (
+        reg.WIN0_ON | reg.WIN1_ON | (reg.OBJ_WIN_ON if enabled_layers(s) & reg.LAYER_OBJ else 0)
+    )
     return s.io[DISPCNT] & possible
 
 
 @kernel
-def find_controls(s: State, start: int, stop: int) -> None:
+def compute_window_controls(s: State, start: int, stop: int) -> None:
     """Give `s.controls` the byte of WININ or WINOUT that governs each pixel of a span."""
     active, inner, outer = active_windows(s), s.io[WININ], s.io[WINOUT]
     for at in range(MARGIN + start, MARGIN + stop, LANES):

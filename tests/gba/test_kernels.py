@@ -10,6 +10,7 @@ import pytest
 from beamcore import snapshots
 from gbasim.clock import CYCLES_PER_FRAME, CYCLES_PER_LINE
 from gbasim.ppu import state
+from gbasim.snapshot import ARRAY_NAMES
 from tests.gba import scenes
 from tests.paths import ROOT
 
@@ -33,7 +34,7 @@ def random_snapshot(rng):
         low, high = limits or (0, np.iinfo(kind).max)
         values = rng.integers(low, high, shape, endpoint=True)
         extreme = rng.choice([low, high], shape)
-        arrays[name] = np.where(rng.random(shape) < 0.3, extreme, values).astype(kind)
+        arrays[ARRAY_NAMES[name]] = np.where(rng.random(shape) < 0.3, extreme, values).astype(kind)
     return snapshots.pack("GBA", arrays)
 
 
