@@ -81,7 +81,7 @@ def _child(folder: Path, name: str) -> Path:
             f'"{name}" could be {" or ".join(alike)} in {folder}',
             fix="Write the name in the letter case of the one you mean.",
         )
-    note(folder / name)
+    track(folder / name)
     fix = did_you_mean(name, present) if present else "Check the path."
     where = "this folder" if folder == Path() else folder
     raise MissingFileError(f'there is no "{name}" in {where}', fix=fix)
@@ -94,7 +94,7 @@ def folded(name: str) -> str:
 
 def read_bytes(path: Path, limit: int) -> bytes:
     """A whole file of at most `limit` bytes."""
-    note(path)
+    track(path)
     if not os.path.isfile(path):  # noqa: PTH113 - unlike Path.is_file, never raises
         cause = "this is not a file" if os.path.lexists(path) else "there is no such file"
         raise InputError(cause, file=path, fix="Check the path.")
@@ -137,7 +137,7 @@ def tracking(opened: set[Path]) -> Iterator[None]:
         _opened.reset(token)
 
 
-def note(path: Path) -> None:
+def track(path: Path) -> None:
     """Add a file to the set that `tracking` collects, if any."""
     if (opened := _opened.get()) is not None:
         opened.add(path)

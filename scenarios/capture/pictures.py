@@ -13,7 +13,7 @@ from beamcore import kinds
 from beamcore.errors import InputError, did_you_mean
 from beamcore.files import folded
 from beamcore.folders import creating, staging
-from beamcore.gate import Gate
+from beamcore.output_guard import OutputGuard
 from scenarios.capture.animated import ApngWriter, GifWriter
 
 KINDS = {
@@ -42,16 +42,16 @@ def is_still(path: Path) -> bool:
     return path.suffix.lower() == ".png" and not _NUMBER.search(path.name)
 
 
-def claim_capture(gate: Gate, path: Path, frames: range) -> None:
+def claim_capture(guard: OutputGuard, path: Path, frames: range) -> None:
     """Claim the file, or each file of a series of these frames."""
     suffix = path.suffix.lower()
     if suffix not in KINDS:
         fix = did_you_mean(suffix, KINDS)
         raise InputError(f'a capture cannot be of the kind "{suffix}"', file=path, fix=fix)
     if suffix == ".png" and not is_still(path):
-        gate.claim_series(path, _in_series(path, frames), "--capture", kinds.PNG)
+        guard.claim_series(path, _in_series(path, frames), "--capture", kinds.PNG)
     else:
-        gate.claim(path, "--capture", KINDS[suffix])
+        guard.claim(path, "--capture", KINDS[suffix])
 
 
 @contextlib.contextmanager

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from beamcore.errors import InputError
 from beamcore.files import read_text
-from beamcore.gate import Gate
 from beamcore.kinds import Kind
+from beamcore.output_guard import OutputGuard
 from scenarios.checks.checking import Check
 from scenarios.checks.goldens import CheckOutputs
 from scenarios.checks.results import Result
@@ -44,8 +44,8 @@ class Batch:
     def claim(self, path: Path, writer: str, kind: Kind) -> None:
         """Reserve a file for a report, which may not be a golden either."""
         goldens = (use for named in self._named for use in named.golden_uses())
-        Gate(goldens).check_unused(path, writer)
-        self._outputs.gate.claim(path, writer, kind)
+        OutputGuard(goldens).check_unused(path, writer)
+        self._outputs.guard.claim(path, writer, kind)
 
     def check(self, *, machine: str | None, update: bool, charted: bool) -> Iterator[Result]:
         """Bad input in one does not stop the others."""

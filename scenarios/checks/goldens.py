@@ -1,7 +1,7 @@
 """Golden pictures: comparing with them, showing what differs, and rewriting them.
 
 A scenario is not trusted. So all that is written here is a PNG in or below the scenario's folder,
-which has passed the gate, and only once the run has ended.
+which has passed the guard, and only once the run has ended.
 """
 
 import os
@@ -14,7 +14,7 @@ import numpy as np
 
 from beamcore import files, kinds
 from beamcore.errors import InputError
-from beamcore.gate import Gate, identities
+from beamcore.output_guard import OutputGuard, identities
 from scenarios.assets.pictures import read_picture
 from scenarios.capture.pictures import save_png
 from scenarios.checks import evidence
@@ -33,7 +33,7 @@ class CheckOutputs:
 
     def __init__(self, scenarios: Sequence[NamedFiles]) -> None:
         self._scenarios = scenarios
-        self.gate = Gate(use for scenario in scenarios for use in scenario.inputs())
+        self.guard = OutputGuard(use for scenario in scenarios for use in scenario.inputs())
         #: The pictures that each scenario drew for its goldens, in an update.
         self.drawn: dict[NamedFiles, dict[Hashable, np.ndarray]] = {}
         #: The pictures of failures that are written so far.
@@ -93,7 +93,7 @@ class Goldens:
             raise InputError(cause, fix="Keep it in that folder, or in one below.")
         files.check_direct(path)
         if self._update:
-            self._outputs.gate.check(path, "--update", kinds.PNG)
+            self._outputs.guard.check(path, "--update", kinds.PNG)
         # Two spellings of one file are one golden.
         keys = identities(path)
         self._paths[written] = next((self._known[key] for key in keys & self._known.keys()), path)
@@ -144,7 +144,7 @@ class Goldens:
                 self._remove_stale(self._beside(golden, kind))
 
     def _may_show(self, path: Path, notices: list[str]) -> bool:
-        self._outputs.gate.check_unused(path, "a failed check")
+        self._outputs.guard.check_unused(path, "a failed check")
         if files.real_path(path) in self._outputs.shown:
             notices.append(f"{path} shows an earlier scenario's failure, not this one's.")
         elif os.path.lexists(path) and not evidence.is_ours(path):
@@ -158,7 +158,7 @@ class Goldens:
         if files.real_path(path) in self._outputs.shown or not evidence.is_ours(path):
             return
         try:
-            self._outputs.gate.check_unused(path, "a check")
+            self._outputs.guard.check_unused(path, "a check")
         except InputError:
             return  # a scenario has taken it as art
         with files.writing(path):

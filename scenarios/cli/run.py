@@ -12,7 +12,7 @@ import click
 from beamcore import kinds
 from beamcore.errors import InputError
 from beamcore.files import tracking
-from beamcore.gate import Gate, Use
+from beamcore.output_guard import OutputGuard, Use
 from scenarios.cli import options
 
 if TYPE_CHECKING:
@@ -81,11 +81,11 @@ def command(
     if replay and not player:
         frames = frames or scene.log.length
     length = min(frames or (options.MAX_FRAMES if player or span else scene.length()), last + 1)
-    gate = Gate(_inputs(scene.source.path, inputs))
+    guard = OutputGuard(_inputs(scene.source.path, inputs))
     if capture:
-        claim_capture(gate, capture, range(first, length))
+        claim_capture(guard, capture, range(first, length))
     if record:
-        gate.claim(record, "--record", kinds.RECORDING)
+        guard.claim(record, "--record", kinds.RECORDING)
     with capturing_frames(scene, capture, scale or 1, border) as keep, recording(scene, record):
 
         def step() -> None:

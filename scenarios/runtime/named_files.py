@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from beamcore.errors import InputError
-from beamcore.files import locate_new, note, read_text, tracking
-from beamcore.gate import Use
+from beamcore.files import locate_new, read_text, track, tracking
+from beamcore.output_guard import Use
 from scenarios.assets.sheets import read_sheet
 from scenarios.format.reader import MAX_SCENARIO_BYTES, read_tables
 from scenarios.runtime.loading import MAPS, SAVE_STATE
@@ -91,7 +91,7 @@ def _follow(path: Path, key: str) -> None:
     if suffix == ".py":  # it may import any of its neighbours
         with contextlib.suppress(OSError, ValueError):
             for neighbour in path.parent.glob("*.py"):
-                note(neighbour)
+                track(neighbour)
     if key == "data" or suffix == ".bas":
         from cpcsim.basic import project
 

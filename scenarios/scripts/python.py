@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from beamcore.errors import InputError
-from beamcore.files import MAX_TEXT_BYTES, note, read_bytes
+from beamcore.files import MAX_TEXT_BYTES, read_bytes, track
 from scenarios.backends.base import Backend, MachineScene
 from scenarios.scripts.base import NEVER, Script
 from scenarios.scripts.stage import Stage, Wait
@@ -142,7 +142,7 @@ def _importing_from(folder: Path) -> Iterator[None]:
             file = Path(getattr(sys.modules[name], "__file__", None) or "")
             top = name.partition(".")[0]
             if file == home / f"{name}.py" or file.is_relative_to(home / top):
-                note(file)
+                track(file)
                 del sys.modules[name]
 
 

@@ -1,7 +1,7 @@
 """The one check that every output of a command passes, before the work starts.
 
 An output is refused if it is a file that the command's scenarios name, or another of its outputs,
-or if it would replace a file of another kind. A new output joins with one call of `Gate.claim`.
+or if it would replace a file of another kind. A new output calls `OutputGuard.claim`.
 """
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
@@ -49,7 +49,7 @@ def identities(path: Path) -> set[Hashable]:
     return {name, (status.st_dev, status.st_ino)} if status.st_ino else {name}
 
 
-class Gate:
+class OutputGuard:
     """The files in use. `inputs` is iterated only when needed, as finding them takes time."""
 
     def __init__(self, inputs: Iterable[Use] = ()) -> None:
