@@ -51,6 +51,11 @@ def install(extra: str) -> str:
     return f'In Beamstep\'s folder, run: pip install ".[{extra}]"'
 
 
+def plural(count: int, noun: str) -> str:
+    """Such as "1 frame" or "2,000 frames"."""
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
     """The fix for an unknown name: the nearest known one, or else the first few."""
     known = {choice.casefold(): choice for choice in choices}

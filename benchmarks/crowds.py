@@ -38,7 +38,7 @@ def failures(folder: Path, count: int) -> Callable[[], object]:
     path.write_text(f'frames = {count}{SHEETS}actors.hero.sheet = "figure"\n' + "".join(entries))
 
     def check() -> None:
-        (result,) = Batch([str(path)]).check(machine=None, update=False, charted=False)
+        (result,) = Batch([str(path)]).check(machine=None, update=False, with_heat_map=False)
         if len(result.failures) != count:
             raise SystemExit(f"Not all of {count} expectations failed.")
 

@@ -1,4 +1,4 @@
-"""What a frame cost its machine, in terms that fit either. Only a subclass knows what is counted.
+"""Measures each frame against the hardware's limits. Each machine has a subclass of `Budget`.
 
 Nothing is counted until a budget is opened, so a run without one pays nothing.
 """
@@ -18,17 +18,24 @@ from scenarios.notices import MAX_NOTICES
 from scenarios.world.world import Drop, World
 
 LOWER_LIMITS = ("frame-rate",)  # every other limit is a ceiling
-_SERIAL = re.compile(r"#\d+$")
+_SERIAL = re.compile(r"#\d+$")  # ends the name of an actor spawned from a template
 _NUMBERED = re.compile(r"(sprite|OAM entry) \d+")  # the subjects that have no name
-_PARTS = ("map", "inventory", "replay", "timeline", "program", "CRTC")  # subjects in any scenario
+_BUILT_IN_SUBJECTS = (
+    "map",
+    "inventory",
+    "replay",
+    "timeline",
+    "program",
+    "CRTC",
+)  # subjects in any scenario
 _SUGGESTED_SUBJECTS = 200
 
-#: Labels with their microseconds, the dearest first.
+#: Labels with their microseconds, the slowest first.
 Profile = list[tuple[str, float]]
 
 
 class Finding(NamedTuple):
-    """A limit that was passed. `subject` is the actor or asset, and `line` a line of the screen."""
+    """An exceeded limit. `subject` is the actor or asset, and `line` a line of the screen."""
 
     name: str
     subject: str
@@ -65,6 +72,8 @@ class Finding(NamedTuple):
 
 
 class Usage(NamedTuple):
+    """The worst value measured for one limit, and the frame that had it."""
+
     value: float
     limit: float
     unit: str
@@ -72,7 +81,7 @@ class Usage(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """One frame. `load` and `limit` have a value for each line of the picture."""
+    """One frame's measurements. `load` and `limit` have a value for each line of the picture."""
 
     frame: int
     load: np.ndarray
@@ -81,7 +90,7 @@ class Reading(NamedTuple):
 
 
 class Budget(ABC):
-    """Call `measure` after each frame. `peaks` has the worst so far of all that is counted."""
+    """Call `measure` after each frame. `peaks` has the worst value so far for each limit."""
 
     #: What a line's load is, and its unit.
     title: ClassVar[str]
@@ -91,35 +100,36 @@ class Budget(ABC):
         self._context, self._machine, self._world = backend.context, backend.machine, world
         self.peaks: dict[str, Usage] = {}
         self._frame = self._context.frame
-        self._waiting: list[tuple[int, Finding]] = []
+        self._pending: list[tuple[int, Finding]] = []
         table = self._context.source.scenario.budget
         self._limits = {
-            self._known(name, ("limits", name)): limit for name, limit in table.limits.items()
+            self._finding_name(name, ("limits", name)): limit
+            for name, limit in table.limits.items()
         }
         self._allowed = {
-            (self._known(name, ("allow",)), subject.strip())
+            (self._finding_name(name, ("allow",)), subject.strip())
             for name, _, subject in (entry.partition(":") for entry in table.allow)
         }
-        self._subjects: dict[str, None] = {}  # of the findings so far, to suggest
+        self._subjects: dict[str, None] = {}  # of the findings so far, for "did you mean"
         self._matched: set[str] = set()
         for _, subject in self._allowed:
             if world:
                 world.names.watch(_SERIAL.sub("", subject))
 
     def measure(self) -> Reading:
-        """The frame that has just been drawn."""
+        """Measure the frame that has just been drawn."""
         self._frame = frame = self._context.frame - 1
         load, limit = self._measure()
         if self._world:
             self._count_actors(self._world)
         self._frame += 1
         now = self._machine.cycle
-        found = [it._replace(frame=frame) for due, it in self._waiting if due <= now]
-        self._waiting = [(due, it) for due, it in self._waiting if due > now]
+        found = [finding._replace(frame=frame) for due, finding in self._pending if due <= now]
+        self._pending = [(due, finding) for due, finding in self._pending if due > now]
         return Reading(frame, load, limit, found)
 
     def profiles(self) -> dict[str, Profile]:
-        """Where the processor's time goes in a game cycle, or else in a frame, by a few titles."""
+        """The CPU time of a game cycle (or else a frame), broken down in several ways, by title."""
         return {}
 
     def game_cycle(self) -> float | None:
@@ -128,43 +138,43 @@ class Budget(ABC):
 
     def unused_limits(self) -> list[str]:
         """A notice for each of the scenario's own limits that had nothing to test."""
-        idle = [name for name in self._limits if name not in self.peaks]
-        return [f'The limit on "{name}" tests nothing, as this run has none.' for name in idle]
+        unused = [name for name in self._limits if name not in self.peaks]
+        return [f'The limit on "{name}" tests nothing, as this run has none.' for name in unused]
 
     def unused_allowances(self) -> list[str]:
         """A notice for each allowed finding whose actor or asset does not exist."""
         names, scenario = self._world and self._world.names, self._context.source.scenario
-        assets = [*self._subjects, *_PARTS, *scenario.script_files]
+        assets = [*self._subjects, *_BUILT_IN_SUBJECTS, *scenario.script_files]
         for section in "templates", "sheets", "images", "animations", "layers", "maps", "texts":
             assets += getattr(scenario, section)
         known = {"", *assets, *self._matched}
-        idle = [
-            (name, who)
-            for name, who in sorted(self._allowed)
-            if not (who in known or _NUMBERED.fullmatch(who))
-            and (not names or names.never_seen(_SERIAL.sub("", who)))
+        unused = [
+            (name, subject)
+            for name, subject in sorted(self._allowed)
+            if not (subject in known or _NUMBERED.fullmatch(subject))
+            and (not names or names.never_seen(_SERIAL.sub("", subject)))
         ]
         return [
             printable(
-                f'Allowing "{name}:{who}" does nothing, as no actor or asset has that name. '
-                + did_you_mean(who, [*(names.tags() if names else ()), *assets])
+                f'Allowing "{name}:{subject}" does nothing, as no actor or asset has that name. '
+                + did_you_mean(subject, [*(names.tags() if names else ()), *assets])
             )
-            for name, who in idle[:MAX_NOTICES]
+            for name, subject in unused[:MAX_NOTICES]
         ]
 
     @abstractmethod
     def _measure(self) -> tuple[np.ndarray, np.ndarray]:
         """Report the last frame's findings, and give each line's load and limit."""
 
-    def exceeds(self, name: str, value: float, usual: float) -> bool:
-        """Note a value. True if it passes the scenario's own limit, or else the usual one."""
-        limit, sign = self._limits.get(name, usual), -1 if name in LOWER_LIMITS else 1
+    def exceeds(self, name: str, value: float, default: float) -> bool:
+        """Update the peak. True if `value` breaks the scenario's own limit, or else `default`."""
+        limit, sign = self._limits.get(name, default), -1 if name in LOWER_LIMITS else 1
         if name not in self.peaks or sign * value > sign * self.peaks[name].value:
             self.peaks[name] = Usage(value, limit, FINDINGS[name], self._frame)
         return sign * value > sign * limit
 
     def allows(self, finding: Finding) -> bool:
-        """Whether the scenario allows it: outright, or for its subject or that actor's type."""
+        """Whether `allow` lists the finding: alone, or with its subject or that actor's type."""
         if not self._allowed:
             return False
         if len(self._subjects) < _SUGGESTED_SUBJECTS:
@@ -172,25 +182,24 @@ class Budget(ABC):
         subjects = {"", finding.subject, finding.base_subject}
         if self._world and finding.subject in self._world.actors:
             subjects.add(self._world.actors[finding.subject].type)
-        matched = {who for who in subjects if (finding.name, who) in self._allowed}
+        matched = {subject for subject in subjects if (finding.name, subject) in self._allowed}
         self._matched |= matched
         return bool(matched)
 
     def report(self, finding: Finding, due: int = 0) -> None:
         """Add a finding to the frame that holds the cycle `due`, unless it is allowed.
 
-        One that passes the scenario's own limit fails, as the scenario asked for that test.
+        Breaking the scenario's own limit is a failure, not a warning, as the user asked for it.
         """
         name = finding.name
         if self.allows(finding):
             return
         if finding.fails or name not in self._limits:
-            self._waiting.append((due, finding))
+            self._pending.append((due, finding))
         elif self.exceeds(name, finding.value, finding.limit):
-            self._waiting.append((due, finding._replace(limit=self._limits[name], fails=True)))
+            self._pending.append((due, finding._replace(limit=self._limits[name], fails=True)))
 
     def report_if_over(self, finding: Finding, due: int = 0) -> None:
-        """Report a finding if its value passes the limit."""
         if self.exceeds(finding.name, finding.value, finding.limit):
             self.report(finding, due)
 
@@ -213,7 +222,7 @@ class Budget(ABC):
             cause = f'there are too many actors, of which "{live[-1].name}" is the newest'
             self.report_if_over(Finding("actors", live[-1].name, len(live), MAX_ACTORS, cause, fix))
 
-    def _known(self, written: str, key: Key) -> str:
+    def _finding_name(self, written: str, key: Key) -> str:
         name = written.strip().lower().replace("_", "-")
         if name not in FINDINGS:
             cause = f'there is no finding "{written}"'

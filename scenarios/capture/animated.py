@@ -12,7 +12,7 @@ from PIL import GifImagePlugin, Image
 
 SHORTEST_GIF_DELAY, LONGEST_GIF_DELAY = 2, 0xFFFF  # in 1/100 s; viewers slow a shorter one down
 PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
-APNG_TICKS = 10_000  # a second; Pillow and browsers keep a delay exactly
+APNG_TICKS = 10_000  # per second; Pillow and browsers keep a delay exactly
 
 
 def _changed(picture: np.ndarray, before: np.ndarray | None) -> tuple[np.ndarray, tuple[int, int]]:
@@ -39,7 +39,7 @@ def _paletted(picture: np.ndarray) -> Image.Image:
 
 
 class GifWriter:
-    """A picture is held until its time is known. One that would be too short is dropped."""
+    """Buffers each picture until its delay is known, and drops any whose delay is too short."""
 
     def __init__(self, stream: BinaryIO, frame_seconds: Fraction) -> None:
         self._stream, self._frame_ticks = stream, frame_seconds * 100

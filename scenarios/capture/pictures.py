@@ -58,12 +58,12 @@ def claim_capture(guard: OutputGuard, path: Path, frames: range) -> None:
 def capturing(path: Path, frame_seconds: Fraction, scale: int) -> Iterator[Sink]:
     """A sink for the kind of capture that the name asks for. `out/%04d.png` is a series."""
     suffix = path.suffix.lower()
-    kind = _still if is_still(path) else _series if suffix == ".png" else _film
+    kind = _still if is_still(path) else _series if suffix == ".png" else _animation
     with kind(path, frame_seconds) as sink:
         size: list[int] = []
 
         def scaled(number: int, picture: np.ndarray) -> None:
-            # A CPC's picture changes its width with its mode, which a film's cannot.
+            # A CPC's picture changes its width with its mode, which an animation's cannot.
             if not size or suffix == ".png":
                 size[:] = picture.shape[1] * scale, picture.shape[0] * scale
             if picture.shape[1::-1] != tuple(size):
@@ -86,7 +86,9 @@ def _in_series(path: Path, frames: range) -> Callable[[str], bool]:
         found = re.match(r"[0-9]{1,12}", name.removeprefix(prefix))
         digits = found[0] if found else ""
         numbers = {int(digits[:length]) for length in range(1, len(digits) + 1)}
-        return any(it in frames and folded(_numbered(path, it)) == name for it in numbers)
+        return any(
+            number in frames and folded(_numbered(path, number)) == name for number in numbers
+        )
 
     return includes
 
@@ -102,7 +104,7 @@ def _numbered(path: Path, number: int) -> str:
 
 @contextlib.contextmanager
 def _still(path: Path, frame_seconds: Fraction) -> Iterator[Sink]:
-    """Give it only the last frame."""
+    """A sink for a single PNG, to be given only the last frame."""
     yield lambda _, picture: save_png(path, picture)
 
 
@@ -118,13 +120,13 @@ def _series(path: Path, frame_seconds: Fraction) -> Iterator[Sink]:
 
 
 @contextlib.contextmanager
-def _film(path: Path, frame_seconds: Fraction) -> Iterator[Sink]:
+def _animation(path: Path, frame_seconds: Fraction) -> Iterator[Sink]:
     suffix = path.suffix.lower()
     with creating(path) as scratch, scratch.open("wb") as stream:
         if suffix in (".mp4", ".webm"):
-            from scenarios.capture.video import filming
+            from scenarios.capture.video import encoding_video
 
-            with filming(stream, suffix, frame_seconds) as add:
+            with encoding_video(stream, suffix, frame_seconds) as add:
                 yield lambda _, picture: add(picture)
         else:
             writer = (GifWriter if suffix == ".gif" else ApngWriter)(stream, frame_seconds)

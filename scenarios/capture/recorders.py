@@ -1,4 +1,4 @@
-"""What is kept of a run as it plays: its pictures, and its input."""
+"""Saves a run's pictures and its input as it plays."""
 
 import contextlib
 from collections.abc import Callable, Iterator
@@ -12,37 +12,37 @@ from scenarios.runtime.runner import Runner
 
 @contextlib.contextmanager
 def capturing_frames(
-    scene: Runner, path: Path | None, scale: int, border: bool
+    runner: Runner, path: Path | None, scale: int, border: bool
 ) -> Iterator[Callable[[], None]]:
-    """Yields what to call after each frame that is to be kept."""
+    """Yields a function to call after each frame that is to be captured."""
     if path is None:
         yield lambda: None
         return
-    stage = scene.backend
+    backend = runner.backend
 
-    def keep() -> None:
-        picture = stage.monitor() if border else stage.picture()
-        tall = picture.shape[1] // stage.monitor_size[0] if border else 1
-        sink(scene.frame - 1, picture.repeat(tall, axis=0) if tall > 1 else picture)
+    def capture_frame() -> None:
+        picture = backend.monitor() if border else backend.picture()
+        stretch = picture.shape[1] // backend.monitor_size[0] if border else 1
+        sink(runner.frame - 1, picture.repeat(stretch, axis=0) if stretch > 1 else picture)
 
-    with capturing(path, stage.timing.frame_seconds, scale) as sink:
+    with capturing(path, backend.timing.frame_seconds, scale) as sink:
         if is_still(path):
             yield lambda: None
-            keep()
+            capture_frame()
         else:
-            yield keep
+            yield capture_frame
 
 
 @contextlib.contextmanager
-def recording(scene: Runner, path: Path | None) -> Iterator[None]:
-    """The input is saved however the run ends: one that led to an error is the most wanted."""
+def recording(runner: Runner, path: Path | None) -> Iterator[None]:
+    """The input is saved however the run ends: input that led to an error is the most useful."""
     if path is None:
         yield
         return
     try:
         yield
     finally:
-        recorded = scene.recording()
+        recorded = runner.recording()
         if recorded.rows() or not (path.exists() and path.stat().st_size):
             write_recording(path, recorded)
             log.warning(f"Recorded {recorded.log.length:,} frames of input in {path}.")

@@ -22,7 +22,7 @@ _LIMITED_RANGE = 1  # FFmpeg's code for luma from 16 to 235
 
 
 @contextlib.contextmanager
-def filming(
+def encoding_video(
     file: BinaryIO, suffix: str, frame_seconds: Fraction
 ) -> Iterator[Callable[[np.ndarray], None]]:
     """Yields a function that takes each RGB picture."""

@@ -1,4 +1,4 @@
-"""From the files, folders and examples that a user names to the result of each scenario."""
+"""Finds the scenarios in the files, folders and examples that a user names, and checks each."""
 
 import os
 import tomllib
@@ -19,14 +19,14 @@ from scenarios.runtime.named_files import NamedFiles
 
 _OTHER_TOOLS_FILES = ("pyproject.toml", "cargo.toml")
 _OTHER_TOOLS_FOLDERS = ("node_modules", "site-packages")
-_TELLING_KEYS = Scenario.model_fields.keys() - {"version", "title"}
+_SCENARIO_ONLY_KEYS = Scenario.model_fields.keys() - {"version", "title"}
 
 
 class Batch:
     """The scenarios of one command, each once, in the order given."""
 
     def __init__(self, names: Iterable[str]) -> None:
-        self._entries: list[NamedFiles | Result] = []  # a result, for a name that stands for none
+        self._entries: list[NamedFiles | Result] = []  # a Result holds a bad name's error
         seen: set[str] = set()
         for name in names:
             try:
@@ -47,15 +47,19 @@ class Batch:
         OutputGuard(goldens).check_unused(path, writer)
         self._outputs.guard.claim(path, writer, kind)
 
-    def check(self, *, machine: str | None, update: bool, charted: bool) -> Iterator[Result]:
-        """Bad input in one does not stop the others."""
+    def check(self, *, machine: str | None, update: bool, with_heat_map: bool) -> Iterator[Result]:
+        """Check each scenario. Bad input in one does not stop the others."""
 
         def play(named: NamedFiles) -> Check:
-            return Check(named, self._outputs, machine=machine, update=update, charted=charted)
+            return Check(
+                named, self._outputs, machine=machine, update=update, with_heat_map=with_heat_map
+            )
 
         # A shared golden is written only once all its scenarios have drawn it.
         played = {
-            it: play(it) for it in self._named if update and self._outputs.shares_a_golden(it)
+            named: play(named)
+            for named in self._named
+            if update and self._outputs.shares_a_golden(named)
         }
         for entry in self._entries:
             if isinstance(entry, Result):
@@ -65,7 +69,7 @@ class Batch:
 
 
 def _scenarios(name: str) -> list[tuple[str, Path]]:
-    """What a name stands for, each with what to call it."""
+    """The display name and the path of each scenario that a command-line argument names."""
     found = [] if os.path.isdir(name) else [find(name)]  # noqa: PTH112 - never raises
     if found and not found[0].is_dir():
         return [(name, found[0])]
@@ -81,7 +85,9 @@ def _toml_files(folder: Path) -> Iterator[Path]:
         raise InputError(f"cannot read it: {error.strerror}", file=error.filename)
 
     for parent, folders, names in os.walk(folder, onerror=unreadable):
-        folders[:] = sorted(it for it in folders if it[0] != "." and it not in _OTHER_TOOLS_FOLDERS)
+        folders[:] = sorted(
+            name for name in folders if name[0] != "." and name not in _OTHER_TOOLS_FOLDERS
+        )
         for name in sorted(names):
             if name.lower().endswith(".toml") and name[0] != ".":
                 yield Path(parent, name)
@@ -92,6 +98,6 @@ def _is_foreign(path: Path) -> bool:
     if path.name.lower() in _OTHER_TOOLS_FILES:
         return True
     try:
-        return _TELLING_KEYS.isdisjoint(tomllib.loads(read_text(path, MAX_SCENARIO_BYTES)))
+        return _SCENARIO_ONLY_KEYS.isdisjoint(tomllib.loads(read_text(path, MAX_SCENARIO_BYTES)))
     except (ValueError, RecursionError):
         return False

@@ -4,12 +4,12 @@ import os
 from typing import Any
 
 from beamcore.errors import InputError
-from scenarios.checks.chart import Chart
+from scenarios.checks.cut_short import cut_short_findings
 from scenarios.checks.expectations import Expectations
 from scenarios.checks.finding_log import FindingLog
 from scenarios.checks.goldens import CheckOutputs, Goldens
+from scenarios.checks.heat_map import HeatMap
 from scenarios.checks.results import FAILED, Result
-from scenarios.checks.unplayed import unplayed
 from scenarios.notices import unlogged
 from scenarios.runtime.loading import find, start
 from scenarios.runtime.named_files import NamedFiles
@@ -46,19 +46,24 @@ class Check:
         *,
         machine: str | None,
         update: bool,
-        charted: bool = False,
+        with_heat_map: bool = False,
     ) -> None:
         self._result = Result(named.name)
         self._goldens = Goldens(named, outputs, update=update)
         try:
             with unlogged():  # notices go into the report instead
-                _play(start(named.scenario, machine=machine), self._goldens, self._result, charted)
+                _play(
+                    start(named.scenario, machine=machine),
+                    self._goldens,
+                    self._result,
+                    with_heat_map,
+                )
             self._goldens.finish()
         except InputError as error:
             self._result.error = error
 
     def save(self) -> Result:
-        """Write its goldens and the pictures of its failures."""
+        """Write the scenario's goldens and the pictures of its failures."""
         result = self._result
         try:
             if not result.error:
@@ -72,26 +77,26 @@ class Check:
         return result
 
 
-def _play(run: Runner, goldens: Goldens, result: Result, charted: bool) -> None:
+def _play(run: Runner, goldens: Goldens, result: Result, with_heat_map: bool) -> None:
     result.machine = run.source.scenario.machine
     expectations, log = Expectations(run, goldens), FindingLog()
     budget, length = run.open_budget(), run.length()
-    result.chart = chart = Chart(budget.title, budget.unit) if charted else None
+    result.heat_map = heat_map = HeatMap(budget.title, budget.unit) if with_heat_map else None
     try:
         while run.frame < expectations.length or (run.frame < length and not run.finished):
             run.step()
             reading = budget.measure()
             log.add(reading.findings)
-            if chart:
-                chart.add(reading, run.backend.picture)
+            if heat_map:
+                heat_map.add(reading, run.backend.picture)
             expectations.test_frame()
         expectations.test_end()
         run.driver.report_unmatched()
-        log.add(it for it in unplayed(run) if not budget.allows(it))
+        log.add(finding for finding in cut_short_findings(run) if not budget.allows(finding))
     finally:
         result.frames, result.findings = run.frame, log.entries()
         result.tested, result.failures = expectations.tested, expectations.failures
         result.peaks, result.profiles = budget.peaks, budget.profiles()
         result.game_cycle = budget.game_cycle()
-        result.notices = run.notices.apart_from(Drop)  # those are findings
+        result.notices = run.notices.apart_from(Drop)  # drops are reported as findings
         result.notices += budget.unused_limits() + budget.unused_allowances()

@@ -1,4 +1,4 @@
-"""A scenario's `[[expect]]` entries: refusing those that make no sense, and testing the rest."""
+"""A scenario's `[[expect]]` entries: validated before the run, and tested during it."""
 
 import json
 import math
@@ -15,9 +15,9 @@ from scenarios.format.checks import ExpectTable
 from scenarios.runtime.runner import Runner
 from scenarios.world.actors import Actor
 
-ABOUT_AN_ACTOR = ("at", "cell", "image", "visible", "playing", "vars")
+ACTOR_KEYS = ("at", "cell", "image", "visible", "playing", "vars")
 QUOTED_CHARACTERS = 200
-_DIGITS = 6  # of a fraction, past which are only the errors of adding steps
+_DIGITS = 6  # decimal places compared; any more are rounding error
 
 
 class Expectations:
@@ -26,18 +26,20 @@ class Expectations:
     def __init__(self, run: Runner, goldens: Goldens) -> None:
         self._run, self._source, self._goldens = run, run.source, goldens
         self._entries = self._source.scenario.expect
-        self._due: dict[int | None, list[int]] = defaultdict(list)
+        self._by_frame: dict[int | None, list[int]] = defaultdict(list)
         self.failures: list[Failure] = []
         self.tested = 0
         for number, entry in enumerate(self._entries):
-            self._vet_keys(number, entry)
-            self._vet_values(number, entry)
-            self._due[entry.frame].append(number)
+            self._validate_keys(number, entry)
+            self._validate_values(number, entry)
+            self._by_frame[entry.frame].append(number)
         #: How many frames the entries need.
-        self.length = 1 + max((frame for frame in self._due if frame is not None), default=0)
+        self.length = 1 + max((frame for frame in self._by_frame if frame is not None), default=0)
         # A script can give an actor any name, so only the run can tell that one is misspelt.
         scripted = self._source.scenario.script_files
-        self._unseen = {it.actor for it in self._entries if it.actor is not None and scripted}
+        self._unseen = {
+            entry.actor for entry in self._entries if entry.actor is not None and scripted
+        }
 
     def test_frame(self) -> None:
         if self._unseen:
@@ -52,14 +54,14 @@ class Expectations:
                 fix = did_you_mean(entry.actor, self._run.actors)
                 raise self._source.error(("expect", number, "actor"), cause, fix)
 
-    def _vet_keys(self, number: int, entry: ExpectTable) -> None:
+    def _validate_keys(self, number: int, entry: ExpectTable) -> None:
         given = [key for key, value in entry if value not in (None, {})]
-        about = [key for key in ABOUT_AN_ACTOR if key in given]
-        if about and "actor" not in given:
-            cause, fix = f'"{about[0]}" is about no actor', 'Add actor = "NAME".'
-        elif "actor" in given and not about:
+        actor_keys = [key for key in ACTOR_KEYS if key in given]
+        if actor_keys and "actor" not in given:
+            cause, fix = f'"{actor_keys[0]}" is about no actor', 'Add actor = "NAME".'
+        elif "actor" in given and not actor_keys:
             cause = f'it tests nothing about "{entry.actor}"'
-            fix = f"Add one of: {', '.join(ABOUT_AN_ACTOR)}."
+            fix = f"Add one of: {', '.join(ACTOR_KEYS)}."
         elif ("pixel" in given) != ("colour" in given):
             cause, fix = '"pixel" and "colour" go together', "Give both."
         elif set(given) <= {"frame"}:
@@ -68,7 +70,7 @@ class Expectations:
             return
         raise self._source.error(("expect", number), cause, fix)
 
-    def _vet_values(self, number: int, entry: ExpectTable) -> None:
+    def _validate_values(self, number: int, entry: ExpectTable) -> None:
         run, source = self._run, self._source
         frames, (width, height) = source.scenario.frames, run.backend.size
 
@@ -96,7 +98,7 @@ class Expectations:
 
     def _test(self, frame: int | None) -> None:
         source = self._source
-        for number in self._due.get(frame, ()):
+        for number in self._by_frame.get(frame, ()):
             with source.at("expect", number):
                 failures = list(self._failures(self._entries[number]))
             self.tested += 1
@@ -111,27 +113,29 @@ class Expectations:
 
     def _failures(self, entry: ExpectTable) -> Iterator[Failure]:
         if entry.actor is not None:
-            yield from self._of_actors(entry.actor, entry)
+            yield from self._test_actors(entry.actor, entry)
         if entry.pixel and entry.colour:
-            yield from self._of_pixel(entry.pixel, entry.colour)
+            yield from self._test_pixel(entry.pixel, entry.colour)
         if entry.golden is not None:
             yield from self._goldens.compare(entry.golden, self._run.backend.picture())
         if entry.text is not None:
-            yield from self._of_text(entry.text)
+            yield from self._test_text(entry.text)
 
-    def _of_actors(self, tag: str, entry: ExpectTable) -> Iterator[Failure]:
-        """A type stands for all that have it, and the first that differs speaks for them."""
+    def _test_actors(self, tag: str, entry: ExpectTable) -> Iterator[Failure]:
+        """Test every actor with this name or type, and report only the first that differs."""
         actors = self._actors(tag)
-        about = entry.model_fields_set.intersection(ABOUT_AN_ACTOR)
-        if not actors and (entry.visible or about != {"visible"}):
+        actor_keys = entry.model_fields_set.intersection(ACTOR_KEYS)
+        if not actors and (entry.visible or actor_keys != {"visible"}):
             yield Failure("actor", tag, tag, None, f'"{tag}" is not on the scene')
-        yield from next(filter(None, (list(_of_actor(actor, entry)) for actor in actors)), ())
+        yield from next(filter(None, (list(_test_actor(actor, entry)) for actor in actors)), ())
 
-    def _of_pixel(self, pixel: tuple[int, int], colour: tuple[int, int, int]) -> Iterator[Failure]:
+    def _test_pixel(
+        self, pixel: tuple[int, int], colour: tuple[int, int, int]
+    ) -> Iterator[Failure]:
         (x, y), picture = pixel, self._run.backend.picture()
         shown = picture[y, x * picture.shape[1] // self._run.backend.size[0]]
         expected, actual = (
-            f"#{bytes(it).hex()}" for it in (self._run.backend.to_machine(colour), shown)
+            f"#{bytes(rgb).hex()}" for rgb in (self._run.backend.to_machine(colour), shown)
         )
         if expected != actual:
             subject = f"pixel [{x}, {y}]"
@@ -139,7 +143,7 @@ class Expectations:
                 "colour", subject, expected, actual, f"{subject} is {actual}, not {expected}"
             )
 
-    def _of_text(self, text: str) -> Iterator[Failure]:
+    def _test_text(self, text: str) -> Iterator[Failure]:
         texts = self._run.world.texts if self._run.scene else {}
         labels = [label for label in texts.values() if label.visible]
         shown = [label.text_on_screen(self._run.backend.size) for label in labels]
@@ -155,18 +159,18 @@ class Expectations:
         yield Failure("text", "text", text, last, cause, fix)
 
 
-def _of_actor(actor: Actor, entry: ExpectTable) -> Iterator[Failure]:
-    def failure(key: str, what: str, expected: Any, actual: Any, fix: str = "") -> Failure:
+def _test_actor(actor: Actor, entry: ExpectTable) -> Iterator[Failure]:
+    def mismatch(key: str, what: str, expected: Any, actual: Any, fix: str = "") -> Failure:
         cause = f'"{actor.name}" has {what} = {_toml(actual)}, not {_toml(expected)}'
         return Failure(key, actor.name, expected, actual, cause, fix)
 
     if entry.at and not all(map(_is_at, actor.at, entry.at)):
-        yield failure("at", "at", entry.at, [round(part, _DIGITS) for part in actor.at])
+        yield mismatch("at", "at", entry.at, [round(part, _DIGITS) for part in actor.at])
     for key in "cell", "image", "visible":
         if (expected := getattr(entry, key)) is not None and expected != getattr(actor, key):
-            yield failure(key, key, expected, getattr(actor, key))
+            yield mismatch(key, key, expected, getattr(actor, key))
     if entry.playing is not None and not _plays(actor.playing or "", entry.playing):
-        yield failure("playing", "playing", entry.playing, actor.playing or "")
+        yield mismatch("playing", "playing", entry.playing, actor.playing or "")
     for name, expected in entry.vars.items():
         if name not in actor.vars:
             cause = f'"{actor.name}" has no variable "{name}"'
@@ -174,7 +178,7 @@ def _of_actor(actor: Actor, entry: ExpectTable) -> Iterator[Failure]:
                 "vars", actor.name, expected, None, cause, did_you_mean(name, map(str, actor.vars))
             )
         elif not _equal(actor.vars[name], expected):
-            yield failure("vars", name, expected, actor.vars[name])
+            yield mismatch("vars", name, expected, actor.vars[name])
 
 
 def _is_at(actual: float, expected: float) -> bool:

@@ -17,8 +17,8 @@ from beamcore.errors import InputError
 from beamcore.output_guard import OutputGuard, identities
 from scenarios.assets.pictures import read_picture
 from scenarios.capture.pictures import save_png
-from scenarios.checks import evidence
-from scenarios.checks.evidence import KINDS, size_of
+from scenarios.checks import diff_images
+from scenarios.checks.diff_images import KINDS, size_of
 from scenarios.checks.results import Failure, Result
 from scenarios.runtime.named_files import NamedFiles
 
@@ -36,8 +36,8 @@ class CheckOutputs:
         self.guard = OutputGuard(use for scenario in scenarios for use in scenario.inputs())
         #: The pictures that each scenario drew for its goldens, in an update.
         self.drawn: dict[NamedFiles, dict[Hashable, np.ndarray]] = {}
-        #: The pictures of failures that are written so far.
-        self.shown: set[Path] = set()
+        #: The diff images that have been written so far.
+        self.written_diffs: set[Path] = set()
 
     @cached_property
     def _owners(self) -> dict[Hashable, list[NamedFiles]]:
@@ -49,8 +49,8 @@ class CheckOutputs:
 
     def owners(self, golden: Path) -> list[NamedFiles]:
         """The scenarios that have this golden, on either machine."""
-        found = {it for key in identities(golden) for it in self._owners.get(key, ())}
-        return sorted(found, key=lambda it: it.name)
+        found = {scenario for key in identities(golden) for scenario in self._owners.get(key, ())}
+        return sorted(found, key=lambda scenario: scenario.name)
 
     def shares_a_golden(self, scenario: NamedFiles) -> bool:
         return any(len(self.owners(golden)) > 1 for golden in scenario.goldens)
@@ -67,7 +67,7 @@ class CheckOutputs:
 
 
 class Goldens:
-    """One scenario's. With `update`, what is missing or differs is rewritten."""
+    """One scenario's goldens. With `update`, any that is missing or differs is rewritten."""
 
     def __init__(self, scenario: NamedFiles, outputs: CheckOutputs, *, update: bool) -> None:
         self._scenario, self._outputs = scenario, outputs
@@ -75,9 +75,9 @@ class Goldens:
         self._paths: dict[str, Path] = {}
         self._known: dict[Hashable, Path] = {}
         self._tested: set[Path] = set()
-        self._fresh: dict[Path, np.ndarray] = {}  # the goldens as this run saw them first
+        self._first_drawn: dict[Path, np.ndarray] = {}  # in an update, each golden's new picture
         self._rewritten: list[Path] = []
-        self._evidence: dict[Path, np.ndarray] = {}
+        self._diff_images: dict[Path, np.ndarray] = {}
 
     def declare(self, written: str) -> None:
         """Find a golden, which need not exist yet."""
@@ -102,52 +102,58 @@ class Goldens:
     def compare(self, written: str, actual: np.ndarray) -> Iterator[Failure]:
         path = self._paths[written]
         self._tested.add(path)
-        rewriting = self._update and path not in self._fresh
-        expected = self._fresh[path] if path in self._fresh else self._read(path)
+        rewriting = self._update and path not in self._first_drawn
+        expected = self._first_drawn[path] if path in self._first_drawn else self._read(path)
         if rewriting:
             self._rewrite(path, expected, actual)
         elif expected is None:
-            images = self._show(path, actual=actual)
+            images = self._queue_diff_images(path, actual=actual)
             yield Failure(
                 "golden", written, written, None, f'"{written}" is missing', _UPDATE, images
             )
         elif not np.array_equal(expected, actual):
-            difference, cause = evidence.difference(expected, actual)
-            images = self._show(path, expected=expected, actual=actual, difference=difference)
+            difference, cause = diff_images.difference(expected, actual)
+            images = self._queue_diff_images(
+                path, expected=expected, actual=actual, difference=difference
+            )
             fix = "Give each frame its own golden." if self._update else _UPDATE
             fix = fix if expected.shape == actual.shape else _OTHER_SIZE
             yield Failure("golden", written, written, None, f'"{written}" {cause}', fix, images)
 
     def finish(self) -> None:
-        """The run has ended well, so its pictures count for the goldens that it shares."""
+        """After a run with no error, publish its pictures for comparison with shared goldens."""
         self._outputs.drawn[self._scenario] = {
-            key: picture for path, picture in self._fresh.items() for key in identities(path)
+            key: picture for path, picture in self._first_drawn.items() for key in identities(path)
         }
 
     def save(self, result: Result) -> None:
-        """Write all that is due, and tell `result` of it."""
+        """Write the updated goldens and the diff images, and list them in `result`."""
         for path in self._rewritten:
-            self._outputs.check_agreed(path, self._fresh[path], self._scenario)
-        shown = [path for path in self._evidence if self._may_show(path, result.notices)]
+            self._outputs.check_agreed(path, self._first_drawn[path], self._scenario)
+        written_diffs = [
+            path for path in self._diff_images if self._may_write_diff(path, result.notices)
+        ]
         for path in self._rewritten:
-            save_png(path, self._fresh[path])
+            save_png(path, self._first_drawn[path])
             result.updated.append(path)
-        for path in shown:
-            evidence.save(path, self._evidence[path])
-            self._outputs.shown.add(files.real_path(path))
+        for path in written_diffs:
+            diff_images.save(path, self._diff_images[path])
+            self._outputs.written_diffs.add(files.real_path(path))
         result.failures = [
-            failure._replace(images=tuple(image for image in failure.images if image[1] in shown))
+            failure._replace(
+                images=tuple(image for image in failure.images if image[1] in written_diffs)
+            )
             for failure in result.failures
         ]
         for golden in self._tested:
             for kind in KINDS:
-                self._remove_stale(self._beside(golden, kind))
+                self._remove_stale(self._diff_path(golden, kind))
 
-    def _may_show(self, path: Path, notices: list[str]) -> bool:
+    def _may_write_diff(self, path: Path, notices: list[str]) -> bool:
         self._outputs.guard.check_unused(path, "a failed check")
-        if files.real_path(path) in self._outputs.shown:
+        if files.real_path(path) in self._outputs.written_diffs:
             notices.append(f"{path} shows an earlier scenario's failure, not this one's.")
-        elif os.path.lexists(path) and not evidence.is_ours(path):
+        elif os.path.lexists(path) and not diff_images.is_generated(path):
             notices.append(f"{path} is not a check's own, so it is kept. Move it to see this one.")
         else:
             files.check_writable(path)
@@ -155,12 +161,14 @@ class Goldens:
         return False
 
     def _remove_stale(self, path: Path) -> None:
-        if files.real_path(path) in self._outputs.shown or not evidence.is_ours(path):
+        if files.real_path(path) in self._outputs.written_diffs or not diff_images.is_generated(
+            path
+        ):
             return
         try:
             self._outputs.guard.check_unused(path, "a check")
         except InputError:
-            return  # a scenario has taken it as art
+            return  # a scenario uses the file as art
         with files.writing(path):
             path.unlink()
 
@@ -170,7 +178,7 @@ class Goldens:
         try:
             picture = read_picture(path, "none")
         except InputError:
-            if self._update and _is_cut_off(path):
+            if self._update and _is_truncated(path):
                 return None
             raise
         return picture.palette[picture.pixels]
@@ -182,18 +190,22 @@ class Goldens:
                 "machine's golden, and is not replaced",
                 fix=_OTHER_SIZE,
             )
-        self._fresh[path] = new
+        self._first_drawn[path] = new
         if old is None or not np.array_equal(old, new):
             self._rewritten.append(path)
 
-    def _show(self, golden: Path, **pictures: np.ndarray) -> tuple[tuple[str, Path], ...]:
+    def _queue_diff_images(
+        self, golden: Path, **pictures: np.ndarray
+    ) -> tuple[tuple[str, Path], ...]:
         """Keep the first failure of each golden, to be saved."""
-        if self._beside(golden, "actual") in self._evidence:
+        if self._diff_path(golden, "actual") in self._diff_images:
             return ()
-        self._evidence |= {self._beside(golden, kind): it for kind, it in pictures.items()}
-        return tuple((kind, self._beside(golden, kind)) for kind in pictures)
+        self._diff_images |= {
+            self._diff_path(golden, kind): picture for kind, picture in pictures.items()
+        }
+        return tuple((kind, self._diff_path(golden, kind)) for kind in pictures)
 
-    def _beside(self, golden: Path, kind: str) -> Path:
+    def _diff_path(self, golden: Path, kind: str) -> Path:
         inside = self._is_inside(golden.parent)
         return (golden.parent if inside else self._folder) / f"{golden.stem}.{kind}.png"
 
@@ -201,6 +213,6 @@ class Goldens:
         return files.real_path(path).is_relative_to(files.real_path(self._folder))
 
 
-def _is_cut_off(png: Path) -> bool:
+def _is_truncated(png: Path) -> bool:
     """A whole PNG that cannot be read is someone's picture, not a damaged golden."""
     return b"IEND" not in files.read_bytes(png, LARGEST_GOLDEN_BYTES)

@@ -1,4 +1,4 @@
-"""What checking a scenario gives, for the reports to show."""
+"""The result of checking a scenario, which the reports show."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from beamcore.errors import InputError
 from scenarios.backends.budget import Profile, Usage
-from scenarios.checks.chart import Chart
 from scenarios.checks.finding_log import Entry
+from scenarios.checks.heat_map import HeatMap
 
 PASSED, FAILED, ERROR = STATUSES = ("passed", "failed", "error")  # in the order of exit statuses
 
@@ -30,7 +30,7 @@ class Failure(NamedTuple):
 
 @dataclass
 class Result:
-    """With an `error`, the rest is what was found before it."""
+    """If there is an `error`, the other fields hold what was found before it."""
 
     file: str
     machine: str | None = None
@@ -45,13 +45,15 @@ class Result:
     peaks: dict[str, Usage] = field(default_factory=dict)
     game_cycle: float | None = None
     profiles: dict[str, Profile] = field(default_factory=dict)
-    chart: Chart | None = None
+    heat_map: HeatMap | None = None
 
     @property
     def status(self) -> str:
         if self.error:
             return ERROR
-        return FAILED if self.failures or any(it.first.fails for it in self.findings) else PASSED
+        return (
+            FAILED if self.failures or any(entry.first.fails for entry in self.findings) else PASSED
+        )
 
     @property
     def warnings(self) -> int:

@@ -19,7 +19,7 @@ COMMANDS = ("run", "check", "export", "studio", "list", "new", "bench")
 
 
 class _Commands(click.Group):
-    """Each subcommand is the `command` of the module of its name."""
+    """Each subcommand is the `command` in the module of the same name."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -46,7 +46,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Exit with 0 if all is well, 1 if a check failed, and 2 on bad input."""
     handler = logging.StreamHandler()
     logging.getLogger("beamstep").addHandler(handler)
-    # A signal that is ignored, as under nohup, stays so.
+    # An ignored signal, as under nohup, stays ignored.
     stops = [number for number in STOP_SIGNALS if signal.getsignal(number) == signal.SIG_DFL]
     for number in stops:
         signal.signal(number, _interrupt)

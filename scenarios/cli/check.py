@@ -39,7 +39,7 @@ def command(
     terminal, results = None if as_json else report.Terminal(), []
     # What a Python script prints must not get into the JSON.
     with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
-        for result in batch.check(machine=machine, update=update, charted=bool(html)):
+        for result in batch.check(machine=machine, update=update, with_heat_map=bool(html)):
             results.append(result)
             if terminal:
                 terminal.add(result)

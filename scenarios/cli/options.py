@@ -1,4 +1,4 @@
-"""What several subcommands take."""
+"""Options and the progress bar, shared by several subcommands."""
 
 import contextlib
 import re
@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 MAX_FRAMES = 100_000_000  # as in the scenario file, whose module is slow to import
-PROGRESS_FROM = 1000  # frames
+MIN_PROGRESS_FRAMES = 1000  # frames
 
 FILE = click.Path(path_type=Path)
 machine = click.option(
@@ -35,8 +35,8 @@ def pair(separators: str, example: str) -> Callable[[Any, Any, str | None], tupl
 
 @contextlib.contextmanager
 def progress(title: str, frames: int) -> Iterator[Callable[[], None]]:
-    """Yields what to call after each frame. A long run shows a bar on a terminal."""
-    if frames < PROGRESS_FROM or not sys.stderr.isatty():
+    """Yields a function to call after each frame. A long run shows a bar on a terminal."""
+    if frames < MIN_PROGRESS_FRAMES or not sys.stderr.isatty():
         yield lambda: None
         return
     from rich.console import Console

@@ -76,33 +76,36 @@ def command(
         return
     inputs: set[Path] = set()
     with tracking(inputs):
-        scene = start(find(file), machine=machine, seed=seed, replay=replay)
-    player = None if headless else _open(scene, scale)
+        runner = start(find(file), machine=machine, seed=seed, replay=replay)
+    player = None if headless else _open_window(runner, scale)
     if replay and not player:
-        frames = frames or scene.log.length
-    length = min(frames or (options.MAX_FRAMES if player or span else scene.length()), last + 1)
-    guard = OutputGuard(_inputs(scene.source.path, inputs))
+        frames = frames or runner.log.length
+    length = min(frames or (options.MAX_FRAMES if player or span else runner.length()), last + 1)
+    guard = OutputGuard(_inputs(runner.source.path, inputs))
     if capture:
         claim_capture(guard, capture, range(first, length))
     if record:
         guard.claim(record, "--record", kinds.RECORDING)
-    with capturing_frames(scene, capture, scale or 1, border) as keep, recording(scene, record):
+    with (
+        capturing_frames(runner, capture, scale or 1, border) as capture_frame,
+        recording(runner, record),
+    ):
 
         def step() -> None:
-            scene.step()
-            if scene.frame > first:
-                keep()
+            runner.step()
+            if runner.frame > first:
+                capture_frame()
 
         if player:
-            player.play(step, lambda: scene.frame == length, lambda: None)
+            player.play(step, lambda: runner.frame == length, lambda: None)
         else:
-            _run_headless(scene, step, length, stated=bool(frames or span))
-        if scene.frame <= first and capture:
+            _run_headless(runner, step, length, explicit_length=bool(frames or span))
+        if runner.frame <= first and capture:
             raise InputError(f"the run ended before frame {first}, so nothing was captured")
 
 
 def _inputs(scenario: Path, opened: set[Path]) -> Iterator[Use]:
-    """What the scenario names, and what else was opened: a replay, a script's imports."""
+    """The files that the scenario names, and others that were opened, such as a replay."""
     from scenarios.runtime.named_files import NamedFiles
 
     yield from (Use(path, "a file that the run reads") for path in opened)
@@ -111,11 +114,11 @@ def _inputs(scenario: Path, opened: set[Path]) -> Iterator[Use]:
     yield from named.golden_uses()
 
 
-def _open(scene: Runner, scale: int | None) -> Player | None:
+def _open_window(runner: Runner, scale: int | None) -> Player | None:
     from scenarios.window.player import NoDisplayError, Player
 
     try:
-        return Player(scene, scale)
+        return Player(runner, scale)
     except NoDisplayError as error:
         click.echo(f"{error}, so this runs headless.", err=True)
         return None
@@ -142,19 +145,21 @@ def _watch(reloader: Reloader, scale: int | None) -> None:
     player.play(reloader.step, lambda: False, idle)
 
 
-def _run_headless(scene: Runner, step: Callable[[], None], length: int, stated: bool) -> None:
-    from scenarios.checks.unplayed import unplayed
+def _run_headless(
+    runner: Runner, step: Callable[[], None], length: int, explicit_length: bool
+) -> None:
+    from scenarios.checks.cut_short import cut_short_findings
 
     try:
-        with options.progress(scene.source.path.name, length) as advance:
-            while scene.frame < length and (stated or not scene.finished):
+        with options.progress(runner.source.path.name, length) as advance:
+            while runner.frame < length and (explicit_length or not runner.finished):
                 step()
                 advance()
-        scene.driver.report_unmatched()
-        for finding in unplayed(scene):
-            scene.notices.add(f"Warning: {finding.cause}. {finding.fix}")
+        runner.driver.report_unmatched()
+        for finding in cut_short_findings(runner):
+            runner.notices.add(f"Warning: {finding.cause}. {finding.fix}")
     finally:
-        if text := scene.text:
+        if text := runner.text:
             if sys.stdout.isatty():  # a CPC's control codes would mean other things there
-                text = "".join(it for it in text if it.isprintable() or it == "\n")
+                text = "".join(char for char in text if char.isprintable() or char == "\n")
             click.echo(text.removesuffix("\n"))

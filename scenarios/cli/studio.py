@@ -6,7 +6,7 @@ import click
 
 from beamcore.errors import InputError, install
 
-EXTRA = ("imgui_bundle", "OpenGL", "tomlkit")
+REQUIRED_MODULES = ("imgui_bundle", "OpenGL", "tomlkit")
 
 
 @click.command("studio")
@@ -17,6 +17,6 @@ def command(file: str) -> None:
     FILE is a scenario, a picture, a script, an mGBA save state, a bundled example, or the name of
     a new scenario.
     """
-    if not all(map(importlib.util.find_spec, EXTRA)):
+    if not all(map(importlib.util.find_spec, REQUIRED_MODULES)):
         raise InputError("the studio is an extra that is not installed", fix=install("studio"))
     importlib.import_module("scenarios.studio.ui.app").main(file)

@@ -3,7 +3,7 @@ import pytest
 from PIL import Image
 
 import scenarios
-from scenarios.checks.evidence import CHANGED, RING
+from scenarios.checks.diff_images import CHANGED, RING
 from tests.paths import DATA, symlink
 from tests.scenario.art import SAMPLE, noise, save
 

@@ -13,8 +13,8 @@ import pytest
 from PIL import Image
 
 from scenarios.backends.budget import Finding, Reading
-from scenarios.checks.chart import COLUMNS, Chart
-from scenarios.checks.finding_log import KEPT_SUBJECTS, FindingLog
+from scenarios.checks.finding_log import MAX_SUBJECTS, FindingLog
+from scenarios.checks.heat_map import COLUMNS, HeatMap
 from scenarios.examples import bundled
 from scenarios.format.checks import FINDINGS
 from tests.checks.test_gba_budgets import SHEET, actors
@@ -118,21 +118,21 @@ def test_the_page_takes_no_scenarios_place(beamstep, tmp_path):
 
 
 def test_a_long_run_keeps_its_peaks_in_a_chart_of_bounded_size():
-    chart, limit = Chart("", ""), np.full(4, 10)
+    heat_map, limit = HeatMap("", ""), np.full(4, 10)
     for frame in range(4 * COLUMNS + 1):
         load = np.array([0, 20 * (frame == 1001), 0, 0])
-        chart.add(Reading(frame, load, limit, []), lambda frame=frame: np.array(frame))
-    assert chart.span == 8 and chart.shares.shape == (4, COLUMNS // 2 + 1)
-    assert np.argwhere(chart.shares).tolist() == [[1, 1001 // 8]]
-    assert chart.worst.frame == chart.picture == 1001
+        heat_map.add(Reading(frame, load, limit, []), lambda frame=frame: np.array(frame))
+    assert heat_map.span == 8 and heat_map.loads.shape == (4, COLUMNS // 2 + 1)
+    assert np.argwhere(heat_map.loads).tolist() == [[1, 1001 // 8]]
+    assert heat_map.worst.frame == heat_map.picture == 1001
 
 
 def test_the_ledger_is_bounded():
     log = FindingLog()
-    log.add(Finding("trail", f"name {n}", 1, 0, "", "") for n in range(KEPT_SUBJECTS + 1))
+    log.add(Finding("trail", f"name {n}", 1, 0, "", "") for n in range(MAX_SUBJECTS + 1))
     log.add([Finding("trail", "name 0", 5, 0, "", "", frame=7)])
     first, *others = log.entries()
-    assert len(others) == KEPT_SUBJECTS - 1
+    assert len(others) == MAX_SUBJECTS - 1
     assert (first.first.value, first.worst, first.frames, first.last_frame) == (1, 5, 2, 7)
 
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from scenarios.capture.video import filming
+from scenarios.capture.video import encoding_video
 
 av = pytest.importorskip("av")
 
@@ -38,7 +38,7 @@ def shown(frame, x, y):
 @pytest.mark.parametrize("suffix", [".mp4", ".webm"])
 def test_a_player_shows_the_colours_that_were_captured(tmp_path, suffix, scale):
     path = tmp_path / f"bars{suffix}"
-    with path.open("wb") as file, filming(file, suffix, Fraction(1, 60)) as add:
+    with path.open("wb") as file, encoding_video(file, suffix, Fraction(1, 60)) as add:
         add(bars(scale))
         add(bars(scale))
     with av.open(str(path)) as video:

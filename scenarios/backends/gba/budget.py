@@ -31,16 +31,17 @@ COPY_CYCLES_PER_BYTE = 2
 VBLANK_BYTES = (clock.LINES - clock.HEIGHT) * clock.CYCLES_PER_LINE // COPY_CYCLES_PER_BYTE
 HBLANK_BYTES = (clock.CYCLES_PER_LINE - clock.HBLANK_START) // COPY_CYCLES_PER_BYTE
 BITMAP_VRAM_BYTES = 0x14000
-# The sprite cycles of a line that GBATEK gives, and that other emulators keep to.
+# The sprite cycles of a line that GBATEK gives, and that other emulators enforce.
 SAFE_CYCLES, SAFE_CYCLES_HBLANK_FREE = 1210, 954
 
 _ATTRIBUTES = struct.Struct("<3H2x")
-_SPRITE_ROOM = {
+_SPRITE_RESOURCES = {
     OAM_ENTRIES: ("oam-entries", ENTRIES, "Show fewer actors at once, or join small ones."),
     OBJ_MATRICES: ("matrices", MATRICES, "Give turned and scaled actors the same few angles."),
     OBJ_TILES: ("sprite-tiles", TILES, "Use smaller pictures, or sheets with colours = 15."),
 }
-_LOSSES = {
+# The name, cause and fix, by whether the sprite's box wraps.
+_CLIPPING_FINDINGS = {
     True: (
         "sprite-wrap",
         "vanishes, as its double-size box would wrap from the bottom of the screen to the top",
@@ -52,11 +53,11 @@ _LOSSES = {
         "Scale it less, or put its picture in a larger and square frame.",
     ),
 }
-_MEMORIES = {reg.PALETTE >> 24: "the palette", reg.VRAM >> 24: "VRAM", reg.OAM >> 24: "OAM"}
+_REGION_NAMES = {reg.PALETTE >> 24: "the palette", reg.VRAM >> 24: "VRAM", reg.OAM >> 24: "OAM"}
 
 
-class _Shown(NamedTuple):
-    """An OAM entry that is on the screen. `tiles` has a bit for each that it reads."""
+class _VisibleSprite(NamedTuple):
+    """An OAM entry that is on the screen. `tiles` is a bit mask of the tiles that it reads."""
 
     entry: int
     matrix: int | None
@@ -72,11 +73,11 @@ class GbaBudget(Budget):
         self._scene = scene
         self._footprint = functools.cache(scene.sprites.vram.footprint)
         self._oam = b""
-        self._shown: list[_Shown] = []
+        self._visible: list[_VisibleSprite] = []
         self._used: dict[str, int] = {}
         self._vram = self._machine.peek(reg.VRAM, reg.VRAM_SIZE)
         self._machine.start_meter()
-        scene.observer = self._presented
+        scene.observer = self._check_drawables
 
     def _measure(self) -> tuple[np.ndarray, np.ndarray]:
         meter: Meter = self._machine.meter
@@ -85,16 +86,16 @@ class GbaBudget(Budget):
         limit = meter.sprite_slots_available * SLOT_CYCLES
         limit[limit == 0] = clock.CYCLES_PER_LINE
         self._read_oam()
-        self._sprite_time(load, limit, meter.first_cut_sprite)
+        self._check_sprite_time(load, limit, meter.first_cut_sprite)
         if (meter.first_cut_sprite < 0).all():
-            self._sprite_margin(load, limit)
-        self._sprite_room()
-        self._background_room()
-        self._colours("sprite-colours", self._scene.sprites.palettes)
-        self._colours("background-colours", self._scene.backgrounds.palettes)
-        self._vblank(meter.vblank_bytes)
-        self._hblank(meter.hblank_bytes)
-        self._drawing_writes(meter)
+            self._check_sprite_margin(load, limit)
+        self._check_sprite_resources()
+        self._check_background_vram()
+        self._check_colours("sprite-colours", self._scene.sprites.palettes)
+        self._check_colours("background-colours", self._scene.backgrounds.palettes)
+        self._check_vblank(meter.vblank_bytes)
+        self._check_hblank(meter.hblank_bytes)
+        self._check_drawing_writes(meter)
         return load, limit
 
     def _owner(self, entry: int) -> str:
@@ -106,22 +107,26 @@ class GbaBudget(Budget):
         oam = self._machine.peek(reg.OAM, reg.OAM_SIZE)
         if oam == self._oam:
             return
-        self._oam, self._shown, all_tiles = oam, [], self._scene.sprites.vram.reserved
+        self._oam, self._visible, all_tiles = oam, [], self._scene.sprites.vram.reserved
         for entry, (attr0, attr1, attr2) in enumerate(_ATTRIBUTES.iter_unpack(oam)):
             if attr0 != reg.ATTR0_HIDE and (size := size_on_screen(attr0, attr1)):
                 columns = size[0] // (4 if attr0 & reg.ATTR0_256_COLORS else 8)
                 tiles = self._footprint(columns, size[1] // 8) << (attr2 & reg.ATTR2_TILE_MASK)
                 matrix = attr1 >> reg.ATTR1_MATRIX_SHIFT & MATRICES - 1
                 affine = attr0 & reg.ATTR0_AFFINE
-                self._shown.append(_Shown(entry, matrix if affine else None, tiles & ALL_TILES))
+                self._visible.append(
+                    _VisibleSprite(entry, matrix if affine else None, tiles & ALL_TILES)
+                )
                 all_tiles |= tiles
         self._used = {
-            OAM_ENTRIES: len(self._shown),
-            OBJ_MATRICES: len({sprite.matrix for sprite in self._shown} - {None}),
+            OAM_ENTRIES: len(self._visible),
+            OBJ_MATRICES: len({sprite.matrix for sprite in self._visible} - {None}),
             OBJ_TILES: (all_tiles & ALL_TILES).bit_count(),
         }
 
-    def _sprite_time(self, load: np.ndarray, limit: np.ndarray, first_cut: np.ndarray) -> None:
+    def _check_sprite_time(
+        self, load: np.ndarray, limit: np.ndarray, first_cut: np.ndarray
+    ) -> None:
         fix = "Spread the sprites over more lines, or make them narrower or unturned."
         if self._world.source.scenario.gba.hblank_free:
             fix += " Leaving out hblank_free also gives them more time."
@@ -130,50 +135,50 @@ class GbaBudget(Budget):
         cut = np.flatnonzero(first_cut >= 0)
         for entry in dict.fromkeys(first_cut[cut].tolist()):
             lines = np.flatnonzero(first_cut == entry).tolist()
-            line, who = lines[0], self._owner(entry)
+            line, subject = lines[0], self._owner(entry)
             more = f", on {len(lines)} lines down to {lines[-1]}" if len(lines) > 1 else ""
-            cause = f'"{who}" is the first sprite to be cut off{more}'
+            cause = f'"{subject}" is the first sprite to be cut off{more}'
             values = int(load[line]), int(limit[line])
-            self.report(Finding("sprite-time", who, *values, cause, fix, line, fails=True))
+            self.report(Finding("sprite-time", subject, *values, cause, fix, line, fails=True))
         # Time can also run out over pixels that are off the screen, which costs nothing.
         if over and not len(cut) and "sprite-time" in self._limits:
-            who = self._last_on_line(busiest)
-            cause = f'the sprites take too long, of which "{who}" is drawn last'
+            subject = self._last_on_line(busiest)
+            cause = f'the sprites take too long, of which "{subject}" is drawn last'
             values = int(load[busiest]), int(limit[busiest])
-            self.report(Finding("sprite-time", who, *values, cause, fix, busiest))
+            self.report(Finding("sprite-time", subject, *values, cause, fix, busiest))
 
-    def _sprite_margin(self, load: np.ndarray, limit: np.ndarray) -> None:
+    def _check_sprite_margin(self, load: np.ndarray, limit: np.ndarray) -> None:
         safe = np.where(limit > SAFE_CYCLES, SAFE_CYCLES, SAFE_CYCLES_HBLANK_FREE)
         line = int((load - safe).argmax())
         values = int(load[line]), int(safe[line])
         if self.exceeds("sprite-margin", *values):
-            who = self._last_on_line(line)
-            cause = f'the line is so near its {limit[line]:,} cycles that mGBA may drop "{who}"'
+            subject = self._last_on_line(line)
+            cause = f'the line is so near its {limit[line]:,} cycles that mGBA may drop "{subject}"'
             fix = "Take one sprite off this line."
-            self.report(Finding("sprite-margin", who, *values, cause, fix, line))
+            self.report(Finding("sprite-margin", subject, *values, cause, fix, line))
 
-    def _presented(self, drawables: list[Drawable], blends: int) -> None:
+    def _check_drawables(self, drawables: list[Drawable], blends: int) -> None:
         for drawable in drawables:
             if (
                 drawable.picture
                 and drawable.opacity > 0
                 and (drawable.angle or drawable.zoom != UNSCALED)
             ):
-                self._lost_pixels(
+                self._check_clipping(
                     drawable, self._scene.sprites.pieces(drawable.picture, drawable.depth)
                 )
         if self.exceeds("blending", blends, 1):
-            things: list[Layer | Drawable] = [*self._world.layers.values(), *drawables]
-            who = next(
-                (it.name for it in things[::-1] if it.visible and 0 < it.opacity < 1), "fade"
+            items: list[Layer | Drawable] = [*self._world.layers.values(), *drawables]
+            subject = next(
+                (item.name for item in items[::-1] if item.visible and 0 < item.opacity < 1), "fade"
             )
-            cause = f'the GBA has one fade or one opacity at a time, and "{who}" adds another'
+            cause = f'the GBA has one fade or one opacity at a time, and "{subject}" adds another'
             fix = "Give all that is translucent the same opacity, and none during a fade."
-            self.report(Finding("blending", who, blends, 1, cause, fix))
+            self.report(Finding("blending", subject, blends, 1, cause, fix))
 
-    def _lost_pixels(self, drawable: Drawable, pieces: list[Piece]) -> None:
+    def _check_clipping(self, drawable: Drawable, pieces: list[Piece]) -> None:
         found = losses(drawable, pieces, self._world.view.scroll)
-        for wraps, (name, what, fix) in _LOSSES.items():
+        for wraps, (name, what, fix) in _CLIPPING_FINDINGS.items():
             lost = [loss for loss in found if loss.wraps == wraps]
             pixels = sum(loss.pixels for loss in lost)
             if self.exceeds(name, pixels, 0):
@@ -181,37 +186,41 @@ class GbaBudget(Budget):
                 self.report(Finding(name, drawable.name, pixels, 0, cause, fix, line, fails=wraps))
 
     def _last_on_line(self, line: int) -> str:
-        sprites = [it for it in describe_sprites(self._machine) if not it.hidden]
-        entries = [it.entry for it in sprites if 0 <= line - it.y < it.box[1]]
+        sprites = [sprite for sprite in describe_sprites(self._machine) if not sprite.hidden]
+        entries = [sprite.entry for sprite in sprites if 0 <= line - sprite.y < sprite.box[1]]
         return self._owner(entries[-1]) if entries else "OAM"
 
-    def _sprite_room(self) -> None:
-        for things, (name, limit, fix) in _SPRITE_ROOM.items():
-            drops = [drop for drop in self._world.drops if drop.things == things]
+    def _check_sprite_resources(self) -> None:
+        for resource, (name, limit, fix) in _SPRITE_RESOURCES.items():
+            drops = [drop for drop in self._world.drops if drop.things == resource]
             for drop in drops:
                 self._report_drop(name, drop, fix)
-            if self.exceeds(name, self._used[things], limit) and not drops:
-                who = self._blame(things)
-                cause = f'too many {things} are in use, with those of "{who}"'
-                self.report(Finding(name, who, self._used[things], limit, cause, fix))
+            if self.exceeds(name, self._used[resource], limit) and not drops:
+                subject = self._main_user(resource)
+                cause = f'too many {resource} are in use, with those of "{subject}"'
+                self.report(Finding(name, subject, self._used[resource], limit, cause, fix))
 
-    def _blame(self, things: str) -> str:
-        """The largest sprite for tiles; else the frontmost that takes one of these things."""
-        sprites = [it for it in self._shown if things != OBJ_MATRICES or it.matrix is not None]
-        if things == OBJ_TILES:
+    def _main_user(self, resource: str) -> str:
+        """The sprite with the most tiles; for other resources, the frontmost that uses one."""
+        sprites = [
+            sprite
+            for sprite in self._visible
+            if resource != OBJ_MATRICES or sprite.matrix is not None
+        ]
+        if resource == OBJ_TILES:
             sprites.sort(key=lambda sprite: -sprite.tiles.bit_count())
         return self._owner(sprites[0].entry) if sprites else "the bitmap"
 
-    def _background_room(self) -> None:
+    def _check_background_vram(self) -> None:
         backgrounds, name = self._scene.backgrounds, "background-vram"
         limit = BITMAP_VRAM_BYTES if backgrounds.mode >= FIRST_BITMAP_MODE else BG_VRAM_BYTES
         if self.exceeds(name, backgrounds.vram.used, limit):
-            who = ", ".join(backgrounds.numbers)
-            cause = f'the tiles and maps of "{who}" take too much VRAM'
+            subject = ", ".join(backgrounds.numbers)
+            cause = f'the tiles and maps of "{subject}" take too much VRAM'
             fix = "Repeat more tiles, or halve their size with colours = 15."
-            self.report(Finding(name, who, backgrounds.vram.used, limit, cause, fix))
+            self.report(Finding(name, subject, backgrounds.vram.used, limit, cause, fix))
 
-    def _colours(self, name: str, palettes: PaletteRam) -> None:
+    def _check_colours(self, name: str, palettes: PaletteRam) -> None:
         fix = "Share colours between the pictures, or choose fewer with colours = N."
         for art, wanted in palettes.reduced.items():
             cause = f'the palette is full, so "{art}" loses colours'
@@ -221,46 +230,46 @@ class GbaBudget(Budget):
             cause = f'too many colours are in use, of which "{art}" has most'
             self.report(Finding(name, art, palettes.used, SLOTS - 1, cause, fix))
 
-    def _vblank(self, copied: int) -> None:
+    def _check_vblank(self, copied: int) -> None:
         before, self._vram = self._vram, self._machine.peek(reg.VRAM, reg.VRAM_SIZE)
         if self.exceeds("vblank-bytes", copied, VBLANK_BYTES):
-            who = self._most_changed(before)
-            cause = f'more is copied than V-blank has time for, most of all for "{who}"'
+            subject = self._most_changed(before)
+            cause = f'more is copied than V-blank has time for, most of all for "{subject}"'
             fix = "Change fewer pictures in one frame, and move the camera in smaller steps."
             self.report(
-                Finding("vblank-bytes", who, copied, VBLANK_BYTES, cause, fix, clock.HEIGHT)
+                Finding("vblank-bytes", subject, copied, VBLANK_BYTES, cause, fix, clock.HEIGHT)
             )
 
     def _most_changed(self, before: bytes) -> str:
-        """Whose tiles changed most. The meter counts the bytes, but not whose they are."""
+        """The sprite or layer whose tiles changed most, which the meter does not record."""
         changed = np.frombuffer(before, np.uint8) != np.frombuffer(self._vram, np.uint8)
         tiles = changed.reshape(-1, TILE_BYTES).any(axis=1)
         bits = int.from_bytes(np.packbits(tiles[-TILES:], bitorder="little").tobytes(), "little")
         layers = self._scene.backgrounds.numbers
         scenery = "map" if "map" in layers else ", ".join(layers) or "VRAM"
         shares = Counter({scenery: int(tiles[:-TILES].sum())})
-        for sprite in self._shown:
+        for sprite in self._visible:
             shares[self._owner(sprite.entry)] += (sprite.tiles & bits).bit_count()
-        who, count = shares.most_common(1)[0]
-        return who if count else self._writer()
+        subject, count = shares.most_common(1)[0]
+        return subject if count else self._raw_writers()
 
-    def _writer(self) -> str:
-        """What may make raw writes in this scenario."""
+    def _raw_writers(self) -> str:
+        """The names of the scenario's per-line tables and scripts, which write to the bus."""
         scenario = self._world.source.scenario
         writers = [*scenario.gba.lines, *scenario.script_files]
         return ", ".join(writers) or self._world.source.path.name
 
-    def _hblank(self, copied: np.ndarray) -> None:
+    def _check_hblank(self, copied: np.ndarray) -> None:
         line = int(copied.argmax())
         if self.exceeds("hblank-bytes", int(copied[line]), HBLANK_BYTES):
-            who = self._writer()
-            cause = f'"{who}" writes more than an H-blank has time for'
+            subject = self._raw_writers()
+            cause = f'"{subject}" writes more than an H-blank has time for'
             fix = "Write fewer values on each line, and the rest in V-blank."
             self.report(
-                Finding("hblank-bytes", who, int(copied[line]), HBLANK_BYTES, cause, fix, line)
+                Finding("hblank-bytes", subject, int(copied[line]), HBLANK_BYTES, cause, fix, line)
             )
 
-    def _drawing_writes(self, meter: Meter) -> None:
+    def _check_drawing_writes(self, meter: Meter) -> None:
         if self.exceeds("drawing-writes", count := int(meter.draw_writes.sum()), 0):
             line = int(meter.draw_writes.nonzero()[0][0])
             target = _name_of(int(meter.first_draw_address[line]))
@@ -271,4 +280,4 @@ class GbaBudget(Budget):
 
 def _name_of(address: int) -> str:
     names = (name for name, (at, width) in reg.NAMED.items() if 0 <= address - at < width)
-    return next(names, _MEMORIES.get(address >> 24, f"{address:#010x}"))
+    return next(names, _REGION_NAMES.get(address >> 24, f"{address:#010x}"))

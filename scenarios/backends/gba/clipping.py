@@ -17,7 +17,7 @@ from scenarios.world.drawable import Drawable
 
 
 class Loss(NamedTuple):
-    """How many of the picture's pixels are lost, the first line with one, and why."""
+    """How many of the picture's pixels are lost, the first line with one, and if the box wraps."""
 
     pixels: int
     line: int
@@ -25,7 +25,7 @@ class Loss(NamedTuple):
 
 
 def losses(drawable: Drawable, pieces: list[Piece], scroll: tuple[int, int]) -> list[Loss]:
-    """One for each piece that loses any."""
+    """A loss for each hardware sprite of the drawable that is clipped."""
     assert drawable.picture is not None
     left, top = corner(drawable, scroll)
     found = []

@@ -82,7 +82,7 @@ def _profile(result: Result, title: str) -> dict[str, float]:
 
 
 def _value(value: Any) -> Any:
-    """A script's variable can be anything; what JSON lacks becomes text."""
+    """A script's variable can be anything; a type that JSON lacks becomes text."""
     if isinstance(value, np.generic):
         value = value.item()
     if isinstance(value, list | tuple):

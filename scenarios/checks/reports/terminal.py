@@ -10,14 +10,14 @@ from rich.table import Table
 from rich.text import Text
 
 from beamcore.errors import printable
-from scenarios.checks.reports import wording as words
+from scenarios.checks.reports import wording
 from scenarios.checks.reports.wording import Row
 from scenarios.checks.results import ERROR, FAILED, PASSED, STATUSES, Result, exit_status
 
-SHOWN_OF_A_KIND = 3
+MAX_ROWS_PER_FINDING = 3
 PROFILE_ROWS = 5
 LOG_WIDTH = 1000  # in a log nothing is wrapped, so that it can be searched
-_HEADS = {PASSED: ("PASS ", "green"), FAILED: ("FAIL ", "red"), ERROR: ("ERROR", "red")}
+_STATUS_LABELS = {PASSED: ("PASS ", "green"), FAILED: ("FAIL ", "red"), ERROR: ("ERROR", "red")}
 
 
 class Terminal:
@@ -30,11 +30,11 @@ class Terminal:
         self._print(*_parts(result))
 
     def finish(self, results: Sequence[Result]) -> None:
-        """A scenario that was checked alone also shows what it uses."""
+        """Print the summary and, if only one scenario was checked, its peaks and profiles."""
         if len(results) == 1 and results[0].frames:
             self._print(*map(_indented, _usage(results[0])))
-        colour = _HEADS[STATUSES[exit_status(results)]][1]
-        self._print(Text(), Text(words.summary(results), f"bold {colour}"))
+        colour = _STATUS_LABELS[STATUSES[exit_status(results)]][1]
+        self._print(Text(), Text(wording.summary(results), f"bold {colour}"))
 
     def _print(self, *parts: RenderableType) -> None:
         print(_rendered(self._console, parts), end="", flush=True)
@@ -60,17 +60,17 @@ def _indented(part: RenderableType) -> Padding:
 
 
 def _parts(result: Result) -> Iterator[RenderableType]:
-    head, colour = _HEADS[result.status]
-    name, facts = _plain(result.file, "bold"), _plain(words.facts(result), "dim")
-    yield Text.assemble((head, f"bold {colour}"), " ", name, "  ", facts)
+    label, colour = _STATUS_LABELS[result.status]
+    name, summary = _plain(result.file, "bold"), _plain(wording.run_summary(result), "dim")
+    yield Text.assemble((label, f"bold {colour}"), " ", name, "  ", summary)
     table = Table.grid(padding=(0, 2))
     for wraps in False, False, True:
         table.add_column(no_wrap=not wraps, overflow="fold")
     for row in _rows(result):
         level = Text("fail", "red") if row.fails else Text("warning", "yellow")
         where = row.where.replace(", BASIC", "\nBASIC")
-        what = Text.assemble(_plain(row.what), _plain(f"\n{row.fix}".rstrip(), "cyan"))
-        table.add_row(level, Text.assemble((row.name, "bold"), f"\n{where}".rstrip()), what)
+        message = Text.assemble(_plain(row.message), _plain(f"\n{row.fix}".rstrip(), "cyan"))
+        table.add_row(level, Text.assemble((row.name, "bold"), f"\n{where}".rstrip()), message)
     if table.rows:
         yield _indented(table)
     for path in result.updated:
@@ -82,7 +82,7 @@ def _parts(result: Result) -> Iterator[RenderableType]:
 def _rows(result: Result) -> Iterator[Row]:
     for failure in result.failures:
         row, images = (
-            words.failure_row(failure),
+            wording.failure_row(failure),
             (f"{kind}: {path}" for kind, path in failure.images),
         )
         yield row._replace(fix="\n".join([row.fix, *images]))
@@ -91,10 +91,10 @@ def _rows(result: Result) -> Iterator[Row]:
     for entry in result.findings:
         name = entry.first.name
         shown[name] += 1
-        if shown[name] <= SHOWN_OF_A_KIND:
-            yield words.finding_row(entry)
+        if shown[name] <= MAX_ROWS_PER_FINDING:
+            yield wording.finding_row(entry)
         elif shown[name] == totals[name]:
-            more = totals[name] - SHOWN_OF_A_KIND
+            more = totals[name] - MAX_ROWS_PER_FINDING
             yield Row(entry.first.fails, name, "", f"and {more} more: see --html or --json.", "")
 
 
@@ -108,7 +108,7 @@ def _usage(result: Result) -> Iterator[RenderableType]:
     if peaks.rows:
         yield from (Text(), peaks)
     if result.profiles:
-        yield from (Text(), Text(words.pace(result)))
+        yield from (Text(), Text(wording.profile_heading(result)))
     for title, profile in result.profiles.items():
-        shares = ", ".join(f"{label}: {time:,.0f}" for label, time in profile[:PROFILE_ROWS])
-        yield Text.assemble((f"by {title}  ", "dim"), _plain(shares))
+        times = ", ".join(f"{label}: {time:,.0f}" for label, time in profile[:PROFILE_ROWS])
+        yield Text.assemble((f"by {title}  ", "dim"), _plain(times))

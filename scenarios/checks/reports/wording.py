@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from beamcore.errors import plural
 from scenarios.checks.finding_log import Entry
 from scenarios.checks.results import ERROR, FAILED, PASSED, Failure, Result
 
@@ -16,12 +17,8 @@ class Row(NamedTuple):
     fails: bool
     name: str
     where: str
-    what: str
+    message: str
     fix: str
-
-
-def count(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'s' * (number != 1)}"
 
 
 def failure_row(failure: Failure) -> Row:
@@ -32,24 +29,23 @@ def failure_row(failure: Failure) -> Row:
 
 def finding_row(entry: Entry) -> Row:
     first = entry.first
-    what = f"{first.cause}: {first.amount}."
+    message = f"{first.cause}: {first.amount}."
     if entry.frames > 1:
-        worst = f"; at worst {entry.worst:,.12g}" * (entry.worst != first.value)
-        what += f" In {entry.frames:,} frames, to frame {entry.last_frame}{worst}."
-    return Row(first.fails, first.name, first.where, what, first.fix)
+        worst = f"; at worst {entry.worst:,.12g}" if entry.worst != first.value else ""
+        message += f" In {entry.frames:,} frames, to frame {entry.last_frame}{worst}."
+    return Row(first.fails, first.name, first.where, message, first.fix)
 
 
-def facts(result: Result) -> str:
+def run_summary(result: Result) -> str:
     """What was run and tested."""
     if result.machine is None:
         return ""
-    parts = [result.machine.upper(), count(result.frames, "frame")]
-    parts += [count(result.tested, "expectation")] * bool(result.tested)
-    return ", ".join(parts + [count(result.warnings, "warning")] * bool(result.warnings))
+    parts = [result.machine.upper(), plural(result.frames, "frame")]
+    counts = {"expectation": result.tested, "warning": result.warnings}
+    return ", ".join(parts + [plural(count, noun) for noun, count in counts.items() if count])
 
 
-def pace(result: Result) -> str:
-    """What the profiles are shares of."""
+def profile_heading(result: Result) -> str:
     if result.game_cycle is None:
         return "Microseconds in a frame, on average"
     rate = MICROSECONDS / result.game_cycle
@@ -60,7 +56,8 @@ def summary(results: Sequence[Result]) -> str:
     statuses = Counter(result.status for result in results)
     words = {PASSED: "passed", FAILED: "failed", ERROR: "with bad input"}
     parts = [f"{statuses[status]:,} {word}" for status, word in words.items() if statuses[status]]
-    warnings = sum(result.warnings for result in results)
-    updated = sum(len(result.updated) for result in results)
-    parts += [count(warnings, "warning")] * bool(warnings)
-    return ", ".join(parts + [f"{count(updated, 'golden')} written"] * bool(updated))
+    if warnings := sum(result.warnings for result in results):
+        parts.append(plural(warnings, "warning"))
+    if updated := sum(len(result.updated) for result in results):
+        parts.append(f"{plural(updated, 'golden')} written")
+    return ", ".join(parts)

@@ -1,4 +1,4 @@
-"""The CPC's budgets: watching the processor, 8BP and BASIC, for the parts that count each thing."""
+"""The CPC's budgets. `CpcBudget` observes the clock, 8BP and BASIC, and feeds each monitor."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from scenarios.backends.cpc.backend import CpcBackend
 from scenarios.backends.cpc.budget import memory
 from scenarios.backends.cpc.budget.beam import BeamRace
 from scenarios.backends.cpc.budget.cycles import GameCycles
-from scenarios.backends.cpc.budget.sync import SyncWatch
+from scenarios.backends.cpc.budget.sync import SyncMonitor
 from scenarios.backends.cpc.budget.trails import Trails
 from scenarios.backends.cpc.masked import Stamp
 from scenarios.backends.cpc.scene import CpcScene
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from cpcsim.eightbp.reports import Drawn, Report
 
 MASKED_DRAWING = "masked drawing"
-_SPRITE_COMMANDS = ("PRINTSP", "PRINTSPALL")  # LAYOUT and PRINTAT draw what stays
+_SPRITE_COMMANDS = ("PRINTSP", "PRINTSPALL")  # LAYOUT and PRINTAT draw only static scenery
 
 
 class CpcBudget(Budget):
@@ -35,20 +35,20 @@ class CpcBudget(Budget):
         super().__init__(backend, scene.world if scene else None)
         self._scene, self._basic = scene, basic
         self._library: EightBP | None = None
-        self._examined: Assembly | None = None
+        self._checked_data: Assembly | None = None
         self._in_use = False  # whether an 8BP command has run
         self._race = BeamRace(self, backend.clock)
         self._cycles = GameCycles(self, backend.clock)
-        self._sync = SyncWatch(self, backend.machine)
+        self._sync = SyncMonitor(self, backend.machine)
         self._trails = Trails(self, backend.clock)
-        backend.clock.observer = self._race.queued
-        backend.on_install = self._watch
+        backend.clock.observer = self._race.add_writes
+        backend.on_install = self._observe
         if scene:
-            scene.painter.observer = self._painted
+            scene.painter.observer = self._on_paint
         if backend.library:
-            self._watch(backend.library)
+            self._observe(backend.library)
         if self._basic:
-            self._basic.observer = self._statement
+            self._basic.observer = self._on_statement
 
     def profiles(self) -> dict[str, Profile]:
         return self._cycles.profiles()
@@ -61,38 +61,38 @@ class CpcBudget(Budget):
         self._sync.end_frame()
         if self._scene and self._scene.project:
             memory.check_project(self, self._scene)
-        elif self._library and self._library.data is not self._examined:
-            self._examined = self._library.data
+        elif self._library and self._library.data is not self._checked_data:
+            self._checked_data = self._library.data
             memory.check_data(self, self._library)
             memory.check_death_images(self, self._library, None)
         if self._basic and self._library and self._in_use:
             memory.check_basic(self, self._basic, self._library)
         return self._race.end_frame()
 
-    def _watch(self, library: EightBP) -> None:
-        self._library, library.observer = library, self._command
+    def _observe(self, library: EightBP) -> None:
+        self._library, library.observer = library, self._on_command
 
-    def _statement(self, line: int, microseconds: int) -> None:
+    def _on_statement(self, line: int, microseconds: int) -> None:
         assert self._basic is not None
-        self._cycles.statement(line, microseconds)
+        self._cycles.add_statement(line, microseconds)
         if (library := self._basic.library.eightbp) and library is not self._library:
-            self._watch(library)
+            self._observe(library)
 
-    def _painted(self, stamps: list[Stamp], microseconds: int) -> None:
-        self._cycles.work(MASKED_DRAWING, microseconds)
+    def _on_paint(self, stamps: list[Stamp], microseconds: int) -> None:
+        self._cycles.add_time(MASKED_DRAWING, microseconds)
         self._race.check_stamps(stamps)
 
-    def _command(self, report: Report) -> None:
+    def _on_command(self, report: Report) -> None:
         assert self._library is not None
         self._in_use = True
         line = self._basic.line if self._basic else None
-        self._cycles.command(report, line)
+        self._cycles.add_command(report, line)
         if report.command == "SETUPSQ":
             memory.check_death_images(self, self._library, line)
         if report.command in _SPRITE_COMMANDS and report.drawn:
             sprites = [(self._name(drawn), drawn) for drawn in report.drawn]
             self._race.check_sprites(sprites, line)
-            self._trails.printed(self._library, report.command, sprites, line)
+            self._trails.check(self._library, report.command, sprites, line)
 
     def _name(self, drawn: Drawn) -> str:
         table = self._scene and self._scene.sprite_table

@@ -1,4 +1,4 @@
-"""The race between the CPC's drawing and its beam, from the writes that the processor queues.
+"""The race between the CPC's drawing and its beam, found from the queued screen writes.
 
 A write that leaves a byte as it was cannot be seen, so it does not count. Frames are taken to have
 the standard length.
@@ -22,51 +22,51 @@ if TYPE_CHECKING:
 _BLOCK_BYTES, _ROW_LINES = 0x800, 8
 _BYTES_PER_CYCLE = 2
 _START_HIGH, _START_LOW, _START_MASK = 12, 13, 0x3FF  # the CRTC's registers, which count words
-_NOTHING = np.zeros((2, 0), np.int64)
+_NO_WRITES = np.zeros((2, 0), np.int64)
 
 
 class BeamRace:
-    def __init__(self, budget: Budget, processor: WorkClock) -> None:
-        self._budget, self._processor, self._machine = budget, processor, processor.machine
+    def __init__(self, budget: Budget, clock: WorkClock) -> None:
+        self._budget, self._clock, self._machine = budget, clock, clock.machine
         # Each batch is two rows: the cycles of its changes to the screen, and their addresses.
         self._batches: list[np.ndarray] = []
-        self._last = _NOTHING
+        self._last = _NO_WRITES
         self._frame_began = self._machine.cycle
 
-    def queued(self, rows: np.ndarray, start: int) -> None:
+    def add_writes(self, rows: np.ndarray, start: int) -> None:
         rows = rows[(rows[:, KIND] == RAM) & (rows[:, TARGET] >= SCREEN)]
-        rows = rows[self._processor.read(rows[:, TARGET]) != rows[:, VALUE]]
+        rows = rows[self._clock.read(rows[:, TARGET]) != rows[:, VALUE]]
         self._last = np.stack([rows[:, TIME] + start, rows[:, TARGET]])
         self._batches.append(self._last)
 
     def end_frame(self) -> tuple[np.ndarray, np.ndarray]:
         """For each line, when its last change landed and when the beam got there."""
         began, now = self._frame_began, self._machine.cycle
-        changes = np.hstack([_NOTHING, *self._batches])
+        changes = np.hstack([_NO_WRITES, *self._batches])
         landed = changes[0] < now
-        self._batches, self._last, self._frame_began = [changes[:, ~landed]], _NOTHING, now
+        self._batches, self._last, self._frame_began = [changes[:, ~landed]], _NO_WRITES, now
         times, addresses = changes[:, landed]
-        lines = self._places(addresses)[0]
+        lines = self._screen_positions(addresses)[0]
         load = np.zeros(_BLOCK_BYTES, np.int64)  # some bytes of each block are below the picture
         np.maximum.at(load, lines, times - began)
-        top = (self._top() - began - 1) % FRAME_CYCLES + 1
+        top = (self._picture_start() - began - 1) % FRAME_CYCLES + 1
         return load[:SCREEN_LINES], top + LINE_CYCLES * np.arange(SCREEN_LINES)
 
     def check_sprites(self, sprites: list[tuple[str, Drawn]], basic_line: int | None) -> None:
-        """Those that the last command printed."""
-        (times, lines, _), pictures = self._take_last()
-        if _is_one(pictures):
+        """Report tearing in the sprites that the last 8BP command printed."""
+        (times, lines, _), frames = self._pop_last_batch()
+        if _all_equal(frames):
             return
         fix = "Wait for the flyback, with 1 as PRINTSPALL's last argument, and print from the top."
         for name, drawn in sprites:
             own = (times >= drawn.start) & (times <= drawn.end)
             own &= (lines >= drawn.y) & (lines < drawn.y + drawn.lines)
-            self._check_tearing(name, lines[own], pictures[own], fix, drawn.end, basic_line)
+            self._check_tearing(name, lines[own], frames[own], fix, drawn.end, basic_line)
 
     def check_stamps(self, stamps: list[Stamp]) -> None:
-        """Those that the stage has just drawn."""
-        (times, lines, columns), pictures = self._take_last()
-        if _is_one(pictures):
+        """Report tearing in the masked sprites that the scene has just drawn."""
+        (times, lines, columns), frames = self._pop_last_batch()
+        if _all_equal(frames):
             return
         fix = "Move fewer or smaller actors at once, so that the drawing stays ahead of the beam."
         for stamp in stamps:
@@ -75,45 +75,45 @@ class BeamRace:
             own &= (columns >= across.start) & (columns < across.stop)
             if own.any():
                 end = int(times[own].max())
-                self._check_tearing(stamp.drawable.name, lines[own], pictures[own], fix, end, None)
+                self._check_tearing(stamp.drawable.name, lines[own], frames[own], fix, end, None)
 
     def _check_tearing(
         self,
         name: str,
         lines: np.ndarray,
-        pictures: np.ndarray,
+        frames: np.ndarray,
         fix: str,
         due: int,
         basic_line: int | None,
     ) -> None:
-        if _is_one(pictures):
+        if _all_equal(frames):
             return
-        late = len(np.unique(lines[pictures != pictures.min()]))
-        line = int(lines[(pictures != pictures[0]).argmax()])
+        late = len(np.unique(lines[frames != frames.min()]))
+        line = int(lines[(frames != frames[0]).argmax()])
         cause = f'the beam crosses "{name}" while it is drawn, so part of it shows a frame late'
         self._budget.report_if_over(
             Finding("under-beam", name, late, 0, cause, fix, line, basic_line), due
         )
 
-    def _take_last(self) -> tuple[tuple[np.ndarray, ...], np.ndarray]:
-        """The last batch's times, lines and columns, and the first picture to show each change."""
-        times, addresses = self._last if self._processor.pace else _NOTHING
-        self._last = _NOTHING
-        lines, columns = self._places(addresses)
-        shown = self._top() + lines * LINE_CYCLES + columns // _BYTES_PER_CYCLE
+    def _pop_last_batch(self) -> tuple[tuple[np.ndarray, ...], np.ndarray]:
+        """The last batch's times, lines and columns, and the first frame to show each change."""
+        times, addresses = self._last if self._clock.pace else _NO_WRITES
+        self._last = _NO_WRITES
+        lines, columns = self._screen_positions(addresses)
+        shown = self._picture_start() + lines * LINE_CYCLES + columns // _BYTES_PER_CYCLE
         return (times, lines, columns), -((shown - times) // FRAME_CYCLES)
 
-    def _top(self) -> int:
+    def _picture_start(self) -> int:
         """The cycle at which the beam last began line 0."""
         machine = self._machine
         return machine.cycle - machine.cycle % LINE_CYCLES - machine.line * LINE_CYCLES
 
-    def _places(self, addresses: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def _screen_positions(self, addresses: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         crtc = self._machine.crtc
         start = _BYTES_PER_CYCLE * ((crtc[_START_HIGH] << 8 | crtc[_START_LOW]) & _START_MASK)
         rows, columns = np.divmod((addresses - start) % _BLOCK_BYTES, SCREEN_COLUMNS)
         return rows * _ROW_LINES + addresses // _BLOCK_BYTES % _ROW_LINES, columns
 
 
-def _is_one(pictures: np.ndarray) -> bool:
-    return not len(pictures) or pictures.min() == pictures.max()
+def _all_equal(frames: np.ndarray) -> bool:
+    return not len(frames) or frames.min() == frames.max()

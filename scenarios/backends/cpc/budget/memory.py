@@ -1,4 +1,4 @@
-"""What lies in the CPC's memory, against the areas that 8BP gives it."""
+"""Checks that art, sequences, sprites and BASIC fit the memory areas that 8BP gives them."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ _LESS_ART = "Use fewer or smaller images. A mirrored one takes only 4 bytes."
 
 
 def check_project(budget: Budget, scene: CpcScene) -> None:
-    """A scenario's own art and actors, which the scene draws from the host if 8BP has no room."""
+    """Check a scenario's art and actors. The scene draws any that 8BP cannot hold from the host."""
     project, world = scene.project, scene.world
     assert project is not None
     limit = layout.DATA_AREA_BYTES
@@ -49,7 +49,7 @@ def check_project(budget: Budget, scene: CpcScene) -> None:
 
 
 def check_data(budget: Budget, library: EightBP) -> None:
-    """An assembled project. The assembler lets the old memory map spill into the layout."""
+    """Check assembled data. The assembler lets the old memory map spill into the layout."""
     ends = [
         address + len(block)
         for address, block in library.data.segments
@@ -72,13 +72,13 @@ def check_death_images(budget: Budget, library: EightBP, basic_line: int | None)
     """A dead sprite is no longer printed, and nothing erases its last picture."""
     for sequence in library.sequences():
         if sequence.end == "death" and sequence.images:
-            image, who = library.image(sequence.images[-1]), f"sequence {sequence.number}"
+            image, subject = library.image(sequence.images[-1]), f"sequence {sequence.number}"
             name = image.name or f"the image at {image.address}"
-            cause = f"{who} dies on {name}, which is not blank and so stays on the screen"
+            cause = f"{subject} dies on {name}, which is not blank and so stays on the screen"
             fix = f"Put a blank image of {image.width} bytes by {image.height} lines before its 1."
-            inked = len(image.data) - image.data.count(0)
+            non_blank = len(image.data) - image.data.count(0)
             budget.report_if_over(
-                Finding("death-image", who, inked, 0, cause, fix, basic_line=basic_line)
+                Finding("death-image", subject, non_blank, 0, cause, fix, basic_line=basic_line)
             )
 
 
@@ -93,10 +93,15 @@ def check_basic(budget: Budget, basic: Interpreter, library: EightBP) -> None:
         cause = f"HIMEM is above the start of 8BP at {start}, so strings overwrite it or its data"
         fix = "Begin with MEMORY 23499, or the figure for your ASSEMBLING_OPTION and data."
         budget.report(Finding("himem", name, himem, start, cause, fix))
-    roomy = copy.copy(basic.variables)  # `free` stops at 0
-    roomy.himem = 2 * RAM_BYTES
-    used, room = roomy.himem - PROGRAM_START - roomy.free(), min(himem, start) - PROGRAM_START
-    if budget.exceeds("basic-memory", used, room):
+    unlimited = copy.copy(basic.variables)  # `free` stops at 0
+    unlimited.himem = 2 * RAM_BYTES
+    used, available = (
+        unlimited.himem - PROGRAM_START - unlimited.free(),
+        min(himem, start) - PROGRAM_START,
+    )
+    if budget.exceeds("basic-memory", used, available):
         cause = f"{name} and its variables take too much of the memory below 8BP"
         fix = "Shorten lines and arrays, use DEFINT, or choose a smaller ASSEMBLING_OPTION."
-        budget.report(Finding("basic-memory", name, used, room, cause, fix, basic_line=basic.line))
+        budget.report(
+            Finding("basic-memory", name, used, available, cause, fix, basic_line=basic.line)
+        )

@@ -14,11 +14,11 @@ SUBJECT = "CRTC"
 _H_SYNC_WIDTH = 0x0F
 
 
-class SyncWatch:
+class SyncMonitor:
     def __init__(self, budget: Budget, machine: Machine) -> None:
         self._budget, self._machine = budget, machine
         self._began = machine.cycle
-        self._was_off = False
+        self._was_out_of_range = False
 
     def end_frame(self) -> None:
         registers, now = self._machine.crtc, self._machine.cycle
@@ -32,8 +32,8 @@ class SyncWatch:
         has_sync = registers[crtc.V_SYNC_POSITION] < rows + bool(registers[crtc.V_ADJUST])
         standard = has_sync and rows * row_lines + registers[crtc.V_ADJUST] == FRAME_LINES
         error = abs(lines - FRAME_LINES)
-        was_off, self._was_off = self._was_off, error > FRAME_TOLERANCE
-        if self._was_off and standard and not was_off:
+        was_out_of_range, self._was_out_of_range = self._was_out_of_range, error > FRAME_TOLERANCE
+        if self._was_out_of_range and standard and not was_out_of_range:
             return  # moving the picture with R7 makes one odd frame
         what = f"a frame lasts {lines} lines, not {FRAME_LINES}"
         cause = f"{what if has_sync else 'there is no vertical sync'}, so a monitor would roll"

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from beamcore.errors import plural
 from cpcsim.hardware import RAM_BYTES, SCREEN_COLUMNS, SCREEN_LINES
 from cpcsim.work_clock import WorkClock
 from scenarios.backends.budget import Budget, Finding
@@ -16,8 +17,8 @@ if TYPE_CHECKING:
     from cpcsim.eightbp.reports import Drawn
 
 _ADDRESSES = screen_of(np.arange(RAM_BYTES)).reshape(SCREEN_LINES, SCREEN_COLUMNS)
-# The bits of a byte that are an overwriting sprite's own at any depth, in modes 0 and 1.
-_OWN_BITS = (0x33, 0x0F)
+# The bits of a byte that belong to an overwriting sprite at any depth, in modes 0 and 1.
+_SPRITE_BITS = (0x33, 0x0F)
 REMEMBERED_SPRITES = 256
 
 
@@ -30,45 +31,45 @@ class _Print(NamedTuple):
 
 
 class Trails:
-    def __init__(self, budget: Budget, processor: WorkClock) -> None:
-        self._budget, self._processor = budget, processor
+    def __init__(self, budget: Budget, clock: WorkClock) -> None:
+        self._budget, self._clock = budget, clock
         self._prints: dict[str, _Print] = {}
 
-    def printed(
+    def check(
         self, library: EightBP, command: str, sprites: list[tuple[str, Drawn]], line: int | None
     ) -> None:
         """Look on the screen for what each of these sprites left at its last place."""
-        screen = self._processor.read(_ADDRESSES)
-        bare = np.ones(screen.shape, bool)
+        screen = self._clock.read(_ADDRESSES)
+        uncovered = np.ones(screen.shape, bool)
         for _, drawn in sprites:
-            bare[_box(drawn)] = False
+            uncovered[_box(drawn)] = False
         for name, drawn in sprites:
             last = self._prints.pop(name, None)
             step = (drawn.x - last.drawn.x, drawn.y - last.drawn.y) if last else (0, 0)
-            sloping = library.is_segment(drawn.image)  # it does not fill its box
-            if last and not sloping and _is_move(last, drawn, step, command):
-                left = self._left_behind(last, drawn, screen, bare)
-                if self._budget.exceeds("trail", int(left.sum()), 0):
-                    self._report(name, library, last.drawn, step, left, drawn.end, line)
+            is_segment = library.is_segment(drawn.image)  # a segment leaves gaps in its box
+            if last and not is_segment and _is_move(last, drawn, step, command):
+                trail = self._left_behind(last, drawn, screen, uncovered)
+                if self._budget.exceeds("trail", int(trail.sum()), 0):
+                    self._report(name, library, last.drawn, step, trail, drawn.end, line)
             self._prints[name] = _Print(drawn, step, screen)
         while len(self._prints) > REMEMBERED_SPRITES:
             del self._prints[next(iter(self._prints))]
 
     def _left_behind(
-        self, last: _Print, drawn: Drawn, screen: np.ndarray, bare: np.ndarray
+        self, last: _Print, drawn: Drawn, screen: np.ndarray, uncovered: np.ndarray
     ) -> np.ndarray:
         old, new = _box(last.drawn), _box(drawn)
-        own = _OWN_BITS[self._processor.machine.mode != 0] if last.drawn.overwrite else 0xFF
-        look = last.screen[old]
-        left = bare[old] & (screen[old] == look) & (look & own != 0)
-        if left.any():
+        sprite_bits = _SPRITE_BITS[self._clock.machine.mode != 0] if last.drawn.overwrite else 0xFF
+        old_bytes = last.screen[old]
+        trail = uncovered[old] & (screen[old] == old_bytes) & (old_bytes & sprite_bits != 0)
+        if trail.any():
             # A margin in the colour of the scenery, beside or ahead of it, is as good as blank.
             scenery = np.ones(screen.shape, bool)
             scenery[old] = False
             for area in old[0], new:
                 if len(seen := last.screen[area][scenery[area]]):
-                    left &= look != np.bincount(seen).argmax()
-        return left
+                    trail &= old_bytes != np.bincount(seen).argmax()
+        return trail
 
     def _report(
         self,
@@ -76,19 +77,22 @@ class Trails:
         library: EightBP,
         old: Drawn,
         step: tuple[int, int],
-        left: np.ndarray,
+        trail: np.ndarray,
         due: int,
         basic_line: int | None,
     ) -> None:
         across, down = step
-        margins = [_many(abs(across), "byte") + (" on its left", " on its right")[across < 0]]
-        margins = margins * bool(across)
-        margins += [_many(abs(down), "line") + (" above it", " below it")[down < 0]] * bool(down)
+        margins = []
+        if across:
+            side = "right" if across < 0 else "left"
+            margins.append(f"{plural(abs(across), 'byte')} on its {side}")
+        if down:
+            margins.append(f"{plural(abs(down), 'line')} {'below' if down < 0 else 'above'} it")
         image = library.image(old.image).name or "its image"
         cause = f'"{name}" moves further than its blank margin, and leaves a trail'
         fix = f"Give {image} a blank margin of {' and '.join(margins)}."
-        line = max(0, old.y) + int(left.any(axis=1).argmax())
-        finding = Finding("trail", name, int(left.sum()), 0, cause, fix, line, basic_line)
+        line = max(0, old.y) + int(trail.any(axis=1).argmax())
+        finding = Finding("trail", name, int(trail.sum()), 0, cause, fix, line, basic_line)
         self._budget.report(finding, due)
 
 
@@ -98,12 +102,8 @@ def _box(drawn: Drawn) -> tuple[slice, slice]:
 
 
 def _is_move(last: _Print, drawn: Drawn, step: tuple[int, int], command: str) -> bool:
-    """Sprites are also reused elsewhere, and stamped as scenery, which is meant to stay."""
+    """Whether the sprite moved, rather than being reused elsewhere or stamped as scenery."""
     overlaps = (
         -drawn.width < step[0] < last.drawn.width and -drawn.lines < step[1] < last.drawn.lines
     )
     return step != (0, 0) and (overlaps or (command == "PRINTSPALL" and step == last.step))
-
-
-def _many(count: int, thing: str) -> str:
-    return f"{count} {thing}{'s' * (count != 1)}"

@@ -17,19 +17,21 @@ from scenarios.capture.pictures import save_png
 KINDS = ("expected", "actual", "difference")
 CHANGED, RING = (255, 0, 255), (255, 255, 0)
 RING_RADIUS = 5
-_MARK = "Beamstep check"  # the key of a PNG text chunk
+_CHECKSUM_KEY = "Beamstep check"  # the key of a PNG text chunk
 
 
 def save(path: Path, picture: np.ndarray) -> None:
-    save_png(path, picture, {_MARK: _checksum(picture.tobytes())})
+    save_png(path, picture, {_CHECKSUM_KEY: _checksum(picture.tobytes())})
 
 
-def is_ours(path: Path) -> bool:
+def is_generated(path: Path) -> bool:
     if os.path.islink(path) or not os.path.isfile(path):  # noqa: PTH113, PTH114 - never raise
         return False
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=["PNG"]) as image:
-            return _MARK in image.info and image.info[_MARK] == _checksum(image.tobytes())
+            return _CHECKSUM_KEY in image.info and image.info[_CHECKSUM_KEY] == _checksum(
+                image.tobytes()
+            )
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
         return False
 
@@ -39,7 +41,7 @@ def _checksum(pixels: bytes) -> str:
 
 
 def difference(expected: np.ndarray, actual: np.ndarray) -> tuple[np.ndarray, str]:
-    """The actual picture, dimmed, with the changed pixels bright and ringed; and it in words."""
+    """The actual picture, dimmed, with the changed pixels bright and ringed, and a description."""
     height, width = np.minimum(expected.shape, actual.shape)[:2]
     changed = np.ones(actual.shape[:2], bool)
     changed[:height, :width] = (expected[:height, :width] != actual[:height, :width]).any(axis=2)

@@ -6,8 +6,8 @@ from scenarios.backends.budget import Finding
 from scenarios.runtime.runner import Runner
 
 
-def unplayed(run: Runner) -> Iterator[Finding]:
-    """Call it when the run has ended."""
+def cut_short_findings(run: Runner) -> Iterator[Finding]:
+    """The warnings for a run that has ended."""
     scenario, frames = run.source.scenario, run.frame
 
     def cut_short(subject: str, needed: int, cause: str, fix: str) -> Finding:
