@@ -20,7 +20,7 @@ TOUCHES = 'events = [{ who = "even", touches = "odd", remove = "other" }]\n'
 
 
 def crowd(folder: Path, count: int, *, chasing: bool) -> Callable[[], object]:
-    """Two types in a grid, below the screen so that as many show in either crowd: none."""
+    """Actors of two types in a grid, all off screen so that drawing is not measured."""
     lines = [SHEETS if chasing else SHEETS + TOUCHES]
     for n in range(count):
         own, other = ("odd", "even") if n % 2 else ("even", "odd")

@@ -26,7 +26,7 @@ from beamcore.errors import InputError
 from cpcsim.basic.interpreter import Interpreter
 from cpcsim.hardware import FRAME_CYCLES
 from scenarios.runtime import loading
-from scenarios.runtime.run import Run
+from scenarios.runtime.run import Run, runner_of
 from scenarios.scripts.locomotive import LocomotiveScript
 
 SECOND = 1_000_000
@@ -57,7 +57,7 @@ class Program:
     note: str = ""
 
     def start(self, checkout: Path) -> "Session":
-        """Its text in place of the disc's own program, after the disc's loader."""
+        """Run the disc's loader, and then the program's listing in place of the disc's own."""
         if self.script:
             return self._start(checkout, self.script, self.loader)
         with tempfile.TemporaryDirectory() as folder:  # it has no text, so the disc's own runs
@@ -76,7 +76,7 @@ class Session:
     """A run whose frames are counted from the start of the main program."""
 
     def __init__(self, run: Run) -> None:
-        script = run._runner.scripts[0]
+        script = runner_of(run).scripts[0]
         assert isinstance(script, LocomotiveScript)
         self.run = run
         self.basic: Interpreter = script.basic
@@ -121,7 +121,7 @@ def rate(program: Program, checkout: Path) -> float | None:
         if report.command == "PRINTSPALL" and session.basic.line == line:
             calls.append(report.start)
 
-    keys = {str(KEY_AT): "+" * program.hold + program.key} if program.key else {}
+    keys = {str(KEY_AT): f"+{program.key}" if program.hold else program.key} if program.key else {}
     keys |= {"3": f"'{program.answer}\n"} if program.answer else {}
     session.basic.observer = lambda *_: _watch(session.basic, note)
     for _ in session.play(keys, LONGEST_WAIT):

@@ -15,6 +15,7 @@ from PIL import Image
 import scenarios
 from benchmarks.timing import best_of
 from scenarios import Run
+from scenarios.runtime.run import runner_of
 
 FRAMES, ROUNDS = 300, 9
 FRAME_SECONDS = {"gba": 280_896 / 2**24, "cpc": 0.019_968}
@@ -79,8 +80,8 @@ def frames(run: Run, count: int = FRAMES) -> Callable[[], None]:
 def scrolling_island(machine: str) -> Callable[[], None]:
     """The hero is sent up and down the island, so that the camera keeps moving."""
     run = scenarios.load("island", machine=machine)
-    ground, hero = run._runner.world.view, run.actors["hero"]
-    tilemap = ground.require()
+    view, hero = runner_of(run).world.view, run.actors["hero"]
+    tilemap = view.require()
     left, top, columns, rows = tilemap.bounds
     ends = [(left + columns // 4, top + rows // 4), (left + columns * 3 // 4, top + rows * 3 // 4)]
     run.click(0, 0)  # which ends its demonstration
@@ -91,9 +92,9 @@ def scrolling_island(machine: str) -> Callable[[], None]:
             if not hero.walking:
                 ends.reverse()
                 hero.walk_to(ends[0])
-            before = ground.camera
+            before = view.camera
             run.step()
-            moved += ground.camera != before
+            moved += view.camera != before
         if moved < FRAMES // 2:
             raise SystemExit(f"the island scrolled in only {moved} of {FRAMES} frames")
 

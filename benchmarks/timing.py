@@ -1,4 +1,4 @@
-"""Timing rivals side by side, so that their ratio holds on a busy computer."""
+"""Times competing jobs side by side, so that their ratio holds on a busy computer."""
 
 import math
 import time

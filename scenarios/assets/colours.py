@@ -20,8 +20,10 @@ _TO_OKLAB = np.array(
 )
 _FLARE = 0.01  # no screen is perfectly black; without it, near-blacks would take up many pens
 _SCALE = (2000, 3000, 3000)  # a wrong hue shows more in flat art than a wrong lightness
-_FEW = 96  # up to this many candidates, pens are picked from the art's own colours
-_MANY = 4096  # past this many colours, near ones are pooled first
+_MAX_MEDOID_CANDIDATES = (
+    96  # up to this many candidates, pens are picked from the art's own colours
+)
+_MAX_UNPOOLED = 4096  # past this many colours, near ones are pooled first
 _ROUNDS = 8
 _BATCH = 4096
 _GRAIN = 0.25  # how much the contrast within a dither pattern counts against it
@@ -95,13 +97,13 @@ def choose_colours(
     candidates = _distinct(_snap(colours, gamut))
     if len(candidates) <= count:
         return candidates
-    if len(colours) > _MANY:
+    if len(colours) > _MAX_UNPOOLED:
         groups = np.unique(pack(colours >> 3), return_inverse=True)[1]
         colours, weights = _means(colours, weights, groups), np.bincount(groups, weights)
     # A few pixels of an eye or a highlight matter more than their number says.
     weights = np.ceil(np.sqrt(weights / weights.max()) * 1024)
     points = _oklab(colours)
-    if len(candidates) <= _FEW:
+    if len(candidates) <= _MAX_MEDOID_CANDIDATES:
         return candidates[_medoids(_distances(points, _oklab(candidates)), weights, count)]
     groups = _split(points, weights, count)
     for _ in range(_ROUNDS):
@@ -126,7 +128,7 @@ def _oklab(colours: np.ndarray) -> np.ndarray:
 
 
 def _distances(points: np.ndarray, pens: np.ndarray) -> np.ndarray:
-    """Squared, from each point (rows) to each pen."""
+    """The squared distance from each point (rows) to each pen (columns)."""
     return points @ (-2 * pens.T) + (pens**2).sum(axis=1) + (points**2).sum(axis=1)[:, None]
 
 
@@ -142,7 +144,7 @@ def _means(colours: np.ndarray, weights: np.ndarray, groups: np.ndarray) -> np.n
 
 
 def _medoids(distances: np.ndarray, weights: np.ndarray, count: int) -> list[int]:
-    """Add the candidate that helps most until there are `count`, then exchange while it helps."""
+    """K-medoids: greedily pick `count` candidates, then swap while that lowers the error."""
 
     def best_beside(others: list[int]) -> int:
         reached = distances[:, others].min(axis=1, initial=distances.max())
@@ -184,7 +186,7 @@ def _split(points: np.ndarray, weights: np.ndarray, count: int) -> np.ndarray:
 
 
 def _fill(chosen: np.ndarray, colours: np.ndarray, weights: np.ndarray, count: int) -> np.ndarray:
-    """Give the pens that snapping merged to the colours that are served worst."""
+    """Snapping can merge pens. Give the freed ones to the colours with the most error."""
     if len(chosen) >= count:
         return chosen
     points, pens = _oklab(colours), _oklab(chosen)

@@ -28,7 +28,7 @@ class Cut:
     spacing: int = 0
 
     def images(self, frames: np.ndarray) -> np.ndarray:
-        """(n, h, w) frames cut up, left to right and then down."""
+        """Cut (n, h, w) frames into images, left to right and then down."""
         xs, ys = (
             self.margin + np.arange(count)[:, None] * (side + self.spacing) + np.arange(side)
             for side, count in zip(self.size, self.grid, strict=True)
@@ -85,7 +85,7 @@ def plan_cut(
     if margin is None and spacing is None:
         right, bottom = cut.end
         spare = np.append(frames[:, bottom:], frames[:, :, right:])
-        if spare.size and spare.min() != spare.max():  # drawn on, so the size is probably wrong
+        if spare.size and spare.min() != spare.max():  # not blank, so the size is probably wrong
             raise _not_dividing("size", size, whole, path)
     return cut
 

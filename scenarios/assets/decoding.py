@@ -1,4 +1,4 @@
-"""The pixels of a PNG, BMP, GIF or JPEG file. Pillow reads them; this covers what it gets wrong."""
+"""The pixels of a PNG, BMP, GIF or JPEG file. Pillow reads them, with workarounds for its bugs."""
 
 import contextlib
 import io
@@ -100,7 +100,7 @@ def _decoding(path: Path) -> Iterator[None]:
         GifImagePlugin.LoadingStrategy.RGB_AFTER_DIFFERENT_PALETTE_ONLY
     )
     try:
-        with warnings.catch_warnings(action="ignore"):  # of sizes, and of damaged EXIF data
+        with warnings.catch_warnings(action="ignore"):  # about size and damaged EXIF data
             yield
     except InputError:
         raise
@@ -135,7 +135,7 @@ def _open(data: bytes) -> Image.Image:
 
 
 def _without_metadata(png: bytes) -> bytes:
-    """Pillow refuses a picture with over a megabyte of it, as Photoshop can write."""
+    """Pillow refuses a picture with over a megabyte of metadata, which Photoshop can write."""
     at, kept = len(_PNG_SIGNATURE), bytearray(_PNG_SIGNATURE)
     while (kind := png[at + 4 : at + 8]).isalpha():
         end = at + _PNG_CHUNK_OVERHEAD + int.from_bytes(png[at : at + 4])

@@ -1,4 +1,4 @@
-"""JSON that other programs wrote, and one message for any way in which it can be wrong."""
+"""Reads JSON that other programs wrote, and reports any malformed content as an InputError."""
 
 import contextlib
 import json

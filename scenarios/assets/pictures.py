@@ -159,7 +159,7 @@ def from_indices(
     if transparent == "auto" and not has_alpha:
         transparent = 0 if _zero_is_key(indices, table, index_zero) else MAGENTA
         if transparent == MAGENTA and not (table[:, :3] == MAGENTA).all(axis=1).any():
-            # A key for index 0 to change places with, so that the others keep their numbers
+            # Append a key colour to swap with index 0, so that the other indices do not move.
             table = np.vstack([table, np.array([*MAGENTA, 255], np.uint8)])
     clear = (table[:, 3] < HALF_ALPHA) & (transparent != "none")
     if isinstance(transparent, int):
@@ -192,7 +192,7 @@ def from_rgba(
         cause = f"the transparent index is {transparent}, but the picture has no palette"
         raise InputError(cause, file=path, fix="Name the transparent colour instead.")
     alpha = rgba[..., 3]
-    if transparent == "auto" and alpha.min() == 255:  # paint programs add a channel and leave it
+    if transparent == "auto" and alpha.min() == 255:  # paint programs often save unused alpha
         transparent = MAGENTA
     keys = np.ascontiguousarray(rgba).view(">u4")[..., 0] >> 8
     opaque = (alpha >= HALF_ALPHA) | (transparent == "none")

@@ -67,6 +67,6 @@ def _folded(name: str) -> str:
 
 
 def _natural(path: Path) -> list[Any]:
-    """A name's text and numbers, in turn."""
+    """A natural sort key: the name's text and numbers, alternating."""
     parts = _NUMBER.split(_folded(path.name))
     return [int(part) if place % 2 else part for place, part in enumerate(parts)]

@@ -25,7 +25,7 @@ class Sheet:
     palette: np.ndarray
     tags: dict[str, Tag] = field(default_factory=dict)
     ms: tuple[int, ...] | None = None
-    #: What the user should know of it. Each goes on from the sheet's name.
+    #: Notices for the user. Each is the rest of a sentence that starts with the sheet's name.
     notices: tuple[str, ...] = ()
 
 
@@ -74,7 +74,7 @@ def _read_frames(
         try:
             butano = _butano_beside(path)
         except InputError:
-            if uncut:  # else the picture can do without its JSON file
+            if uncut:  # otherwise the JSON file is not needed
                 raise
     if butano and index_zero is not IndexZero.NEVER:
         index_zero = IndexZero.ALWAYS

@@ -32,7 +32,7 @@ class Span(NamedTuple):
 
 
 def check(span: Span, steps: int) -> int:
-    """Refuse a wrong tag, or one too many after `steps` steps. Returns the steps with it."""
+    """Validate a tag, and return the running total `steps` with the tag's own steps added."""
     name, first, last, direction, repeat = span
     if not 0 <= first <= last:
         raise InputError(f'tag "{name}" runs from frame {first} to {last}', fix="Correct the tag.")
@@ -70,7 +70,7 @@ def _order(frames: list[int], direction: str, repeat: int) -> list[int]:
         return frames * max(repeat, 1)
     if repeat <= 0:
         return frames + frames[-2:0:-1]
-    # Each way counts as one repeat, and the frame at a turn shows once.
+    # Each direction counts as one repeat, and the frame where it reverses shows once.
     order = frames[:1]
     for _ in range(repeat):
         order += frames[1:]

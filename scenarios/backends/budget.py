@@ -20,14 +20,7 @@ from scenarios.world.world import Drop, World
 LOWER_LIMITS = ("frame-rate",)  # every other limit is a ceiling
 _SERIAL = re.compile(r"#\d+$")  # ends the name of an actor spawned from a template
 _NUMBERED = re.compile(r"(sprite|OAM entry) \d+")  # the subjects that have no name
-_BUILT_IN_SUBJECTS = (
-    "map",
-    "inventory",
-    "replay",
-    "timeline",
-    "program",
-    "CRTC",
-)  # subjects in any scenario
+_BUILT_IN_SUBJECTS = ("map", "inventory", "replay", "timeline", "program", "CRTC")
 _SUGGESTED_SUBJECTS = 200
 
 #: Labels with their microseconds, the slowest first.

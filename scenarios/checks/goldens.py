@@ -37,7 +37,7 @@ class CheckOutputs:
         #: The pictures that each scenario drew for its goldens, in an update.
         self.drawn: dict[NamedFiles, dict[Hashable, np.ndarray]] = {}
         #: The diff images that have been written so far.
-        self.written_diffs: set[Path] = set()
+        self.saved_diffs: set[Path] = set()
 
     @cached_property
     def _owners(self) -> dict[Hashable, list[NamedFiles]]:
@@ -77,7 +77,7 @@ class Goldens:
         self._tested: set[Path] = set()
         self._first_drawn: dict[Path, np.ndarray] = {}  # in an update, each golden's new picture
         self._rewritten: list[Path] = []
-        self._diff_images: dict[Path, np.ndarray] = {}
+        self._diffs: dict[Path, np.ndarray] = {}
 
     def declare(self, written: str) -> None:
         """Find a golden, which need not exist yet."""
@@ -107,15 +107,13 @@ class Goldens:
         if rewriting:
             self._rewrite(path, expected, actual)
         elif expected is None:
-            images = self._queue_diff_images(path, actual=actual)
+            images = self._add_diffs(path, actual=actual)
             yield Failure(
                 "golden", written, written, None, f'"{written}" is missing', _UPDATE, images
             )
         elif not np.array_equal(expected, actual):
             difference, cause = diff_images.difference(expected, actual)
-            images = self._queue_diff_images(
-                path, expected=expected, actual=actual, difference=difference
-            )
+            images = self._add_diffs(path, expected=expected, actual=actual, difference=difference)
             fix = "Give each frame its own golden." if self._update else _UPDATE
             fix = fix if expected.shape == actual.shape else _OTHER_SIZE
             yield Failure("golden", written, written, None, f'"{written}" {cause}', fix, images)
@@ -130,28 +128,24 @@ class Goldens:
         """Write the updated goldens and the diff images, and list them in `result`."""
         for path in self._rewritten:
             self._outputs.check_agreed(path, self._first_drawn[path], self._scenario)
-        written_diffs = [
-            path for path in self._diff_images if self._may_write_diff(path, result.notices)
-        ]
+        saved = [path for path in self._diffs if self._may_save(path, result.notices)]
         for path in self._rewritten:
             save_png(path, self._first_drawn[path])
             result.updated.append(path)
-        for path in written_diffs:
-            diff_images.save(path, self._diff_images[path])
-            self._outputs.written_diffs.add(files.real_path(path))
+        for path in saved:
+            diff_images.save(path, self._diffs[path])
+            self._outputs.saved_diffs.add(files.real_path(path))
         result.failures = [
-            failure._replace(
-                images=tuple(image for image in failure.images if image[1] in written_diffs)
-            )
+            failure._replace(images=tuple(image for image in failure.images if image[1] in saved))
             for failure in result.failures
         ]
         for golden in self._tested:
             for kind in KINDS:
                 self._remove_stale(self._diff_path(golden, kind))
 
-    def _may_write_diff(self, path: Path, notices: list[str]) -> bool:
+    def _may_save(self, path: Path, notices: list[str]) -> bool:
         self._outputs.guard.check_unused(path, "a failed check")
-        if files.real_path(path) in self._outputs.written_diffs:
+        if files.real_path(path) in self._outputs.saved_diffs:
             notices.append(f"{path} shows an earlier scenario's failure, not this one's.")
         elif os.path.lexists(path) and not diff_images.is_generated(path):
             notices.append(f"{path} is not a check's own, so it is kept. Move it to see this one.")
@@ -161,9 +155,8 @@ class Goldens:
         return False
 
     def _remove_stale(self, path: Path) -> None:
-        if files.real_path(path) in self._outputs.written_diffs or not diff_images.is_generated(
-            path
-        ):
+        just_saved = files.real_path(path) in self._outputs.saved_diffs
+        if just_saved or not diff_images.is_generated(path):
             return
         try:
             self._outputs.guard.check_unused(path, "a check")
@@ -194,13 +187,11 @@ class Goldens:
         if old is None or not np.array_equal(old, new):
             self._rewritten.append(path)
 
-    def _queue_diff_images(
-        self, golden: Path, **pictures: np.ndarray
-    ) -> tuple[tuple[str, Path], ...]:
+    def _add_diffs(self, golden: Path, **pictures: np.ndarray) -> tuple[tuple[str, Path], ...]:
         """Keep the first failure of each golden, to be saved."""
-        if self._diff_path(golden, "actual") in self._diff_images:
+        if self._diff_path(golden, "actual") in self._diffs:
             return ()
-        self._diff_images |= {
+        self._diffs |= {
             self._diff_path(golden, kind): picture for kind, picture in pictures.items()
         }
         return tuple((kind, self._diff_path(golden, kind)) for kind in pictures)

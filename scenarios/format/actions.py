@@ -28,7 +28,7 @@ from scenarios.format.values import (
 
 
 class ActionTable(Table):
-    """What to do. `actor`, `layer`, `window`, `text` or `script` says to what; else the screen."""
+    """An action on an `actor`, `layer`, `window`, `text` or `script`, or else on the screen."""
 
     actor: str | None = None
     layer: str | None = None
@@ -90,7 +90,7 @@ class TimelineTable(ActionTable):
     type: Text = ""
 
 
-#: The keys of a timeline entry that only say when, and give input.
+#: The keys of a timeline entry that give its time or simulate input.
 INPUT_KEYS = TimelineTable.model_fields.keys() - ActionTable.model_fields.keys()
 
 

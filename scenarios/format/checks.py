@@ -47,7 +47,7 @@ FINDINGS = {
 
 
 class ExpectTable(Table):
-    """What holds once `frame` has been drawn; without `frame`, at the end of the run."""
+    """What must be true after `frame` is drawn or, without `frame`, at the end of the run."""
 
     frame: Frame | None = None
     actor: str | None = None

@@ -1,4 +1,4 @@
-"""What is wrong with a scenario's text or tables, in its author's terms."""
+"""Turns TOML and validation errors into messages in a scenario's own terms."""
 
 import json
 import re
@@ -71,7 +71,7 @@ def explain(fault: Mapping[str, Any], tables: dict[str, Any]) -> tuple[Key, str,
 
 
 def _as_written(key: Key, value: Any) -> Key:
-    """As much of a key as the file has: one value may stand for a list."""
+    """Trim a key to the part that the file has, since a single value may stand for a list."""
     for length, part in enumerate(key):
         if part not in (range(len(value)) if isinstance(value, list) else _table(value)):
             return key[:length] or key

@@ -38,7 +38,7 @@ class Locations:
         return prefix + key if own_length >= max(1, self._find(key)[1]) else key
 
     def _find(self, key: Key) -> tuple[int, int]:
-        """The line of the longest start of `key` that the text has, and that start's length."""
+        """The line and the length of the longest prefix of `key` that the text has."""
         for length in range(len(key), 0, -1):
             if line := self._lines.get(key[:length]):
                 return line, length

@@ -1,4 +1,4 @@
-"""From a scenario's text to its tables, with every fault reported at its line."""
+"""Parses and validates a scenario's text, and reports every error with its line."""
 
 import contextlib
 import itertools
@@ -37,19 +37,19 @@ class Source:
     notices: tuple[str, ...] = ()
 
     def file(self, written: str) -> Path:
-        """The file that the scenario names so."""
+        """Resolve a path as it is written in the scenario."""
         return locate(self.path.parent, written)
 
     def error(self, key: Key, cause: str, fix: str = "") -> InputError:
         return InputError(cause, file=self.path, place=self.locations.describe(key), fix=fix)
 
     def blame(self, key: Key, error: InputError) -> InputError:
-        """Another file's error, or one with no place, as met at this key."""
+        """Attach this key's location to another file's error, or to one with no location."""
         return error.within(self.path, self.locations.describe(key))
 
     @contextlib.contextmanager
     def at(self, *key: str | int) -> Iterator[None]:
-        """Give an error raised in the block this place in the scenario, unless it has one."""
+        """Attach this key's location to an error raised in the block, unless it has one here."""
         try:
             yield
         except InputError as error:
@@ -112,8 +112,8 @@ def _depth(tables: dict[str, Any]) -> int:
     depth = 0
     level: list[Any] = [tables]
     while level:
-        parts = (it.values() if isinstance(it, dict) else it for it in level)
-        level = [it for part in parts for it in part if isinstance(it, dict | list)]
+        children = (node.values() if isinstance(node, dict) else node for node in level)
+        level = [child for values in children for child in values if isinstance(child, dict | list)]
         depth += 1
     return depth
 

@@ -1,4 +1,4 @@
-"""Finds where each key stands in a TOML text, which `tomllib` does not tell."""
+"""Finds the position of each key in a TOML text, which `tomllib` does not report."""
 
 import collections
 import re
@@ -75,7 +75,7 @@ def inline_keys(text: str, statement: Statement) -> Iterator[tuple[Key, int]]:
 
 
 def find_long_key(text: str, limit: int) -> int | None:
-    """The offset of the first dotted key with more than `limit` parts. Any text will do."""
+    """The offset of the first dotted key with more than `limit` parts. The TOML may be invalid."""
     for word in _WORDS.finditer(text):
         dotted = word["dotted"]
         if dotted and dotted.count(".") >= limit and len(KEY_PART.findall(dotted)) > limit:

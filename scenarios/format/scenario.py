@@ -25,7 +25,7 @@ SCENE_KEYS = (
     *("backdrop", "images", "sheets", "animations", "actors", "templates", "layers", "windows"),
     *("texts", "inventory", "map", "maps", "keys", "events"),
 )
-RESERVED = {"layers": "map", "maps": "map", "scripts": "script"}  # for [map] and script
+RESERVED = {"layers": "map", "maps": "map", "scripts": "script"}  # names that [map] and script use
 
 
 def _changes(table: dict[str, Any]) -> dict[str, Any]:
@@ -93,5 +93,5 @@ class Scenario(Table):
 
     @property
     def script_files(self) -> list[str]:
-        """As they are written."""
-        return [*filter(None, [self.script]), *(it.file for it in self.scripts.values())]
+        """The paths of all scripts, as the scenario writes them."""
+        return [*filter(None, [self.script]), *(script.file for script in self.scripts.values())]

@@ -40,7 +40,7 @@ def _paired(value: Any) -> Any:
 
 
 def folded(value: Any) -> Any:
-    """A fixed word, however it was typed."""
+    """Strip and lower-case a keyword value, such as a machine's name."""
     return value.strip().lower() if isinstance(value, str) else value
 
 

@@ -9,12 +9,12 @@ import numpy as np
 from scenarios.maps.grid import Cell, Grid, Point, Rect
 from scenarios.maps.textures import Atlas, Stamp
 
-CHUNK = 16  # cells are kept in squares of this side, so empty land costs nothing
+CHUNK = 16  # cells are kept in squares of this side, so empty areas cost nothing
 
 
 @dataclass(frozen=True, eq=False)
 class Layer:
-    """A layer's settings. A `standing` one holds things that can hide an actor."""
+    """A layer's settings. The tiles of a `standing` layer are sorted by depth with actors."""
 
     name: str
     offset: Point = (0, 0)

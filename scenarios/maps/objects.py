@@ -1,4 +1,4 @@
-"""Things on a map, found by their cell or by the pixels that they cover."""
+"""A map's objects, found by their cell or by the pixels that they cover."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -18,7 +18,7 @@ _BUCKET = 256  # pixels
 
 @dataclass(frozen=True, eq=False)
 class MapObject:
-    """A marker, an area or a textured thing. It stands on `cell` and covers `cells`."""
+    """A marker, an area or a tile object. It stands on `cell` and covers `cells`."""
 
     name: str
     type: str
@@ -33,9 +33,9 @@ class MapObject:
 
 
 class Standing(NamedTuple):
-    """Something that hides the actors whose feet are above `depth`.
+    """A tile or an object's sprite, which hides the actors whose feet are above `depth`.
 
-    Equal things share one `pixels` array, which lives as long as the map, so its `id` is a key.
+    Equal sprites share one `pixels` array, which lives as long as the map, so its `id` is a key.
     """
 
     pixels: np.ndarray
@@ -48,7 +48,7 @@ class Standing(NamedTuple):
     rank: int = MAX_OBJECTS  # of objects at one depth, the highest is in front
 
     def moved(self, by: Point) -> "Standing":
-        """The same thing, seen from another origin."""
+        """A copy, placed relative to another origin."""
         x, y = by
         return self._replace(left=self.left + x, top=self.top + y, depth=self.depth + y)
 
@@ -59,41 +59,41 @@ class Standing(NamedTuple):
 
 
 class ObjectIndex:
-    """Objects in the order of their adding. Their looks are in grid pixels."""
+    """Objects in the order they were added. Their sprites are in grid pixels."""
 
     def __init__(self) -> None:
-        self.looks: dict[MapObject, Standing | None] = {}
+        self.sprites: dict[MapObject, Standing | None] = {}
         self.by_cell: dict[Cell, list[MapObject]] = {}
         self._by_bucket: dict[Point, dict[MapObject, tuple[int, Standing]]] = {}
         self._added = 0
 
-    def add(self, thing: MapObject, look: Standing | None) -> None:
-        """Keep an object, and its look if it shows."""
-        check_object_count(len(self.looks) + 1)
-        self.looks[thing] = look
+    def add(self, map_object: MapObject, sprite: Standing | None) -> None:
+        """Add an object, with its sprite if it is visible."""
+        check_object_count(len(self.sprites) + 1)
+        self.sprites[map_object] = sprite
         self._added += 1
-        for cell in thing.cells:
-            self.by_cell.setdefault(cell, []).append(thing)
-        if look:
-            for bucket in _buckets(look.rect):
-                self._by_bucket.setdefault(bucket, {})[thing] = self._added, look
+        for cell in map_object.cells:
+            self.by_cell.setdefault(cell, []).append(map_object)
+        if sprite:
+            for bucket in _buckets(sprite.rect):
+                self._by_bucket.setdefault(bucket, {})[map_object] = self._added, sprite
 
-    def remove(self, thing: MapObject) -> Standing | None:
-        """Forget an object, and return its look."""
-        if thing not in self.looks:
-            cause = f'the object "{thing.name}" is not on the map'
+    def remove(self, map_object: MapObject) -> Standing | None:
+        """Remove an object, and return its sprite."""
+        if map_object not in self.sprites:
+            cause = f'the object "{map_object.name}" is not on the map'
             raise InputError(cause, fix="Remove it only once.")
-        for cell in thing.cells:
-            self.by_cell[cell].remove(thing)
+        for cell in map_object.cells:
+            self.by_cell[cell].remove(map_object)
             if not self.by_cell[cell]:
                 del self.by_cell[cell]
-        if look := self.looks.pop(thing):
-            for bucket in _buckets(look.rect):
-                del self._by_bucket[bucket][thing]
-        return look
+        if sprite := self.sprites.pop(map_object):
+            for bucket in _buckets(sprite.rect):
+                del self._by_bucket[bucket][map_object]
+        return sprite
 
     def near(self, window: Rect) -> list[Standing]:
-        """The looks that may show in the window, by rank and then oldest first."""
+        """The sprites that may show in the window, by rank and then oldest first."""
         found: dict[int, Standing] = {}
         for bucket in _buckets(window):
             found.update(self._by_bucket.get(bucket, {}).values())

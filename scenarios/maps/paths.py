@@ -6,7 +6,7 @@ from functools import cache
 
 from scenarios.maps.grid import Cell, Grid
 
-MAX_PATH_CELLS = 65_536  # that one search looks at
+MAX_PATH_CELLS = 65_536  # the most that one search visits
 
 _STRAIGHT, _DIAGONAL = 70, 99  # 99/70 is close to the square root of 2
 _EDGES = ((1, 0), (0, 1), (-1, 0), (0, -1))

@@ -9,7 +9,7 @@ _QUARTER = np.exp(0.5j * np.pi * np.arange(9) / 8)
 
 
 class Shape(NamedTuple):
-    """As its file has it. It is turned clockwise about (x, y), where `points` start too."""
+    """A shape as Tiled stores it: rotated clockwise about (x, y), the origin of `points`."""
 
     kind: str = "rectangle"  # or ellipse, capsule, point, polygon, polyline or text
     x: float = 0
@@ -20,7 +20,7 @@ class Shape(NamedTuple):
     points: tuple[tuple[float, float], ...] = ()
 
     def outline(self) -> np.ndarray:
-        """Its corners as complex numbers, from (x, y) and not turned; none if it has no inside."""
+        """The unrotated corners as complex numbers, from (x, y); none if the shape has no area."""
         width, height = self.width, self.height
         if self.kind == "polygon":
             return np.array([complex(*point) for point in self.points])

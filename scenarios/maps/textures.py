@@ -58,7 +58,7 @@ class Atlas:
         self._next = 0
 
     def add(self, texture: Texture, number: int | None = None) -> int:
-        """Keep a texture, under the next free number unless one is given."""
+        """Add a texture, under the next free number unless one is given."""
         if max(map(abs, texture.offset)) > MAX_TILE_OFFSET:
             cause = f"a tile offset is {texture.offset}, and the limit is {MAX_TILE_OFFSET:,}"
             raise InputError(cause, fix="Move the layer instead.")
@@ -69,7 +69,7 @@ class Atlas:
         return number
 
     def code(self, number: int, flip: str = "") -> int:
-        """What a cell holds to show a texture; `flip` has any of the letters x, y and d."""
+        """The cell code for a texture; `flip` has any of the letters x, y and d."""
         if number not in self.textures:
             known = f"They run from 0 to {self._next - 1}." if self._next else "Add one first."
             raise InputError(f"the map has no texture {number}", fix=known)

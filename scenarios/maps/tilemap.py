@@ -46,7 +46,7 @@ class TileMap(MapPicture):
         self.properties: dict[str, Any] = {}
         self.background: tuple[int, int, int] | None = None  # the backdrop, unless one is set
         self.parallax_origin: tuple[float, float] = (0, 0)
-        self.notices: list[str] = []  # what its file asks for and neither machine shows
+        self.notices: list[str] = []  # features of its file that neither machine shows
         self._overrides: dict[Cell, bool] = {}
         if isinstance(textures, Sheet):
             textures = [Picture(image, textures.palette) for image in textures.images]
@@ -57,7 +57,7 @@ class TileMap(MapPicture):
 
     @property
     def textures(self) -> Mapping[int, Texture]:
-        """By number."""
+        """The textures, by number."""
         return MappingProxyType(self.atlas.textures)
 
     def add_texture(self, texture: Picture | Texture) -> int:
@@ -103,18 +103,18 @@ class TileMap(MapPicture):
         self._changed(None)
 
     def resize(self, columns: int, rows: int) -> None:
-        """Keep the first cell. New cells are empty, and what is left outside is lost."""
+        """Resize from the first cell. New cells are empty, and anything left outside is lost."""
         x, y = self._bounds[:2]
         _check_size((columns, rows), (x, y))
-        inside = [thing for thing in self.objects if self.contains(thing.cell)]
+        inside = [map_object for map_object in self.objects if self.contains(map_object.cell)]
         self._bounds = x, y, columns, rows
         for cells in self._contents:
             if isinstance(cells, Cells):
                 cells.crop(x + columns, y + rows)
         self._overrides = {at: flag for at, flag in self._overrides.items() if self.contains(at)}
-        for thing in inside:
-            if not self.contains(thing.cell):
-                self._objects.remove(thing)
+        for map_object in inside:
+            if not self.contains(map_object.cell):
+                self._objects.remove(map_object)
         self.reframe()
 
     def get(self, cell: Cell, layer: int | str = 0) -> int | None:
@@ -170,8 +170,8 @@ class TileMap(MapPicture):
             return False
         if (x, y) in self._overrides:
             return self._overrides[x, y]
-        for thing in reversed(self._objects.by_cell.get((x, y), ())):
-            if (stated := stated_enterable(thing.properties)) is not None:
+        for map_object in reversed(self._objects.by_cell.get((x, y), ())):
+            if (stated := stated_enterable(map_object.properties)) is not None:
                 return stated
         ground = False
         for layer, cells in zip(reversed(self._layers), reversed(self._contents), strict=True):
@@ -201,8 +201,8 @@ class TileMap(MapPicture):
 
     @property
     def objects(self) -> tuple[MapObject, ...]:
-        """In the order of their adding."""
-        return tuple(self._objects.looks)
+        """The objects, in the order they were added."""
+        return tuple(self._objects.sprites)
 
     def objects_at(self, cell: Cell) -> tuple[MapObject, ...]:
         """The objects that stand on a cell or cover it."""
@@ -227,25 +227,25 @@ class TileMap(MapPicture):
         stamp = self.atlas.stamp(self.atlas.code(texture, flip))
         kind = self.atlas.textures[texture]
         merged = {**kind.properties, **(properties or {})}
-        thing = MapObject(name, type or kind.type, cell, (cell,), texture, merged)
+        map_object = MapObject(name, type or kind.type, cell, (cell,), texture, merged)
         x, y = self.grid.corner(cell)
         place = x + stamp.left, y + self.grid.height + stamp.top
         return self.place_object(
-            thing, Standing(stamp.pixels, *place, self.grid.centre(cell)[1], thing)
+            map_object, Standing(stamp.pixels, *place, self.grid.centre(cell)[1], map_object)
         )
 
     def remove_object(self, thing: MapObject) -> None:
         """Take an object off the map."""
-        if look := self._objects.remove(thing):
-            self._changed(look.rect)
+        if sprite := self._objects.remove(thing):
+            self._changed(sprite.rect)
 
-    def place_object(self, thing: MapObject, look: Standing | None = None) -> MapObject:
-        """Add a finished object, whose look is in grid pixels."""
-        stated_enterable(thing.properties)  # a bad value is refused now, not in mid-walk
-        self._objects.add(thing, look)
-        if look:
-            self._changed(look.rect)
-        return thing
+    def place_object(self, map_object: MapObject, sprite: Standing | None = None) -> MapObject:
+        """Add a finished object, whose sprite is in grid pixels."""
+        stated_enterable(map_object.properties)  # a bad value is refused now, not in mid-walk
+        self._objects.add(map_object, sprite)
+        if sprite:
+            self._changed(sprite.rect)
+        return map_object
 
     def append_layer(self, layer: Layer, content: Cells | Backdrop) -> None:
         """Add a finished layer on top."""

@@ -1,4 +1,4 @@
-"""What a stage sees of a map: its picture, the things that stand in it, and what has changed."""
+"""A map as a backend reads it: its picture, its depth-sorted sprites, and what has changed."""
 
 from collections import deque
 from collections.abc import Iterable
@@ -13,11 +13,11 @@ from scenarios.maps.objects import ObjectIndex, Standing
 from scenarios.maps.textures import Atlas
 
 _LOGGED_CHANGES = 256
-_SLACK = 64  # things are gathered this far around the view, which serves while it scrolls
+_MARGIN = 64  # sprites are cached this far around the view, for reuse while it scrolls
 
 
 class MapPicture:
-    """The reading half of `TileMap`. Pixels are those of Tiled's own picture of the map."""
+    """The read-only base of `TileMap`. Pixels are those of Tiled's own picture of the map."""
 
     def __init__(self, grid: Grid, bounds: Rect) -> None:
         self.grid = grid
@@ -50,7 +50,7 @@ class MapPicture:
 
     @property
     def layers(self) -> tuple[Layer, ...]:
-        """From the bottom up."""
+        """The layers, from the bottom up."""
         return tuple(self._layers)
 
     @property
@@ -93,7 +93,7 @@ class MapPicture:
     ) -> np.ndarray:
         """Any rectangle as uint16 slots: of `layers`, or of those that show and do not stand."""
         if layers is None:
-            numbers = [n for n, it in enumerate(self._layers) if it.visible and not it.standing]
+            numbers = self._flat_layers()
         else:
             numbers = [self._number(layer) for layer in layers]
         canvas = np.zeros((height, width), np.uint16)
@@ -104,15 +104,15 @@ class MapPicture:
         return canvas
 
     def standing(self, left: int, top: int, width: int, height: int) -> list[Standing]:
-        """The things in a rectangle that can hide an actor, from back to front."""
-        x, y = int(left) // _SLACK * _SLACK, int(top) // _SLACK * _SLACK
-        around = x, y, width + _SLACK, height + _SLACK
+        """The sprites in a rectangle that can hide an actor, from back to front."""
+        x, y = int(left) // _MARGIN * _MARGIN, int(top) // _MARGIN * _MARGIN
+        around = x, y, width + _MARGIN, height + _MARGIN
         if self._gathered is None or self._gathered[0] != around:
-            self._gathered = around, [(*thing.rect, thing) for thing in self._gather(around)]
+            self._gathered = around, [(*sprite.rect, sprite) for sprite in self._gather(around)]
         right, bottom = left + width, top + height
         return [
-            thing
-            for x, y, w, h, thing in self._gathered[1]
+            sprite
+            for x, y, w, h, sprite in self._gathered[1]
             if left - w < x < right and top - h < y < bottom
         ]
 
@@ -126,42 +126,44 @@ class MapPicture:
     def _gather(self, window: Rect) -> list[Standing]:
         left, top = window[0] - self.origin[0], window[1] - self.origin[1]
         rise = self.grid.height - self.grid.height // 2
-        things = []
+        sprites = []
         for number, (layer, cells) in enumerate(zip(self._layers, self._contents, strict=True)):
             if layer.standing and layer.visible and isinstance(cells, Cells):
                 dx, dy = layer.offset
                 for cell, stamp, x, y in cells.touching((left - dx, top - dy, *window[2:])):
                     place = x + dx + stamp.left, y + dy + stamp.top
-                    things.append(Standing(stamp.pixels, *place, y - rise, (number, cell)))
-        things += self._objects.near((left, top, *window[2:]))
-        things = self._uncovered([thing.moved(self.origin) for thing in things])
-        return sorted(things, key=lambda it: it.depth)
+                    sprites.append(Standing(stamp.pixels, *place, y - rise, (number, cell)))
+        sprites += self._objects.near((left, top, *window[2:]))
+        sprites = self._uncovered([sprite.moved(self.origin) for sprite in sprites])
+        return sorted(sprites, key=lambda sprite: sprite.depth)
 
-    def _uncovered(self, things: list[Standing]) -> list[Standing]:
-        """Things show over all flat layers, so cut out of each what the layers above it draw."""
-        flat = [n for n, it in enumerate(self._layers) if it.visible and not it.standing]
-        covered = [thing.rect for thing in things if thing.under]
+    def _flat_layers(self) -> list[int]:
+        return [n for n, layer in enumerate(self._layers) if layer.visible and not layer.standing]
+
+    def _uncovered(self, sprites: list[Standing]) -> list[Standing]:
+        """Sprites show over all flat layers, so cut out of each what the layers above it draw."""
+        covered = [sprite.rect for sprite in sprites if sprite.under]
         if not covered:
-            return things
+            return sprites
         left, top = (min(rect[axis] for rect in covered) for axis in (0, 1))
         right, bottom = (max(rect[axis] + rect[axis + 2] for rect in covered) for axis in (0, 1))
         covers: dict[range, np.ndarray] = {}
         shown = []
-        for thing in things:
-            if not thing.under:
-                shown.append(thing)
+        for sprite in sprites:
+            if not sprite.under:
+                shown.append(sprite)
                 continue
-            if thing.under not in covers:
-                above = [number for number in flat if number in thing.under]
-                covers[thing.under] = self.paint(left, top, right - left, bottom - top, above) != 0
-            x, y, width, height = thing.rect
-            cover = covers[thing.under][y - top :, x - left :][:height, :width]
-            if (pixels := self._cut_out(thing.pixels, cover)).any():
-                shown.append(thing._replace(pixels=pixels))
+            if sprite.under not in covers:
+                above = [number for number in self._flat_layers() if number in sprite.under]
+                covers[sprite.under] = self.paint(left, top, right - left, bottom - top, above) != 0
+            x, y, width, height = sprite.rect
+            cover = covers[sprite.under][y - top :, x - left :][:height, :width]
+            if (pixels := self._cut_out(sprite.pixels, cover)).any():
+                shown.append(sprite._replace(pixels=pixels))
         return shown
 
     def _cut_out(self, pixels: np.ndarray, cover: np.ndarray) -> np.ndarray:
-        """Equal results are one array, as `Standing` promises."""
+        """Clear the covered pixels. Equal results share one array, as `Standing` requires."""
         hidden = cover & (pixels != 0)
         if not hidden.any():
             return pixels

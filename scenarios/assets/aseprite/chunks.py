@@ -17,7 +17,7 @@ from scenarios.assets.tags import DIRECTIONS, Span
 
 MAX_CHUNKS = 1 << 18
 MAX_GROUP_DEPTH = 32
-PALETTE_SIZE = 256  # all that a pixel can index
+PALETTE_SIZE = 256  # the most that a pixel can index
 
 INDEXED, GREY, RGBA = 1, 2, 4  # bytes in a pixel
 
@@ -54,7 +54,7 @@ class Bitmap:
 
     width: int
     height: int
-    depth: int  # bytes in each
+    depth: int  # bytes per pixel or cell
     data: memoryview
     compressed: bool = True
 

@@ -88,8 +88,10 @@ class _TaggedImages:
         self, texts: list[str], spans: list[tags.Span], listed: list[dict[str, Any]]
     ) -> Iterator[tuple[tags.Span, Callable[[int], int]]]:
         """Each tag with the image of each frame. Split layers also get a tag each."""
-        blended = {str(it["name"]) for it in listed if it.get("blendMode", "normal") != "normal"}
-        for own, layers in names.timelines(texts, spans, [str(it["name"]) for it in listed]):
+        blended = {
+            str(layer["name"]) for layer in listed if layer.get("blendMode", "normal") != "normal"
+        }
+        for own, layers in names.timelines(texts, spans, [str(layer["name"]) for layer in listed]):
             whole = cache(partial(self._stacked, list(layers.values())))
             yield from ((span, whole) for span in own)
             if len(layers) == 1:

@@ -1,4 +1,4 @@
-"""Which exported images each tag plays, as far as the frames' names tell.
+"""Works out from the frames' names which exported images each tag plays.
 
 A tag counts its own sprite's frames. An export may leave some out, repeat them for each layer or
 tag, or hold several sprites, and only the names record that. By default they read
@@ -63,7 +63,7 @@ def timelines(
     if repeated or (len(sprites) > 1 and through_file and not names[0].default):
         yield spans, {"": {image: image for image in range(len(names))}}
         return
-    for sprite, own in _share_tags(sprites, spans).items():
+    for sprite, own in _tags_by_sprite(sprites, spans).items():
         by_tag = any(name.tag for name in sprites[sprite])
         yield (_tag_timeline if by_tag else _sprite_timeline)(sprites[sprite], own)
 
@@ -92,7 +92,7 @@ def _read_names(texts: list[str], spans: list[Span], layers: list[str]) -> list[
         titles = {name.sprite for name in names}
         if len(titles) == 1 or names[0].tag or not _tags_in_titles(titles, tags):
             return names
-    one_tag = len({tag for tag, _ in _take_words(texts, tags)}) == 1
+    one_tag = len({tag for tag, _ in _extract_words(texts, tags)}) == 1
     if one_tag and (column := frame_column(texts)) is not None:
         return [_Name(image, frame=frame) for image, frame in enumerate(column)]
     return _custom_names(texts, tags, known_layers)
@@ -111,10 +111,10 @@ def _default_name(image: int, match: re.Match[str], tags: set[str], layers: set[
 
 def _tags_in_titles(titles: set[str], tags: set[str]) -> bool:
     """Whether the titles differ only in a tag's name, as with `{title} {tag} {frame}`."""
-    return len({rest for _, rest in _take_words(list(titles), tags)}) == 1
+    return len({rest for _, rest in _extract_words(list(titles), tags)}) == 1
 
 
-def _take_words(texts: list[str], words: Collection[str]) -> list[tuple[str, str]]:
+def _extract_words(texts: list[str], words: Collection[str]) -> list[tuple[str, str]]:
     """For each text, the last of `words` that is in it, and the text without that."""
     choices = "|".join(map(re.escape, sorted(filter(None, words), key=len, reverse=True)))
     pattern = re.compile(rf"(?<![^\W_])(?:{choices})(?![^\W\d_])")
@@ -128,8 +128,8 @@ def _take_words(texts: list[str], words: Collection[str]) -> list[tuple[str, str
 
 def _custom_names(texts: list[str], tags: set[str], layers: set[str]) -> list[_Name]:
     """Names in the user's own format: known tags and layers, a last number, and a title."""
-    tagged = _take_words(texts, tags)
-    layered = _take_words([rest for _, rest in tagged], layers)
+    tagged = _extract_words(texts, tags)
+    layered = _extract_words([rest for _, rest in tagged], layers)
     column = frame_column([rest for _, rest in layered])
     seen: Counter[tuple[str, str, str]] = Counter()
     names = []
@@ -146,11 +146,11 @@ def _custom_names(texts: list[str], tags: set[str], layers: set[str]) -> list[_N
     return names
 
 
-def _share_tags(sprites: dict[str, list[_Name]], spans: list[Span]) -> dict[str, list[Span]]:
+def _tags_by_sprite(sprites: dict[str, list[_Name]], spans: list[Span]) -> dict[str, list[Span]]:
     """Each sprite's tags. The file lists them sprite by sprite, each sprite's by first frame."""
     if len(sprites) == 1:
         return dict.fromkeys(sprites, spans)
-    owners = [title for title, _ in _take_words([span.name for span in spans], sprites)]
+    owners = [title for title, _ in _extract_words([span.name for span in spans], sprites)]
     if not all(owners):
         owners = _owners_by_order(sprites, spans)
     shares = defaultdict(list)
@@ -160,7 +160,7 @@ def _share_tags(sprites: dict[str, list[_Name]], spans: list[Span]) -> dict[str,
 
 
 def _restarts(before: Span, span: Span) -> bool:
-    """Whether one sprite cannot list these in turn. If they start together, the longer leads."""
+    """Whether a new sprite begins here. A sprite lists its tags by first frame, longest first."""
     return (span.first, -span.last) < (before.first, -before.last)
 
 
@@ -193,7 +193,7 @@ def _layers(names: list[_Name], frames: list[int]) -> Layers:
 
 
 def _sprite_timeline(names: list[_Name], spans: list[Span]) -> tuple[list[Span], Layers]:
-    """For names that number the sprite's frames."""
+    """The timeline for names that number the sprite's frames."""
     numbers = _frames(names)
     low, high, reach = min(numbers), max(numbers), _reach(spans)
     gaps = len(set(numbers)) <= high - low
@@ -220,7 +220,7 @@ def _sprite_timeline(names: list[_Name], spans: list[Span]) -> tuple[list[Span],
 
 
 def _tag_timeline(names: list[_Name], spans: list[Span]) -> tuple[list[Span], Layers]:
-    """For names with a tag, whose numbers may count from the start of the sprite or the tag."""
+    """The timeline for names with a tag. They may count from the sprite's or the tag's start."""
     by_name = {span.name: span for span in spans}
     if unknown := [name.tag for name in names if name.tag and name.tag not in by_name]:
         cause = f'frames are named for the tag "{unknown[0]}", which is not among the tags'

@@ -23,7 +23,7 @@ def read_native(path: Path, transparent: Transparent) -> Parts:
     with expecting("an Aseprite file", path):
         sprite = chunks.parse(data)
         pictures.check_size(path, len(sprite.frames), sprite.width, sprite.height)
-        _check_work(sprite)
+        _check_unpacked_size(sprite)
         flattener = _Flattener(sprite)
         flat = np.stack([flattener.flatten(frame) for frame in sprite.frames])
         if sprite.depth == INDEXED:
@@ -54,7 +54,7 @@ def _indexed_slots(
     return pictures.from_rgba(rgba, transparent, path)
 
 
-def _check_work(sprite: Sprite) -> None:
+def _check_unpacked_size(sprite: Sprite) -> None:
     """Refuse a small file that unpacks to too much, before any of it is unpacked."""
     drawn = 0
     used: dict[int | None, int] = {}

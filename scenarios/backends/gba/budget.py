@@ -56,7 +56,7 @@ _CLIPPING_FINDINGS = {
 _REGION_NAMES = {reg.PALETTE >> 24: "the palette", reg.VRAM >> 24: "VRAM", reg.OAM >> 24: "OAM"}
 
 
-class _VisibleSprite(NamedTuple):
+class _Sprite(NamedTuple):
     """An OAM entry that is on the screen. `tiles` is a bit mask of the tiles that it reads."""
 
     entry: int
@@ -73,7 +73,7 @@ class GbaBudget(Budget):
         self._scene = scene
         self._footprint = functools.cache(scene.sprites.vram.footprint)
         self._oam = b""
-        self._visible: list[_VisibleSprite] = []
+        self._visible: list[_Sprite] = []
         self._used: dict[str, int] = {}
         self._vram = self._machine.peek(reg.VRAM, reg.VRAM_SIZE)
         self._machine.start_meter()
@@ -86,7 +86,7 @@ class GbaBudget(Budget):
         limit = meter.sprite_slots_available * SLOT_CYCLES
         limit[limit == 0] = clock.CYCLES_PER_LINE
         self._read_oam()
-        self._check_sprite_time(load, limit, meter.first_cut_sprite)
+        self._check_line_time(load, limit, meter.first_cut_sprite)
         if (meter.first_cut_sprite < 0).all():
             self._check_sprite_margin(load, limit)
         self._check_sprite_resources()
@@ -114,9 +114,7 @@ class GbaBudget(Budget):
                 tiles = self._footprint(columns, size[1] // 8) << (attr2 & reg.ATTR2_TILE_MASK)
                 matrix = attr1 >> reg.ATTR1_MATRIX_SHIFT & MATRICES - 1
                 affine = attr0 & reg.ATTR0_AFFINE
-                self._visible.append(
-                    _VisibleSprite(entry, matrix if affine else None, tiles & ALL_TILES)
-                )
+                self._visible.append(_Sprite(entry, matrix if affine else None, tiles & ALL_TILES))
                 all_tiles |= tiles
         self._used = {
             OAM_ENTRIES: len(self._visible),
@@ -124,9 +122,7 @@ class GbaBudget(Budget):
             OBJ_TILES: (all_tiles & ALL_TILES).bit_count(),
         }
 
-    def _check_sprite_time(
-        self, load: np.ndarray, limit: np.ndarray, first_cut: np.ndarray
-    ) -> None:
+    def _check_line_time(self, load: np.ndarray, limit: np.ndarray, first_cut: np.ndarray) -> None:
         fix = "Spread the sprites over more lines, or make them narrower or unturned."
         if self._world.source.scenario.gba.hblank_free:
             fix += " Leaving out hblank_free also gives them more time."
@@ -202,13 +198,11 @@ class GbaBudget(Budget):
 
     def _main_user(self, resource: str) -> str:
         """The sprite with the most tiles; for other resources, the frontmost that uses one."""
-        sprites = [
-            sprite
-            for sprite in self._visible
-            if resource != OBJ_MATRICES or sprite.matrix is not None
-        ]
-        if resource == OBJ_TILES:
-            sprites.sort(key=lambda sprite: -sprite.tiles.bit_count())
+        sprites = self._visible
+        if resource == OBJ_MATRICES:
+            sprites = [sprite for sprite in sprites if sprite.matrix is not None]
+        elif resource == OBJ_TILES:
+            sprites = sorted(sprites, key=lambda sprite: -sprite.tiles.bit_count())
         return self._owner(sprites[0].entry) if sprites else "the bitmap"
 
     def _check_background_vram(self) -> None:
@@ -236,9 +230,8 @@ class GbaBudget(Budget):
             subject = self._most_changed(before)
             cause = f'more is copied than V-blank has time for, most of all for "{subject}"'
             fix = "Change fewer pictures in one frame, and move the camera in smaller steps."
-            self.report(
-                Finding("vblank-bytes", subject, copied, VBLANK_BYTES, cause, fix, clock.HEIGHT)
-            )
+            line = clock.HEIGHT
+            self.report(Finding("vblank-bytes", subject, copied, VBLANK_BYTES, cause, fix, line))
 
     def _most_changed(self, before: bytes) -> str:
         """The sprite or layer whose tiles changed most, which the meter does not record."""
@@ -260,14 +253,12 @@ class GbaBudget(Budget):
         return ", ".join(writers) or self._world.source.path.name
 
     def _check_hblank(self, copied: np.ndarray) -> None:
-        line = int(copied.argmax())
-        if self.exceeds("hblank-bytes", int(copied[line]), HBLANK_BYTES):
+        line, most = int(copied.argmax()), int(copied.max())
+        if self.exceeds("hblank-bytes", most, HBLANK_BYTES):
             subject = self._raw_writers()
             cause = f'"{subject}" writes more than an H-blank has time for'
             fix = "Write fewer values on each line, and the rest in V-blank."
-            self.report(
-                Finding("hblank-bytes", subject, int(copied[line]), HBLANK_BYTES, cause, fix, line)
-            )
+            self.report(Finding("hblank-bytes", subject, most, HBLANK_BYTES, cause, fix, line))
 
     def _check_drawing_writes(self, meter: Meter) -> None:
         if self.exceeds("drawing-writes", count := int(meter.draw_writes.sum()), 0):

@@ -70,11 +70,8 @@ def _image(picture: np.ndarray | bytes, label: str, attributes: str) -> str:
 def _contents(results: Sequence[Result]) -> str:
     def row(number: int, result: Result) -> str:
         link = f'<td><a href="#s{number}">{_escape(result.file)}</a></td>'
-        return (
-            _cell(result.status, f"short {result.status}")
-            + link
-            + _cell(wording.run_summary(result))
-        )
+        status = _cell(result.status, f"short {result.status}")
+        return status + link + _cell(wording.run_summary(result))
 
     return _table("", (row(*each) for each in enumerate(results)))
 
@@ -148,9 +145,8 @@ def _worst_frame(heat_map: HeatMap) -> str:
     }
     marks = "".join(f'<i style="top: {ZOOM * line}px"></i>' for line in sorted(found))
     line = int(loads.argmax())
-    caption = (
-        f"Line {line} has {load[line]:,} of {limit[line]:,} {heat_map.unit}." if load[line] else ""
-    )
+    busiest = f"Line {line} has {load[line]:,} of {limit[line]:,} {heat_map.unit}."
+    caption = busiest if load[line] else ""
     if marks:
         caption += " A dashed line marks a finding."
     return (

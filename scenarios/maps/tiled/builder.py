@@ -131,7 +131,7 @@ def _empty_map(parsed: model.Map, sources: list[_Source]) -> TileMap:
     )
     tilemap.properties, tilemap.parallax_origin = parsed.properties, parsed.parallax_origin
     if (colour := parsed.background) and colour.alpha:
-        red, green, blue = (round(it * colour.alpha / 255) for it in colour[:3])  # over black
+        red, green, blue = (round(part * colour.alpha / 255) for part in colour[:3])  # over black
         tilemap.background = red, green, blue
     return tilemap
 
@@ -145,8 +145,8 @@ def _used_chunks(sources: list[_Source]) -> Rect:
             rows, columns = codes.nonzero()
             if len(rows):
                 across, down = (columns.min(), columns.max()), (rows[0], rows[-1])
-                xs += [left + (x - left + int(it)) // CHUNK * CHUNK for it in across]
-                ys += [top + (y - top + int(it)) // CHUNK * CHUNK for it in down]
+                xs += [left + (x - left + int(cell)) // CHUNK * CHUNK for cell in across]
+                ys += [top + (y - top + int(cell)) // CHUNK * CHUNK for cell in down]
     if not xs:
         return 0, 0, 1, 1
     x, y = min(xs), min(ys)
@@ -196,25 +196,26 @@ def _add_objects(
     """Each object layer comes with the number of the first tile or image layer above it."""
     check_object_count(sum(len(source.own.objects) for source, _ in object_layers))
     placer = ObjectPlacer(tilemap.grid, tilemap.atlas, tilesets)
-    things: list[MapObject] = []
+    map_objects: list[MapObject] = []
     drawn: list[Standing] = []  # in Tiled's order
     for source, above in object_layers:
-        looks = []
+        sprites = []
         for item in source.own.objects:
             place = f"{source.place}, object {item.id or ''}"
             with expecting(A_MAP, path, place), np.errstate(invalid="raise", over="raise"):
-                thing, look = placer.place(item, source.layer)
-            things.append(thing)
-            if look:
-                looks.append((item.shape.y, look._replace(under=range(above, len(tilemap.layers)))))
+                map_object, sprite = placer.place(item, source.layer)
+            map_objects.append(map_object)
+            if sprite:
+                under = range(above, len(tilemap.layers))
+                sprites.append((item.shape.y, sprite._replace(under=under)))
             if item.shape.kind == "text" and item.visible and source.layer.visible:
                 notices.add(f"the text objects of {source.place} are not drawn")
         if source.own.sorted_by_y:
-            looks.sort(key=lambda pair: pair[0])
-        drawn += [look for _, look in looks]
-    by_object = {look.source: look for look in stacked(drawn)}
-    for thing in things:
-        tilemap.place_object(thing, by_object.get(thing))
+            sprites.sort(key=lambda pair: pair[0])
+        drawn += [sprite for _, sprite in sprites]
+    by_object = {sprite.source: sprite for sprite in stacked(drawn)}
+    for map_object in map_objects:
+        tilemap.place_object(map_object, by_object.get(map_object))
 
 
 def _check_tiles(tilemap: TileMap) -> None:

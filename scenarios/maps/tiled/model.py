@@ -1,4 +1,4 @@
-"""What a Tiled map says, the same from XML and from JSON. Nothing here is drawn or placed yet."""
+"""A parsed Tiled map, the same from XML and from JSON. Nothing here is drawn or placed yet."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -38,7 +38,7 @@ class Block(NamedTuple):
 
 @dataclass(frozen=True)
 class Tile:
-    """What a tileset says of one tile in particular."""
+    """A tileset's settings for one tile."""
 
     type: str = ""
     properties: Properties = field(default_factory=dict)

@@ -20,7 +20,7 @@ AGAIN = "Save it again in Tiled."
 
 
 class Notices:
-    """What a map's files ask for and do not get, each said once."""
+    """Notices of the unsupported features in a map's files, each given once."""
 
     def __init__(self) -> None:
         self.lines: list[str] = []
@@ -55,7 +55,7 @@ class Node:
         return "layer" if kind == "tilelayer" else kind
 
     def names(self) -> list[str]:
-        """Of all its attributes, elements or keys."""
+        """The names of all its attributes, elements or keys."""
         return [*self.values, *(child.tag for child in self.raw)] if self.is_xml else [*self.raw]
 
     def children(self, key: str, *tags: str) -> list["Node"]:

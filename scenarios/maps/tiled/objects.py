@@ -26,7 +26,7 @@ def nearest_pixel(value: float) -> int:
 
 
 class ObjectPlacer:
-    """Turns objects into grid pixels. Points are complex numbers, which makes turning a product."""
+    """Turns objects into grid pixels. Points are complex numbers, so rotation is a product."""
 
     def __init__(self, grid: Grid, atlas: Atlas, tilesets: Tilesets) -> None:
         self._grid = grid
@@ -36,7 +36,7 @@ class ObjectPlacer:
         self._area = 0
 
     def place(self, item: Object, layer: Layer) -> tuple[MapObject, Standing | None]:
-        """An object, and its look if it shows."""
+        """An object, and its sprite if it is visible."""
         shape, gid = item.shape, self._tilesets.gid_of(item)
         at = self._project(complex(shape.x, shape.y)) + complex(*layer.offset)
         turn = complex(np.round(np.exp(1j * math.radians(shape.rotation)), 12))
@@ -57,9 +57,9 @@ class ObjectPlacer:
         foot = at + (corner + size.real / 2 + (size.imag - rise) * 1j) * turn
         cell = self._grid.cell_at(foot.real, foot.imag)
         kind = item.type or texture.type
-        thing = MapObject(item.name, kind, cell, (cell,), number_of(gid), properties, *exact)
+        map_object = MapObject(item.name, kind, cell, (cell,), number_of(gid), properties, *exact)
         if not (item.visible and item.opacity > 0 and layer.visible):
-            return thing, None
+            return map_object, None
         if size == complex(width, height) and turn == 1:
             stamp, at = self._atlas.stamp(gid), at + corner + height * 1j
         else:
@@ -69,7 +69,8 @@ class ObjectPlacer:
             stamp = self._stamps[key]
         left, top = nearest_pixel(at.real) + stamp.left, nearest_pixel(at.imag) + stamp.top
         depth = nearest_pixel(foot.imag)
-        return thing, Standing(stamp.pixels, left, top, depth, thing, min(item.opacity, 1))
+        opacity = min(item.opacity, 1)
+        return map_object, Standing(stamp.pixels, left, top, depth, map_object, opacity)
 
     def _area_cells(
         self, shape: Shape, at: complex, turn: complex
@@ -116,7 +117,7 @@ class ObjectPlacer:
         box = (corner + np.array([0, size.real, size.imag * 1j, size])) * turn
         xs = np.arange(math.floor(box.real.min()), math.ceil(box.real.max()))
         ys = np.arange(math.floor(box.imag.min()), math.ceil(box.imag.max()))
-        self._tilesets.spend(len(xs) * len(ys))
+        self._tilesets.count_pixels(len(xs) * len(ys))
         source = (xs + 0.5 + (ys[:, None] + 0.5) * 1j) / turn - corner
         columns = np.floor(source.real / scale_x).clip(-1, width).astype(int)
         rows = np.floor(source.imag / scale_y).clip(-1, height).astype(int)

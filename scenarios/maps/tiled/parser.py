@@ -26,7 +26,7 @@ _ALIGNMENTS = (
 
 
 class Parser:
-    """Reads one map. It counts what is limited, and reads each linked file once."""
+    """Reads one map. It enforces the size limits, and reads each linked file once."""
 
     def __init__(self, notices: Notices) -> None:
         self._notices = notices
@@ -204,7 +204,8 @@ class Parser:
         if layer.is_xml and (data := layer.child("data")):
             self._check_names(data, "data")
             holder = data
-        encoding, compression = (holder.text(it, "").lower() for it in ("encoding", "compression"))
+        encoding = holder.text("encoding", "").lower()
+        compression = holder.text("compression", "").lower()
         chunks = holder.children("chunks", "chunk")
         for chunk in chunks:
             self._check_names(chunk, "chunk")

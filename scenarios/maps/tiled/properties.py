@@ -14,7 +14,7 @@ def property_nodes(owner: Node) -> list[Node]:
         return holder.children("", "property") if holder else []
     if isinstance(values := owner.values.get("properties"), dict):  # before Tiled 1.2
         types = owner.values.get("propertytypes") or {}
-        entries = ({"name": it, "type": types.get(it), "value": values[it]} for it in values)
+        entries = ({"name": key, "type": types.get(key), "value": values[key]} for key in values)
         return [Node(entry, owner.path) for entry in entries]
     return owner.children("properties")
 
@@ -49,7 +49,10 @@ def _value(node: Node, in_class: bool) -> Any:
 def _member(value: Any, node: Node) -> Any:
     """A JSON class's members are bare values, but the items of its lists have types."""
     if isinstance(value, dict):
-        return {name: _member(it, node) for name, it in value.items()}
+        return {name: _member(member, node) for name, member in value.items()}
     if isinstance(value, list):
-        return [_value(Node(it, node.path), True) if isinstance(it, dict) else it for it in value]
+        return [
+            _value(Node(item, node.path), True) if isinstance(item, dict) else item
+            for item in value
+        ]
     return value

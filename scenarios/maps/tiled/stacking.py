@@ -13,28 +13,28 @@ from scenarios.maps.objects import Standing
 _MAX_COMPARISONS = 8
 
 
-def stacked(looks: list[Standing]) -> list[Standing]:
-    """The looks, given in Tiled's order of drawing, with that `rank` and their final depth."""
-    left, top, width, height = np.array([look.rect for look in looks], float).reshape(-1, 4).T
+def stacked(sprites: list[Standing]) -> list[Standing]:
+    """Set the `rank` and final depth of sprites that are given in Tiled's drawing order."""
+    left, top, width, height = np.array([sprite.rect for sprite in sprites], float).reshape(-1, 4).T
     right, bottom = left + width, top + height
-    depths = np.array([look.depth for look in looks], float)
-    in_front = depths == np.maximum.accumulate(depths)  # of all before it, as is usual
+    depths = np.array([sprite.depth for sprite in sprites], float)
+    in_front = depths == np.maximum.accumulate(depths)  # in front of all earlier ones
     for n in np.flatnonzero(~in_front).tolist():
         meets = (left[:n] < right[n]) & (right[:n] > left[n])
         meets &= (top[:n] < bottom[n]) & (bottom[:n] > top[n])
-        rivals = np.where(meets & (depths[:n] > depths[n]), depths[:n], -np.inf)
-        for tried in range(np.count_nonzero(rivals > -np.inf)):
-            nearest = int(rivals.argmax())
-            if tried == _MAX_COMPARISONS or _overlap(looks[n], looks[nearest]):
+        blockers = np.where(meets & (depths[:n] > depths[n]), depths[:n], -np.inf)
+        for tried in range(np.count_nonzero(blockers > -np.inf)):
+            nearest = int(blockers.argmax())
+            if tried == _MAX_COMPARISONS or _overlap(sprites[n], sprites[nearest]):
                 depths[n] = depths[nearest]
                 break
-            rivals[nearest] = -np.inf
-    return [look._replace(depth=int(depths[n]), rank=n) for n, look in enumerate(looks)]
+            blockers[nearest] = -np.inf
+    return [sprite._replace(depth=int(depths[n]), rank=n) for n, sprite in enumerate(sprites)]
 
 
 def _overlap(one: Standing, other: Standing) -> bool:
     """Whether both draw some pixel."""
     left, top = max(one.left, other.left), max(one.top, other.top)
-    a, b = (look.pixels[top - look.top :, left - look.left :] for look in (one, other))
+    a, b = (sprite.pixels[top - sprite.top :, left - sprite.left :] for sprite in (one, other))
     height, width = map(min, a.shape, b.shape)
     return bool(np.logical_and(a[:height, :width], b[:height, :width]).any())

@@ -12,7 +12,7 @@ from scenarios.maps.tiled.parser import A_TILESET
 
 MAX_TEXTURES = 1 << 17
 MAX_MAP_ART_PIXELS = 1 << 26  # of all the pictures of a map, and of its scaled or turned objects
-MAX_UNREADABLE = 256  # tilesets and pictures that a map can do without
+MAX_UNREADABLE = 256  # unused tilesets and pictures that may fail to load
 
 _PLAIN_TILE = Tile()
 
@@ -74,10 +74,10 @@ class Tilesets:
             except InputError as error:
                 error.file = error.file or image.owner
                 return error
-            self.spend(self._pictures[image].pixels.size)
+            self.count_pixels(self._pictures[image].pixels.size)
         return self._pictures[image]
 
-    def spend(self, pixels: int) -> None:
+    def count_pixels(self, pixels: int) -> None:
         """Count pixels against the limit."""
         self._pixels += pixels
         if self._pixels > MAX_MAP_ART_PIXELS:
