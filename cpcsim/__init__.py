@@ -1,7 +1,8 @@
 """The Amstrad CPC's video hardware, stepped by the microsecond, and the 8BP sprite library."""
 
-import importlib
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from beamcore.lazy import lazy_names
 
 if TYPE_CHECKING:
     from cpcsim.assembler import Assembly, assemble
@@ -19,10 +20,4 @@ _MODULES = {
     "Ref": "eightbp.references",
     "assemble": "assembler",
 }
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    globals()[name] = getattr(importlib.import_module(f"{__name__}.{_MODULES[name]}"), name)
-    return globals()[name]
+__getattr__ = lazy_names(globals(), _MODULES)

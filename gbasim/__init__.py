@@ -1,11 +1,16 @@
 """The Game Boy Advance's video hardware, stepped by the cycle."""
 
-from gbasim.machine import Machine
-from gbasim.meter import Meter
+from typing import TYPE_CHECKING
+
+from beamcore.lazy import lazy_names
 from gbasim.oam import ShadowOam, affine_matrix
-from gbasim.savestate import load_state
 from gbasim.schemas import GameSprite, Phase, Schema, SchemaEngine
 from gbasim.tiles import to_colours, to_rgb, to_tiles
+
+if TYPE_CHECKING:
+    from gbasim.machine import Machine
+    from gbasim.meter import Meter
+    from gbasim.savestate import load_state
 
 __all__ = [
     "GameSprite",
@@ -21,3 +26,7 @@ __all__ = [
     "to_rgb",
     "to_tiles",
 ]
+
+# Imported on first use, so that a CPC scene follows the schema rules without the GBA's kernels.
+_MODULES = {"Machine": "machine", "Meter": "meter", "load_state": "savestate"}
+__getattr__ = lazy_names(globals(), _MODULES)

@@ -1,16 +1,25 @@
-"""The schema engine: animation as a small GBA game does it, by copying pictures over a sprite."""
+"""The schema engine: animation as a small GBA game does it, by copying pictures over a sprite.
+
+`SchemaPlayer` holds the rules. `SchemaEngine` and a scenario's actors both run on it.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from gbasim import registers as reg
-from gbasim.machine import Machine
 from gbasim.oam import SIZES, TILE_BYTES, ShadowOam
+
+if TYPE_CHECKING:
+    from gbasim.machine import Machine
 
 MAX_PHASES = 255
 OBJ_VRAM_BYTES = 0x8000
 TILES_PER_2D_ROW = 32
+
+Played = TypeVar("Played")
 
 
 class Phase(NamedTuple):
@@ -36,8 +45,40 @@ class Schema:
                 )
 
 
+class SchemaPlayer(Generic[Played]):
+    """Which schema a sprite is running, at what priority, and which step comes next."""
+
+    __slots__ = ("priority", "schema", "step")
+
+    def __init__(self) -> None:
+        self.stop()
+
+    def request(self, schema: Played, priority: int) -> bool:
+        """Run a schema, from step 0 unless it is running. False if a higher priority is."""
+        if self.schema is not None and priority < self.priority:
+            return False
+        if schema is not self.schema:
+            self.schema, self.step = schema, 0
+        self.priority = priority
+        return True
+
+    def take_step(self, length: int, loops: bool) -> int:
+        """The number of the step to show now, in a schema of `length` steps.
+
+        After the last step, a schema that loops starts over. Any other has `step == length`, and
+        keeps its priority until `stop`.
+        """
+        step = self.step
+        self.step = 0 if loops and step + 1 == length else step + 1
+        return step
+
+    def stop(self) -> None:
+        self.schema: Played | None = None
+        self.step = self.priority = 0
+
+
 @dataclass
-class GameSprite:
+class GameSprite(SchemaPlayer[Schema]):
     """An OAM entry and what it plays. `state`, `direction` and `payload` are the game's own."""
 
     oam: int
@@ -66,17 +107,16 @@ class SchemaEngine:
 
     def execute(self, sprite: GameSprite, schema: Schema, priority: int = 0) -> bool:
         """Take the next step of `schema`; False if one of higher priority is still running."""
-        if sprite.schema is not None and priority < sprite.priority:
+        if not sprite.request(schema, priority):
             return False
-        step = sprite.step if sprite.schema is schema else 0
+        step = sprite.take_step(len(schema.phases), loops=priority == 0)
+        if sprite.step == len(schema.phases):
+            sprite.stop()
         picture, dx, dy = schema.phases[step]
         if picture >= len(self.pictures):
             raise ValueError(f"phase {step} shows picture {picture} of {len(self.pictures)}")
         self.copy_picture(sprite.oam, self.pictures[picture])
         self.oam.move(sprite.oam, dx, dy, carry=self.carry)
-        sprite.step = (step + 1) % len(schema.phases)
-        ended = sprite.step == 0 and priority != 0
-        sprite.schema, sprite.priority = (None, 0) if ended else (schema, priority)
         return True
 
     def advance(self, sprite: GameSprite) -> bool:
@@ -112,10 +152,10 @@ def copy_tiles(machine: Machine, tile: int, data: bytes, columns: int, *, one_d:
         return
     # Tile numbers wrap: within all of OBJ VRAM in 1D mapping, within a row in 2D.
     span = OBJ_VRAM_BYTES if one_d else TILES_PER_2D_ROW * TILE_BYTES
-    length, room = len(data) if one_d else columns * TILE_BYTES, span - offset % span
+    length, space = len(data) if one_d else columns * TILE_BYTES, span - offset % span
     for row, start in enumerate(range(0, len(data), length)):
         address = reg.OBJ_VRAM + (offset + row * span) % OBJ_VRAM_BYTES
         part = data[start : start + length]
-        machine.load(address, part[:room])
-        if len(part) > room:
-            machine.load(address + room - span, part[room:])
+        machine.load(address, part[:space])
+        if len(part) > space:
+            machine.load(address + space - span, part[space:])

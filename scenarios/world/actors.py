@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from math import ceil, hypot
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
+from scenarios.context import RunContext
 from scenarios.format.scene import ChaseTable
 from scenarios.world.animated import Animated
+from scenarios.world.animations import Animations
 from scenarios.world.art import Image
+from scenarios.world.catalogue import Catalogue
 from scenarios.world.geometry import (
     Box,
     Point,
@@ -19,25 +24,50 @@ from scenarios.world.geometry import (
     overlapped,
     settled,
 )
+from scenarios.world.map_view import MapView
 
 if TYPE_CHECKING:
     from scenarios.maps.grid import Cell
-    from scenarios.world.proximity import Targets
-    from scenarios.world.world import World
 
 STILL = (0, 0)
+
+
+class Registry(Protocol):
+    """What an actor asks and tells the collection that holds it."""
+
+    @property
+    def live(self) -> list[Actor]: ...
+    def tagged(self, tag: str) -> list[Actor]: ...
+    def retype(self, actor: Actor, former: str) -> None: ...
+    def forget(self, actor: Actor) -> None: ...
+
+
+@dataclass(slots=True)
+class ActorContext:
+    """What all the actors of a scene share."""
+
+    run: RunContext
+    catalogue: Catalogue
+    animations: Animations
+    view: MapView
+    #: The animations that actions ask of each actor's name or type.
+    asked_to_play: Mapping[str, list[str]]
+    #: Goes up once a frame's moves are done, so a move that an event makes counts in the next.
+    turn: int = 0
 
 
 class Actor(Animated):
     """Something in the scene that scripts, keys and the timeline can move."""
 
     __slots__ = (
-        *("_bumped", "_chase", "_dx", "_dy", "_path", "_tick", "_type", "alive", "box", "gaits"),
-        *("life", "solid", "speed", "vars", "velocity", "within"),
+        *("_blocked_turn", "_context", "_dx", "_dy", "_moved_turn", "_registry", "_type", "alive"),
+        *("box", "chasing", "gaits", "life", "solid", "speed", "vars", "velocity", "waypoints"),
+        "within",
     )
 
-    def __init__(self, name: str, world: World) -> None:
-        super().__init__(name, world)
+    def __init__(self, name: str, context: ActorContext, registry: Registry) -> None:
+        super().__init__(name, context.run, context.catalogue, context.animations)
+        self._context, self._registry = context, registry
         self._type = ""
         self.vars: dict[str, Any] = {}
         self.alive = True
@@ -48,9 +78,9 @@ class Actor(Animated):
         self.within: Box | None = None
         self.life: int | None = None
         self.gaits: dict[str, str] = {}
-        self._chase: ChaseTable | None = None
-        self._path: deque[Point] | None = None
-        self._tick = self._bumped = -2  # the world's ticks in which it last moved, and was blocked
+        self.chasing: ChaseTable | None = None
+        self.waypoints: deque[Point] | None = None
+        self._moved_turn = self._blocked_turn = -2  # long ago
         self._dx: float = 0
         self._dy: float = 0
 
@@ -64,32 +94,31 @@ class Actor(Animated):
     @type.setter
     def type(self, kind: str) -> None:
         former, self._type = self._type, kind
-        self._world.actors.retype(self, former)
+        self._registry.retype(self, former)
 
     def remove(self) -> None:
         """Take the actor off the scene."""
         super().remove()
         if self.alive:
             self.alive = False
-            self._world.actors.forget(self)
+            self._registry.forget(self)
 
     def plays(self) -> list[str]:
-        """The animations that the scenario's own tables can have it play."""
-        asked = self._world.asked_to_play
+        """The animations that the scenario's tables can make the actor play."""
+        asked = self._context.asked_to_play
         names = [self.playing, *self.gaits.values(), *asked[self.name], *asked[self.type]]
-        animations = self._world.animations.reachable(filter(None, names), self.sheet)
+        animations = self._animations.reachable(filter(None, names), self.sheet)
         return [animation.name for animation in animations]
 
     def possible_images(self) -> list[Image]:
-        """The images of those animations, after the one that shows."""
-        world = self._world
-        animations = map(world.animations.find, self.plays())
+        """The image that shows, and then the images of every animation in `plays`."""
+        animations = map(self._animations.find, self.plays())
         images = [step.image for animation in animations for step in animation.steps]
         if self.palette:
-            images = [world.catalogue.swapped(image, self.palette) for image in images]
+            images = [self._catalogue.swapped(image, self.palette) for image in images]
         return list(dict.fromkeys([self.picture, *images] if self.picture else images))
 
-    # Where it is
+    # Position and contact
 
     def hitbox(self) -> Box:
         """Left, top, width and height of what can be touched: its `box`, or else its picture."""
@@ -109,27 +138,27 @@ class Actor(Animated):
     @property
     def cell(self) -> Cell:
         """The map's cell that it stands on. Setting it puts the actor in the middle of one."""
-        return self._world.view.cell_at(self.feet)
+        return self._context.view.cell_at(self.feet)
 
     @cell.setter
     def cell(self, cell: Cell) -> None:
-        (x, y), (feet_x, feet_y) = self._world.view.middle(cell), self.feet
-        self.x, self.y, self._path = self.x + x - feet_x, self.y + y - feet_y, None
+        (x, y), (feet_x, feet_y) = self._context.view.middle(cell), self.feet
+        self.x, self.y, self.waypoints = self.x + x - feet_x, self.y + y - feet_y, None
 
     @property
     def moved(self) -> Point:
         """How far it went in the last frame. Being put somewhere does not count."""
-        return (self._dx, self._dy) if self._tick >= self._world.tick - 1 else STILL
+        return (self._dx, self._dy) if self._moved_turn >= self._context.turn - 1 else STILL
 
     @property
     def blocked(self) -> bool:
         """Whether a blocked cell, or the edge of `within`, stopped it in the last frame."""
-        return self._bumped >= self._world.tick - 1
+        return self._blocked_turn >= self._context.turn - 1
 
     @property
     def walking(self) -> bool:
         """Whether it is on its way to a cell."""
-        return bool(self._path)
+        return bool(self.waypoints)
 
     def distance(self, other: Actor | Point) -> float:
         """The Manhattan distance from its middle to another's middle, or to a point."""
@@ -144,27 +173,27 @@ class Actor(Animated):
 
     def touching(self, tag: str | None = None) -> list[Actor]:
         """The actors, or those of one name or type, that it touches."""
-        cast = self._world.actors
-        return [other for other in (cast.tagged(tag) if tag else cast.live) if self.touches(other)]
+        others = self._registry.tagged(tag) if tag else self._registry.live
+        return [other for other in others if self.touches(other)]
 
-    # How it moves
+    # Movement
 
     def move(self, dx: float, dy: float) -> None:
         """Go by an offset. A `solid` actor slides along the cells that it cannot enter."""
-        tick = self._world.tick
+        turn = self._context.turn
         if self.solid or self.within:
             wanted = dx, dy
             if self.within:
                 dx, dy = confined(self.hitbox(), wanted, self.within)
             if self.solid:
-                dx, dy = self._world.view.slide(self.feet, (dx, dy))
+                dx, dy = self._context.view.slide(self.feet, (dx, dy))
             if (dx, dy) != wanted:
-                self._bumped = tick
-        if self._tick == tick:
+                self._blocked_turn = turn
+        if self._moved_turn == turn:
             self._dx += dx
             self._dy += dy
         else:
-            self._tick, self._dx, self._dy = tick, dx, dy
+            self._moved_turn, self._dx, self._dy = turn, dx, dy
         x, y = self.x + dx, self.y + dy
         self.x, self.y = (x, y) if type(x) is type(y) is int else (settled(x), settled(y))
 
@@ -176,22 +205,25 @@ class Actor(Animated):
     def chase(
         self, target: Actor | str | None, *, radius: float | None = None, wander: bool = False
     ) -> None:
-        """Go after the nearest actor of a name or type in `radius`. `wander` drops an axis."""
+        """Go after the nearest actor of a name or type, while it is within `radius`.
+
+        With `wander`, each frame's move is along one axis only, chosen at random.
+        """
         name = target.name if isinstance(target, Actor) else target
-        self._chase = ChaseTable(target=name, radius=radius, wander=wander) if name else None
+        self.chasing = ChaseTable(target=name, radius=radius, wander=wander) if name else None
 
     def walk_to(self, cell: Cell) -> bool:
-        """Walk round obstacles to a cell. If it is out of reach: as near as can be, and False."""
-        view = self._world.view
+        """Walk round obstacles to a cell. If it is out of reach, walk near and return False."""
+        view = self._context.view
         cells = view.require().path(self.cell, cell, nearest=True) or []
-        # By way of its own cell's middle if a straight line would cut into a neighbour.
+        # Go through the middle of its own cell if a straight line would cut into a neighbour.
         if not cells or not view.clear(self.feet, view.middle(cells[0])):
             cells.insert(0, self.cell)
-        self._path = deque(map(view.middle, cells))
+        self.waypoints = deque(map(view.middle, cells))
         return cells[-1] == tuple(cell)
 
-    def advance(self, targets: Targets) -> None:
-        """Do one frame's moving."""
+    def advance(self, nearest: Nearest) -> None:
+        """Make one frame's moves, and choose the gait for them."""
         if self.life is not None:
             if self.life <= 0:
                 self.remove()
@@ -199,18 +231,18 @@ class Actor(Animated):
             self.life -= 1
         if self.velocity != STILL:
             self.move(*self.velocity)
-        if self._path:
-            self._walk(self._path)
-        elif self._chase:
-            self._pursue(self._chase, targets)
+        if self.waypoints:
+            self._walk(self.waypoints)
+        elif self.chasing:
+            self._pursue(self.chasing, nearest)
         if self.gaits:
             self._choose_gait()
 
     def _walk(self, path: deque[Point]) -> None:
-        view, left = self._world.view, self.speed
+        view, left = self._context.view, self.speed
         while path and left > 0:
             if (cell := view.cell_at(path[0])) != self.cell and not view.enterable(cell):
-                self.walk_to(view.cell_at(path[-1]))  # the map changed under way
+                self.walk_to(view.cell_at(path[-1]))  # the map changed during the walk
                 return
             (x, y), (goal_x, goal_y) = self.feet, path[0]
             gap = hypot(goal_x - x, goal_y - y)
@@ -221,28 +253,33 @@ class Actor(Animated):
             if share == 1:
                 path.popleft()
 
-    def _pursue(self, chase: ChaseTable, targets: Targets) -> None:
-        target = targets.nearest(self, chase.target)
+    def _pursue(self, chase: ChaseTable, nearest: Nearest) -> None:
+        target = nearest(self, chase.target)
         if target is None or (chase.radius is not None and self.distance(target) > chase.radius):
             return
         ends = zip(centre(self.hitbox()), _middle(target), strict=True)
         step = [max(-self.speed, min(self.speed, _toward_zero(to - at))) for at, to in ends]
         if chase.wander:
-            step[self._world.random.getrandbits(1)] = 0
+            step[self._run.random.getrandbits(1)] = 0
         self.move(*step)
 
     def _choose_gait(self) -> None:
         """Play the gait for the way it moved, unless something else was asked for."""
-        if self.animation and self.playing not in self.gaits.values():
+        if (animation := self._player.schema) and animation.name not in self.gaits.values():
             return
-        dx, dy = (self._dx, self._dy) if self._tick == self._world.tick else STILL
-        ways = ["right" if dx > 0 else "left"] * bool(dx) + ["down" if dy > 0 else "up"] * bool(dy)
-        ways = ways[::-1] if abs(dy) > abs(dx) else ways
+        dx, dy = (self._dx, self._dy) if self._moved_turn == self._context.turn else STILL
+        across = ["right" if dx > 0 else "left"] if dx else []
+        down = ["down" if dy > 0 else "up"] if dy else []
+        ways = down + across if abs(dy) > abs(dx) else across + down
         way = next((way for way in ways or ["idle"] if way in self.gaits), None)
         if way:
             self.play(self.gaits[way])
         elif not ways:
             self.stop()
+
+
+#: Finds the nearest other actor of a name or type.
+Nearest = Callable[[Actor, str], Actor | None]
 
 
 def _middle(target: Actor | Point) -> Point:

@@ -1,35 +1,53 @@
-"""Playing animations on a drawable, by the schema engine's rules, against the video frames."""
+"""Playing animations on a drawable.
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+The schema engine's `SchemaPlayer` decides what may start and which step comes next. This module
+adds what a scenario has besides: each step's time, chains, and removal at the end.
+"""
 
 from beamcore.errors import InputError, did_you_mean
-from scenarios.world.animations import FLIPS, Animation
+from gbasim.schemas import SchemaPlayer
+from scenarios.context import RunContext
+from scenarios.world.animations import FLIPS, Animation, Animations
 from scenarios.world.art import Image
+from scenarios.world.catalogue import Catalogue
 from scenarios.world.drawable import Drawable
-
-if TYPE_CHECKING:
-    from scenarios.world.world import World
 
 NEVER = 1 << 62
 
 
 class Animated(Drawable):
-    """A drawable that shows the catalogue's images. `wake` is the next frame with work for it."""
+    """A drawable that shows the catalogue's images, and plays animations of them."""
 
-    __slots__ = ("_due", "_flip", "_palette", "_world", "animation", "sheet", "step", "wake")
+    __slots__ = (
+        *("_animations", "_catalogue", "_due", "_flip", "_palette", "_player", "_run"),
+        *("last_step", "sheet", "starts", "steps_taken", "wake_frame"),
+    )
 
-    def __init__(self, name: str, world: World) -> None:
+    def __init__(
+        self, name: str, run: RunContext, catalogue: Catalogue, animations: Animations
+    ) -> None:
         super().__init__(name)
-        self._world = world
+        self._run, self._catalogue, self._animations = run, catalogue, animations
+        self._player: SchemaPlayer[Animation] = SchemaPlayer()
         self._flip = 0
         self._palette: str | None = None
         self._due = 0  # the tick at which the next step begins
         self.sheet: str | None = None
-        self.animation: Animation | None = None
-        self.step = 0  # the next one to take
-        self.wake = NEVER
+        #: The next frame on which `animate` has anything to do.
+        self.wake_frame = NEVER
+        #: How often `play` has started an animation, and the steps since, through any chains.
+        self.starts = self.steps_taken = 0
+        #: The animation and the number of the step whose image was last shown.
+        self.last_step: tuple[Animation, int] | None = None
+
+    @property
+    def animation(self) -> Animation | None:
+        return self._player.schema
+
+    @property
+    def step(self) -> int:
+        """The number of the running animation's next step."""
+        return self._player.step
 
     @property
     def image(self) -> int | None:
@@ -38,7 +56,7 @@ class Animated(Drawable):
 
     @image.setter
     def image(self, which: int | str) -> None:
-        self._show(self._world.catalogue.image(which, self.sheet))
+        self._show(self._catalogue.image(which, self.sheet))
         self.stop()
 
     @property
@@ -63,29 +81,31 @@ class Animated(Drawable):
     def palette(self, name: str | None) -> None:
         self._palette = name
         if self.picture:
-            self._show(self._world.catalogue.image(self.picture.number, self.picture.sheet))
+            self._show(self._catalogue.image(self.picture.number, self.picture.sheet))
 
     @property
     def playing(self) -> str | None:
         """The running animation's name."""
-        return self.animation.name if self.animation else None
+        animation = self._player.schema
+        return animation.name if animation else None
 
     def play(self, name: str) -> bool:
         """Start an animation, or continue it. False if one of higher priority is running."""
-        wanted = self._world.animations.find(name, self.sheet)
-        if wanted is not self.animation:
-            if self.animation and wanted.priority < self.animation.priority:
-                return False
-            self.animation, self.step = wanted, 0
-            self.wake = self._world.frame
-            self._due = self.wake * self._world.animations.frame_ticks
+        wanted, running = self._animations.find(name, self.sheet), self._player.schema
+        if not self._player.request(wanted, wanted.priority):
+            return False
+        if wanted is not running:
+            self.starts, self.steps_taken, self.last_step = self.starts + 1, 0, (wanted, 0)
+            self.wake_frame = self._run.frame
+            self._due = self.wake_frame * self._animations.frame_ticks
             self.mirror = self._flip ^ wanted.mirror
             self._show(wanted.steps[0].image)
         return True
 
     def stop(self) -> None:
         """Stop the animation on the image that shows."""
-        self.animation, self.wake = None, NEVER
+        self._player.stop()
+        self.wake_frame = NEVER
 
     def move(self, dx: float, dy: float) -> None:
         self.x += dx
@@ -97,46 +117,48 @@ class Animated(Drawable):
 
     def animate(self, frame: int, frame_ticks: int) -> None:
         """Take every step that begins by this frame."""
-        now = frame * frame_ticks
-        while (animation := self.animation) is not None:
-            if self.step == len(animation.steps):
-                if not self._end(animation, now, frame_ticks):
+        now, player = frame * frame_ticks, self._player
+        while (animation := player.schema) is not None:
+            steps = animation.steps
+            if player.step == (length := len(steps)):
+                if not self._end(animation, frame, frame_ticks):
                     return
             elif self._due <= now:
-                image, dx, dy, ticks = animation.steps[self.step]
-                self.step += 1
+                step = player.take_step(length, animation.end == "loop")
+                image, dx, dy, ticks = steps[step]
                 self._due += ticks
-                self.mirror = self._flip ^ animation.mirror
-                self._show(image)
+                self.steps_taken += 1
+                self.last_step, self.mirror = (animation, step), self._flip ^ animation.mirror
+                if self._palette:
+                    self._show(image)
+                else:  # the usual case, without the call
+                    self.sheet, self.picture = image.sheet, image
                 if dx or dy:
                     self.move(dx, dy)
             else:
-                self.wake = -(-self._due // frame_ticks)
+                self.wake_frame = -(-self._due // frame_ticks)
                 return
 
-    def _end(self, animation: Animation, now: int, frame_ticks: int) -> bool:
-        """After the last step. False while the last image still has time to run.
+    def _end(self, animation: Animation, frame: int, frame_ticks: int) -> bool:
+        """Hold, chain or remove after the last step. False while its image still has time to run.
 
-        An animation that stops or chains does so on its last image's last frame, so that a request
+        An animation that holds or chains does so on its last image's last frame, so that a request
         on the next frame already finds its priority gone.
         """
-        if animation.end == "loop":
-            self.step = 0
-            return True
-        last_frame = -(-self._due // frame_ticks) - (animation.end != "remove")
-        if last_frame * frame_ticks > now:
-            self.wake = last_frame
+        over = -(-self._due // frame_ticks)
+        self.wake_frame = over if animation.end == "remove" else over - 1
+        if self.wake_frame > frame:
             return False
         if animation.end == "remove":
             self.remove()
         elif animation.end == "hold":
             self.stop()
         else:
-            self.animation, self.step = self._world.animations.find(animation.end), 0
+            following = self._animations.find(animation.end)
+            self._player.stop()
+            self._player.request(following, following.priority)
         return True
 
     def _show(self, image: Image) -> None:
         self.sheet = image.sheet
-        self.picture = (
-            self._world.catalogue.swapped(image, self._palette) if self._palette else image
-        )
+        self.picture = self._catalogue.swapped(image, self._palette) if self._palette else image

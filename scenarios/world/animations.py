@@ -40,8 +40,8 @@ class Animation:
 class Animations:
     """A scenario's animations, and those that its sheets' tags make.
 
-    Times are whole ticks, of which a frame and a microsecond both have a whole number: no sum of
-    them drifts.
+    Times are counted in ticks. A frame and a microsecond are each a whole number of ticks, so
+    sums of times never drift.
     """
 
     def __init__(self, source: Source, catalogue: Catalogue, frame_seconds: Fraction) -> None:
@@ -75,7 +75,7 @@ class Animations:
         raise InputError(f'there is no animation "{name}"', fix=did_you_mean(str(name), choices))
 
     def reachable(self, names: Iterable[str], sheet: str | None) -> list[Animation]:
-        """Those of these names that exist, and all that they chain to."""
+        """The named animations that exist, and all that they chain to."""
         found: dict[Animation, None] = {}
         for name in names:
             with contextlib.suppress(InputError):

@@ -1,4 +1,4 @@
-"""Images and palettes as the world hands them to a stage, before they are fitted to a machine."""
+"""Images and palettes as the world hands them to a backend, before they are fitted to a machine."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -60,5 +60,5 @@ class Image:
         self.sheet = sheet
         self.number = number
         self.height, self.width = pixels.shape
-        # The stage keeps its conversions here, so that they go when the image does.
+        # A backend caches its conversions here, so that they are freed with the image.
         self.fitted: dict[Any, Any] = {}

@@ -1,4 +1,4 @@
-"""A drawable is anything that a stage draws as a sprite: an actor, a line of text, a tree."""
+"""A drawable is anything that a backend draws as a sprite: an actor, a line of text, a tree."""
 
 from math import floor
 
@@ -51,8 +51,8 @@ class Drawable(Scalable):
         self.fixed = False
         self.mirror = 0
         self.order: float = 0
-        self.serial = 0  # when sprites run out, the highest lose theirs
-        # The GBA's alone
+        self.serial = 0  # creation order: when sprites run out, the newest are dropped
+        # Only the GBA uses these.
         self.angle = 0
         self.zoom = UNSCALED
         self.priority = 0

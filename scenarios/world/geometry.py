@@ -20,7 +20,7 @@ def heading(start: Point, target: Point, speed: float) -> Point:
 
 def overlapped(box: Box, other: Box, moved: Point = (0, 0)) -> bool:
     """Whether `box` overlaps `other` now, or did anywhere along the way that it just `moved`."""
-    first, last = 0.0, 1.0  # the shares of the way back between which both axes overlap
+    first, last = 0.0, 1.0  # the part of the move, as fractions, in which both axes overlap
     for axis in 0, 1:
         low = box[axis] - other[axis] - other[axis + 2]
         high = box[axis] + box[axis + 2] - other[axis]
@@ -44,6 +44,6 @@ def confined(box: Box, move: Point, area: Box) -> Point:
 
 
 def settled(value: float) -> float:
-    """Rid of the rounding errors of a sum, which could leave it a pixel short."""
+    """A sum without its rounding error, which could otherwise leave it a pixel short."""
     whole = round(value)
     return whole if abs(value - whole) < 1e-6 else value

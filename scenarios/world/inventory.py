@@ -6,7 +6,7 @@ from scenarios.format.scene import InventoryTable
 from scenarios.world.actors import Actor
 from scenarios.world.art import Image
 from scenarios.world.drawable import Drawable
-from scenarios.world.text import OVER_ACTORS, Paints
+from scenarios.world.text import OVER_ACTORS, PlainPalette
 
 BORDER = 1
 EDGE, PAPER = 1, 2
@@ -15,13 +15,13 @@ EDGE, PAPER = 1, 2
 class Inventory:
     """The actors that were collected, in their order. `"key" in inventory` asks for a type."""
 
-    def __init__(self, table: InventoryTable, paints: Paints) -> None:
+    def __init__(self, table: InventoryTable, plain_palette: PlainPalette) -> None:
         self._slots, self._pitch = table.slots, table.size + BORDER
         pixels = np.full(
             (self._pitch + BORDER, self._pitch * table.slots + BORDER), PAPER, np.uint8
         )
         pixels[:: self._pitch] = pixels[:, :: self._pitch] = EDGE
-        self.palette = paints((table.colour, table.paper))
+        self.palette = plain_palette((table.colour, table.paper))
         picture = Image(pixels, self.palette)
         self._panel = Drawable("inventory", picture, table.at)
         self._panel.fixed, self._panel.order = True, OVER_ACTORS
@@ -40,7 +40,7 @@ class Inventory:
         return True
 
     def take(self, kind: str) -> Actor | None:
-        """Give up the first item of this type or name."""
+        """Remove and return the first item of this type or name."""
         item = next((item for item in self.items if kind in (item.type, item.name)), None)
         if item:
             self.items.remove(item)

@@ -6,26 +6,28 @@ moved since, so an actor is on the screen at its place less the scroll.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from math import ceil, floor
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from beamcore.errors import InputError
+from scenarios.context import RunContext
 from scenarios.format.scene import MapTable
 from scenarios.world.art import Colour, Image, Palette
-from scenarios.world.catalogue import look_up
+from scenarios.world.catalogue import Catalogue, look_up
 from scenarios.world.drawable import Drawable
 from scenarios.world.geometry import Point, centre
+from scenarios.world.scenery import Screen
 
 if TYPE_CHECKING:
     from scenarios.maps.grid import Cell
     from scenarios.maps.objects import Standing
     from scenarios.maps.tilemap import TileMap
-    from scenarios.world.world import World
 
-MAX_PROBES = 4096  # along one move
-UNSEEN_SHARE = 4  # the view at hand counts this many times as much as the rest of a map
+MAX_PROBES = 4096  # points tested for a blocked cell along one move
+UNSEEN_SHARE = 4  # colours in view count this many times as much as the rest of a map's
 
 
 class Prop(Drawable):
@@ -41,8 +43,15 @@ class Prop(Drawable):
 class MapView:
     """A scenario's maps, of which one shows at a time."""
 
-    def __init__(self, world: World) -> None:
-        self._world = world
+    def __init__(
+        self,
+        run: RunContext,
+        size: tuple[int, int],
+        screen: Screen,
+        catalogue: Catalogue,
+        expect_actor: Callable[[str], None],
+    ) -> None:
+        self._size, self._screen = size, screen
         self.map: TileMap | None = None
         self.settings = MapTable.model_construct()
         self.scroll = (0, 0)
@@ -52,24 +61,29 @@ class MapView:
         self._palettes: dict[TileMap, Palette] = {}
         self._images: dict[int, Image] = {}
         self._props: tuple[list[Standing], list[Drawable]] = [], []
-        scenario = world.source.scenario
+        scenario = run.source.scenario
+        self._prop_serial = len(scenario.actors)  # so props are dropped before declared actors
         self._tables = ({"map": scenario.map} if scenario.map else {}) | scenario.maps
-        self.maps = {name: self._build(name, table) for name, table in self._tables.items()}
+        self.maps: dict[str, TileMap] = {}
+        for name, table in self._tables.items():
+            from scenarios.world.map_builder import build_map  # here, as most scenes have no map
+
+            place = ("map",) if table is scenario.map else ("maps", name)
+            self.maps[name] = build_map(name, table, place, run.source, catalogue)
+            if table.follow is not None:
+                with run.source.at(*place, "follow"):
+                    expect_actor(table.follow)
+            for notice in self.maps[name].notices:
+                run.notices.add(notice)
         if self.maps:
             self.show(next(iter(self.maps)))
-
-    def _build(self, name: str, table: MapTable) -> TileMap:
-        from scenarios.world.map_builder import build_map  # here, as most scenes have no map
-
-        place = ("map",) if table is self._world.source.scenario.map else ("maps", name)
-        return build_map(name, table, place, self._world)
 
     def show(self, which: str | TileMap) -> None:
         """Change to another map, by name or made by a script, with its own camera."""
         self.map = look_up("map", which, self.maps) if isinstance(which, str) else which
-        name = next((name for name, it in self.maps.items() if it is self.map), "")
+        name = next((name for name, known in self.maps.items() if known is self.map), "")
         self.settings = self._tables.get(name) or MapTable()
-        x, y = self.settings.camera or self.map.centred_camera(*self._world.size)
+        x, y = self.settings.camera or self.map.centred_camera(*self._size)
         self._shift = x - self.map.origin[0], y - self.map.origin[1]
         self.scroll, self.follow = (0, 0), self.settings.follow
         self._images.clear()
@@ -78,7 +92,7 @@ class MapView:
 
     def _show_background(self, colour: Colour | None) -> None:
         """A map's background colour is the backdrop, unless the scenario has set its own."""
-        screen = self._world.screen
+        screen = self._screen
         if screen.gradient is self._backdrop and (colour or self._backdrop):
             screen.gradient = self._backdrop = (colour or (0, 0, 0),)
 
@@ -88,11 +102,11 @@ class MapView:
         return self.map
 
     def palette(self, tilemap: TileMap | None = None) -> Palette:
-        """A map's colours. It is a new palette once a texture has added to them."""
+        """A map's colours. It returns a new palette once a texture has added a colour."""
         tilemap = tilemap or self.require()
         known = self._palettes.get(tilemap)
         if known is None or len(known.colours) != len(tilemap.palette):
-            size = self._world.size
+            size = self._size
             camera = self.camera if tilemap is self.map else tilemap.centred_camera(*size)
             view = tilemap.paint(*camera, *size)
             known = Palette.of(tilemap.name, view, tilemap.palette, dither=self.settings.dither)
@@ -117,13 +131,11 @@ class MapView:
         x, y = self.offset
         self.scroll, self.follow = (floor(point[0]) - x, floor(point[1]) - y), None
 
-    def track(self) -> None:
-        """Centre the followed actor, as far as the map reaches."""
-        if not (self.follow and (followed := self._world.actors.tagged(self.follow))):
-            return
+    def centre_on(self, drawable: Drawable) -> None:
+        """Put a drawable in the middle of the screen, as far as the map reaches."""
         scroll = []
-        for axis, middle in enumerate(centre(followed[0].rectangle())):
-            screen, start = self._world.size[axis], self.offset[axis]
+        for axis, middle in enumerate(centre(drawable.rectangle())):
+            screen, start = self._size[axis], self.offset[axis]
             camera = floor(middle) - screen // 2 + start
             if self.map:
                 slack = self.map.pixel_size[axis] - screen
@@ -169,7 +181,7 @@ class MapView:
         """The standing things in view, from back to front."""
         if self.map is None:
             return []
-        things = self.map.standing(*self.camera, *self._world.size)
+        things = self.map.standing(*self.camera, *self._size)
         known = self._props[0]
         if len(things) != len(known) or any(a is not b for a, b in zip(things, known, strict=True)):
             self._props = things, [self._prop(thing, self.map) for thing in things]
@@ -187,6 +199,6 @@ class MapView:
         cell = thing.source[1] if isinstance(thing.source, tuple) else thing.source.cell
         picture = self._images[id(thing.pixels)]
         prop = Prop(f"the scenery on cell {cell}", picture, (thing.left - left, thing.top - top))
-        prop.stands_at, prop.serial = thing.depth - top, len(self._world.actors.declared)
+        prop.stands_at, prop.serial = thing.depth - top, self._prop_serial
         prop.opacity = thing.opacity
         return prop

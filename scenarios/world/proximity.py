@@ -1,30 +1,26 @@
 """Which actors touch, and which is nearest, without asking each pair in turn."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, count
 from math import ceil, sqrt
 from operator import or_
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from scenarios.world.actors import Actor
 from scenarios.world.geometry import Box, Point, centre, manhattan
 
-if TYPE_CHECKING:
-    from scenarios.world.actors import Actor
-    from scenarios.world.registry import ActorRegistry
-
-FEW = 4  # so many actors are quicker to ask one by one
-CROWDED = 48  # and more than so many, all at once with NumPy
-REACH = 1.1  # of the first search for the nearest, in average gaps between targets
+FEW = 4  # up to this many targets are quickest to measure one by one
+CROWDED = 48  # with more than this many nearby, NumPy measures all the targets faster
+REACH = (
+    1.1  # the radius of the first search for the nearest target, in average gaps between targets
+)
 
 
 class BoxIndex:
-    """Finds the boxes that overlap another. Each has a bit, and a set of them is an integer.
+    """Finds the boxes that overlap another. Each box has a bit, so a set is an integer.
 
     The boxes are sorted by each of their four edges, so those on the near side of an edge are one
     look-up, however large or crowded they are.
@@ -69,8 +65,8 @@ class Contacts:
         return _pairs(begun, by_slot)
 
     def _assign_slots(self, targets: list[Actor]) -> int:
-        """Returns the bits that have a new owner."""
-        self._slots = {it: self._slots[it] for it in targets if it in self._slots}
+        """Give each target a bit, and return the bits that have a new owner."""
+        self._slots = {actor: self._slots[actor] for actor in targets if actor in self._slots}
         taken, newcomers = set(self._slots.values()), 0
         free = (slot for slot in count() if slot not in taken)
         for target in targets:
@@ -82,22 +78,22 @@ class Contacts:
     def _touching(self, actors: list[Actor], targets: dict[int, Actor]) -> dict[Actor, int]:
         if min(len(actors), len(targets)) <= 1:
             return {
-                actor: sum(1 << slot for slot, it in targets.items() if actor.touches(it))
+                actor: sum(1 << slot for slot, other in targets.items() if actor.touches(other))
                 for actor in actors
             }
         bits = [1 << slot for slot in targets]
         boxes = {actor: actor.hitbox() for actor in {*actors, *targets.values()}}
         paths = {actor: _swept(box, actor.moved) for actor, box in boxes.items()}
-        standing: BoxIndex | None = None
-        passing = BoxIndex([paths[it] for it in targets.values()], bits)
+        at_rest: BoxIndex | None = None
+        in_flight = BoxIndex([paths[other] for other in targets.values()], bits)
         touching = {}
         for actor in actors:
-            near = passing.overlapping(paths[actor])
+            near = in_flight.overlapping(paths[actor])
             if actor in self._slots:
                 near ^= 1 << self._slots[actor]
             if near:
-                standing = standing or BoxIndex([boxes[it] for it in targets.values()], bits)
-                touched = near & standing.overlapping(boxes[actor])
+                at_rest = at_rest or BoxIndex([boxes[other] for other in targets.values()], bits)
+                touched = near & at_rest.overlapping(boxes[actor])
                 for slot in _slots_in(near ^ touched):
                     touched |= actor.touches(targets[slot]) << slot
                 touching[actor] = touched
@@ -123,7 +119,7 @@ def _slots_in(bits: int) -> Iterator[int]:
 
 
 def _pairs(begun: dict[Actor, int], targets: dict[int, Actor]) -> Iterator[tuple[Actor, Actor]]:
-    """Made as they are asked for, since a reaction to one pair often removes many others."""
+    """Yield the pairs lazily, since the reaction to one often removes many other actors."""
     for actor, bits in begun.items():
         if bits and actor.alive:
             others = [targets[slot] for slot in _slots_in(bits)]
@@ -134,14 +130,14 @@ def _pairs(begun: dict[Actor, int], targets: dict[int, Actor]) -> Iterator[tuple
 class Targets:
     """The middles of the chased actors, kept up to date while a frame's moves are made."""
 
-    def __init__(self, cast: ActorRegistry) -> None:
-        self._cast = cast
+    def __init__(self, tagged: Callable[[str], list[Actor]]) -> None:
+        self._tagged = tagged
         self._groups: dict[str, _Group] = {}
 
     def nearest(self, chaser: Actor, tag: str) -> Actor | None:
         """The nearest other actor of a name or type; of equally near ones, the oldest."""
         if tag not in self._groups:
-            actors = self._cast.tagged(tag)
+            actors = self._tagged(tag)
             if len(actors) <= FEW:
                 others = (actor for actor in actors if actor is not chaser)
                 return min(others, key=chaser.distance, default=None)

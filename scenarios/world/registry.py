@@ -1,19 +1,14 @@
 """All the actors: those that the scenario declares, and those spawned while it runs."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from operator import attrgetter
-from typing import TYPE_CHECKING
 
 from beamcore.errors import InputError, did_you_mean
 from scenarios.format.scene import ActorTable
 from scenarios.format.values import MAX_ACTORS
-from scenarios.world.actors import Actor
+from scenarios.world.actors import Actor, ActorContext
 from scenarios.world.geometry import Point
-
-if TYPE_CHECKING:
-    from scenarios.world.world import World
+from scenarios.world.names import Names
 
 # The keys of an actor's table that are its attributes too.
 PLAIN_KEYS = (
@@ -25,28 +20,28 @@ _COLOURS_AT_DEPTH = {None: None, 4: 16, 16: 16, 8: 256, 256: 256}
 
 
 class UnknownActorError(InputError, KeyError):
-    """Reads as bad input, and lets `in` and `get` work as on any mapping."""
+    """Bad input that is also a KeyError, so that `get` works as on any mapping."""
 
 
 class ActorRegistry(Mapping[str, Actor]):
     """Actors by name, oldest first. A declared one that was removed is still there, invisible."""
 
-    def __init__(self, world: World) -> None:
-        self._world = world
+    def __init__(
+        self, context: ActorContext, names: Names, on_drop: Callable[[Actor, str, int, int], None]
+    ) -> None:
+        self._context, self._names, self._on_drop = context, names, on_drop
+        self._source = context.run.source
         self._named: dict[str, Actor] = {}
         self._live: list[Actor] | None = None
         self._tagged: dict[str, set[Actor]] = {}  # the live ones, by name and by type
-        self._dropped: dict[str, Actor] = {}  # by template, since the last that had room
+        self._dropped: dict[str, Actor] = {}  # by template, since the last spawn that succeeded
         self._created = 0
         self.declared: list[Actor] = []
-
-    def populate(self) -> None:
-        """Create the declared actors, and check the templates."""
-        scenario = self._world.source.scenario
-        for name, table in scenario.templates.items():
+        scenario = self._source.scenario
+        for name, table in scenario.templates.items():  # built only to find their errors
             self._build(name, table, ("templates", name), "center")
         for name, table in scenario.actors.items():
-            self.declared.append(self._enter(self._build(name, table, ("actors", name))))
+            self.declared.append(self._add(self._build(name, table, ("actors", name))))
 
     def __getitem__(self, name: str) -> Actor:
         if name not in self._named:
@@ -65,13 +60,13 @@ class ActorRegistry(Mapping[str, Actor]):
 
     @property
     def live(self) -> list[Actor]:
-        """Those on the scene. Spawning and removing leave a list in hand unchanged."""
+        """The actors in the scene. Spawning and removing never change a list already returned."""
         if self._live is None:
             self._live = [actor for actor in self._named.values() if actor.alive]
         return self._live
 
     def tagged(self, tag: str) -> list[Actor]:
-        """Those of this name or type, oldest first."""
+        """The live actors of this name or type, oldest first."""
         return sorted(self._tagged.get(tag, ()), key=_SERIAL)
 
     def retype(self, actor: Actor, former: str) -> None:
@@ -83,7 +78,7 @@ class ActorRegistry(Mapping[str, Actor]):
     def _tag(self, actor: Actor) -> None:
         for tag in actor.name, actor.type:
             self._tagged.setdefault(tag, set()).add(actor)
-            self._world.names.seen(tag)
+            self._names.seen(tag)
 
     def _untag(self, actor: Actor, kind: str) -> None:
         for tag in {actor.name, kind}:
@@ -94,7 +89,7 @@ class ActorRegistry(Mapping[str, Actor]):
     def spawn(self, what: str, at: Point | None = None, name: str | None = None) -> Actor:
         """A new actor, centred on `at`, from a template, an animation or an image."""
         if name is None and what in self._dropped and len(self.live) >= MAX_ACTORS:
-            return self._drop(self._dropped[what])  # a runaway asks very often
+            return self._drop(self._dropped[what])  # a runaway spawner must stay cheap
         table = self.template(what)
         actor = self._build(name or f"{what}#{self._created}", table, ("templates", what), "center")
         actor.type = actor.type or what
@@ -104,27 +99,27 @@ class ActorRegistry(Mapping[str, Actor]):
             self._named[actor.name].remove()
             self._named.pop(actor.name, None)
         if len(self.live) < MAX_ACTORS:
-            return self._enter(actor)
+            return self._add(actor)
         if name is None:
             self._dropped[what] = actor
         return self._drop(actor)
 
     def _drop(self, actor: Actor) -> Actor:
         actor.alive = actor.visible = False
-        self._world.drop(actor, "actors", MAX_ACTORS + 1, MAX_ACTORS)
+        self._on_drop(actor, "actors", MAX_ACTORS + 1, MAX_ACTORS)
         return actor
 
     def template(self, what: str) -> ActorTable:
         """What `spawn` would make an actor from."""
-        world = self._world
-        templates = world.source.scenario.templates
+        animations, images = self._context.animations, self._context.catalogue.images
+        templates = self._source.scenario.templates
         if what in templates:
             return templates[what]
-        if what in world.animations:
+        if what in animations:
             return ActorTable(play=what)
-        if what in world.catalogue.images:
+        if what in images:
             return ActorTable(sheet=what)
-        fix = did_you_mean(what, [*templates, *world.animations.named, *world.catalogue.images])
+        fix = did_you_mean(what, [*templates, *animations.named, *images])
         raise InputError(f'there is no template, animation or image "{what}"', fix=fix)
 
     def forget(self, actor: Actor) -> None:
@@ -134,7 +129,7 @@ class ActorRegistry(Mapping[str, Actor]):
         if actor.serial >= len(self.declared):
             del self._named[actor.name]
 
-    def _enter(self, actor: Actor) -> Actor:
+    def _add(self, actor: Actor) -> Actor:
         actor.serial = self._created
         self._created += 1
         self._dropped.clear()
@@ -147,15 +142,16 @@ class ActorRegistry(Mapping[str, Actor]):
     def _build(
         self, name: str, table: ActorTable, place: tuple[str, str], anchor: str = "top-left"
     ) -> Actor:
-        world, at = self._world, self._world.source.at
-        actor = Actor(name, world)
+        context, at = self._context, self._source.at
+        actor = Actor(name, context, self)
         for key in PLAIN_KEYS:
             setattr(actor, key, getattr(table, key))
         actor.vars, actor.depth = dict(table.vars), _COLOURS_AT_DEPTH[table.depth]
         actor.anchor = table.anchor or ("feet" if table.cell else anchor)
         actor.sheet, actor.at = table.sheet, table.at or (0, 0)
         with at(*place, "gaits"):
-            gaits = {way: world.animations.find(it, table.sheet) for way, it in table.gaits.items()}
+            find = context.animations.find
+            gaits = {way: find(gait, table.sheet) for way, gait in table.gaits.items()}
         actor.gaits = {way: gait.name for way, gait in gaits.items()}
         if table.sheet is not None or table.image is not None:
             with at(*place, "sheet" if table.image is None else "image"):
@@ -167,13 +163,13 @@ class ActorRegistry(Mapping[str, Actor]):
                 actor.play(table.play)
         if table.palette is not None:
             with at(*place, "palette"):
-                world.catalogue.expect_swap(actor.sheet, table.palette)
+                context.catalogue.expect_swap(actor.sheet, table.palette)
                 actor.palette = table.palette
         if table.cell is not None:
             with at(*place, "cell"):
                 actor.cell = table.cell
         if chase := table.chase:
             with at(*place, "chase"):
-                world.expect_actor(chase.target)
+                self._names.expect_actor(chase.target)
             actor.chase(chase.target, radius=chase.radius, wander=chase.wander)
         return actor

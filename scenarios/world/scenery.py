@@ -46,7 +46,7 @@ class Layer(Scalable):
         self.bg: int | None = None  # the GBA's background that it was given
 
     def drift(self) -> None:
-        """Move on by one frame."""
+        """Add one frame's speed and spin."""
         (x, y), (dx, dy) = self.scroll, self.speed
         self.scroll = settled(x + dx), settled(y + dy)
         self.angle += self.spin
@@ -63,9 +63,13 @@ def _has_anything_behind(name: str, scenario: Scenario) -> bool:
         return True
     layers = scenario.layers
     depths = [
-        (key, -it.priority, it.order) for key, it in layers.items() if it.visible or key == name
+        (key, -layer.priority, layer.order)
+        for key, layer in layers.items()
+        if layer.visible or key == name
     ]
-    depths += [("", -it.priority, 0) for it in (scenario.map, *scenario.maps.values()) if it]
+    depths += [
+        ("", -table.priority, 0) for table in (scenario.map, *scenario.maps.values()) if table
+    ]
     return min(depths, key=lambda depth: depth[1:])[0] != name
 
 

@@ -17,7 +17,8 @@ OVER_ACTORS = 1 << 30
 INK, SHADOW, PAPER = 1, 2, 3
 FIELD = re.compile(r"\{([^{}.]+)\.([^{}.]+)\}")
 
-Paints = Callable[[tuple[Colour, ...]], Palette]
+#: Gives the shared palette of these colours.
+PlainPalette = Callable[[tuple[Colour, ...]], Palette]
 
 
 class Label(Drawable):
@@ -35,13 +36,13 @@ class Label(Drawable):
         self._drawn: object = None
         self._reported: object = None
 
-    def refresh(self, variable: Callable[[str, str], object], paints: Paints) -> None:
+    def refresh(self, variable: Callable[[str, str], object], plain_palette: PlainPalette) -> None:
         """Draw the text again if it changed."""
         text = FIELD.sub(lambda field: str(variable(*field.groups())), str(self.say)) + self.suffix
         look = text, self.colour, self.shadow, self.paper
         if look != self._drawn:
             self._drawn, self.text = look, text
-            self.picture = Image(self._pixels(text), self.palette(paints)) if text else None
+            self.picture = Image(self._pixels(text), self.palette(plain_palette)) if text else None
 
     def text_on_screen(self, screen: tuple[int, int]) -> str:
         """The characters of `text` that show whole on a screen of this size."""
@@ -66,9 +67,9 @@ class Label(Drawable):
             notice = f'The text "{self.name}" runs off the screen. Move it, or break its line.'
             notices.add(notice, topic=("clipped", self.name))
 
-    def palette(self, paints: Paints) -> Palette:
+    def palette(self, plain_palette: PlainPalette) -> Palette:
         colours = self.colour, self.shadow or self.colour, self.paper or self.colour
-        return paints(tuple(map(parse_colour, colours)))
+        return plain_palette(tuple(map(parse_colour, colours)))
 
     def _pixels(self, text: str) -> np.ndarray:
         dots = glyphs.render(text[:MAX_TEXT]).astype(bool)

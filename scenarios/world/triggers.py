@@ -14,32 +14,32 @@ if TYPE_CHECKING:
     from scenarios.maps.grid import Cell
 
 WALLS = "walls"
-MAX_FIRINGS = 1 << 18  # of one event in one frame: 512 actors in a heap
+MAX_FIRINGS = 1 << 18  # of one event in one frame, as when 512 actors all touch
 
 Pair = tuple[Actor, Actor | None]
-#: Gives the meetings of these actors that have begun since it was last called.
-Meeting = Callable[[list[Actor]], Iterable[Pair]]
+#: Given some actors, returns the pairs whose condition has become true since its last call.
+Detector = Callable[[list[Actor]], Iterable[Pair]]
 
 
 class Trigger:
-    """Calls `react(actor, other)` for each pair that `meeting` gives."""
+    """Calls `react(actor, other)` for each pair that `detect` gives."""
 
     def __init__(
         self,
         world: World,
         who: str,
-        meeting: Meeting,
+        detect: Detector,
         react: Callable[[Actor, Actor | None], object],
         once: bool = False,
     ) -> None:
-        self._world, self._who, self._meeting, self._react = world, who, meeting, react
-        self._once, self._spent = once, False
+        self._world, self._who, self._detect, self._react = world, who, detect, react
+        self._once, self._done = once, False
 
     def poll(self) -> None:
-        if self._spent:
+        if self._done:
             return
         firings = 0
-        for actor, other in self._meeting(self._world.actors.tagged(self._who)):
+        for actor, other in self._detect(self._world.actors.tagged(self._who)):
             if not actor.alive or (other is not None and not other.alive):
                 continue
             if (firings := firings + 1) > MAX_FIRINGS:
@@ -47,14 +47,14 @@ class Trigger:
                     f'an event of "{self._who}" fires more than {MAX_FIRINGS:,} times in one frame',
                     fix="Its actors are in a heap: spread them out, or remove those that touch.",
                 )
-            self._spent = self._once
+            self._done = self._once
             self._react(actor, other)
-            if self._spent:
+            if self._done:
                 return
 
 
-def entering(world: World, where: Cell | str) -> Meeting:
-    """Coming onto a cell, or onto any that a map object of this name or type covers."""
+def entering(world: World, where: Cell | str) -> Detector:
+    """Detects entering a cell, or any cell that a map object of this name or type covers."""
 
     def is_there(actor: Actor) -> bool:
         if not isinstance(where, str):
@@ -65,21 +65,21 @@ def entering(world: World, where: Cell | str) -> Meeting:
     return _becoming(is_there)
 
 
-def touching(world: World, tag: str) -> Meeting:
-    """Touching actors of a name or type; or, for "walls", being stopped by the map."""
+def touching(world: World, tag: str) -> Detector:
+    """Detects touching actors of a name or type or, for "walls", being stopped by the map."""
     if tag == WALLS:
         return _becoming(lambda actor: actor.blocked)
     contacts = Contacts()
     return lambda actors: contacts.begun(actors, world.actors.tagged(tag))
 
 
-def _becoming(holds: Callable[[Actor], bool]) -> Meeting:
+def _becoming(holds: Callable[[Actor], bool]) -> Detector:
     held: set[Actor] = set()
 
-    def meeting(actors: list[Actor]) -> list[Pair]:
+    def detect(actors: list[Actor]) -> list[Pair]:
         nonlocal held
         now = list(filter(holds, actors))
         before, held = held, set(now)
         return [(actor, None) for actor in now if actor not in before]
 
-    return meeting
+    return detect

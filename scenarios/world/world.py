@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from scenarios.context import RunContext
-from scenarios.world.actors import STILL
+from scenarios.world.actors import STILL, ActorContext
 from scenarios.world.animations import Animations
 from scenarios.world.art import Colour, Palette
 from scenarios.world.catalogue import Catalogue
@@ -20,12 +20,12 @@ from scenarios.world.registry import ActorRegistry
 from scenarios.world.scenery import Layer, Screen, Window
 from scenarios.world.text import FIELD, Label, Prompt
 
-REMEMBERED_PAINTS = 256
+CACHED_PALETTES = 256
 _ORDER = attrgetter("order")
 
 
 class Drop(NamedTuple):
-    """A drawable that was left out of a frame, as it would have made `value` of `limit` things."""
+    """A drawable left out of a frame, as with it there would be `value` of `limit` things."""
 
     name: str
     things: str
@@ -34,42 +34,48 @@ class Drop(NamedTuple):
 
 
 class World:
-    """All that a scenario describes, on a screen of `size` that shows a frame every so often."""
+    """All that a scenario describes, on a screen of `size` whose frames last `frame_seconds`."""
 
     def __init__(self, context: RunContext, size: tuple[int, int], frame_seconds: Fraction) -> None:
         source, scenario = context.source, context.source.scenario
         self.context, self.source, self.size = context, source, size
         self.random, self.notices, self.keys = context.random, context.notices, context.keys
-        self.tick = 0  # counts on once a frame's moves are done
         self.names = Names(self)
         self.drops: list[Drop] = []  # of this frame
         self.prompt: Prompt | None = None
-        self.paints = functools.lru_cache(REMEMBERED_PAINTS)(_paint)
+        self.plain_palette = functools.lru_cache(CACHED_PALETTES)(_plain_palette)
         self.catalogue = Catalogue(source, self.notices)
         self.animations = Animations(source, self.catalogue, frame_seconds)
         self.screen = Screen()
         if scenario.backdrop:
             self.screen.backdrop = scenario.backdrop
         self.layers = {
-            name: Layer(name, it, source, self.notices) for name, it in scenario.layers.items()
+            name: Layer(name, table, source, self.notices)
+            for name, table in scenario.layers.items()
         }
         middle = size[0] // 2, size[1] // 2
-        self.windows = {name: Window(name, it, middle) for name, it in scenario.windows.items()}
+        self.windows = {
+            name: Window(name, table, middle) for name, table in scenario.windows.items()
+        }
         self.texts = {name: Label(name, table) for name, table in scenario.texts.items()}
         for name, table in scenario.texts.items():
             with source.at("texts", name, "say"):
                 for actor, _ in FIELD.findall(table.say):
                     self.expect_actor(actor)
-        self.inventory = Inventory(scenario.inventory, self.paints) if scenario.inventory else None
+        self.inventory = (
+            Inventory(scenario.inventory, self.plain_palette) if scenario.inventory else None
+        )
         #: The animations that actions ask of each actor's name or type.
         self.asked_to_play: dict[str, list[str]] = defaultdict(list)
         for action in scenario.actions:
             if action.play and action.actor and not action.spawn:
                 self.asked_to_play[action.actor].append(action.play)
-        self.actors = ActorRegistry(self)
-        self.view = MapView(self)
-        self.actors.populate()
-        self.view.track()
+        self.view = MapView(context, size, self.screen, self.catalogue, self.expect_actor)
+        self._actor_context = ActorContext(
+            context, self.catalogue, self.animations, self.view, self.asked_to_play
+        )
+        self.actors = ActorRegistry(self._actor_context, self.names, self.drop)
+        self.move_camera()
 
     @property
     def frame(self) -> int:
@@ -86,8 +92,8 @@ class World:
             image.palette for actor in self.actors.declared for image in actor.possible_images()
         }
         textures = {table.sheet for table in (scenario.map, *scenario.maps.values()) if table}
-        palettes = self.catalogue.palettes
-        return [it for name, it in palettes.items() if name not in textures or it in shown]
+        named = self.catalogue.palettes.items()
+        return [palette for name, palette in named if name not in textures or palette in shown]
 
     def idle_palettes(self) -> set[Palette]:
         """Those of the sheets that no table uses. With a script, any sheet can come to show."""
@@ -113,26 +119,31 @@ class World:
             for layer in self.layers.values():
                 layer.drift()
         self.names.look()
-        targets = Targets(self.actors)
+        targets = Targets(self.actors.tagged)
         for actor in self.actors.live:
-            # Most actors only play an animation, and asking here spares them a call.
+            # Most actors only play an animation, and testing here saves a call for each.
             if (
                 actor.velocity != STILL
                 or actor.life is not None
                 or actor.gaits
-                or actor._path
-                or actor._chase
+                or actor.waypoints
+                or actor.chasing
             ):
-                actor.advance(targets)
+                actor.advance(targets.nearest)
                 targets.update(actor)
         self.animate()
-        self.tick += 1
+        self._actor_context.turn += 1
+
+    def move_camera(self) -> None:
+        """Centre the view on the actor that it follows, if there is one."""
+        if self.view.follow and (followed := self.actors.tagged(self.view.follow)):
+            self.view.centre_on(followed[0])
 
     def animate(self) -> None:
         """Take the animations' steps that are due. A second call takes only those begun since."""
         frame, frame_ticks = self.frame, self.animations.frame_ticks
         for actor in self.actors.live:
-            if actor.wake <= frame:
+            if actor.wake_frame <= frame:
                 actor.animate(frame, frame_ticks)
 
     def drawables(self) -> list[Drawable]:
@@ -146,13 +157,13 @@ class World:
             drawables += self.inventory.drawables()
         for label in self.texts.values():
             if label.visible:
-                label.refresh(self._variable, self.paints)
+                label.refresh(self._variable, self.plain_palette)
                 drawables += [label] if label.picture else []
         drawables.sort(key=_ORDER)
         return drawables
 
     def drop(self, drawable: Drawable, things: str, needed: int, limit: int) -> None:
-        """Tell the user that there was no room for a drawable."""
+        """Tell the user that a drawable was left out because of a hardware or actor limit."""
         self.drops.append(Drop(drawable.name, things, needed, limit))
         self.notices.add(
             f'Frame {self.frame}: "{drawable.name}" was dropped, '
@@ -165,10 +176,10 @@ class World:
         return f"{value:.9g}" if isinstance(value, float) else value
 
     def variables(self, tag: str) -> dict[str, Any]:
-        """Those of the actor of this name, even if it was removed; else the type's first."""
+        """The variables of the named actor, even if removed, or else of a type's oldest actor."""
         owners = [self.actors[tag]] if tag in self.actors else self.actors.tagged(tag)
         return owners[0].vars if owners else {}
 
 
-def _paint(colours: tuple[Colour, ...]) -> Palette:
+def _plain_palette(colours: tuple[Colour, ...]) -> Palette:
     return Palette.plain("text", colours)

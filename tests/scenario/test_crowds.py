@@ -55,7 +55,7 @@ def test_chasers_go_where_asking_every_target_sends_them(scene, monkeypatch, see
         return [(actor.name, actor.at) for actor in run.actors.live]
 
     def nearest(targets, chaser, tag):
-        others = [it for it in targets._cast.live if it.type == tag and it is not chaser]
+        others = [it for it in targets._tagged(tag) if it is not chaser]
         return min(others, key=chaser.distance, default=None)
 
     indexed = places()

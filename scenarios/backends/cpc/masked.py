@@ -25,11 +25,11 @@ class Stamp(NamedTuple):
     line: int
 
     @property
-    def look(self) -> tuple[int, int, int]:
+    def key(self) -> tuple[int, int, int]:
         return id(self.stencil), self.column, self.line
 
     def clipped(self) -> tuple[tuple[slice, slice], tuple[slice, slice]]:
-        """What shows of it: where on the screen, and where in the stencil."""
+        """The visible part, as slices of the screen and of the stencil."""
         lines, columns = self.stencil.data.shape
         top, bottom = max(0, self.line), min(SCREEN_LINES, self.line + lines)
         left, right = max(0, self.column), min(SCREEN_COLUMNS, self.column + columns)
@@ -48,28 +48,28 @@ def screen_of(ram: np.ndarray) -> np.ndarray:
 class MaskedPainter:
     """`under` is the screen without the drawables. What anyone else draws becomes part of it."""
 
-    def __init__(self, processor: WorkClock) -> None:
-        self._processor = processor
+    def __init__(self, clock: WorkClock) -> None:
+        self._clock = clock
         self.under = np.zeros(SHAPE, np.uint8)
         self._drawn = np.zeros(SHAPE, np.uint8)
         self.stamps: list[Stamp] = []
-        self._looks: list[tuple[int, int, int]] = []
+        self._keys: list[tuple[int, int, int]] = []
         self.stale = False  # set it after changing `under`
         #: The drawables that the last drawing touched.
         self.redrawn: list[Stamp] = []
-        #: Given those and the microseconds that it takes, once each drawing is queued.
+        #: Called with `redrawn` and the microseconds taken, once each drawing is queued.
         self.observer: Callable[[list[Stamp], int], object] | None = None
 
     def draw(self, stamps: list[Stamp], scenery: np.ndarray | None) -> bool:
         """Queue the change to these stamps, back to front, over new scenery. False if none."""
-        looks = [stamp.look for stamp in stamps]
-        if scenery is None and looks == self._looks and not self.stale:
+        keys = [stamp.key for stamp in stamps]
+        if scenery is None and keys == self._keys and not self.stale:
             return False
-        start = max(self._processor.time, self._processor.machine.cycle)
-        self._processor.draw(lambda ram: self._compose(screen_of(ram), stamps, scenery))
-        self.stamps, self._looks, self.stale = stamps, looks, False
+        start = self._clock.now()
+        self._clock.draw(lambda ram: self._compose(screen_of(ram), stamps, scenery))
+        self.stamps, self._keys, self.stale = stamps, keys, False
         if self.observer:
-            self.observer(self.redrawn, self._processor.time - start)
+            self.observer(self.redrawn, self._clock.time - start)
         return True
 
     def _compose(self, view: np.ndarray, stamps: list[Stamp], scenery: np.ndarray | None) -> float:
@@ -87,14 +87,16 @@ class MaskedPainter:
         return cost
 
     def _cost_of_drawables(self, stamps: list[Stamp], dirty: np.ndarray) -> float:
-        """Restoring under those that changed or lie on a change; then saving, and drawing."""
-        kept = set(self._looks).intersection(stamp.look for stamp in stamps)
+        """The time to restore, save and draw the stamps that changed or that lie on a change."""
+        kept = set(self._keys).intersection(stamp.key for stamp in stamps)
         for stamp in (*self.stamps, *stamps):
-            if stamp.look not in kept:
+            if stamp.key not in kept:
                 dirty[stamp.clipped()[0]] = True
 
         def touched(among: list[Stamp]) -> list[Stamp]:
-            return [it for it in among if it.look not in kept or dirty[it.clipped()[0]].any()]
+            return [
+                stamp for stamp in among if stamp.key not in kept or dirty[stamp.clipped()[0]].any()
+            ]
 
         def cost(stamp: Stamp, passes: int, per_byte: int) -> int:
             lines, columns = dirty[stamp.clipped()[0]].shape

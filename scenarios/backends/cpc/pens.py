@@ -15,7 +15,7 @@ from scenarios.world.art import Colour, Image, Palette
 from scenarios.world.drawable import MIRROR_X, MIRROR_Y
 
 PENS = (16, 4, 2)  # by mode
-_HALF_FROM, _FULL_FROM = 64, 192  # a channel's nearest level
+_HALF_FROM, _FULL_FROM = 64, 192  # from these values, a channel is nearest to half and to full
 _BLACK = np.zeros((1, 3), np.uint8)
 
 
@@ -40,20 +40,20 @@ def choose_inks(
     palettes: Sequence[Palette], count: int, backdrop: Colour | None, idle: Collection[Palette]
 ) -> list[int]:
     """Up to `count` inks for all this art, the backdrop's first. `idle` art gets what is left."""
-    inks = _best_inks([it for it in palettes if it not in idle], count, backdrop)
+    inks = _best_inks([palette for palette in palettes if palette not in idle], count, backdrop)
     if idle:
         inks += _best_inks(palettes, count, backdrop)
     return list(dict.fromkeys(inks))[:count]
 
 
 def _best_inks(palettes: Sequence[Palette], count: int, backdrop: Colour | None) -> list[int]:
-    """Each palette counts alike."""
+    """The inks that fit the palettes best, each palette having the same weight."""
     colours, weights = [], []
     for palette in palettes:
         # A colour counts once, however many slots of an indexed picture hold it.
         keys, slots = np.unique(pack(palette.colours), return_inverse=True)
         colours.append(unpack(keys))
-        # The root lets a small bright detail compete with a large plain area.
+        # The square root lets a small bright detail compete with a large plain area.
         weights.append(np.sqrt(np.bincount(slots, palette.uses) / max(1, palette.uses.sum())))
     first = [] if backdrop is None else [int(ink_of(backdrop))]
     if backdrop is not None:
@@ -76,7 +76,7 @@ class Pens:
         self._tables: weakref.WeakKeyDictionary[Palette, np.ndarray] = weakref.WeakKeyDictionary()
 
     def table(self, palette: Palette) -> np.ndarray:
-        """The pen of each slot."""
+        """The pen for each slot of a palette."""
         if palette not in self._tables:
             # A colour whose own ink has a pen takes that one, whatever else is near.
             own = snap(palette.colours)

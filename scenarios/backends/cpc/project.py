@@ -32,7 +32,7 @@ class Stored:
 
     @property
     def size(self) -> int:
-        """Its bytes, with its word in the image list."""
+        """The image's bytes, with its word in the image list."""
         return 2 + (2 if self.mirrors else 2 + self.data.size)
 
 
@@ -40,7 +40,7 @@ Word = Stored | int
 
 
 class Project:
-    """`needed` is what all the art would take. What passes the data area is in `left_out`."""
+    """`needed` is the bytes that all the art would take. `left_out` names what did not fit."""
 
     def __init__(self, world: World, pens: Pens) -> None:
         self._world, self._pens = world, pens
@@ -59,10 +59,16 @@ class Project:
         for actor in world.actors.declared:
             if actor.picture:
                 self._store(actor.picture, actor.mirror)
-        self._number([it for it in animations if self._storable(it)])
+        self._number(list(filter(self._storable, animations)))
         for palette in world.sprite_palettes():
             for image in world.catalogue.images[palette.name]:
                 self._store(image, 0)
+        #: The animations that ANIMA can play to the end, as all that they chain to have sequences.
+        self.playable = {
+            animation
+            for animation in self.steps
+            if self.steps.keys() >= {*world.animations.reachable([animation.name], None)}
+        }
         self.assembly = self._assemble()
 
     def find(self, image: Image, mirror: int) -> Stored | None:
@@ -71,7 +77,7 @@ class Project:
     def _store(self, image: Image, mirror: int) -> Stored | None:
         if (image, mirror) in self._stored:
             return self._stored[image, mirror]
-        name = f"{image.sheet} {image.number}" + f" flip {FLIPS[mirror]}" * bool(mirror)
+        name = f"{image.sheet} {image.number}" + (f" flip {FLIPS[mirror]}" if mirror else "")
         flippable = mirror & MIRROR_X and image.width % self._pens.per_byte == 0
         original = self._store(image, mirror ^ MIRROR_X) if flippable else None
         stored = Stored(name, self._pens.stencil(image, mirror).data, original)
@@ -105,30 +111,32 @@ class Project:
         return None not in self._pictures(animation)
 
     def _number(self, animations: list[Animation]) -> None:
-        """Hand out the sequences. A chain needs its target's number, so that comes first."""
+        """Assign sequence numbers. A chain needs its target's number, so that comes first."""
         find = self._world.animations.find
-        follows = {it: find(it.end) for it in animations if it.end not in ENDINGS}
+        follows = {first: find(first.end) for first in animations if first.end not in ENDINGS}
         free = list(range(1, layout.SEQUENCES + 1))
         numbers: dict[Animation, list[int]] = {}
         for animation in animations:
             count = len(_chunks(self._words(animation, animation, 0)))
             chained = count > 1 or animation in follows.values()
-            mine = [n for n in free if n >= FIRST_CHAINABLE or not chained][:count]
-            if len(mine) == count:
-                numbers[animation], free = mine, [n for n in free if n not in mine]
+            assigned = [n for n in free if n >= FIRST_CHAINABLE or not chained][:count]
+            if len(assigned) == count:
+                numbers[animation], free = assigned, [n for n in free if n not in assigned]
             else:
                 self.unnumbered[animation] = count
-        for animation, mine in numbers.items():
+        for animation, assigned in numbers.items():
             target = follows.get(animation, animation)
             chunks = _chunks(self._words(animation, target, numbers.get(target, [0])[0]))
             self.steps[animation] = []
-            for number, following, chunk in zip(mine, [*mine[1:], None], chunks, strict=False):
+            for number, following, chunk in zip(
+                assigned, [*assigned[1:], None], chunks, strict=False
+            ):
                 self.sequences[number] = [*chunk, following] if following else chunk
-                first = int(number != mine[0])
+                first = int(number != assigned[0])
                 self.steps[animation] += [(number, frame) for frame in range(first, len(chunk))]
 
     def _words(self, animation: Animation, target: Animation, chain: int) -> list[Word]:
-        """Its pictures and its ending, as if a sequence could be any length."""
+        """An animation's images and ending, as if a sequence could be any length."""
         words: list[Word] = [picture for picture in self._pictures(animation) if picture]
         if animation.end == "remove":
             return [*words, layout.DEATH]

@@ -24,7 +24,7 @@ from scenarios.world.world import World
 if TYPE_CHECKING:
     from cpcsim import EightBP
 
-_PINS = frozenset({"oam", "tile", "depth"})
+_GBA_ONLY_KEYS = frozenset({"oam", "tile", "depth"})
 
 
 class CpcScene(MachineScene):
@@ -33,36 +33,35 @@ class CpcScene(MachineScene):
     def __init__(self, backend: CpcBackend, world: World, rules: SceneRules) -> None:
         self.backend, self.world, self._rules = backend, world, rules
         self.machine, scenario = backend.machine, world.source.scenario
-        self._table = scenario.cpc
+        self._settings = scenario.cpc
         self.pens = self._choose_pens()
         self.painter, self._scenery = MaskedPainter(backend.clock), Scenery(world, self.pens)
         self.project: Project | None = None
         self.sprite_table: SpriteTable | None = None
-        self._drawn_at = 0
+        self._busy_until = 0
         self._inks: dict[str, int] = {}
-        self._colouring: object = None
-        self._sky: np.ndarray | None = None
+        self._ink_inputs: object = None
+        self._line_inks: np.ndarray | None = None
         if rules.uses_8bp and not rules.program_owns_memory:
             self._load_art()
-        if any(actor.model_fields_set & _PINS for actor in scenario.actors.values()):
+        if any(actor.model_fields_set & _GBA_ONLY_KEYS for actor in scenario.actors.values()):
             backend.ignore("oam, tile and depth")
-        self._colour()
+        self._write_inks()
 
     def _load_art(self) -> None:
-        if self._table.data is not None:
+        if self._settings.data is not None:
             self._install()
         elif self.world.catalogue.sheets:
             self.project = Project(self.world, self.pens)
             self.machine.load(*self.project.assembly.segments[0])
-            printed = self._table.printing == "8bp"
-            self.sprite_table = SpriteTable(self.machine, self.project, printed)
+            self.sprite_table = SpriteTable(self.machine, self.project)
 
     def _choose_pens(self) -> Pens:
-        world, table = self.world, self._table
+        world, table = self.world, self._settings
         palettes = world.sprite_palettes()
         palettes += [layer.picture.palette for layer in world.layers.values()]
         palettes += map(world.view.palette, world.view.maps.values())
-        palettes += [label.palette(world.paints) for label in world.texts.values()]
+        palettes += [label.palette(world.plain_palette) for label in world.texts.values()]
         palettes += [world.inventory.palette] if world.inventory else []
         backdrop, count, idle = world.screen.backdrop, PENS[table.mode], world.idle_palettes()
         if table.inks is not None:
@@ -75,14 +74,17 @@ class CpcScene(MachineScene):
         else:
             hidden = world.screen.gradient is None and self._backdrop_is_hidden()
             inks = choose_inks(palettes, count, None if hidden else backdrop[0], idle)
-            inks += DEFAULT_INKS[len(inks) :] * (not palettes)
+            if not palettes:
+                inks += DEFAULT_INKS[len(inks) :]
         return Pens(table.mode, inks, world.notices)
 
     def _backdrop_is_hidden(self) -> bool:
         view, layers = self.world.view, self.world.layers.values()
         if view.map and view.map.paint(*view.camera, *self.world.size).all():
             return True
-        return any(it.visible and it.repeat and it.picture.pixels.all() for it in layers)
+        return any(
+            layer.visible and layer.repeat and layer.picture.pixels.all() for layer in layers
+        )
 
     @property
     def library(self) -> EightBP:
@@ -90,13 +92,14 @@ class CpcScene(MachineScene):
         return self.backend.library or self._install()
 
     def _install(self) -> EightBP:
-        table, source = self._table, self.world.source
+        table, source = self._settings, self.world.source
         with source.at("cpc", "data"):
             path = None if table.data is None else source.file(table.data)
         data = path or (self.project.assembly if self.project else None)
         library = cpcsim.EightBP(self.machine, data, option=table.option, clock=self.backend.clock)
         if self.project:  # installing cleared the table
-            self.sprite_table = SpriteTable(self.machine, self.project, table.printing == "8bp")
+            printer = library if table.printing == "8bp" else None
+            self.sprite_table = SpriteTable(self.machine, self.project, printer)
         self.backend.installed(library)
         return library
 
@@ -104,10 +107,10 @@ class CpcScene(MachineScene):
         return _QueuingLibrary(self.library)
 
     def present(self) -> None:
-        self._colour()
-        if self._sky is not None:
-            self.backend.write_lines("INK0", self._sky)
-        if self._drawn_at > self.machine.cycle:
+        self._write_inks()
+        if self._line_inks is not None:
+            self.backend.write_lines("INK0", self._line_inks)
+        if self._busy_until > self.machine.cycle:
             return  # still drawing an earlier frame
         clock, before = self.backend.clock, self.backend.clock.time
         instant, clock.instant = clock.instant, clock.instant or self.world.frame == 0
@@ -115,20 +118,21 @@ class CpcScene(MachineScene):
             self._draw()
         finally:
             clock.instant = instant
-        self._drawn_at = clock.time if clock.time != before else 0
+        self._busy_until = clock.time if clock.time != before else 0
 
     def _draw(self) -> None:
         drawables = self.world.drawables()
         self._notice_effects(drawables)
         stamps = [stamp for drawable in drawables if (stamp := self._stamp(drawable))]
-        native = self._table.printing == "8bp" and self.project and self.library
+        # Asking for the library installs it.
+        by_8bp = self._settings.printing == "8bp" and self.project and self.library
         changed = self.sprite_table is not None and self.sprite_table.fill(stamps)
-        if native and self.sprite_table:
+        if by_8bp and self.sprite_table:
             printed = {stamp.drawable for stamp in self.sprite_table.stamps}
             stamps = [stamp for stamp in stamps if stamp.drawable not in printed]
         changed |= self.painter.draw(stamps, self._scenery.repaint())
-        if native and changed:
-            self.library.start("PRINTSPALL", 0, 0, 0)
+        if changed and self.sprite_table:
+            self.sprite_table.print()
 
     def _stamp(self, drawable: Drawable) -> Stamp | None:
         if drawable.picture is None or drawable.opacity <= 0:
@@ -159,34 +163,35 @@ class CpcScene(MachineScene):
         if world.screen.mosaic > 1:
             self.backend.ignore("mosaic")
 
-    def _colour(self) -> None:
+    def _write_inks(self) -> None:
         """Set the inks whose value changed, so that a script's own writes last."""
         screen, inks = self.world.screen, self.pens.inks
-        colouring = screen.gradient, screen.fade, screen.fade_to, tuple(inks)
-        if colouring == self._colouring:
+        inputs = screen.gradient, screen.fade, screen.fade_to, tuple(inks)
+        if inputs == self._ink_inputs:
             return
-        self._colouring = colouring
-        limit, share = 255 * (screen.fade_to == "white"), min(1, max(0, screen.fade))
+        self._ink_inputs = inputs
+        limit = 255 if screen.fade_to == "white" else 0
+        share = min(1, max(0, screen.fade))
 
         def faded(colours: np.ndarray) -> np.ndarray:
             return ink_of(colours + (limit - colours.astype(float)) * share)
 
-        sky = gradient(screen.gradient or (tuple(FIRMWARE_RGB[inks[0]]),), hw.SCREEN_LINES)
+        backdrop = gradient(screen.gradient or (tuple(FIRMWARE_RGB[inks[0]]),), hw.SCREEN_LINES)
         plain = (
             DEFAULT_BORDER if self._rules.program_owns_memory else int(ink_of(screen.backdrop[0]))
         )
-        border = plain if self._table.border is None else self._table.border
-        colours = np.vstack([snap(sky[:1]), FIRMWARE_RGB[[*inks[1:], border]]])
+        border = plain if self._settings.border is None else self._settings.border
+        colours = np.vstack([snap(backdrop[:1]), FIRMWARE_RGB[[*inks[1:], border]]])
         names = [*(f"INK{pen}" for pen in range(len(inks))), "BORDER"]
         for name, ink in zip(names, faded(colours).tolist(), strict=True):
-            if self._inks.get(name) != ink or (name == "INK0" and self._sky is not None):
+            if self._inks.get(name) != ink or (name == "INK0" and self._line_inks is not None):
                 self._inks[name] = ink
                 self.backend.write(name, ink)
-        self._sky = faded(sky) if len(screen.backdrop) > 1 else None
+        self._line_inks = faded(backdrop) if len(screen.backdrop) > 1 else None
 
     def recolour(self, palette: Palette, slot: int, colour: Colour) -> None:
         self.pens.inks[self.pens.table(palette)[slot]] = int(ink_of(colour))
-        self._colour()
+        self._write_inks()
 
 
 class _QueuingLibrary:

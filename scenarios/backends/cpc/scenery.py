@@ -66,15 +66,16 @@ class Scenery:
             return None
         self._shown = wanted
         screen = np.zeros(SHAPE, np.uint8)
-        for thing, column, line, _ in wanted:
-            if isinstance(thing, Layer):
-                data, keep = self._layer(thing, column, line)
+        for plane, column, line, _ in wanted:
+            if isinstance(plane, Layer):
+                data, keep = self._layer(plane, column, line)
             else:
                 data, keep = self._canvas.at(column, line)
             screen = screen & keep | data
         return screen
 
     def _back_to_front(self) -> list[tuple]:
+        """Each visible layer or map, with its scroll in bytes and lines, and its version."""
         map_view, per_byte = self._world.view, self._pens.per_byte
         things: list[tuple[tuple, tuple]] = []
         for layer in self._world.layers.values():

@@ -31,7 +31,7 @@ class SceneDriver(Driver):
         try:
             world.advance()
             timeline.fire_events()
-            world.view.track()
+            world.move_camera()
             self.scene.present()
             for label in world.texts.values():
                 if label.visible:
