@@ -24,7 +24,7 @@ def visit_a_tab(app):
     for _ in range(3):
         turn(app)
         app.redraw()
-    assert not app.state.faults, app.state.faults
+    assert not app.state.internal_errors, app.state.internal_errors
     print(app.state.tab)
     app.closed = not tabs
 

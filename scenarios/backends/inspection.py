@@ -14,13 +14,13 @@ Box = tuple[float, float, float, float]  # left, top, width, height
 
 class Row(NamedTuple):
     cells: tuple[str, ...]
-    #: Names and values that show when the pointer is on it.
+    #: Names and values that show when the pointer is on the row.
     details: Sequence[tuple[str, str]] = ()
-    #: RGBA, shown below its cells.
+    #: RGBA pictures, shown after the cells.
     pictures: Sequence[np.ndarray] = ()
-    #: What it covers on the monitor.
+    #: The box to highlight on the monitor.
     box: Box | None = None
-    #: "idle" if it has no effect now, and "current" for the one to look at.
+    #: "idle" dims a row that has no effect now, and "current" highlights a row.
     tone: str = ""
 
 
@@ -39,7 +39,7 @@ class Swatches(NamedTuple):
 
 
 class Chart(NamedTuple):
-    """An RGBA picture of some memory. `describe` tells of the point (x, y)."""
+    """An RGBA picture of some memory. `describe` gives the tooltip for the point (x, y)."""
 
     title: str
     pixels: np.ndarray
@@ -73,7 +73,7 @@ class Fitted(NamedTuple):
 
 
 class Inspector(ABC):
-    """A machine as it stands. Looking changes nothing. Points are in its `monitor_size`."""
+    """A read-only view of a machine. Points are in the backend's `monitor_size`."""
 
     #: The line at which a frame's time begins.
     first_line: int
@@ -93,12 +93,12 @@ class Inspector(ABC):
         """The line and the cycle at which the beam has just drawn a point."""
 
     @abstractmethod
-    def spot(self, line: int, cycle: int) -> tuple[float, float]:
+    def beam_point(self, line: int, cycle: int) -> tuple[float, float]:
         """The point that the beam is on, which in a blank is off the monitor."""
 
     @abstractmethod
     def explain(self, x: float, y: float) -> Origin:
-        """What made a point. The machine stands where `beam_at` says."""
+        """What made a point. The machine must be at the position that `beam_at` gives."""
 
     @abstractmethod
     def fit_sheet(self, name: str) -> Fitted:
@@ -109,13 +109,13 @@ class Inspector(ABC):
         """The screen of a scenario that has one layer."""
 
     def on_monitor(self, box: Box) -> Box:
-        """A box of the screen's pixels."""
-        (left, top), wide = self.corner, self.pixel_width
-        return left + box[0] * wide, top + box[1], box[2] * wide, box[3]
+        """Convert a box from screen pixels to monitor pixels."""
+        (left, top), pixel_width = self.corner, self.pixel_width
+        return left + box[0] * pixel_width, top + box[1], box[2] * pixel_width, box[3]
 
 
 def rgba(colours: np.ndarray, opaque: np.ndarray | bool = True) -> np.ndarray:
-    """RGB pixels with an alpha channel. Transparent ones are black, and so tint no edge."""
+    """RGB pixels with an alpha channel. Transparent ones are black, so that they tint no edge."""
     drawn = np.broadcast_to(opaque, colours.shape[:-1])[..., None]
     return np.concatenate([colours * drawn, drawn * np.uint8(255)], axis=-1, dtype=np.uint8)
 

@@ -1,4 +1,4 @@
-"""The animation editor's work: phases to and from a scenario's `[animations]` tables."""
+"""The animation editor's model: phases, read from and written to `[animations]` tables."""
 
 import itertools
 from collections.abc import Hashable, Sequence
@@ -15,24 +15,24 @@ from scenarios.studio.toml_text import Key
 from scenarios.world.animations import ENDINGS, Animation
 from scenarios.world.art import Image
 
-USUAL_FRAMES = 8
-LOWEST_OFFSET, HIGHEST_OFFSET = -128, 127
+DEFAULT_FRAMES = 8
+MIN_OFFSET, MAX_OFFSET = -128, 127
 
 
 class Phase(NamedTuple):
     image: Image
     dx: int = 0
     dy: int = 0
-    time: float = USUAL_FRAMES  # in the animation's unit
+    time: float = DEFAULT_FRAMES  # in the animation's unit
 
 
 class Animator:
-    """It edits the animation `name`. A new one enters the scenario with its first phase."""
+    """Edits the animation `name`. A new one is written to the scenario with its first phase."""
 
     def __init__(self, document: Document, art: Art) -> None:
         self._document, self._art = document, art
         self.name = ""
-        self.sheet = ""  # the one that images are picked from
+        self.sheet = ""  # the sheet that images are picked from
         self._index = 0
         #: Whether moving a phase leaves the later ones where they are.
         self.pin_later = False
@@ -45,7 +45,7 @@ class Animator:
     @property
     def phases(self) -> list[Phase]:
         steps = self.animation.steps if self.animation else ()
-        return [Phase(*step[:3], _plain(step.ticks / TICKS_PER_UNIT)) for step in steps]
+        return [Phase(*step[:3], _int_if_whole(step.ticks / TICKS_PER_UNIT)) for step in steps]
 
     @property
     def index(self) -> int:
@@ -58,7 +58,7 @@ class Animator:
 
     @property
     def unit(self) -> str:
-        """The key that holds its times: "every" or "ms"."""
+        """The key that holds the animation's times: "every" or "ms"."""
         if self._stated("every") is not None or self.animation is None:
             return "every"
         own = all(step.image.sheet in self._art.timed for step in self.animation.steps)
@@ -66,7 +66,7 @@ class Animator:
 
     @property
     def places(self) -> list[Offset]:
-        """Where each phase shows, from where the actor began."""
+        """Each phase's position, relative to where the actor started."""
         xs = itertools.accumulate(phase.dx for phase in self.phases)
         return list(zip(xs, itertools.accumulate(phase.dy for phase in self.phases), strict=True))
 
@@ -83,9 +83,9 @@ class Animator:
     # Phases
 
     def insert(self, images: Sequence[Image]) -> None:
-        """Add phases after the selected one, with its time."""
-        phases, at = self.phases, self.index + bool(self.phases)
-        time = phases[self.index].time if phases else USUAL_FRAMES
+        """Add phases after the selected phase, each with the same time as that phase."""
+        phases, at = self.phases, self.index + 1 if self.phases else 0
+        time = phases[self.index].time if phases else DEFAULT_FRAMES
         # A steady move carries on through a new phase.
         moves = {(phase.dx, phase.dy) for phase in phases}
         dx, dy = moves.pop() if len(moves) == 1 else (0, 0)
@@ -129,13 +129,15 @@ class Animator:
     def retime(self, time: float, *, every_phase: bool = False, gesture: Hashable = None) -> None:
         index = self.index
         phases = [
-            phase._replace(time=_plain(max(1, time))) if every_phase or number == index else phase
+            phase._replace(time=_int_if_whole(max(1, time)))
+            if every_phase or number == index
+            else phase
             for number, phase in enumerate(self.phases)
         ]
         self._write("Set time", phases, gesture)
 
     def change_unit(self, frame_ms: float) -> None:
-        """Count in milliseconds if it counted in frames, or the other way round."""
+        """Switch the times between frames and milliseconds."""
         new, factor = ("ms", frame_ms) if self.unit == "every" else ("every", 1 / frame_ms)
         times = [max(1, round(phase.time * factor)) for phase in self.phases]
         self._apply("Change unit", {self.unit: None, new: _shortest(times, None)})
@@ -150,16 +152,16 @@ class Animator:
     def proposal(self, corrections: Sequence[Offset]) -> list[Offset]:
         return jitter.as_steps(corrections, self._loops)
 
-    def steady(self, corrections: Sequence[Offset], *, replace: bool) -> None:
-        """Add the proposed offsets to the animation's own, or put them in their place."""
-        phases = [it._replace(dx=0, dy=0) if replace else it for it in self.phases]
+    def cancel_jitter(self, corrections: Sequence[Offset], *, replace: bool) -> None:
+        """Add the proposed offsets to the animation's own, or replace its own with them."""
+        phases = [phase._replace(dx=0, dy=0) if replace else phase for phase in self.phases]
         steps = zip(phases, self.proposal(corrections), strict=True)
         self._write("Cancel jitter", [_nudged(phase, *step) for phase, step in steps])
 
     # The whole animation
 
     def change(self, key: str, value: Any, gesture: Hashable = None) -> None:
-        """Its `end`, `flip` or `priority`."""
+        """Set the animation's `end`, `flip` or `priority`."""
         values = {key: value}
         if key == "priority" and self.animation and self._stated("end") is None:
             implied = "hold" if value else "loop"
@@ -167,28 +169,28 @@ class Animator:
         self._apply(f"Set {key}", values, gesture)
 
     def rename(self, name: str) -> None:
-        """In its table, and wherever the scenario names it."""
+        """Rename the animation's table, and every reference to it in the scenario."""
         if name == self.name:
             return
         if not name or name in self._art.animations or name.lower() in ENDINGS:
             raise InputError(f'an animation cannot be called "{name}"', fix="Use a new name.")
-        words = {"play", "playing", "end"} | self._spawned()
+        reference_keys = {"play", "playing", "end"} | self._spawn_keys()
         changes = {
             key: name
             for key, word in self._document.strings()
-            if word == self.name and (key[-1] in words or key[-2:-1] == ("gaits",))
+            if word == self.name and (key[-1] in reference_keys or key[-2:-1] == ("gaits",))
         }
-        homes = [(), *(("on", machine) for machine in self._document.get("on") or ())]
-        renames = {(*home, "animations", self.name): name for home in homes}
+        parents = [(), *(("on", machine) for machine in self._document.get("on") or ())]
+        renames = {(*parent, "animations", self.name): name for parent in parents}
         self._document.edit("Rename animation", changes, renames=renames)
         self.name = name
 
-    def _spawned(self) -> set[str]:
-        """A template of the same name comes first in `spawn`."""
+    def _spawn_keys(self) -> set[str]:
+        """`spawn` refers to the animation only if no template has the same name."""
         return set() if self._document.get("templates", self.name) else {"spawn"}
 
     def remove(self) -> None:
-        """Actors that began with it keep its first image, and chains to it hold instead."""
+        """Delete the animation. Its actors keep its first image, and chains to it become holds."""
         scenario, first = self._document.source.scenario, self.phases[0].image
         changes: dict[Key, Any] = {("animations", self.name): None}
         for kind, actors in ("actors", scenario.actors), ("templates", scenario.templates):
@@ -202,7 +204,7 @@ class Animator:
 
     @property
     def written(self) -> bool:
-        """Whether it has a table of its own. One from an Aseprite tag has none until edited."""
+        """Whether the animation has a table. One from an Aseprite tag has none until edited."""
         return self._document.get("animations", self.name) is not None
 
     @property
@@ -212,29 +214,33 @@ class Animator:
     def _stated(self, key: str) -> Any:
         return self._document.get("animations", self.name, key)
 
-    def _write(self, step: str, phases: list[Phase], gesture: Hashable = None) -> None:
+    def _write(self, undo_name: str, phases: list[Phase], gesture: Hashable = None) -> None:
         if len(phases) > MAX_STEPS:
             cause = f"that makes {len(phases):,} phases, and the limit is {MAX_STEPS}"
             raise InputError(cause, fix="Chain it to a second animation.")
-        self._apply(step, self._differences(self.phases, phases), gesture)
+        self._apply(undo_name, self._differences(self.phases, phases), gesture)
 
     def _differences(self, old: list[Phase], new: list[Phase]) -> dict[str, Any]:
-        """The keys that make `new` of `old`. Those that are left out stay out if they can."""
+        """The keys to set to turn `old` into `new`. Omitted keys stay omitted if possible."""
         values: dict[str, Any] = {}
         reshaped = [phase.image for phase in old] != [phase.image for phase in new]
         if reshaped:
             sheet = self._stated("sheet") if self.written else new[0].image.sheet
-            values = {"sheet": sheet, "tag": None, "images": [_name(it.image, sheet) for it in new]}
+            values = {
+                "sheet": sheet,
+                "tag": None,
+                "images": [_image_reference(phase.image, sheet) for phase in new],
+            }
         for field, key in ("dx", "dx"), ("dy", "dy"), ("time", self.unit):
-            before, after = ([getattr(it, field) for it in each] for each in (old, new))
+            before, after = ([getattr(phase, field) for phase in phases] for phases in (old, new))
             stated = self._stated(key)
             if stated is not None:
                 values[key] = _shortest(after, stated)
-            elif any(after) and (reshaped or before != after):  # a tag's own times do not last
+            elif any(after) and (reshaped or before != after):  # new images drop a tag's times
                 values[key] = _shortest(after, None)
         return values
 
-    def _apply(self, step: str, values: dict[str, Any], gesture: Hashable = None) -> None:
+    def _apply(self, undo_name: str, values: dict[str, Any], gesture: Hashable = None) -> None:
         if self._art.problem:
             raise InputError(f"this must be mended first: {self._art.problem}")
         animation = self.animation
@@ -245,19 +251,19 @@ class Animator:
         if animation is None and not self._document.source.scenario.actors:
             image = self._art.images[values["sheet"]][0]
             changes |= new_actor(self._document, image, play=self.name)[1]
-        self._document.edit(step, changes, gesture)
+        self._document.edit(undo_name, changes, gesture)
 
 
-def _plain(number: float) -> float:
+def _int_if_whole(number: float) -> float:
     return int(number) if number == int(number) else number
 
 
 def _nudged(phase: Phase, dx: int, dy: int) -> Phase:
-    x, y = (max(LOWEST_OFFSET, min(HIGHEST_OFFSET, n)) for n in (phase.dx + dx, phase.dy + dy))
+    x, y = (max(MIN_OFFSET, min(MAX_OFFSET, n)) for n in (phase.dx + dx, phase.dy + dy))
     return phase._replace(dx=x, dy=y)
 
 
-def _name(image: Image, sheet: str | None) -> int | str:
+def _image_reference(image: Image, sheet: str | None) -> int | str:
     return image.number if image.sheet == sheet else f"{image.sheet}:{image.number}"
 
 

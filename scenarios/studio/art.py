@@ -1,4 +1,4 @@
-"""A document's sheets and animations, read as the scene reads them, and kept until they change."""
+"""A document's sheets and animations, as the scene reads them, cached until they change."""
 
 from fractions import Fraction
 from pathlib import Path
@@ -22,11 +22,11 @@ from scenarios.world.drawable import MIRROR_X, MIRROR_Y
 _FRAME_SECONDS = Fraction(1, 1000)
 TICKS_PER_UNIT = 1_000_000
 CPC_PIXEL_WIDTHS = (2, 1, 0.5)  # by mode
-_CPC_LOOKS = ("mode", "timing", "printing", "inks", "border")
+_CPC_DISPLAY_KEYS = ("mode", "timing", "printing", "inks", "border")
 
 
 class Art:
-    """After a broken save it keeps the last good art, and `problem` says why."""
+    """The art being edited. After an error it keeps the last good art, and sets `problem`."""
 
     def __init__(self, document: Document) -> None:
         self._document = document
@@ -68,7 +68,7 @@ class Art:
 
 
 def pixels_of(image: Image, mirror: int = 0) -> np.ndarray:
-    """An image as the artist drew it, in RGBA. It is the same array each time."""
+    """An image as the artist drew it, in RGBA. The array is cached, so its texture is too."""
     if ("rgba", mirror) not in image.fitted:
         down, across = (-1 if mirror & bit else 1 for bit in (MIRROR_Y, MIRROR_X))
         slots = image.pixels[::down, ::across]
@@ -89,4 +89,4 @@ def bare_scene(document: Document, machine: str) -> dict[str, Any]:
     """The tables that decide how a scenario's art looks on a machine, with nothing on the scene."""
     tables = {key: document.get(key, machine=machine) for key in ("backdrop", "sheets", "images")}
     cpc = document.get("cpc", machine=machine) or {}
-    return {**tables, "machine": machine, "cpc": {k: cpc[k] for k in _CPC_LOOKS if k in cpc}}
+    return {**tables, "machine": machine, "cpc": {k: cpc[k] for k in _CPC_DISPLAY_KEYS if k in cpc}}

@@ -1,4 +1,4 @@
-"""The scenario being edited: its text, the way back through its edits, and its file."""
+"""The scenario being edited: its text, its undo history, and its file."""
 
 import functools
 import itertools
@@ -16,30 +16,32 @@ from scenarios.runtime.loading import read_source
 from scenarios.studio.toml_text import Key, put, rename
 
 BOM = "\ufeff"
-_NAMED = ("sheets", "images", "layers", "animations", "actors", "templates", "maps")
+_NAMED_TABLES = ("sheets", "images", "layers", "animations", "actors", "templates", "maps")
 
 
 class Step(NamedTuple):
-    """An edit, and the text on its other side."""
+    """An edit's name, and the text that undoing or redoing it restores."""
 
     name: str
     text: str
 
 
-def unused(path: Path) -> Path:
+def unused_path(path: Path) -> Path:
     """This path, or else the first free one of name-2, name-3 and so on."""
     numbered = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
-    return next(each for each in itertools.chain([path], numbered) if not each.exists())
+    return next(
+        candidate for candidate in itertools.chain([path], numbered) if not candidate.exists()
+    )
 
 
 class Document:
-    """`text` holds the file's every byte. `blank` is the text of a file that does not exist yet."""
+    """A scenario file. `text` keeps its every byte, and starts as `blank` for a new file."""
 
     def __init__(self, path: Path, blank: str = "") -> None:
         self.path = path
         self._on_disk = self._read()
-        self._clean: str | None = blank if self._on_disk is None else self._on_disk
-        self.text = self._clean
+        self._saved_text: str | None = blank if self._on_disk is None else self._on_disk
+        self.text = self._saved_text
         self.undoable: list[Step] = []
         self.redoable: list[Step] = []
         #: True while the file has changed under unsaved edits, and the user has not chosen.
@@ -48,7 +50,7 @@ class Document:
 
     @property
     def dirty(self) -> bool:
-        return self.text != self._clean
+        return self.text != self._saved_text
 
     @property
     def exists(self) -> bool:
@@ -56,7 +58,7 @@ class Document:
 
     @property
     def bundled(self) -> bool:
-        """Whether it is one of the package's examples, which are never written to."""
+        """Whether this is one of the package's examples, which are never written to."""
         return self.path.resolve().is_relative_to(FOLDER.resolve())
 
     @property
@@ -66,7 +68,7 @@ class Document:
 
     @property
     def source(self) -> Source:
-        """Its checked tables, or `InputError`."""
+        """The validated scenario. Raises `InputError` if the text is invalid."""
         checked = _checked(self.path, self.text)
         if isinstance(checked, InputError):
             raise checked.with_traceback(None)
@@ -79,8 +81,8 @@ class Document:
     def get(self, *key: str, machine: str | None = None) -> Any:
         """A value or a table as written, with a machine's `[on]` table laid over it, or None."""
         tables = _tables(self.source.text)
-        own = _within(tables, ("on", machine or self.source.scenario.machine))
-        return _within(overlaid(tables, own) if isinstance(own, dict) else tables, key)
+        own = _lookup(tables, ("on", machine or self.source.scenario.machine))
+        return _lookup(overlaid(tables, own) if isinstance(own, dict) else tables, key)
 
     # Editing
 
@@ -91,50 +93,54 @@ class Document:
         gesture: Hashable = None,
         renames: Mapping[Key, str] = {},
     ) -> None:
-        """Set values, or remove them with None, as one step. A `gesture`'s edits share a step."""
+        """Set values, or remove them with None, as one step. One `gesture` is one undo step."""
         text = self.text.removeprefix(BOM)
         bom = self.text.removesuffix(text)
         for key, value in changes.items():
             if self.get(*key) != value:
-                for place in self._places(key, removing=value is None):
+                for place in self._keys_to_edit(key, removing=value is None):
                     text = put(text, place, value)
         for key, new in renames.items():
             text = rename(text, key, new)
-            if _within(_tables(_plain(text)), key) is not None:
+            if _lookup(_tables(_plain(text)), key) is not None:
                 raise InputError(f'"{key[-1]}" is in an inline table', fix="Rename it in the file.")
-        if isinstance(refusal := _checked(self.path, bom + text), InputError):
-            raise refusal
-        self._become(name, bom + text, gesture)
+        if isinstance(error := _checked(self.path, bom + text), InputError):
+            raise error
+        self._set_text(name, bom + text, gesture)
 
-    def _places(self, key: Key, removing: bool) -> list[Key]:
-        """A value is changed where it is written: in the machine's `[on]` table, if there."""
+    def _keys_to_edit(self, key: Key, removing: bool) -> list[Key]:
+        """The keys to edit: a value in the machine's `[on]` table is changed in that table."""
         tables, own = _tables(self.source.text), ("on", self.source.scenario.machine, *key)
         if key[0] == "on":
             return [key]
         if removing:
             return [own, key]
-        named = key[0] in _NAMED and _within(tables, key[:2]) is None and _within(tables, own[:4])
-        return [own if named or _within(tables, own) is not None else key]
+        named = (
+            key[0] in _NAMED_TABLES
+            and _lookup(tables, key[:2]) is None
+            and _lookup(tables, own[:4])
+        )
+        return [own if named or _lookup(tables, own) is not None else key]
 
     def end_gesture(self) -> None:
         if self._gesture is not None and self.undoable[-1].text == self.text:
-            self.undoable.pop()  # it was dragged back to where it began
+            self.undoable.pop()  # the drag ended where it began
         self._gesture = None
 
     def undo(self) -> None:
-        self._move(self.undoable, self.redoable)
+        self._restore(self.undoable, self.redoable)
 
     def redo(self) -> None:
-        self._move(self.redoable, self.undoable)
+        self._restore(self.redoable, self.undoable)
 
-    def _become(self, name: str, text: str, gesture: Hashable = None) -> None:
+    def _set_text(self, name: str, text: str, gesture: Hashable = None) -> None:
         if text != self.text:
             if gesture is None or gesture != self._gesture:
                 self.undoable.append(Step(name, self.text))
             self.text, self._gesture = text, gesture
             self.redoable.clear()
 
-    def _move(self, out_of: list[Step], into: list[Step]) -> None:
+    def _restore(self, out_of: list[Step], into: list[Step]) -> None:
         self.end_gesture()
         if out_of:
             step = out_of.pop()
@@ -151,22 +157,22 @@ class Document:
         self._on_disk = theirs
         if theirs is None:  # deleted, or between an editor's two steps of saving
             self.conflict = False
-        elif self.dirty and theirs not in (self.text, self._clean):
+        elif self.dirty and theirs not in (self.text, self._saved_text):
             self.conflict = True
-        elif self.dirty and theirs == self._clean:
+        elif self.dirty and theirs == self._saved_text:
             self.conflict = False
         else:
-            self.take_theirs()
+            self.load_theirs()
 
-    def take_theirs(self) -> None:
+    def load_theirs(self) -> None:
         """Load the file as it is now. Undo brings the edits back."""
         if self._on_disk is not None:
-            self._become("Reload from disk", self._on_disk)
+            self._set_text("Reload from disk", self._on_disk)
         self.keep_mine()
 
     def keep_mine(self) -> None:
         """Go on with the edits. The next save replaces what the other program wrote."""
-        self._clean, self.conflict = self._on_disk, False
+        self._saved_text, self.conflict = self._on_disk, False
 
     def save(self) -> None:
         """Write the file, whole or not at all. An example is first copied to the current folder."""
@@ -180,11 +186,11 @@ class Document:
             self._write(self.path)
 
     def save_copy(self, label: str = "copy") -> None:
-        """Save under a new name from which its paths still hold, and go on with that file."""
+        """Save under a new name where relative paths stay valid, and edit that file from now."""
         if not self.bundled:
-            self._write(unused(self.path.with_stem(f"{self.path.stem}-{label}")))
+            self._write(unused_path(self.path.with_stem(f"{self.path.stem}-{label}")))
             return
-        folder = unused(Path(self.path.stem).absolute())
+        folder = unused_path(Path(self.path.stem).absolute())
         starters.write_folder(folder, starters.copy_of(self.path.stem))
         self._write(folder / self.path.name)
 
@@ -203,7 +209,7 @@ class Document:
         return read_bytes(self.path, MAX_SCENARIO_BYTES).decode(errors="surrogateescape")
 
 
-def _within(tables: Any, key: Key) -> Any:
+def _lookup(tables: Any, key: Key) -> Any:
     for part in key:
         if isinstance(tables, list) and isinstance(part, int):
             tables = dict(enumerate(tables))
@@ -225,7 +231,7 @@ def _plain(text: str) -> str:
 
 @functools.lru_cache(4)
 def _checked(path: Path, text: str) -> Source | InputError:
-    """Panels ask on every redraw, so a refusal is remembered too."""
+    """Panels ask on every redraw, so an error is cached too."""
     try:
         return read_source(path, _plain(text), {})
     except InputError as error:

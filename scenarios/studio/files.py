@@ -1,4 +1,4 @@
-"""Whatever file the user names, as a document to edit and perhaps a picture to import."""
+"""Opening any file that the user names, as a document to edit and perhaps a picture to import."""
 
 import os
 from pathlib import Path
@@ -8,7 +8,7 @@ from beamcore.errors import MissingFileError
 from scenarios.runtime.loading import MAPS, PICTURES, SAVE_STATE, find
 from scenarios.scripts import language_of
 from scenarios.starters import SCENE
-from scenarios.studio.document import Document, unused
+from scenarios.studio.document import Document, unused_path
 from scenarios.studio.toml_text import put
 
 BLANK = 'machine = "gba"\n'
@@ -28,12 +28,12 @@ def can_open(path: Path) -> bool:
 
 
 def open_file(written: str) -> Opened:
-    """Any file but a scenario gets a new one beside it, which is written only when it is saved."""
+    """Open a scenario. Any other file gets a new scenario beside it, written only when saved."""
     path = _find(written).absolute()
     if is_picture(path):
         return Opened(Document(path.with_suffix(".toml"), BLANK), path)
     if key := _naming_key(path):
-        return Opened(Document(unused(path.with_suffix(".toml")), put("", key, path.name)))
+        return Opened(Document(unused_path(path.with_suffix(".toml")), put("", key, path.name)))
     return Opened(Document(path, BLANK))
 
 

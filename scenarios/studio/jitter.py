@@ -14,7 +14,7 @@ Offset = tuple[int, int]
 
 
 def corrections(pictures: Sequence[np.ndarray]) -> list[Offset]:
-    """For each RGBA picture, the move that lays it best over the first: its shift, negated."""
+    """For each RGBA picture, the move that best aligns it with the first picture."""
     side = max(max(picture.shape[:2]) for picture in pictures)
     if side > MAX_SIDE:
         cause = f"an image has a side of {side:,} pixels, and the limit is {MAX_SIDE}"
@@ -24,7 +24,7 @@ def corrections(pictures: Sequence[np.ndarray]) -> list[Offset]:
     commonest = colours[np.argsort(-counts)[:MATCHED_COLOURS]]
 
     def spectrum(codes: np.ndarray) -> np.ndarray:
-        # The outline counts, and each colour: a still head then outweighs swinging legs.
+        # Correlate the outline and each colour, so that a still head outweighs swinging legs.
         return np.fft.rfft2([codes != _CLEAR, *(codes == colour for colour in commonest)], size)
 
     reference, moves = spectrum(first), np.fft.fftfreq(2 * side, 0.5 / side).round().astype(int)
@@ -40,13 +40,13 @@ def corrections(pictures: Sequence[np.ndarray]) -> list[Offset]:
 
 
 def as_steps(moves: Sequence[Offset], loops: bool) -> list[Offset]:
-    """Corrections as each phase's dx and dy, which add up. A loop's first undoes its last."""
+    """Corrections as cumulative dx and dy. In a loop, the first step undoes the last move."""
     before = [moves[-1] if loops else (0, 0), *moves[:-1]]
     return [(x - x0, y - y0) for (x, y), (x0, y0) in zip(moves, before, strict=True)]
 
 
 def _codes(picture: np.ndarray) -> np.ndarray:
-    """A number for each pixel's colour. With nothing transparent, the corner's is the paper."""
+    """A number for each pixel's colour. If none is transparent, the corner's colour is."""
     codes = picture[..., :3] @ np.array([1 << 16, 1 << 8, 1])
     clear = picture[..., 3] == 0
     return np.where(clear if clear.any() else codes == codes[0, 0], _CLEAR, codes)

@@ -1,4 +1,4 @@
-"""Bringing a picture in: how it is cut, and what each machine makes of it."""
+"""Importing a picture: how it is cut into images, and how each machine would show it."""
 
 import os
 import re
@@ -24,8 +24,8 @@ from scenarios.studio.scene_edits import free_name
 from scenarios.studio.toml_text import Key
 
 MACHINES = ("gba", "cpc")
-# A picture so wide, that does not cut into images so small, is probably a background.
-SCREEN_WIDE, LARGEST_IMAGE = 240, 128
+# A picture at least this wide, whose images would be larger than this, is probably a background.
+BACKGROUND_WIDTH, LARGEST_IMAGE = 240, 128
 
 
 @dataclass(frozen=True)
@@ -42,8 +42,8 @@ class Settings:
     spacing: int | None = None
 
 
-class Look(NamedTuple):
-    """The whole picture in RGBA, as the artist or a machine has it."""
+class Rendition(NamedTuple):
+    """The whole picture in RGBA, as the artist drew it or as a machine shows it."""
 
     pixels: np.ndarray
     colours: int
@@ -52,24 +52,24 @@ class Look(NamedTuple):
 
 
 class Import:
-    """A picture on its way in, or one of the scenario's own that is being set up again."""
+    """A picture being imported, or one already in the scenario whose settings are edited."""
 
     def __init__(self, document: Document, path: Path, existing: Key | None = None) -> None:
         self._document, self.path, self.existing = document, path, existing
         self._watched = FileWatcher()
-        self._shown: object = None
+        self._converted_from: object = None
         self.whole = self._read("none")
-        self.settings = self._stated(existing) if existing else self._guessed()
+        self.settings = self._read_settings(existing) if existing else self._guess_settings()
         self.count = 0
-        self.original = _look(self.opaque[None], 1)
-        #: By machine. A string says why there is none.
-        self.looks: dict[str, Look | str] = {}
+        self.original = _rendition(self.opaque[None], 1)
+        #: The picture on each machine, or a string that says why it cannot be converted.
+        self.renditions: dict[str, Rendition | str] = {}
         self.problem = ""
 
     @classmethod
     def of(cls, document: Document, path: Path) -> "Import":
-        """For a file that the scenario already has, its own table."""
-        for key, file in pictures_of(document).items():
+        """Start an import. If the scenario already uses the file, its table is edited."""
+        for key, file in picture_files(document).items():
             if file.resolve() == path.resolve():
                 return cls(document, file, key)
         return cls(document, path)
@@ -91,11 +91,11 @@ class Import:
         self.settings = replace(self.settings, **settings)
 
     def update(self) -> None:
-        """Convert it again if a setting, the scenario or the file has changed."""
+        """Convert the picture again if a setting, the scenario or the file has changed."""
         inputs = replace(self.settings, name=""), self._document.text
-        if not self._watched.changed() and inputs == self._shown:
+        if not self._watched.changed() and inputs == self._converted_from:
             return
-        self._shown, self.problem = inputs, ""
+        self._converted_from, self.problem = inputs, ""
         try:
             self.whole = self._read("none")
             table = SheetTable(**self._table())
@@ -109,15 +109,15 @@ class Import:
         margin, spacing = table.margin or 0, table.spacing or 0
         across = (self.extent[0] - margin + spacing) // (sheet.images.shape[2] + spacing)
         across = across if len(self.whole.images) == 1 else min(self.count, 8)
-        self.original = _look(rgba(sheet.palette[sheet.images], sheet.images > 0), across)
-        self.looks = {machine: self._fit(machine, across) for machine in MACHINES}
+        self.original = _rendition(rgba(sheet.palette[sheet.images], sheet.images > 0), across)
+        self.renditions = {machine: self._fit(machine, across) for machine in MACHINES}
 
     def accept(self) -> str:
-        """Put it in the scenario. Gives its name there."""
+        """Write the picture's table into the scenario, and return its name there."""
         self.update()
         if self.problem:
             raise InputError(self.problem)
-        key = self.existing or (self.settings.kind, self._free(self.settings.name))
+        key = self.existing or (self.settings.kind, self._free_name(self.settings.name))
         changes = {(*key, name): value for name, value in self._changes().items()}
         if self.settings.cpc_mode != self._document.source.scenario.cpc.mode:
             changes["cpc", "mode"] = self.settings.cpc_mode
@@ -130,27 +130,33 @@ class Import:
         table = self._table()
         if self.existing is None:
             return table
-        before, now = self._stated(self.existing), self.settings
+        before, now = self._read_settings(self.existing), self.settings
         keys = ("size", "margin", "spacing", "transparent", "colours", "dither")
         changes = {k: table.get(k) for k in keys if getattr(before, k) != getattr(now, k)}
         return changes | ({"grid": None} if "size" in changes else {})
 
     def _table(self) -> dict[str, Any]:
-        it = self.settings
-        size = list(it.size) if it.size and it.kind == "sheets" and it.size != self.extent else None
-        transparent = None if it.transparent == "auto" else it.transparent
-        values = {"size": size, "transparent": transparent, "colours": it.colours}
-        values |= {"dither": it.dither or None}
+        settings = self.settings
+        size = (
+            list(settings.size)
+            if settings.size and settings.kind == "sheets" and settings.size != self.extent
+            else None
+        )
+        transparent = None if settings.transparent == "auto" else settings.transparent
+        values = {"size": size, "transparent": transparent, "colours": settings.colours}
+        values |= {"dither": settings.dither or None}
         if size:
-            values |= {"margin": it.margin, "spacing": it.spacing}
-        return {"file": self._written()} | {k: v for k, v in values.items() if v is not None}
+            values |= {"margin": settings.margin, "spacing": settings.spacing}
+        return {"file": self._file_value()} | {k: v for k, v in values.items() if v is not None}
 
-    def _written(self) -> str:
-        """Its path from the scenario's folder. An example is saved elsewhere, and has no such."""
-        home, path = self._document.path.parent.resolve(), self.path.resolve()
-        if (self._document.bundled and not path.is_relative_to(home)) or home.drive != path.drive:
+    def _file_value(self) -> str:
+        """The path from the scenario's folder, or an absolute one if an example's copy needs it."""
+        folder, path = self._document.path.parent.resolve(), self.path.resolve()
+        if (
+            self._document.bundled and not path.is_relative_to(folder)
+        ) or folder.drive != path.drive:
             return path.as_posix()
-        return Path(os.path.relpath(path, home)).as_posix()
+        return Path(os.path.relpath(path, folder)).as_posix()
 
     def _read(self, transparent: Any, **cut: Any) -> Sheet:
         opened: set[Path] = set()
@@ -160,9 +166,12 @@ class Import:
         finally:
             self._watched.add(opened)
 
-    def _fit(self, machine: str, across: int) -> Look | str:
-        """In a scene with the scenario's other sheets, since they share the machine's colours."""
-        kind, name = self.settings.kind, self.existing[1] if self.existing else self._free("new")
+    def _fit(self, machine: str, across: int) -> Rendition | str:
+        """Convert the picture along with the other sheets, as they share the machine's colours."""
+        kind, name = (
+            self.settings.kind,
+            self.existing[1] if self.existing else self._free_name("new"),
+        )
         try:
             tables = bare_scene(self._document, machine)
             own = {"kind": self._document.get(kind, name, "kind")} if kind == "layers" else {}
@@ -176,30 +185,30 @@ class Import:
             )
         except InputError as error:
             return f"{error.cause}. {error.fix}".rstrip(". ") + "."
-        return _look(fitted.images, across)._replace(size=fitted.size, note=fitted.note)
+        return _rendition(fitted.images, across)._replace(size=fitted.size, note=fitted.note)
 
-    def _free(self, name: str) -> str:
+    def _free_name(self, name: str) -> str:
         scenario = self._document.source.scenario
         taken = [*scenario.sheets, *scenario.images, *scenario.layers]
         return free_name(re.sub(r"[^\w-]+", "_", name).strip("_") or "art", taken)
 
-    def _guessed(self) -> Settings:
+    def _guess_settings(self) -> Settings:
         sheet, mode = self._read("auto"), self._document.source.scenario.cpc.mode
-        settings = Settings(self._free(self.path.stem.lower()), cpc_mode=mode)
+        settings = Settings(self._free_name(self.path.stem.lower()), cpc_mode=mode)
         if len(sheet.images) > 1:
             return settings
         slots, screen = sheet.images[0], Settings(settings.name, "layers", cpc_mode=mode)
-        if slots.all() and grid_detection.on_paper(slots):
+        if slots.all() and grid_detection.has_plain_border(slots):
             settings = replace(settings, transparent=hex_colour(sheet.palette[slots[0, 0]]))
             slots = np.where(slots == slots[0, 0], 0, slots)
-        elif slots.all() and self.extent[0] >= SCREEN_WIDE:
+        elif slots.all() and self.extent[0] >= BACKGROUND_WIDTH:
             return screen
         size = grid_detection.image_size(slots)
         cut = size if size != self.extent else guess_size(sheet)
-        large = self.extent[0] >= SCREEN_WIDE and max(cut or size) > LARGEST_IMAGE
+        large = self.extent[0] >= BACKGROUND_WIDTH and max(cut or size) > LARGEST_IMAGE
         return screen if large else replace(settings, size=cut)
 
-    def _stated(self, key: Key) -> Settings:
+    def _read_settings(self, key: Key) -> Settings:
         scenario = self._document.source.scenario
         table = getattr(scenario, key[0])[key[1]]
         size, (width, height) = getattr(table, "size", None), self.extent
@@ -223,7 +232,7 @@ class Import:
         )
 
 
-def pictures_of(document: Document) -> dict[Key, Path]:
+def picture_files(document: Document) -> dict[Key, Path]:
     """The file of each of a scenario's sheets, images and layers that can be found."""
     source, found = document.source, dict[Key, Path]()
     for kind in "sheets", "images", "layers":
@@ -231,7 +240,7 @@ def pictures_of(document: Document) -> dict[Key, Path]:
             try:
                 found[kind, name] = locate_art(source.path.parent, table.file)
             except InputError:
-                continue  # the scene says so
+                continue  # the scene reports the missing file
     return found
 
 
@@ -239,6 +248,6 @@ def hex_colour(colour: Any) -> str:
     return "#" + bytes(map(int, colour[:3])).hex()
 
 
-def _look(images: np.ndarray, across: int) -> Look:
+def _rendition(images: np.ndarray, across: int) -> Rendition:
     pixels = tiled(images, min(across, len(images)))
-    return Look(pixels, len(np.unique(pixels.view(np.uint32)[pixels[..., 3] > 0])))
+    return Rendition(pixels, len(np.unique(pixels.view(np.uint32)[pixels[..., 3] > 0])))

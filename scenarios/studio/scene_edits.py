@@ -1,4 +1,4 @@
-"""Editing the scene: where its actors stand, and the cells of a map that the scenario holds."""
+"""Editing the scene: its actors' positions, and the cells of a map written in the scenario."""
 
 import itertools
 from collections.abc import Collection, Hashable
@@ -16,7 +16,7 @@ from scenarios.world.art import Image
 from scenarios.world.geometry import Box, Point, manhattan
 
 COMMON_SCREEN = 160, 160  # what both machines show, in any mode
-ROOMY_SCREEN = 240, 160
+WIDE_SCREEN = 240, 160
 NEW_MAP_SIDE = 6
 EMPTY = -1
 FINEST_GRID = 4  # pixels
@@ -25,22 +25,24 @@ _SQUARE, _DIAMOND = ((0, 0), (1, 0), (1, 1), (0, 1)), ((0.5, 0), (1, 0.5), (0.5,
 
 def free_name(name: str, taken: Collection[str]) -> str:
     numbered = (f"{name}{number}" for number in itertools.count(2))
-    return next(each for each in itertools.chain([name], numbered) if each not in taken)
+    return next(
+        candidate for candidate in itertools.chain([name], numbered) if candidate not in taken
+    )
 
 
-def new_actor(document: Document, image: Image, **looks: Any) -> tuple[str, dict[Key, Any]]:
+def new_actor(document: Document, image: Image, **appearance: Any) -> tuple[str, dict[Key, Any]]:
     """The name and the keys of an actor near the screen's middle."""
     scenario = document.source.scenario
     name = free_name(image.sheet, scenario.actors)
-    across, down = COMMON_SCREEN if scenario.cpc.mode == 0 else ROOMY_SCREEN
-    stagger = 8 * (len(scenario.actors) % 5)  # so that one does not hide the last
+    across, down = COMMON_SCREEN if scenario.cpc.mode == 0 else WIDE_SCREEN
+    stagger = 8 * (len(scenario.actors) % 5)  # so that new actors do not hide each other
     at = [max(0, across - image.width) // 16 * 8 + stagger, max(0, down - image.height) // 2]
-    return name, {("actors", name, key): value for key, value in {"at": at, **looks}.items()}
+    return name, {("actors", name, key): value for key, value in {"at": at, **appearance}.items()}
 
 
 def add_actor(document: Document, image: Image, play: str | None = None) -> str:
-    looks = {"play": play} if play else {"sheet": image.sheet, "image": image.number}
-    name, changes = new_actor(document, image, **looks)
+    appearance = {"play": play} if play else {"sheet": image.sheet, "image": image.number}
+    name, changes = new_actor(document, image, **appearance)
     document.edit("Add actor", changes)
     return name
 
@@ -52,7 +54,7 @@ def screen_box(run: Runner, actor: Actor) -> Box:
 
 
 def actor_at(run: Runner, point: Point) -> Actor | None:
-    """The front one of the scenario's own actors at a point of the screen."""
+    """The frontmost of the scenario's declared actors at a point of the screen."""
     for drawable in reversed(run.world.drawables() if run.scene else []):
         if isinstance(drawable, Actor) and drawable in run.world.actors.declared:
             left, top, width, height = screen_box(run, drawable)
@@ -62,7 +64,7 @@ def actor_at(run: Runner, point: Point) -> Actor | None:
 
 
 class Drag:
-    """An actor in the hand. Its starting place moves as far as the pointer does, in any frame."""
+    """An actor being dragged. In any frame, its start position moves as far as the pointer."""
 
     def __init__(self, document: Document, run: Runner, actor: Actor) -> None:
         self._document, self._view = document, run.world.view
@@ -82,18 +84,18 @@ class Drag:
         self._document.edit(f"Move {self.name}", {("actors", self.name, key): value}, self)
 
 
-class HeldMap(NamedTuple):
-    """The map that shows, when its cells are in the scenario."""
+class InlineMap(NamedTuple):
+    """The current map, if its cells are written in the scenario file."""
 
     document: Document
     key: Key
 
     @classmethod
-    def of(cls, document: Document, run: Runner) -> "HeldMap | None":
+    def of(cls, document: Document, run: Runner) -> "InlineMap | None":
         if not run.scene:
             return None
         view = run.world.view
-        name = next((name for name, it in view.maps.items() if it is view.map), "")
+        name = next((name for name, tilemap in view.maps.items() if tilemap is view.map), "")
         key = ("map",) if name == "map" and document.get("map") else ("maps", name)
         return cls(document, key) if document.get(*key, "layers") else None
 
@@ -122,13 +124,15 @@ class HeldMap(NamedTuple):
         return 0 <= cell[1] < len(rows) and 0 <= cell[0] < len(rows[cell[1]])
 
     def set_solid(self, image: int, solid: bool) -> None:
-        """Whether no cell with this image can be entered."""
-        images = [each for each in self.table.solid if each != image] + [image] * solid
+        """Set whether cells that show this image are blocked."""
+        images = [number for number in self.table.solid if number != image]
+        if solid:
+            images.append(image)
         self.document.edit("Set solid", {(*self.key, "solid"): images})
 
 
 def add_map(document: Document, image: Image) -> None:
-    """An isometric map, floored with this image."""
+    """Add an isometric map filled with this image."""
     table = {"sheet": image.sheet, "tile": [image.width, image.width // 2]}
     changes: dict[Key, Any] = {("map", key): value for key, value in table.items()}
     changes["map", "layers", "ground"] = [[image.number] * NEW_MAP_SIDE] * NEW_MAP_SIDE
@@ -140,12 +144,12 @@ def cell_outline(run: Runner, cell: Cell) -> list[Point]:
     view = run.world.view
     tilemap, (x, y) = view.require(), view.camera
     (left, top), (width, height) = tilemap.cell_corner(cell), tilemap.tile_size
-    shares = _SQUARE if view.settings.orientation == "orthogonal" else _DIAMOND
-    return [(left - x + across * width, top - y + down * height) for across, down in shares]
+    corners = _SQUARE if view.settings.orientation == "orthogonal" else _DIAMOND
+    return [(left - x + across * width, top - y + down * height) for across, down in corners]
 
 
 def cells_along(run: Runner, start: Point, end: Point) -> list[Cell]:
-    """Those under a stroke on the screen, so that a quick hand leaves no gaps."""
+    """The cells under a line on the screen, so that a fast stroke leaves no gaps."""
     view = run.world.view
     points = np.linspace(start, end, int(manhattan(start, end)) + 1).tolist()
     return list(dict.fromkeys(view.cell_at(view.to_world((x, y))) for x, y in points))
@@ -155,8 +159,8 @@ def cells_in_view(run: Runner) -> list[Cell]:
     view, size = run.world.view, run.backend.size
     tilemap = view.require()
     steps = [max(FINEST_GRID, side // 2) for side in tilemap.tile_size]
-    xs, ys = (range(-it, side + 2 * it, it) for side, it in zip(size, steps, strict=True))
+    xs, ys = (range(-step, side + 2 * step, step) for side, step in zip(size, steps, strict=True))
     # Cells touch at their corners, so looking between the steps too misses none.
-    points = [(x + aside, y) for x in xs for y in ys for aside in (0, steps[0] // 2)]
+    points = [(x + shift, y) for x in xs for y in ys for shift in (0, steps[0] // 2)]
     cells = {view.cell_at(view.to_world(point)) for point in points}
     return sorted(filter(tilemap.contains, cells))

@@ -1,7 +1,7 @@
 """A scene that can be played, stepped and scrubbed. Going back is running it again.
 
-`run` always stands at the end of the frame that shows. To look inside that frame, a second run is
-stopped at the beam's place, so the whole picture and its budget stay in view meanwhile.
+The playback is always at the end of the frame shown. To inspect a point inside that frame, a second
+run (the probe) stops at the beam's position, so the whole picture and its budget stay in view.
 """
 
 from __future__ import annotations
@@ -26,8 +26,8 @@ from scenarios.window.pacing import Pacer
 if TYPE_CHECKING:
     from scenarios.backends.budget import Budget, Reading
 
-SLICE_SECONDS = 0.04  # of catching up between redraws
-METERED_FRAMES = 4  # catching up is unmetered, but for its last frames
+SLICE_SECONDS = 0.04  # the time spent catching up between redraws
+METERED_FRAMES = 4  # only the last frames of a catch-up have their budget measured
 
 
 class Playback:
@@ -51,7 +51,7 @@ class Playback:
 
 
 class Session:
-    """`wanted` is the frame to show, and `update` works towards it a slice at a time."""
+    """A seekable run. `wanted` is the frame to show, and each `update` runs some way to it."""
 
     def __init__(self, start: Callable[[], Runner], *, metered: bool = False) -> None:
         self._start, self._metered = start, metered
@@ -62,14 +62,14 @@ class Session:
         self._pacer: Pacer | None = None
         self._stale = True
         self._furthest = 0
-        #: The last good scene, with its picture, and why it is not the files' own, if it is not.
+        #: The last run that loaded, its picture, and the error in the current files, if any.
         self.playback: Playback | None = None
         self.monitor: np.ndarray | None = None
         self.problem = ""
-        #: The machine as it is at the beam's place. None while a run is on its way there.
+        #: The machine at the beam's position. None while a run is still catching up.
         self.inspector: Inspector | None = None
         self.wanted = 0
-        #: Cycles into the frame. None is its end.
+        #: The beam's position in cycles from the frame's start, or None for the frame's end.
         self.offset: int | None = None
         self.playing = False
         self.looping = True
@@ -103,7 +103,7 @@ class Session:
         return (first + lines) % beam.lines, cycle
 
     def pages(self) -> dict[str, Page]:
-        """The inspectors. They are as of the beam's place whenever there is an `inspector`."""
+        """The inspectors' pages. They show the beam's position once `inspector` is set."""
         if self.playback is None:
             return {}
         inside = self._probe if self.inspector and self.offset is not None else None
@@ -111,7 +111,7 @@ class Session:
         return inspector.pages() | program_page.pages(inside or self.playback.run)
 
     def colour_at(self, x: float, y: float) -> np.ndarray:
-        """Of a point in the stage's `monitor_size`, which may have finer pixels across."""
+        """The colour at a point of `monitor_size`. The picture may have finer pixels across."""
         assert self.playback is not None and self.monitor is not None
         fine = self.monitor.shape[1] / self.playback.run.backend.monitor_size[0]
         return self.monitor[int(y), int(x * fine)]
@@ -119,7 +119,7 @@ class Session:
     # Moving in time
 
     def reload(self) -> None:
-        """The scenario has changed: come back to the same place."""
+        """Run the changed scenario again, up to the same position."""
         self._stale = True
         if self.playback and self.playback.error and self.wanted == self.frame:
             self.wanted += 1  # the frame that failed
@@ -131,16 +131,16 @@ class Session:
     def seek_beam(self, line: int, cycle: int = 0) -> None:
         if self.playback:
             beam, first = self.playback.run.backend.timing, self.playback.run.inspector().first_line
-            self._place((line - first) % beam.lines * beam.line_cycles + cycle)
+            self._set_offset((line - first) % beam.lines * beam.line_cycles + cycle)
 
     def step_cycles(self, cycles: int) -> None:
-        """Move the beam on or back, into the next or the last frame if need be."""
+        """Move the beam on or back, into the next or the previous frame if need be."""
         if self.playback:
             whole = self.playback.ended - self.playback.began
             frames, offset = divmod((self.offset or whole) + cycles - 1, whole)
             if self.wanted + frames >= 0:
                 self.wanted += frames
-                self._place(offset + 1)
+                self._set_offset(offset + 1)
 
     def rewind(self) -> None:
         """Go to frame 0, and play on if it was playing."""
@@ -151,21 +151,21 @@ class Session:
             self.step_cycles(lines * self.playback.run.backend.timing.line_cycles)
 
     def finish_frame(self) -> None:
-        self._place(0)
+        self._set_offset(0)
 
     def play(self) -> None:
-        self._place(0)
+        self._set_offset(0)
         self.playing, self._pacer = True, None
 
     def toggle(self) -> None:
         self.seek(self.wanted) if self.playing else self.play()
 
-    def _place(self, offset: int) -> None:
+    def _set_offset(self, offset: int) -> None:
         inside = self.playback and 0 < offset < self.playback.ended - self.playback.began
         self.offset, self.playing, self.inspector = offset if inside else None, False, None
 
     def give(self, event: Event) -> None:
-        """Input for the next frame. Given in the past, it replaces what came after."""
+        """Add input for the next frame. After seeking back, this discards all later input."""
         if self.playback is None or self.playback.run.replaying:
             return
         run = self.playback.run
@@ -173,8 +173,8 @@ class Session:
         for frame in later:
             del self._input.frames[frame], run.log.frames[frame]
         releases = [Event("release", key) for key in sorted(run.context.keys.held) if later]
-        for each in (*releases, event):
-            self._input.add(run.frame, each)
+        for added in (*releases, event):
+            self._input.add(run.frame, added)
         run.log.frames |= self._input.frames
         self._probe, self._stale = None, self._stale or self._next is not None
 
@@ -183,7 +183,7 @@ class Session:
         return bool(self._input.frames)
 
     @property
-    def has_future(self) -> bool:
+    def has_later_input(self) -> bool:
         """Whether input was given after the frame that shows."""
         return any(frame > self.frame + 1 for frame in self._input.frames)
 
@@ -191,24 +191,24 @@ class Session:
         self._input = InputLog()
         self.reload()
 
-    # Doing the work
+    # Running
 
     def update(self, seconds: float = SLICE_SECONDS) -> None:
-        """Follow the files and the clock, for about so long at most."""
+        """Reload changed files, and run towards `wanted` for about `seconds` at most."""
         if self._watched.changed():
             self.reload()
         if self.playing and self.playback and not self.busy:
-            self._keep_time(self.playback)
+            self._follow_clock(self.playback)
         deadline = time.perf_counter() + seconds
         with self._tracking():
             while self.busy:
-                self._work()
+                self._catch_up()
                 if time.perf_counter() > deadline:
                     break
         if self.playback and self.monitor is None:
             self.monitor = self.playback.run.backend.monitor()
 
-    def _keep_time(self, playback: Playback) -> None:
+    def _follow_clock(self, playback: Playback) -> None:
         now = time.perf_counter()
         self._pacer = self._pacer or Pacer(float(playback.run.backend.timing.frame_seconds), now)
         self.wanted += self._pacer.due(now)
@@ -225,26 +225,26 @@ class Session:
         finally:
             self._watched.add(opened)
 
-    def _work(self) -> None:
-        """The next small piece: a load, or a frame."""
+    def _catch_up(self) -> None:
+        """Do one small step towards `wanted`: a load, or a frame."""
         ahead = self._next or self.playback
         try:
             if self._stale or ahead is None or ahead.frame > self.wanted:
                 self._stale, self._next = False, None
-                self._next = Playback(self._fresh())
+                self._next = Playback(self._new_run())
             elif ahead.frame < self.wanted:
                 self._step(ahead)
             elif self._next:
                 self.playback, self._next, self._probe, self.problem = self._next, None, None, ""
                 self.monitor = self.inspector = None
             else:
-                self._look_inside(ahead)
+                self._inspect(ahead)
         except Exception as error:
-            self._give_up(error)
+            self._fail(error)
             if not isinstance(error, InputError):
                 raise
 
-    def _fresh(self) -> Runner:
+    def _new_run(self) -> Runner:
         run = self._start()
         run.log.frames |= self._input.frames
         return run
@@ -261,20 +261,20 @@ class Session:
             raise
         self._furthest = max(self._furthest, playback.frame)
 
-    def _look_inside(self, playback: Playback) -> None:
+    def _inspect(self, playback: Playback) -> None:
         if self.offset is None:
             self.inspector = playback.run.inspector()
             return
         cycle = min(playback.began + self.offset, playback.ended - 1)
         if self._probe is None or self._probe.machine.cycle > cycle:
-            self._probe = self._fresh()
+            self._probe = self._new_run()
         elif self._probe.frame < playback.frame:
             self._probe.step()
         else:
             self._probe.advance(cycle)
             self.inspector = self._probe.inspector()
 
-    def _give_up(self, error: Exception) -> None:
+    def _fail(self, error: Exception) -> None:
         """Keep the last good scene. With none, a run that failed part way is worth seeing."""
         if self.playback is None and self._next and self._next.error:
             self.playback = self._next

@@ -40,13 +40,13 @@ class Exported(NamedTuple):
     notices: list[str]
 
 
-def from_here(path: Path) -> Path:
-    """As the user would type it."""
+def relative_path(path: Path) -> Path:
+    """The path relative to the current folder, if it is inside it."""
     return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
 class StudioState:
-    """Call `update` between redraws. Only the `tab` that shows does any work."""
+    """The open document and its editors. `update`, between redraws, runs only the current tab."""
 
     def __init__(self, opened: Opened) -> None:
         self.document = document = opened.document
@@ -55,22 +55,22 @@ class StudioState:
         self.scene = Session(self._run, metered=True)
         self.preview = Session(self._preview)
         self.importing: Import | None = None
-        self.message, self._said_of = Message("", False, 0), ""
+        self.message, self._text_at_message = Message("", False, 0), ""
         self.tab = IMPORT if document.text.strip() in ("", BLANK.strip()) else SCENE
         self.preview_machine = self.machine
         self._watched = FileWatcher()
         self._watched.add({document.path})
         self._built: tuple[object, object] = None, None
         self._previewed = ""
-        self.faults: set[str] = set()
+        self.internal_errors: set[str] = set()
         self.scene.play()
         self.preview.play()
         if opened.picture:
-            self.bring_in(opened.picture)
+            self.import_picture(opened.picture)
 
     @property
     def machine(self) -> str:
-        """The scenario's, or the last good scene's while the file is broken."""
+        """The scenario's machine, or the last good run's while the file is broken."""
         try:
             return self.document.source.scenario.machine
         except InputError:
@@ -78,7 +78,7 @@ class StudioState:
 
     @property
     def moving(self) -> bool:
-        """Whether what shows is changing by itself."""
+        """Whether the current tab is animating, and so needs redrawing without input."""
         if self.tab == ANIMATE and self.animator.animation:
             return self.preview.playing or self.preview.busy
         return self.tab == SCENE and (self.scene.playing or self.scene.busy)
@@ -101,8 +101,8 @@ class StudioState:
             if now != before:
                 session.reload()
         self._built = built
-        if self.message.text and self._said_of != self.document.text:
-            self.say("")  # "Saved" no longer holds
+        if self.message.text and self._text_at_message != self.document.text:
+            self.show_message("")  # "Saved" no longer holds
         if self._previewed != self.animator.name:
             self._previewed = self.animator.name
             self.preview.rewind()
@@ -131,10 +131,13 @@ class StudioState:
 
     # Telling the user
 
-    def say(self, text: str, bad: bool = False) -> None:
-        self.message, self._said_of = Message(text, bad, time.monotonic()), self.document.text
+    def show_message(self, text: str, bad: bool = False) -> None:
+        self.message, self._text_at_message = (
+            Message(text, bad, time.monotonic()),
+            self.document.text,
+        )
 
-    def brief(self, problem: str) -> str:
+    def shorten_paths(self, problem: str) -> str:
         """A message, without the scenario's folder in front of each file."""
         return problem.replace(f"{self.document.path.parent}{os.sep}", "")
 
@@ -144,20 +147,20 @@ class StudioState:
         try:
             yield
         except InputError as error:
-            self.say(self.brief(str(error)), bad=True)
+            self.show_message(self.shorten_paths(str(error)), bad=True)
         except Exception as error:
-            if (fault := f"{type(error).__name__}: {error}") not in self.faults:
-                self.faults.add(fault)
+            if (fault := f"{type(error).__name__}: {error}") not in self.internal_errors:
+                self.internal_errors.add(fault)
                 log.exception("A fault in the studio:")
-            self.say(f"A fault in the studio ({fault}). Your edits are safe.", bad=True)
+            self.show_message(f"A fault in the studio ({fault}). Your edits are safe.", bad=True)
 
     # The menus
 
-    def bring_in(self, path: Path) -> None:
+    def import_picture(self, path: Path) -> None:
         self.importing, self.tab = Import.of(self.document, path), IMPORT
 
     def accept_import(self) -> None:
-        """Add the picture, and go where it can be used."""
+        """Add the picture, and open the tab where it is used."""
         if self.importing is None:
             return
         new, name = self.importing.existing is None, self.importing.accept()
@@ -165,10 +168,10 @@ class StudioState:
             self.tab = SCENE
         elif new:
             self._start_animating(name)
-        self.say(f'{"Added" if new else "Changed"} "{name}".')
+        self.show_message(f'{"Added" if new else "Changed"} "{name}".')
 
     def _start_animating(self, sheet: str) -> None:
-        """With the first of the sheet's own animations, if its file has any."""
+        """Open Animate, on the sheet's first animation if its file defines any."""
         self.art.update()
         tags = [name for name in self.art.animations if name.startswith(f"{sheet}:")]
         if sheet in self.art.timed:
@@ -189,27 +192,27 @@ class StudioState:
         self._watched.add({self.document.path})
         if self.document.path != before:
             self.importing = None  # an example's pictures are now the copy's
-        self.say(f"Saved {from_here(self.document.path)}")
+        self.show_message(f"Saved {relative_path(self.document.path)}")
 
     def export(self) -> Exported:
         """Write the scene as it stands, saved or not, as source for its machine."""
-        home = Path.cwd() if self.document.bundled else self.document.path.parent
-        folder = home / f"{self.document.path.stem}-{self.machine}"
+        parent = Path.cwd() if self.document.bundled else self.document.path.parent
+        folder = parent / f"{self.document.path.stem}-{self.machine}"
         run = self._run()
         known = len(run.notices)
         files = export(Run(run), folder)
-        self.say(f"Exported to {from_here(folder)}")
+        self.show_message(f"Exported to {relative_path(folder)}")
         return Exported(folder, files, run.notices[known:])
 
     def rescue(self) -> Path | None:
-        """The studio is being ended from outside: put unsaved work in a file of its own."""
+        """Write unsaved edits to a new file, for when the studio is killed or crashes."""
         document = self.document
         if not document.dirty:
             return None
         try:
             document.save_copy("unsaved")
         except InputError:
-            spare = Path(tempfile.mkdtemp(prefix="beamstep-"), document.path.name)
-            spare.write_bytes(document.text.encode(errors="surrogateescape"))
-            return spare
+            fallback = Path(tempfile.mkdtemp(prefix="beamstep-"), document.path.name)
+            fallback.write_bytes(document.text.encode(errors="surrogateescape"))
+            return fallback
         return document.path

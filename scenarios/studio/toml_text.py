@@ -20,28 +20,32 @@ _OPENING_COMMENTS = re.compile(r"(?:[ \t]*#[^\r\n]*(?:\r\n?|\n))*")
 def put(text: str, key: Key, value: Any) -> str:
     """Valid TOML with `key` set to a number, a string or a list. None removes a key or a table."""
     statements = list(scanner.statements(text))
-    for it in statements:
-        holds_it = it.value is not None and _under(key, it.key)
-        if holds_it and (value is not None or key != it.key):
-            edited = _edited(text[it.value : it.end], key[len(it.key) :], value)
-            return text[: it.value] + edited + text[it.end :]
+    for statement in statements:
+        holds_key = statement.value is not None and _under(key, statement.key)
+        if holds_key and (value is not None or key != statement.key):
+            edited = _edited(
+                text[statement.value : statement.end], key[len(statement.key) :], value
+            )
+            return text[: statement.value] + edited + text[statement.end :]
     if value is not None:
         return _added(text, statements, key, value)
-    for it in reversed(statements):
-        if _under(it.key, key):
-            before = text[: it.start]
-            if it.value is None:  # the blank line above a header goes with it
+    for statement in reversed(statements):
+        if _under(statement.key, key):
+            before = text[: statement.start]
+            if statement.value is None:  # the blank line above a header goes with it
                 before = re.sub(r"(?:(?<=\n)\r?\n|(?<=\r)\r)\Z", "", before)
-            text = before + text[it.end :]
+            text = before + text[statement.end :]
     return text
 
 
 def rename(text: str, key: Key, name: str) -> str:
-    """The text with another last part for a key that a header or an assignment spells out."""
-    for it in reversed(list(scanner.statements(text))):
-        place = len(key) - 1 - (0 if it.value is None else len(it.table))
-        if _under(it.key, key) and place >= 0:
-            part = list(scanner.KEY_PART.finditer(text, it.start, it.value or it.end))[place]
+    """Rename the last part of a key, in each header and assignment that spells it out."""
+    for statement in reversed(list(scanner.statements(text))):
+        place = len(key) - 1 - (0 if statement.value is None else len(statement.table))
+        if _under(statement.key, key) and place >= 0:
+            part = list(
+                scanner.KEY_PART.finditer(text, statement.start, statement.value or statement.end)
+            )[place]
             text = text[: part.start()] + _dotted((name,)) + text[part.end() :]
     return text
 
@@ -69,14 +73,14 @@ def _changed(old: Any, within: Key, value: Any) -> Any:
         _assign(old, name, _changed(old[name], inner, value))
         return old
     # tomlkit leaves uneven spaces in an inline table that gains or loses a key.
-    pairs = [f"{_dotted((k,))} = {_written(v)}" for k, v in old.items() if k != name]
-    pairs += [] if value is None else [f"{_dotted(within)} = {_written(value)}"]
+    pairs = [f"{_dotted((k,))} = {_to_toml(v)}" for k, v in old.items() if k != name]
+    pairs += [] if value is None else [f"{_dotted(within)} = {_to_toml(value)}"]
     return tomlkit.value(f"{{ {', '.join(pairs)} }}" if pairs else "{}")
 
 
-def _assign(holder: Any, where: str | int, value: Any) -> None:
+def _assign(container: Any, where: str | int, value: Any) -> None:
     """Lists change item by item, so that their rows, spacing and comments stay."""
-    old = holder[where]
+    old = container[where]
     if isinstance(old, list) and isinstance(value, list):
         for index, item in enumerate(value[: len(old)]):
             _assign(old, index, item)
@@ -84,12 +88,12 @@ def _assign(holder: Any, where: str | int, value: Any) -> None:
             old.pop()
         old.extend(value[len(old) :])
     elif old is not value and old != value:
-        holder[where] = value
+        container[where] = value
 
 
-def _written(value: Any) -> str:
+def _to_toml(value: Any) -> str:
     if isinstance(value, dict) and not isinstance(value, InlineTable):  # made by dotted keys
-        return "{ " + ", ".join(f"{_dotted((k,))} = {_written(v)}" for k, v in value.items()) + " }"
+        return "{ " + ", ".join(f"{_dotted((k,))} = {_to_toml(v)}" for k, v in value.items()) + " }"
     item = tomlkit.item(value)
     if type(value) is list and any(type(row) is list and len(row) > 2 for row in value):
         item.multiline(True)  # rows of cells
@@ -101,25 +105,28 @@ def _dotted(key: Key) -> str:
 
 
 def _added(text: str, statements: list[Statement], key: Key, value: Any) -> str:
-    """A new key goes after the last of its table, and a new table after the last of its kind."""
+    """A new key goes after its table's last key, and a new table after others of its kind."""
     table = key[:-1]
-    beside = [it for it in statements if _under(it.key, table) and _under(table, it.table)]
-    if beside or not table:
+    siblings = [
+        statement
+        for statement in statements
+        if _under(statement.key, table) and _under(table, statement.table)
+    ]
+    if siblings or not table:
         opening = _OPENING_COMMENTS.match(text)
-        at = beside[-1].end if beside else opening.end() if opening else 0
-        lines = [f"{_dotted(key[len(beside[-1].table) if beside else 0 :])} = {_written(value)}"]
+        at = siblings[-1].end if siblings else opening.end() if opening else 0
+        lines = [
+            f"{_dotted(key[len(siblings[-1].table) if siblings else 0 :])} = {_to_toml(value)}"
+        ]
     else:
-        kin = [it for it in statements if it.table[:1] == key[:1]]
-        at = kin[-1].end if kin else len(text)
-        lines = [""] * bool(text) + [
+        same_kind = [statement for statement in statements if statement.table[:1] == key[:1]]
+        at = same_kind[-1].end if same_kind else len(text)
+        lines = [""] if text else []
+        lines += [
             f"[{_dotted(table)}]",
-            f"{_dotted(key[-1:])} = {_written(value)}",
+            f"{_dotted(key[-1:])} = {_to_toml(value)}",
         ]
     newline = _newline(text)
-    unended = text[:at] and not text[:at].endswith(("\n", "\r"))
-    return (
-        text[:at]
-        + newline * bool(unended)
-        + "\n".join([*lines, ""]).replace("\n", newline)
-        + text[at:]
-    )
+    if text[:at] and not text[:at].endswith(("\n", "\r")):
+        lines.insert(0, "")  # ends the line before
+    return text[:at] + "\n".join([*lines, ""]).replace("\n", newline) + text[at:]

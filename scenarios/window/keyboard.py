@@ -26,18 +26,22 @@ _RENAMED = {
     "backslash": "\\",
     **{f"_{digit}": str(digit) for digit in range(10)},
     **{f"num_{digit}": f"f{digit}" for digit in range(10)},
-    **dict.fromkeys((f"f{digit}" for digit in range(10)), ""),  # those are the window's
+    **dict.fromkeys((f"f{digit}" for digit in range(10)), ""),  # the window's own shortcuts
 }
 _JOYSTICK = {key: f"joy_{key}" for key in ("up", "down", "left", "right")}
 _JOYSTICK |= {"space": "joy_fire", "control": "joy_fire2"}
-_UNTYPED = {"backspace": "\b", "escape": "\x1b", "tab": "\t"}  # pyglet sends no text for these
+_CONTROL_CHARACTERS = {
+    "backspace": "\b",
+    "escape": "\x1b",
+    "tab": "\t",
+}  # pyglet sends no text for these
 
 
 class Keyboard:
-    """With `joystick`, the arrows, space and control work the CPC's joystick instead."""
+    """Turns key presses into events. With `joystick`, arrows, space and control are a joystick."""
 
-    def __init__(self, give: Callable[[Event], None]) -> None:
-        self._give = give
+    def __init__(self, send: Callable[[Event], None]) -> None:
+        self._send = send
         self._held: dict[str, str] = {}
         self.joystick = False
 
@@ -46,17 +50,17 @@ class Keyboard:
         key = (_JOYSTICK if self.joystick else key_map).get(name, name)
         if key is not None and key in KEYS:
             self._held[symbol] = key
-            self._give(Event("press", key))
-        if name in _UNTYPED:
-            self._give(Event("type", _UNTYPED[name]))
+            self._send(Event("press", key))
+        if name in _CONTROL_CHARACTERS:
+            self._send(Event("type", _CONTROL_CHARACTERS[name]))
 
     def release(self, symbol: str) -> None:
         if (key := self._held.pop(symbol, None)) and key not in self._held.values():
-            self._give(Event("release", key))
+            self._send(Event("release", key))
 
     def release_all(self) -> None:
         for symbol in list(self._held):
             self.release(symbol)
 
     def type(self, text: str) -> None:
-        self._give(Event("type", text))
+        self._send(Event("type", text))

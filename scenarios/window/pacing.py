@@ -1,10 +1,10 @@
 """Keeping to the console's frame rate by the wall clock, whatever the monitor's rate is."""
 
-MOST_BEHIND = 6  # frames; after a longer stall the scene carries on, and does not race
+MAX_FRAMES_BEHIND = 6  # after a longer stall, play resumes without catching up
 
 
 class Pacer:
-    """Times are seconds on any one clock."""
+    """Says when frames are due. Times are in seconds, all from one clock."""
 
     def __init__(self, frame_seconds: float, now: float) -> None:
         self._frame_seconds = frame_seconds
@@ -15,7 +15,7 @@ class Pacer:
         if now < self.next_at:
             return 0
         count = int((now - self.next_at) / self._frame_seconds) + 1
-        if count > MOST_BEHIND:
+        if count > MAX_FRAMES_BEHIND:
             count, self.next_at = 1, now
         self.next_at += count * self._frame_seconds
         return count

@@ -19,7 +19,7 @@ from scenarios.window.keyboard import Keyboard
 from scenarios.window.pacing import Pacer
 from scenarios.world import glyphs
 
-FIRST_HEIGHT = 640  # the window opens at the whole scale nearest to this
+INITIAL_HEIGHT = 640  # the window opens at the whole scale nearest to this
 FAST_FORWARD = 8
 MESSAGE_SECONDS = 3
 PANEL_MARGIN = 6
@@ -39,7 +39,7 @@ log = logging.getLogger("beamstep")
 
 
 class NoDisplayError(Exception):
-    """No window can be opened here. It reads as the reason."""
+    """No window can be opened here. The message gives the reason."""
 
 
 def open_window(**settings: Any) -> Any:
@@ -51,7 +51,9 @@ def open_window(**settings: Any) -> Any:
 
         pyglet.options.debug_gl = pyglet.options.shadow_window = False
         return pyglet.window.Window(resizable=True, **settings)
-    except Exception as error:  # each platform has its own, for no display and for no OpenGL
+    except (
+        Exception
+    ) as error:  # each platform raises its own error for no display and for no OpenGL
         raise NoDisplayError(f"There is no display with OpenGL 3.3 ({error})") from error
 
 
@@ -74,23 +76,23 @@ class Texture:
 
 
 class Player:
-    """`run` can be replaced while it plays. A `problem` shows until it is cleared."""
+    """A window that plays `run`, which can be replaced. A `problem` shows until it is cleared."""
 
     def __init__(self, run: Runner, scale: int | None = None) -> None:
         self.run = run
         self.paused = False
         self.problem = ""
         width, height = run.backend.monitor_size
-        scale = scale or round(FIRST_HEIGHT / height)
+        scale = scale or round(INITIAL_HEIGHT / height)
         name = run.source.scenario.title or run.source.path.name
         caption = f"{name} - Beamstep (F1: keys)"
         self._window = open_window(width=width * scale, height=height * scale, caption=caption)
         self._window.set_minimum_size(width, height)
         self._window.push_handlers(self)
-        self._keyboard = Keyboard(self._give)
+        self._keyboard = Keyboard(self._send)
         self._screen, self._panel = Texture(), Texture()
-        self._closed = self._helping = self._fast = False
-        self._steps = 0  # asked for while paused
+        self._closed = self._show_help = self._fast = False
+        self._steps = 0  # frames requested with F3 while paused
         self._message, self._message_until = "", 0.0
 
     def play(
@@ -114,7 +116,7 @@ class Player:
         finally:
             self._window.close()
 
-    def _give(self, event: Event) -> None:
+    def _send(self, event: Event) -> None:
         if not self.run.replaying:
             self.run.give(event)
 
@@ -136,7 +138,7 @@ class Player:
         scale, left, bottom = self._layout()
         picture = self._screen.load(self.run.backend.monitor())
         picture.blit(left, bottom, width=width * scale, height=height * scale)
-        if text := self._notes(across):
+        if text := self._overlay_text(across):
             dots = np.pad(glyphs.render(text), PANEL_MARGIN)
             panel = self._panel.load(np.array([(16, 16, 32), (255, 255, 255)], np.uint8)[dots])
             zoom = 2 if 2 * panel.width <= across and 2 * panel.height <= down else 1
@@ -144,12 +146,12 @@ class Player:
             panel.blit(0, down - size["height"], **size)
         window.flip()
 
-    def _notes(self, across: int) -> str:
-        if self.problem and not self._helping:
+    def _overlay_text(self, across: int) -> str:
+        if self.problem and not self._show_help:
             import textwrap
 
             return textwrap.fill(self.problem, min(80, across // 8 - 2))
-        if self._helping:
+        if self._show_help:
             rows = {**HELP, **self.run.backend.key_help}
             return "\n".join(f"{keys:11}{meaning}" for keys, meaning in rows.items())
         if time.perf_counter() < self._message_until:
@@ -161,7 +163,8 @@ class Player:
 
     def _screenshot(self) -> None:
         stem = f"{self.run.source.path.stem}-{max(0, self.run.frame - 1)}"
-        names = (Path(f"{stem}{f'-{copy}' * (copy > 1)}.png") for copy in itertools.count(1))
+        stems = itertools.chain([stem], (f"{stem}-{copy}" for copy in itertools.count(2)))
+        names = (Path(f"{name}.png") for name in stems)
         path = next(name for name in names if not name.exists())
         try:
             save_png(path, self.run.backend.picture())
@@ -177,7 +180,7 @@ class Player:
 
         match name := key.symbol_string(symbol):
             case "F1":
-                self._helping = not self._helping
+                self._show_help = not self._show_help
             case "F2" | "PAUSE":
                 self.paused = not self.paused
             case "F3":
@@ -211,10 +214,10 @@ class Player:
         self._keyboard.release_all()
 
     def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
-        self._give(Event("click", self._on_screen(x, y)))
+        self._send(Event("click", self._on_screen(x, y)))
 
     def on_mouse_motion(self, x: int, y: int, dx: int, dy: int) -> None:
-        self._give(Event("point", self._on_screen(x, y)))
+        self._send(Event("point", self._on_screen(x, y)))
 
     def on_close(self) -> bool:
         self._closed = True

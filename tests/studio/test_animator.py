@@ -155,7 +155,7 @@ def test_the_proposal_is_the_shifts_negated_and_cancels_them(studio, folder, fli
     state = studio(WALK.replace("every", f"flip = {str(flip).lower()}\nevery"))
     corrections = state.animator.corrections()
     assert corrections == [(dx if flip else -dx, -dy) for dx, dy in SHIFTS]
-    state.animator.steady(corrections, replace=True)
+    state.animator.cancel_jitter(corrections, replace=True)
     state.save()
     run, pictures = scenarios.load("scene.toml"), set()
     for _ in range(13):  # more than two laps
@@ -167,7 +167,7 @@ def test_the_proposal_is_the_shifts_negated_and_cancels_them(studio, folder, fli
 def test_a_proposal_can_keep_the_movement(studio, folder):
     save(folder / "hero.png", sheet([figure()] * 6, SHIFTS))
     animator = studio().animator
-    animator.steady(animator.corrections(), replace=False)
+    animator.cancel_jitter(animator.corrections(), replace=False)
     seen = np.add(animator.places, SHIFTS)
     assert np.diff(seen, axis=0).tolist() == [[1, 0]] * 5
 

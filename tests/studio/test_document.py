@@ -138,7 +138,7 @@ def test_a_value_changes_in_the_machines_own_table_if_it_is_there(studio):
     document.edit("Machine", {("machine",): "cpc"})
     assert document.get(*AT) == [8, 8]
     document.edit("Move", {AT: [9, 8]})
-    assert [document.get(*AT, machine=it) for it in ("gba", "cpc")] == [[41, 12], [9, 8]]
+    assert [document.get(*AT, machine=name) for name in ("gba", "cpc")] == [[41, 12], [9, 8]]
 
 
 def test_a_drag_is_one_step_of_undo(studio):
@@ -197,7 +197,7 @@ def clash(studio, folder):
 
 
 def test_after_loading_theirs_undo_brings_mine_back(clash):
-    clash.take_theirs()
+    clash.load_theirs()
     assert (clash.text, clash.dirty, clash.conflict) == (THEIRS, False, False)
     clash.undo()
     assert clash.get(*AT) == [1, 1] and clash.dirty

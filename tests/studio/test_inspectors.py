@@ -30,7 +30,9 @@ def at_line(state, line, cycle=0):
 
 
 def rows(inspector, page):
-    tables = [it for it in inspector.pages()[page].sections() if isinstance(it, Table)]
+    tables = [
+        section for section in inspector.pages()[page].sections() if isinstance(section, Table)
+    ]
     return {row.cells[0]: row for table in tables for row in table.rows}
 
 
@@ -101,7 +103,9 @@ def test_a_cpc_pixel_names_its_actor_byte_and_pen(studio):
 
 
 @pytest.mark.parametrize(
-    "name", ["floor", "raster", "split", "pearls", "salvage", *STATES], ids=lambda it: Path(it).stem
+    "name",
+    ["floor", "raster", "split", "pearls", "salvage", *STATES],
+    ids=lambda section: Path(section).stem,
 )
 def test_explanations_agree_with_the_picture_and_looking_changes_nothing(folder, name):
     state = open_studio(name)
@@ -111,14 +115,14 @@ def test_explanations_agree_with_the_picture_and_looking_changes_nothing(folder,
     for page in state.scene.pages().values():
         sections = page.sections()
         assert sections
-        for chart in (it for it in sections if isinstance(it, Chart)):
+        for chart in (section for section in sections if isinstance(section, Chart)):
             assert chart.describe(0, 0) and chart.pixels.shape[2] == 4
             chart.describe(chart.pixels.shape[1] - 1, chart.pixels.shape[0] - 1)
     assert run.machine.snapshot() == before
     xs = np.random.default_rng(0).integers(width, size=height) + 0.5
     for y in range(0, height, 7):
         assert shown(explain(state, xs[y], y)) == state.scene.colour_at(xs[y], y).tolist(), y
-        x, line = state.scene.inspector.spot(*state.scene.beam)
+        x, line = state.scene.inspector.beam_point(*state.scene.beam)
         assert line == y and 0 < x - xs[y] <= 8
 
 

@@ -37,13 +37,13 @@ PAPERED = np.where(STRIP[..., 3:] > 0, STRIP, np.uint8([0, 128, 0, 255]))
 )
 def test_a_pictures_grid_and_paper_are_guessed(folder, pixels, kind, size, transparent):
     save(folder / "art.png", pixels)
-    job = open_studio("art.png").importing
-    assert (job.settings.kind, job.settings.size, job.settings.transparent) == (
+    importer = open_studio("art.png").importing
+    assert (importer.settings.kind, importer.settings.size, importer.settings.transparent) == (
         kind,
         size,
         transparent,
     )
-    assert all(look.size > 0 for look in job.looks.values())
+    assert all(look.size > 0 for look in importer.renditions.values())
 
 
 def test_each_machines_look_is_what_it_then_draws(folder, machine):
@@ -51,7 +51,7 @@ def test_each_machines_look_is_what_it_then_draws(folder, machine):
     save(folder / "art.png", art | np.uint8([0, 0, 0, 255]))
     state = open_studio("art.png")
     state.importing.change(colours=15)
-    look = settle(state).importing.looks[machine]
+    look = settle(state).importing.renditions[machine]
     assert state.importing.original.colours == 2048
     assert (look.size, look.colours) == {"gba": (1024, 15), "cpc": (516, 4)}[machine]
     state.accept_import()
@@ -72,7 +72,7 @@ def test_a_grid_that_does_not_divide_is_explained_and_refused(folder):
 
 def test_a_picture_that_the_scenario_has_is_set_up_again(studio, folder):
     state = studio()
-    state.bring_in(folder / "hero.png")
+    state.import_picture(folder / "hero.png")
     state.importing.change(size=(16, 32))
     state.accept_import()
     assert changed_lines(WALK, state.document.text) == ["- size = [32, 32]", "+ size = [16, 32]"]
@@ -82,7 +82,7 @@ def test_a_picture_that_the_scenario_has_is_set_up_again(studio, folder):
 def test_a_picture_from_elsewhere_is_found_after_saving(folder, scene):
     save(path := folder / "Mon héros.PNG", STRIP)
     state = open_studio(scene)
-    state.bring_in(path)
+    state.import_picture(path)
     state.accept_import()
     state.save()
     assert len(scenarios.load(state.document.path)._runner.world.catalogue.images["mon_héros"]) == 6

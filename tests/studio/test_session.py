@@ -3,7 +3,7 @@ import pytest
 
 import scenarios
 from scenarios.inputs import Event
-from scenarios.studio.scene_edits import EMPTY, Drag, HeldMap, actor_at, add_map, cells_along
+from scenarios.studio.scene_edits import EMPTY, Drag, InlineMap, actor_at, add_map, cells_along
 from tests.studio.helpers import (
     SHEET,
     WALK,
@@ -149,11 +149,11 @@ def test_a_drag_in_any_frame_moves_where_the_actor_starts(studio):
 
 def test_a_map_is_started_painted_and_blocked(studio, machine):
     state = studio(f'machine = "{machine}"\n{SHEET}[actors.a]\nsheet = "hero"\n')
-    assert HeldMap.of(state.document, state.scene.playback.run) is None
+    assert InlineMap.of(state.document, state.scene.playback.run) is None
     add_map(state.document, state.art.images["hero"][0])
     state.document.edit("Place", {("actors", "a", "cell"): [0, 0]})
     run = settle(state).scene.playback.run
-    held, ground, before = HeldMap.of(state.document, run), run.world.view, state.document.text
+    held, ground, before = InlineMap.of(state.document, run), run.world.view, state.document.text
     stroke = cells_along(run, ground.middle((1, 2)), ground.middle((4, 2)))
     held.paint("ground", [*stroke, (6, 0), (-1, 0)], 3)
     lines = zip(before.splitlines(), state.document.text.splitlines(), strict=True)

@@ -23,8 +23,8 @@ def newcomer():
         robot.click(f"image {number}")
     robot.click("Play")
     robot.click("phase 2")
-    scale = robot.place("phase in hand")[2] / 32
-    robot.drag("phase in hand", 4 * scale, -2 * scale)
+    scale = robot.place("selected phase")[2] / 32
+    robot.drag("selected phase", 4 * scale, -2 * scale)
     assert state.animator.phases[2][1:3] == (4, -2)
     robot.key("ctrl+z")
     assert [phase[1:3] for phase in state.animator.phases] == [(0, 0)] * 6
@@ -41,7 +41,7 @@ def newcomer():
             shown[f"{machine} {frame} corner"] = (left - x) // 2, (top - y) // 2
     np.savez("shown.npz", **shown)
     robot.key("ctrl+q")
-    assert robot.app.closed and not state.faults
+    assert robot.app.closed and not state.internal_errors
 
 
 def careless():
@@ -61,7 +61,7 @@ def careless():
         for app.scene_tab.inspectors.page in "Budget", *state.scene.inspector.pages():
             robot.settle()
             assert app.scene_tab.inspectors.sections
-    assert not state.faults
+    assert not state.internal_errors
 
     app.scene_tab.inspectors.sections = [None]
     robot.settle()
@@ -98,17 +98,23 @@ def bare_basic():
     robot.click("tool Select")
     robot.key("ctrl+2", "ctrl+1")
     assert "Choose a picture..." in widgets.places
-    assert not state.faults and not state.scene.problem, (state.faults, state.scene.problem)
+    assert not state.internal_errors and not state.scene.problem, (
+        state.internal_errors,
+        state.scene.problem,
+    )
 
     robot.key("ctrl+e", "Escape")
-    assert not state.faults, state.faults
+    assert not state.internal_errors, state.internal_errors
     app.open(Path("hero.png").absolute())
     robot.click("Add to the scenario")
     robot.click("image 0")
     robot.wait(lambda: state.preview.playback or state.preview.problem)
     robot.key("ctrl+3")
     assert list(state.scene.playback.run.actors) == ["hero"], state.scene.problem
-    assert not state.faults and not state.preview.problem, (state.faults, state.preview.problem)
+    assert not state.internal_errors and not state.preview.problem, (
+        state.internal_errors,
+        state.preview.problem,
+    )
 
 
 if __name__ == "__main__":

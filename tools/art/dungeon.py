@@ -115,7 +115,7 @@ FLAMES = (
 
 
 def cell(part: Picture, size: tuple[int, int] = (16, 16)) -> Picture:
-    """Outlined, in the middle of a cell."""
+    """An outlined picture, in the middle of a cell."""
     left, top = (size[0] - part.shape[1]) // 2, (size[1] - len(part)) // 2
     return outlined(stamp(blank(*size), part, left, top), INK)
 
@@ -215,13 +215,13 @@ def files() -> Files:
     views = (FRONT, FRONT_LEGS), (BACK, FRONT_LEGS), (SIDE, SIDE_LEGS)
     flames = [grid(rows, KEY) for rows in FLAMES]
     figures = {
-        "witch.png": sheet([it for view in views for it in strides(*view, KEY, (16, 20))]),
+        "witch.png": sheet([art for view in views for art in strides(*view, KEY, (16, 20))]),
         "monsters.png": sheet(
             [*map(slime, (0, 1, -0.7)), skull(0), skull(1), *map(puff, range(4))]
         ),
         "treasures.png": sheet([cell(grid(rows, KEY)) for rows in TREASURES]),
         "sparks.png": sheet(
-            [stamp(blank(8, 8), it, 1, 1) for it in (*flames, mirrored(flames[1]))]
+            [stamp(blank(8, 8), art, 1, 1) for art in (*flames, mirrored(flames[1]))]
             + [bolt(colours, radius) for colours in ("Vcw", "roy") for radius in (4, 3.2)]
         ),
     }

@@ -97,7 +97,7 @@ def skyline() -> Picture:
 
 
 def racer(flame: tuple[str, str, str]) -> Picture:
-    half = grid(HALF_RACER, KEY | {str(n + 1): KEY[it] for n, it in enumerate(flame)})
+    half = grid(HALF_RACER, KEY | {str(n + 1): KEY[letter] for n, letter in enumerate(flame)})
     return outlined(stamp(blank(48, 24), np.hstack([half, mirrored(half)]), 1, 2), INK)
 
 

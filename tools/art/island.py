@@ -227,16 +227,18 @@ def files() -> Files:
         "ground.png": narrowed(ground_sheet),
         "things.png": outlined(narrowed(things_sheet), INK),
         "chest.png": outlined(
-            sheet([stamp(blank(10, 16), grid(it, KEY), 1, 2) for it in NARROW_CHESTS]), INK
+            sheet([stamp(blank(10, 16), grid(art, KEY), 1, 2) for art in NARROW_CHESTS]), INK
         ),
-        "explorer.png": sheet([it for view in narrow_views for it in strides(*view, KEY, (8, 20))]),
+        "explorer.png": sheet(
+            [art for view in narrow_views for art in strides(*view, KEY, (8, 20))]
+        ),
     }
     return {
         "island.tmx": island_map.tmx(TILE, THING),
         "ground.png": ground_sheet,
         "things.png": outlined(things_sheet, INK),
         "chest.png": outlined(chests, INK),
-        "explorer.png": sheet([it for view in views for it in strides(*view, KEY, (16, 20))]),
+        "explorer.png": sheet([art for view in views for art in strides(*view, KEY, (16, 20))]),
         "cpc/island.tmx": island_map.tmx((TILE[0] // 2, TILE[1]), (THING[0] // 2, THING[1])),
         **{f"cpc/{name}": inked(picture, INKING) for name, picture in for_cpc.items()},
     }

@@ -143,7 +143,7 @@ def bevel(picture: Picture, mask: Mask, ramp: Ramp, depth: int = 1) -> None:
     picture[mask & ~shifted(mask, -depth, -depth)] = ramp[0]
 
 
-# Chance, which is the same on every computer
+# Random numbers, which are the same on every computer
 
 
 def chance(seed: int, *shape: int) -> np.ndarray:

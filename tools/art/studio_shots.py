@@ -19,7 +19,7 @@ FOLDER = Path(__file__).resolve().parents[2] / "docs" / "images"
 
 def shoot(robot: Robot, name: str) -> None:
     robot.rest()
-    assert not robot.app.state.faults
+    assert not robot.app.state.internal_errors
     Image.fromarray(robot.screenshot()).save(FOLDER / f"studio-{name}.png", optimize=True)
 
 
@@ -32,7 +32,7 @@ def from_a_picture_to_c(robot: Robot) -> None:
     robot.key("Down", "Down", "Down")
     robot.click("Same for all")
     robot.click("phase 2")
-    robot.drag("phase in hand", robot.place("phase in hand")[2] / 8, 0)
+    robot.drag("selected phase", robot.place("selected phase")[2] / 8, 0)
     robot.app.state.preview.seek(18)
     shoot(robot, "animate")
     robot.key("ctrl+s", "ctrl+e")

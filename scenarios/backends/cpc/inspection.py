@@ -61,7 +61,7 @@ class CpcInspector(Inspector):
         cycles += 1 - hw.FRAME_WIDTH // CYCLE_WIDTH
         return divmod(cycles % hw.FRAME_CYCLES, hw.LINE_CYCLES)
 
-    def spot(self, line: int, cycle: int) -> tuple[float, float]:
+    def beam_point(self, line: int, cycle: int) -> tuple[float, float]:
         # The monitor's line starts in the left border, some cycles before the CRTC's.
         lines, x = divmod(cycle * CYCLE_WIDTH + self.corner[0], hw.LINE_CYCLES * CYCLE_WIDTH)
         return x, (line - self.first_line) % self.backend.timing.lines + lines - monitor.TOP
@@ -91,10 +91,10 @@ class CpcInspector(Inspector):
         if self._scene is None:
             return ""
         for stamp in reversed(self._scene.painter.stamps):
-            keep, y, x = stamp.stencil.keep, line - stamp.line, column - stamp.column
-            if 0 <= y < keep.shape[0] and 0 <= x < keep.shape[1]:
-                holes = hw.unpack_pixels(keep[y, x : x + 1], self._scene.pens.mode)
-                if not holes[min(pixel, len(holes) - 1)]:
+            mask, y, x = stamp.stencil.keep, line - stamp.line, column - stamp.column
+            if 0 <= y < mask.shape[0] and 0 <= x < mask.shape[1]:
+                transparent = hw.unpack_pixels(mask[y, x : x + 1], self._scene.pens.mode)
+                if not transparent[min(pixel, len(transparent) - 1)]:
                     return stamp.drawable.name
         return ""
 
@@ -106,9 +106,9 @@ class CpcInspector(Inspector):
                 zip(machine.crtc, _meanings(machine.crtc), strict=True)
             )
         ]
+        mode = state["mode"]
         counters = {
-            "Mode": f"{state['mode']}"
-            + f", then {machine.mode}" * bool(machine.mode != state["mode"]),
+            "Mode": mode if mode == machine.mode else f"{mode}, then {machine.mode}",
             "Character": state["character"],
             "Row": f"{state['row']}, line {state['scanline']} of it",
             "Address": f"&{_address(int(state['address']), int(state['scanline'])):04X}",

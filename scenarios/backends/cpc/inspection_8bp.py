@@ -1,5 +1,7 @@
 """8BP for the studio: its sprite table and its sequences."""
 
+from operator import attrgetter
+
 import numpy as np
 
 from cpcsim import EightBP, Machine, layout
@@ -14,7 +16,7 @@ _NO_LIBRARY = "This scene does not use 8BP."
 
 
 def _library(backend: CpcBackend, scene: CpcScene | None) -> EightBP | None:
-    """Installing it would clear the scene's sprite table, so that is done in a second machine."""
+    """The run's 8BP. If none is installed, a copy is: installing clears the sprite table."""
     if backend.library is not None or scene is None or scene.project is None:
         return backend.library
     library = EightBP(Machine(), scene.project.assembly)
@@ -40,19 +42,19 @@ def sprites(backend: CpcBackend, scene: CpcScene | None, inspector: Inspector) -
         else []
     )
     rows, (left, top) = [], inspector.corner
-    for it in (sprite for sprite in library.sprites() if sprite.status):
-        image = library.image(it.image)
-        name = actors[it.number] if it.number < len(actors) else image.name
+    for sprite in filter(attrgetter("status"), library.sprites()):
+        image = library.image(sprite.image)
+        name = actors[sprite.number] if sprite.number < len(actors) else image.name
         details = {
-            "status": f"{it.status}: {', '.join(it.flags)}",
+            "status": f"{sprite.status}: {', '.join(sprite.flags)}",
             "image": f"&{image.address:04X} {image.name}",
             "size": f"{image.width} bytes by {image.height} lines",
-            "speed": f"vx {it.vx}, vy {it.vy}",
-            "route": str(it.route),
+            "speed": f"vx {sprite.vx}, vy {sprite.vy}",
+            "route": str(sprite.route),
         }
-        step = f"{it.sequence}, frame {it.frame}" if it.sequence else "none"
-        cells = str(it.number), name, str(it.status), f"{it.x}, {it.y}", step
-        box = left + 4 * it.x, top + it.y, 4 * image.width, image.height
+        step = f"{sprite.sequence}, frame {sprite.frame}" if sprite.sequence else "none"
+        cells = str(sprite.number), name, str(sprite.status), f"{sprite.x}, {sprite.y}", step
+        box = left + 4 * sprite.x, top + sprite.y, 4 * image.width, image.height
         rows.append(Row(cells, list(details.items()), [_picture(image, backend.machine)], box))
     title = f"{len(rows)} of {layout.SPRITES} are on; x counts bytes"
     return [Table(title, ("Sprite", "Name", "Status", "x, y", "Sequence"), rows)]
@@ -61,10 +63,12 @@ def sprites(backend: CpcBackend, scene: CpcScene | None, inspector: Inspector) -
 def sprite_at(backend: CpcBackend, scene: CpcScene | None, column: int, line: int) -> str:
     """The highest of 8BP's sprites that is on, and whose box has this byte of the screen."""
     if library := _library(backend, scene):
-        for it in (sprite for sprite in reversed(library.sprites()) if sprite.status):
-            image = library.image(it.image)
-            if 0 <= column - it.x < image.width and 0 <= line - it.y < image.height:
-                return f"8BP's sprite {it.number}, image {image.name or f'&{image.address:04X}'}"
+        for sprite in filter(attrgetter("status"), reversed(library.sprites())):
+            image = library.image(sprite.image)
+            if 0 <= column - sprite.x < image.width and 0 <= line - sprite.y < image.height:
+                return (
+                    f"8BP's sprite {sprite.number}, image {image.name or f'&{image.address:04X}'}"
+                )
     return ""
 
 
@@ -73,15 +77,15 @@ def sequences(backend: CpcBackend, scene: CpcScene | None) -> list[Section]:
         return [_NO_LIBRARY]
     running = {sprite.sequence for sprite in library.sprites() if sprite.status}
     rows = []
-    for it in (sequence for sequence in library.sequences() if sequence.images):
-        images = [library.image(address) for address in it.images]
-        ending = f"then {it.chain}" if it.chain else it.end
+    for sequence in filter(attrgetter("images"), library.sequences()):
+        images = [library.image(address) for address in sequence.images]
+        ending = f"then {sequence.chain}" if sequence.chain else sequence.end
         rows.append(
             Row(
-                (str(it.number), ending),
-                [(str(n), f"&{each.address:04X} {each.name}") for n, each in enumerate(images)],
+                (str(sequence.number), ending),
+                [(str(n), f"&{image.address:04X} {image.name}") for n, image in enumerate(images)],
                 [_picture(image, backend.machine) for image in images],
-                tone="current" if it.number in running else "",
+                tone="current" if sequence.number in running else "",
             )
         )
     title = f"{len(rows)} of {layout.SEQUENCES} are defined"

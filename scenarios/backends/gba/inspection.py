@@ -54,7 +54,7 @@ class GbaInspector(Inspector):
     def beam_at(self, x: float, y: float) -> tuple[int, int]:
         return int(y), MERGE_CYCLE + DOT_CYCLES * int(x) + 1
 
-    def spot(self, line: int, cycle: int) -> tuple[float, float]:
+    def beam_point(self, line: int, cycle: int) -> tuple[float, float]:
         dots = -((MERGE_CYCLE - min(cycle, CYCLES_PER_LINE)) // DOT_CYCLES)
         return dots, line if line < HEIGHT else line - LINES
 
@@ -105,32 +105,39 @@ class GbaInspector(Inspector):
         columns = ("Entry", "Actor", "x, y", "Size", "Tile", "Colours")
         return [Table(f"{len(rows)} of 128 entries show", columns, rows)]
 
-    def _sprite(self, it: Sprite) -> Row:
-        colours = "256" if it.palette is None else f"bank {it.palette}"
-        cells = (it.entry, self._drawable(it.entry), f"{it.x}, {it.y}", f"{it.width}x{it.height}")
+    def _sprite(self, sprite: Sprite) -> Row:
+        colours = "256" if sprite.palette is None else f"bank {sprite.palette}"
+        cells = (
+            sprite.entry,
+            self._drawable(sprite.entry),
+            f"{sprite.x}, {sprite.y}",
+            f"{sprite.width}x{sprite.height}",
+        )
         details = {
-            "attributes": " ".join(f"{word:04X}" for word in it.attributes),
-            "priority": it.priority,
-            "mode": it.mode,
-            "flip": "x" * it.flip_x + "y" * it.flip_y or "none",
-            "mosaic": it.mosaic,
-            "matrix": it.matrix and f"{it.matrix_number}: {it.matrix}",
-            "double size": it.double_size,
+            "attributes": " ".join(f"{word:04X}" for word in sprite.attributes),
+            "priority": sprite.priority,
+            "mode": sprite.mode,
+            "flip": ("x" if sprite.flip_x else "") + ("y" if sprite.flip_y else "") or "none",
+            "mosaic": sprite.mosaic,
+            "matrix": sprite.matrix and f"{sprite.matrix_number}: {sprite.matrix}",
+            "double size": sprite.double_size,
         }
         return Row(
-            tuple(map(str, (*cells, it.tile, colours))),
-            [(name, _word(value)) for name, value in details.items() if value is not None],
-            [self._vram.sprite(it)],
-            (it.x, it.y, *it.box),
-            "current" if 0 <= self.backend.machine.line - it.y < it.box[1] else "",
+            tuple(map(str, (*cells, sprite.tile, colours))),
+            [(name, _format_value(value)) for name, value in details.items() if value is not None],
+            [self._vram.sprite(sprite)],
+            (sprite.x, sprite.y, *sprite.box),
+            "current" if 0 <= self.backend.machine.line - sprite.y < sprite.box[1] else "",
         )
 
     def fit_sheet(self, name: str) -> Fitted:
         sprites, images = self._scene.sprites, self._scene.world.catalogue.images[name]
         pieces = [sprites.pieces(image, None) for image in images]
-        slots = np.stack([sprites.palettes.indices(it.pixels, it.palette) for it in images])
+        slots = np.stack(
+            [sprites.palettes.indices(image.pixels, image.palette) for image in images]
+        )
         colours = to_rgb(np.maximum(0, sprites.palettes.colours))
-        sizes = [sum(len(piece.data) for piece in each) for each in pieces]
+        sizes = [sum(len(piece.data) for piece in parts) for parts in pieces]
         most, bank = max(map(len, pieces)), sprites.palettes.fit(images[0].palette).bank
         shape = f"{pieces[0][0].width}x{pieces[0][0].height} sprite" if most == 1 else ""
         note = (
@@ -147,7 +154,7 @@ class GbaInspector(Inspector):
         return Fitted(rgba(self.backend.picture())[None], backgrounds.vram.used, note)
 
 
-def _word(value: object) -> str:
+def _format_value(value: object) -> str:
     if isinstance(value, bool):
         return "on" if value else "off"
     return f"{value:g}" if isinstance(value, float) else str(value)
@@ -168,8 +175,8 @@ def _in_use(register: Register, display: dict[str, bool | int | float | str]) ->
     name, mode = register.name, display["mode"]
     if name.startswith("BG"):
         affine = mode != 0 and name[2] in "23"
-        suits = name.endswith("CNT") or name.endswith("OFS") != affine
-        return bool(display[name[:3]]) and suits
+        applies = name.endswith("CNT") or name.endswith("OFS") != affine
+        return bool(display[name[:3]]) and applies
     if name in ("WININ", "WINOUT"):
         return any(display[window] for window in ("WIN0", "WIN1", "OBJ window"))
     if name.startswith("WIN"):
@@ -184,11 +191,11 @@ def _register(register: Register, in_use: bool) -> Row:
         group, _, short = name.rpartition(": ")
         if value is not False:
             groups.setdefault(group, []).append(
-                short if value is True else f"{short} {_word(value)}"
+                short if value is True else f"{short} {_format_value(value)}"
             )
-    brief = [f"{group}: " * bool(group) + ", ".join(words) for group, words in groups.items()]
+    brief = [(f"{group}: " if group else "") + ", ".join(words) for group, words in groups.items()]
     return Row(
         (register.name, f"{register.value:0{2 * register.width}X}", "; ".join(brief)),
-        [("address", f"{register.address:#010x}"), *((k, _word(v)) for k, v in fields)],
+        [("address", f"{register.address:#010x}"), *((k, _format_value(v)) for k, v in fields)],
         tone="" if in_use else "idle",
     )

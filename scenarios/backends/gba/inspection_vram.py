@@ -22,23 +22,23 @@ _KINDS = ("tttt", "tta-", "--aa", "--b-", "--b-", "--b-", "----", "----")
 
 class _Background(NamedTuple):
     name: str
-    entries: np.ndarray  # as a text map's, (rows, columns)
+    entries: np.ndarray  # in a text map's format, (rows, columns)
     tiles: np.ndarray  # colour numbers, (1024, 8, 8)
-    deep: bool
+    is_8bpp: bool
     text: bool
 
 
 class Vram:
-    """The machine as it is now. `names` has the scenario's name for each background."""
+    """A copy of video memory as it is now. `names` has the scenario's name for each background."""
 
     def __init__(self, machine: Machine, names: dict[str, str]) -> None:
         self.names = names
-        self._io: dict[str, Any] = {it.name: it.fields for it in describe_registers(machine)}
+        self._io: dict[str, Any] = {io.name: io.fields for io in describe_registers(machine)}
         self._display = self._io["DISPCNT"]
         self._bytes = np.frombuffer(machine.peek(reg.VRAM, reg.VRAM_SIZE), np.uint8)
         self.colours = np.frombuffer(machine.peek(reg.PALETTE, reg.PALETTE_SIZE), "<u2") & 0x7FFF
         self._rgb = to_rgb(self.colours)
-        self.sprites = [it for it in describe_sprites(machine) if not it.hidden]
+        self.sprites = [sprite for sprite in describe_sprites(machine) if not sprite.hidden]
         kinds = zip(BACKGROUNDS, _KINDS[self._display["mode"]], strict=True)
         self._kinds = {name: kind for name, kind in kinds if kind != "-" and self._display[name]}
 
@@ -54,14 +54,14 @@ class Vram:
         return charts or ["No background is switched on."]
 
     def sprite(self, sprite: Sprite) -> np.ndarray:
-        """Its picture, unflipped."""
-        deep = sprite.palette is None
-        numbers = self._numbers(sprite)
+        """A sprite's picture, unflipped."""
+        is_8bpp = sprite.palette is None
+        numbers = self._tile_numbers(sprite)
         offsets = OBJ_START + numbers.ravel() * TILE_BYTES
-        pixels = tiled(self._unpack(offsets, deep, reg.VRAM_SIZE), numbers.shape[1])
+        pixels = tiled(self._unpack(offsets, is_8bpp, reg.VRAM_SIZE), numbers.shape[1])
         return rgba(self._rgb[OBJ_COLOURS + 16 * (sprite.palette or 0) + pixels], pixels > 0)
 
-    def _numbers(self, sprite: Sprite) -> np.ndarray:
+    def _tile_numbers(self, sprite: Sprite) -> np.ndarray:
         step = 2 if sprite.palette is None else 1
         rows, columns = np.ogrid[: sprite.height // TILE, : sprite.width // TILE]
         linear = self._display["sprite mapping"] == "1D"
@@ -70,28 +70,27 @@ class Vram:
             first + rows * (columns.size * step if linear else ACROSS_2D) + columns * step
         ) % OBJ_TILES
 
-    def _unpack(self, offsets: np.ndarray, deep: bool, end: int) -> np.ndarray:
+    def _unpack(self, offsets: np.ndarray, is_8bpp: bool, end: int) -> np.ndarray:
         """The tiles at these offsets, as (n, 8, 8). Nothing is read from `end` on."""
-        at = offsets[:, None] + np.arange(TILE_BYTES << deep)
+        at = offsets[:, None] + np.arange(TILE_BYTES << is_8bpp)
         data = np.where(at < end, self._bytes.take(at, mode="clip"), 0).astype(np.int64)
-        return (data if deep else np.stack([data & 15, data >> 4], -1)).reshape(-1, TILE, TILE)
+        return (data if is_8bpp else np.stack([data & 15, data >> 4], -1)).reshape(-1, TILE, TILE)
 
     def _sprite_tiles(self) -> Chart:
         """A 256-colour tile takes two numbers, and is stretched over both."""
         offsets = OBJ_START + np.arange(OBJ_TILES) * TILE_BYTES
-        shallow, deep = (self._unpack(offsets, it, reg.VRAM_SIZE) for it in (False, True))
-        tiles = rgba(UNUSED_GREYS[shallow][..., None].repeat(3, -1), shallow > 0)
+        tiles_4bpp = self._unpack(offsets, False, reg.VRAM_SIZE)
+        tiles_8bpp = self._unpack(offsets, True, reg.VRAM_SIZE)
+        tiles = rgba(UNUSED_GREYS[tiles_4bpp][..., None].repeat(3, -1), tiles_4bpp > 0)
         users: dict[int, int] = {}
         for sprite in reversed(self.sprites):
-            numbers = self._numbers(sprite).ravel()
-            parts = [shallow[numbers]]
+            numbers = self._tile_numbers(sprite).ravel()
+            parts = [tiles_4bpp[numbers]]
             if sprite.palette is None:
-                parts = np.split(deep[numbers].repeat(2, axis=2), 2, axis=2)
+                parts = np.split(tiles_8bpp[numbers].repeat(2, axis=2), 2, axis=2)
             for half, pixels in enumerate(parts):
-                where, first = (
-                    (numbers + half) % OBJ_TILES,
-                    OBJ_COLOURS + 16 * (sprite.palette or 0),
-                )
+                where = (numbers + half) % OBJ_TILES
+                first = OBJ_COLOURS + 16 * (sprite.palette or 0)
                 tiles[where] = rgba(self._rgb[first + pixels], pixels > 0)
                 users |= dict.fromkeys(where.tolist(), sprite.entry)
 
@@ -102,7 +101,7 @@ class Vram:
             user = f"OAM entry {users[number]}" if number in users else "no sprite"
             return f"Tile {number} at {reg.OBJ_VRAM + number * TILE_BYTES:#010x}\nUsed by {user}"
 
-        count = max([0, *users, *np.flatnonzero(shallow.any(axis=(1, 2)))]) + 1
+        count = max([0, *users, *np.flatnonzero(tiles_4bpp.any(axis=(1, 2)))]) + 1
         return Chart("Sprites (grey: not on screen)", tiled(tiles[:count], across), describe)
 
     def _background(self, name: str) -> _Background:
@@ -115,18 +114,18 @@ class Vram:
         else:
             side = 16 << size
             entries = self._bytes[start:][: side * side].reshape(side, side)
-        deep = not text or control["colours"] == 256
+        is_8bpp = not text or control["colours"] == 256
         offsets = control["character block"] * reg.CHAR_BLOCK_SIZE
-        offsets += np.arange(reg.MAP_TILE_MASK + 1) * (TILE_BYTES << deep)
-        tiles = self._unpack(offsets, deep, OBJ_START)
-        return _Background(name, entries.astype(np.int64), tiles, deep, text)
+        offsets += np.arange(reg.MAP_TILE_MASK + 1) * (TILE_BYTES << is_8bpp)
+        tiles = self._unpack(offsets, is_8bpp, OBJ_START)
+        return _Background(name, entries.astype(np.int64), tiles, is_8bpp, text)
 
     def _coloured(self, layer: _Background, entries: np.ndarray) -> np.ndarray:
         entries = entries.reshape(-1, 1, 1)
         tiles = layer.tiles[entries.ravel() & reg.MAP_TILE_MASK]
         tiles = np.where(entries & reg.MAP_HFLIP, tiles[:, :, ::-1], tiles)
         tiles = np.where(entries & reg.MAP_VFLIP, tiles[:, ::-1], tiles)
-        banks = 0 if layer.deep else 16 * (entries >> reg.MAP_PALETTE_SHIFT)
+        banks = 0 if layer.is_8bpp else 16 * (entries >> reg.MAP_PALETTE_SHIFT)
         return rgba(self._rgb[banks + tiles], tiles > 0)
 
     def _title(self, name: str, about: str) -> str:
@@ -144,7 +143,7 @@ class Vram:
             return f"Tile {numbers[place]}, in {uses[place]} cells" if place < len(numbers) else ""
 
         title = self._title(
-            layer.name, f"{len(numbers)} tiles of {256 if layer.deep else 16} colours"
+            layer.name, f"{len(numbers)} tiles of {256 if layer.is_8bpp else 16} colours"
         )
         return Chart(title, tiled(self._coloured(layer, unflipped), ACROSS), describe)
 
@@ -154,16 +153,13 @@ class Vram:
 
         def describe(x: int, y: int) -> str:
             entry = int(layer.entries[y // TILE, x // TILE])
-            flips = ", flip x" * bool(entry & reg.MAP_HFLIP) + ", flip y" * bool(
-                entry & reg.MAP_VFLIP
-            )
-            bank = "" if layer.deep else f", bank {entry >> reg.MAP_PALETTE_SHIFT}"
+            flips = ", flip x" if entry & reg.MAP_HFLIP else ""
+            flips += ", flip y" if entry & reg.MAP_VFLIP else ""
+            bank = "" if layer.is_8bpp else f", bank {entry >> reg.MAP_PALETTE_SHIFT}"
             return f"Cell {x // TILE}, {y // TILE}: tile {entry & reg.MAP_TILE_MASK}{bank}{flips}"
 
-        x, y = (
-            self._io[f"{layer.name}HOFS"]["x"] % width,
-            self._io[f"{layer.name}VOFS"]["y"] % height,
-        )
+        x = self._io[f"{layer.name}HOFS"]["x"] % width
+        y = self._io[f"{layer.name}VOFS"]["y"] % height
         frames = [(x - i, y - j, WIDTH, HEIGHT) for i in (0, width) for j in (0, height)]
         title = self._title(layer.name, f"{'text' if layer.text else 'affine'}, {width}x{height}")
         return Chart(title, pixels, describe, frames if layer.text else ())
@@ -171,7 +167,7 @@ class Vram:
     def _bitmap(self) -> Chart:
         mode = self._display["mode"]
         width, height = (160, 128) if mode == 5 else (WIDTH, HEIGHT)
-        start = SECOND_PAGE * (mode != 3 and self._display["page"])
+        start = SECOND_PAGE if mode != 3 and self._display["page"] else 0
         memory = self._bytes[start:] if mode == 4 else self._bytes[start:].view("<u2")
         values = memory[: width * height].reshape(height, width)
         pixels = rgba(self._rgb[values], values > 0) if mode == 4 else rgba(to_rgb(values))

@@ -15,13 +15,13 @@ ROW_HEIGHT, SETTINGS_HEIGHT = 40, 132
 
 
 def page(state: StudioState, run: Runner, chosen: str) -> str:
-    """Gives the actor that is chosen now."""
+    """Draw the Actors page, and return the name of the selected actor."""
     live = run.world.actors.live if run.scene else []
     editable = not state.art.problem and chosen in state.document.source.scenario.actors
     widgets.heading(f"{len(live):,} on the scene")
     widgets.to_right(92)
     backdrop(state)
-    with widgets.area("cast", 0, -SETTINGS_HEIGHT if editable else 0):
+    with widgets.area("actors", 0, -SETTINGS_HEIGHT if editable else 0):
         if not live:
             widgets.hint(
                 "There are no actors. In Animate, an animation has a button that adds one."
@@ -47,8 +47,8 @@ def _row(actor: Actor, chosen: bool) -> bool:
     if actor.picture:
         canvas.thumbnail(pixels_of(actor.picture, actor.mirror), (left + 2, top + 2, 36, 36))
     canvas.write((left + 48, top + 5), actor.name, theme.TEXT if actor.visible else theme.FAINT)
-    doing = f"plays {actor.playing}, phase {actor.step}" if actor.playing else "still"
-    canvas.write((left + 48, top + 21), doing if actor.visible else "hidden", theme.MUTED)
+    status = f"plays {actor.playing}, phase {actor.step}" if actor.playing else "still"
+    canvas.write((left + 48, top + 21), status if actor.visible else "hidden", theme.MUTED)
     canvas.write((left + width - 8, top + 13), f"{actor.x:.0f}, {actor.y:.0f}", theme.MUTED, 1)
     return imgui.is_item_clicked()
 
@@ -70,7 +70,7 @@ def _settings(state: StudioState, name: str) -> None:
         document.edit(f"Move {name}", {("actors", name, key): after}, "place")
     widgets.label("Plays")
     names: dict[str | None, str] = {None: "Nothing"} if table.play is None else {}
-    names |= {each: each for each in state.art.animations}
+    names |= {animation: animation for animation in state.art.animations}
     if (play := widgets.drop_down("plays", table.play, names, "Its first animation")) != table.play:
         document.edit(f"Change {name}", {("actors", name, "play"): play})
     if widgets.button("Remove actor", "Take it out of the scenario", icon=Icon.TRASH):

@@ -1,4 +1,4 @@
-"""Animate: the list of animations, the settings of one, and the panels round them."""
+"""Animate: the list of animations, the settings of one, and the panels around them."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
@@ -28,7 +28,7 @@ class AnimateTab:
     def draw(self) -> None:
         state, guarded = self._state, self._guarded
         if state.art.problem:
-            widgets.problem(state.brief(state.art.problem))
+            widgets.problem(state.shorten_paths(state.art.problem))
         if not state.art.images:
             self._empty()
             return
@@ -54,7 +54,7 @@ class AnimateTab:
     def _empty(self) -> None:
         with widgets.panel("empty"):
             widgets.heading("An animation is made of a sheet's images, and there is no sheet yet.")
-            if widgets.button("Import one", "Go to Import (Ctrl+1)", icon=Icon.IMAGE, lit=True):
+            if widgets.button("Import one", "Go to Import (Ctrl+1)", icon=Icon.IMAGE, primary=True):
                 self._state.tab = IMPORT
 
     def _list(self) -> None:
@@ -74,23 +74,23 @@ class AnimateTab:
     def _settings(self) -> None:
         animator = self._animator
         if animation := animator.animation:
-            self._name(animation)
-            self._playing(animation)
-            self._uses(animation)
+            self._name_field(animation)
+            self._playback_settings(animation)
+            self._buttons(animation)
             return
         widgets.heading("New animation")
         widgets.label("Name", 56)
         changed, name = imgui.input_text("##name", animator.name)
-        widgets.note("animation name", "What actors, keys and the exported code call it")
+        widgets.register("animation name", "What actors, keys and the exported code call it")
         if changed and name.strip():
             animator.begin(name.strip())
         widgets.hint("Now click the sheet's images, in the order in which they play.")
 
-    def _name(self, animation: Animation) -> None:
+    def _name_field(self, animation: Animation) -> None:
         widgets.label("Name", 56)
         with widgets.enabled(self._written):
             _, name = imgui.input_text(f"##name {animation.name}", animation.name)
-        widgets.note("animation name", "The scenario follows a new name. Your scripts do not.")
+        widgets.register("animation name", "The scenario follows a new name. Your scripts do not.")
         if imgui.is_item_deactivated_after_edit():
             self._animator.rename(name.strip())
 
@@ -98,9 +98,13 @@ class AnimateTab:
     def _written(self) -> bool:
         return not self._state.art.problem and self._animator.written
 
-    def _playing(self, animation: Animation) -> None:
+    def _playback_settings(self, animation: Animation) -> None:
         animator = self._animator
-        others = {it: f"Chain to {it}" for it in self._state.art.animations if it != animation.name}
+        others = {
+            name: f"Chain to {name}"
+            for name in self._state.art.animations
+            if name != animation.name
+        }
         widgets.label("Ending", 56)
         tip = "What follows the last phase. On the CPC, removing makes it a death sequence."
         if (
@@ -118,13 +122,13 @@ class AnimateTab:
         if flip != FLIPS[animation.mirror]:
             animator.change("flip", flip)
 
-    def _uses(self, animation: Animation) -> None:
+    def _buttons(self, animation: Animation) -> None:
         state = self._state
         imgui.dummy((0, 2))
         tip = "Put another actor on the scene, which plays this animation"
         if widgets.button("Add an actor with it", tip, icon=Icon.PLUS, width=-1):
             name = add_actor(state.document, animation.steps[0].image, animation.name)
-            state.say(f'The actor "{name}" now plays it in the scene.')
+            state.show_message(f'The actor "{name}" now plays it in the scene.')
         tip = "Take it out of the scenario. One from an Aseprite tag goes back to the tag's own."
         if widgets.button("Delete animation", tip, icon=Icon.TRASH, width=-1, active=self._written):
             self._animator.remove()

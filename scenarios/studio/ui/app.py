@@ -1,4 +1,4 @@
-"""The studio's window: its events, its loop, and which room shows."""
+"""The studio's window: its events, its loop, and which tab shows."""
 
 import contextlib
 import importlib
@@ -25,18 +25,18 @@ from scenarios.window.keyboard import Keyboard
 from scenarios.window.player import NoDisplayError, open_window
 
 WIDTH, HEIGHT = 1280, 800
-SMALLEST = 1180, 660
+MIN_SIZE = 1180, 660
 REDRAW_SECONDS, IDLE_REDRAW_SECONDS = 1 / 60, 1 / 10
 IDLE_AFTER_SECONDS = 1.5
 _MODIFIERS = ("CTRL", "COMMAND", "SHIFT", "ALT")
 
 
 class App:
-    """Call `turn` until `closed`."""
+    """The studio's window. Call `turn` until `closed`."""
 
     def __init__(self, state: StudioState) -> None:
         self.window = _open_window()
-        self.window.set_minimum_size(*SMALLEST)
+        self.window.set_minimum_size(*MIN_SIZE)
         self.window.push_handlers(self)
         # The backend cannot be imported without a display.
         backend = importlib.import_module("imgui_bundle.python_backends.pyglet_backend")
@@ -48,7 +48,7 @@ class App:
         theme.apply()
         self._renderer = backend.create_renderer(self.window)
         self.closed = False
-        self._drawn_at = self._stirred_at = time.perf_counter()
+        self._drawn_at = self._active_at = time.perf_counter()
         self._show(state)
 
     def _show(self, state: StudioState) -> None:
@@ -66,19 +66,19 @@ class App:
     def open(self, path: Path) -> None:
         """Import a picture, or leave this scenario for another file."""
         if is_picture(path):
-            self.state.bring_in(path)
+            self.state.import_picture(path)
         else:
             self.dialogs.before_leaving(lambda: self._show(StudioState(open_file(str(path)))))
 
     def turn(self) -> None:
-        """Take the events, do a slice of the work, and redraw if anything may have changed."""
+        """Handle events, update the state, and redraw if anything may have changed."""
         self.window.dispatch_events()
         began, state = time.perf_counter(), self.state
         with state.guarded():
             state.update()
         if state.moving or imgui.get_current_context().input_events_queue.size():
-            self._stirred_at = began
-        idle = began > self._stirred_at + IDLE_AFTER_SECONDS
+            self._active_at = began
+        idle = began > self._active_at + IDLE_AFTER_SECONDS
         if not idle or began > self._drawn_at + IDLE_REDRAW_SECONDS:
             self.redraw()
             self.present()
@@ -93,14 +93,15 @@ class App:
         imgui.new_frame()
         self._lay_out()
         imgui.render()
-        canvas.sweep()
+        canvas.free_unused_textures()
         document = self.state.document
-        caption = widgets.encodable(f"{'*' * document.dirty}{document.path.name} - Beamstep studio")
+        mark = "*" if document.dirty else ""
+        caption = widgets.encodable(f"{mark}{document.path.name} - Beamstep studio")
         if caption != self.window.caption:
             self.window.set_caption(caption)
         if not (imgui.is_any_item_active() or imgui.is_any_mouse_down()):
             document.end_gesture()
-        if not self._keys_are_the_scenes():
+        if not self._scene_has_keyboard():
             self._keyboard.release_all()
 
     def paint(self) -> None:
@@ -141,7 +142,7 @@ class App:
             yield
         imgui.internal.error_recovery_try_to_recover_state(recovery)
 
-    def _keys_are_the_scenes(self) -> bool:
+    def _scene_has_keyboard(self) -> bool:
         return self.state.tab == SCENE and self.state.scene.playing and not widgets.keys_taken()
 
     # pyglet's events, after Dear ImGui has had them
@@ -153,7 +154,7 @@ class App:
         shortcut = modifiers & key.MOD_ACCEL or name.endswith(_MODIFIERS)
         if (
             playback
-            and self._keys_are_the_scenes()
+            and self._scene_has_keyboard()
             and not (shortcut and self.scene_tab.tool != "Control")
         ):
             self._keyboard.press(name, playback.run.backend.key_map)
@@ -165,7 +166,7 @@ class App:
         self._keyboard.release(key.symbol_string(symbol))
 
     def on_text(self, text: str) -> None:
-        if self._keys_are_the_scenes():
+        if self._scene_has_keyboard():
             self._keyboard.type(text)
 
     def on_deactivate(self) -> None:
@@ -182,7 +183,7 @@ class App:
 
 
 def _open_window() -> Any:
-    """On a display of double density, it is laid out in points, and drawn in pixels."""
+    """On a high-DPI display, the window is laid out in points and drawn in pixels."""
     settings = {"width": WIDTH, "height": HEIGHT, "caption": "Beamstep", "file_drops": True}
     window = open_window(**settings)
     if window.scale < 2:

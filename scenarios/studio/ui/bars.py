@@ -14,7 +14,7 @@ from scenarios.studio.ui.dialogs import Dialogs
 from scenarios.studio.ui.theme import Icon
 
 STATUS_HEIGHT = 22
-MESSAGE_SECONDS = 8
+MESSAGE_SECONDS, ERROR_SECONDS = 8, 16
 MACHINES = {"gba": "GBA", "cpc": "CPC"}
 
 _TABS = {
@@ -22,7 +22,7 @@ _TABS = {
     ANIMATE: (Icon.FILM, "Build animations from a sheet's images (Ctrl+2)"),
     SCENE: (Icon.SCREEN, "Play the scene, arrange it, and look inside the machine (Ctrl+3)"),
 }
-_ADVICE = {
+_HINTS = {
     IMPORT: "Drop a picture on this window at any time to import it.",
     ANIMATE: "Click a sheet's images to add phases. Drag a phase, or nudge it with the arrow keys.",
     "Select": "Click a pixel to see what made it. Drag an actor to move it. "
@@ -38,8 +38,8 @@ _KEYS = {"Ctrl": imgui.Key.mod_ctrl, "Shift": imgui.Key.mod_shift}
 class Command(NamedTuple):
     name: str
     keys: str
-    do: Callable[[], object]
-    possible: object = True
+    action: Callable[[], object]
+    enabled: object = True
     repeats: bool = False
 
 
@@ -61,24 +61,26 @@ class Bars:
             menus["Edit"].append(redo._replace(keys="Ctrl+Shift+Z"))
             if imgui.get_io().want_text_input:  # a field has its own undo
                 del menus["Edit"]
-            chosen += [it for menu in menus.values() for it in menu if it.possible and _struck(it)]
+            chosen += [
+                command
+                for menu in menus.values()
+                for command in menu
+                if command.enabled and _shortcut_pressed(command)
+            ]
         for command in chosen:
             with self._state.guarded():
-                command.do()
+                command.action()
 
     def _menus(self) -> dict[str, list[Command]]:
-        state, dialogs, document, scene = (
-            self._state,
-            self._dialogs,
-            self._state.document,
-            self._state.scene,
-        )
+        state, dialogs = self._state, self._dialogs
+        document, scene = state.document, state.scene
         undo, redo = (
-            f" {it[-1].name.lower()}" if it else "" for it in (document.undoable, document.redoable)
+            f" {steps[-1].name.lower()}" if steps else ""
+            for steps in (document.undoable, document.redoable)
         )
-        timed = state.preview if state.tab == ANIMATE else scene
-        running, inside = (
-            state.tab != IMPORT and timed.playback,
+        session = state.preview if state.tab == ANIMATE else scene
+        running, in_scene = (
+            state.tab != IMPORT and session.playback,
             state.tab == SCENE and scene.playback,
         )
         return {
@@ -87,7 +89,7 @@ class Bars:
                 Command(
                     "Import a picture...",
                     "Ctrl+I",
-                    lambda: dialogs.pick("Import a picture", is_picture, state.bring_in),
+                    lambda: dialogs.pick("Import a picture", is_picture, state.import_picture),
                 ),
                 Command("Save", "Ctrl+S", state.save),
                 Command("Save a copy", "Ctrl+Shift+S", lambda: state.save(as_copy=True)),
@@ -99,33 +101,37 @@ class Bars:
                 Command(f"Redo{redo}", "Ctrl+Y", document.redo, redo, True),
             ],
             "View": [
-                Command(tab, f"Ctrl+{number}", self._going_to(tab))
+                Command(tab, f"Ctrl+{number}", self._tab_switcher(tab))
                 for number, tab in enumerate(_TABS, 1)
             ],
             "Run": [
-                Command("Pause" if timed.playing else "Play", "F2", timed.toggle, running),
-                Command("Next frame", "F3", lambda: timed.seek(timed.wanted + 1), running, True),
+                Command("Pause" if session.playing else "Play", "F2", session.toggle, running),
+                Command(
+                    "Next frame", "F3", lambda: session.seek(session.wanted + 1), running, True
+                ),
                 Command(
                     "Previous frame",
                     "Shift+F3",
-                    lambda: timed.seek(timed.wanted - 1),
+                    lambda: session.seek(session.wanted - 1),
                     running,
                     True,
                 ),
-                Command("Next scanline", "F6", lambda: scene.step_lines(1), inside, True),
+                Command("Next scanline", "F6", lambda: scene.step_lines(1), in_scene, True),
                 Command(
-                    "Previous scanline", "Shift+F6", lambda: scene.step_lines(-1), inside, True
+                    "Previous scanline", "Shift+F6", lambda: scene.step_lines(-1), in_scene, True
                 ),
-                Command("Next cycle", "F7", lambda: scene.step_cycles(1), inside, True),
-                Command("Previous cycle", "Shift+F7", lambda: scene.step_cycles(-1), inside, True),
-                Command("Back to frame 0", "F5", timed.rewind, running),
+                Command("Next cycle", "F7", lambda: scene.step_cycles(1), in_scene, True),
+                Command(
+                    "Previous cycle", "Shift+F7", lambda: scene.step_cycles(-1), in_scene, True
+                ),
+                Command("Back to frame 0", "F5", session.rewind, running),
                 Command(
                     "Forget the keys I pressed", "Shift+F5", scene.forget_input, scene.has_input
                 ),
             ],
         }
 
-    def _going_to(self, tab: str) -> Callable[[], None]:
+    def _tab_switcher(self, tab: str) -> Callable[[], None]:
         return lambda: setattr(self._state, "tab", tab)
 
     def _menu_bar(self, menus: dict[str, list[Command]]) -> list[Command]:
@@ -133,12 +139,12 @@ class Bars:
         if imgui.begin_menu_bar():
             for title, commands in menus.items():
                 if not imgui.begin_menu(title):
-                    widgets.note(f"menu {title}")
+                    widgets.register(f"menu {title}")
                     continue
-                for it in commands:
-                    if imgui.menu_item(it.name, it.keys, False, bool(it.possible))[0]:
-                        chosen.append(it)
-                    widgets.note(f"menu {it.name}")
+                for command in commands:
+                    if imgui.menu_item(command.name, command.keys, False, bool(command.enabled))[0]:
+                        chosen.append(command)
+                    widgets.register(f"menu {command.name}")
                 imgui.end_menu()
             self._title()
             imgui.end_menu_bar()
@@ -151,7 +157,7 @@ class Bars:
         words = widgets.encodable(f"{document.path.name}  \u00b7  {status}")
         imgui.set_cursor_pos_x((imgui.get_window_width() - imgui.calc_text_size(words).x) // 2)
         widgets.text(words, theme.ACCENT if document.dirty else theme.MUTED)
-        widgets.note("title", str(document.path))
+        widgets.register("title", str(document.path))
 
     def _toolbar(self, menus: dict[str, list[Command]]) -> list[Command]:
         state = self._state
@@ -163,7 +169,9 @@ class Bars:
         widgets.label("Machine", 0)
         tips = {"gba": "Run the scene on a Game Boy Advance", "cpc": "Run it on an Amstrad CPC"}
         machine = widgets.choose("machine", state.machine, tips, words=MACHINES, width=110)
-        chosen = [Command("", "", lambda: state.set_machine(machine))] * (machine != state.machine)
+        chosen = []
+        if machine != state.machine:
+            chosen.append(Command("", "", lambda: state.set_machine(machine)))
         (undo, redo), save, export = menus["Edit"], menus["File"][2], menus["File"][4]
         what = "C sources" if state.machine == "gba" else "8BP sources and a BASIC listing"
         for gap, name, command, icon, width, tip in (
@@ -173,14 +181,16 @@ class Bars:
             (8, "Export", export, Icon.EXPORT, 94, f"Write the scene as {what}, for your own game"),
         ):
             imgui.same_line(0, gap)
-            looks = {"icon": icon, "words": "" if command in (undo, redo) else name}
+            style = {"icon": icon, "words": "" if command in (undo, redo) else name}
             tip = f"{tip} ({command.keys})"
-            if widgets.button(name, tip, width=width, active=command.possible, lit=False, **looks):
+            if widgets.button(
+                name, tip, width=width, active=command.enabled, primary=False, **style
+            ):
                 chosen.append(command)
         return chosen
 
 
-def _struck(command: Command) -> bool:
+def _shortcut_pressed(command: Command) -> bool:
     *held, last = command.keys.split("+")
     key = imgui.Key[f"_{last}" if last.isdigit() else last.lower()]
     modifiers = sum(_KEYS[name].value for name in held)
@@ -189,8 +199,8 @@ def _struck(command: Command) -> bool:
 
 def status_bar(state: StudioState, tool: str) -> None:
     words, bad, at = state.message
-    if words and time.monotonic() < at + MESSAGE_SECONDS * (1 + bad):
+    if words and time.monotonic() < at + (ERROR_SECONDS if bad else MESSAGE_SECONDS):
         widgets.text(words.replace("\n", " "), theme.BAD if bad else theme.GOOD)
-        widgets.note("message", words)
+        widgets.register("message", words)
     else:
-        widgets.text(_ADVICE[tool if state.tab == SCENE else state.tab], theme.MUTED)
+        widgets.text(_HINTS[tool if state.tab == SCENE else state.tab], theme.MUTED)

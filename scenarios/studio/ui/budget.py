@@ -9,12 +9,12 @@ from scenarios.studio.ui import canvas, theme, widgets
 from scenarios.studio.ui.canvas import View
 
 WIDTH, BARS = 60, 44
-LIMIT_AT = 0.8  # of the bars' width, which leaves room to show an overrun
-TIGHT = 0.8
+LIMIT_AT = 0.8  # the limit's place along a bar, which leaves space to show an overrun
+WARNING_SHARE = 0.8
 PROFILE_ROWS = 8
 
 
-def strip(session: Session, view: View, picture: Box, well: Box) -> None:
+def strip(session: Session, view: View, picture: Box, viewport: Box) -> None:
     playback = session.playback
     if playback is None or playback.reading is None or playback.budget is None:
         return
@@ -28,11 +28,11 @@ def strip(session: Session, view: View, picture: Box, well: Box) -> None:
     canvas.fill(box, theme.PANEL)
     for line in np.flatnonzero(load).tolist():
         share = load[line] / limit[line]
-        colour = theme.BAD if share > 1 else theme.ACCENT if share > TIGHT else theme.GOOD
+        colour = theme.BAD if share > 1 else theme.ACCENT if share > WARNING_SHARE else theme.GOOD
         length = max(2, min(BARS, round(share * LIMIT_AT * BARS)))
         canvas.fill((left, top + line * view.down, length, view.down), colour)
     canvas.fill((left + round(LIMIT_AT * BARS), top, 1, box[3]), theme.FAINT)
-    canvas.write((left + BARS / 2, max(well[1], top - 17)), "Budget", theme.MUTED, 0.5)
+    canvas.write((left + BARS / 2, max(viewport[1], top - 17)), "Budget", theme.MUTED, 0.5)
     mouse = imgui.get_mouse_pos()
     if imgui.is_item_hovered() and canvas.inside(box, (mouse.x, mouse.y)):
         line = int((mouse.y - top) // view.down)
@@ -53,8 +53,11 @@ def sections(playback: Playback, line: int) -> list[Section]:
         for name, at in lines.items()
     ]
     peaks = [
-        Row((name, f"{it.value:,g} of {it.limit:,g} {it.unit}"), tone="" if it.value else "idle")
-        for name, it in budget.peaks.items()
+        Row(
+            (name, f"{peak.value:,g} of {peak.limit:,g} {peak.unit}"),
+            tone="" if peak.value else "idle",
+        )
+        for name, peak in budget.peaks.items()
     ]
     profiles = [
         Table(title, ("", ""), [Row((what, f"{us:,.0f} µs")) for what, us in rows[:PROFILE_ROWS]])

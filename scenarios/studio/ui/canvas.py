@@ -13,11 +13,11 @@ from scenarios.studio.ui import theme
 from scenarios.window.player import Texture
 from scenarios.world.geometry import Point
 
-CHECK = 8
-TEXTURE_SIDE = 8192  # what any card with OpenGL 3.3 holds
-_CHECKS = np.array([[[58, 60, 68], [68, 70, 79]], [[68, 70, 79], [58, 60, 68]]], np.uint8)
+CHECKER_SIDE = 8
+TEXTURE_SIDE = 8192  # the largest texture that any card with OpenGL 3.3 holds
+_CHECKERS = np.array([[[58, 60, 68], [68, 70, 79]], [[68, 70, 79], [58, 60, 68]]], np.uint8)
 
-# By the array's identity, which holding the array keeps from being reused.
+# Keyed by the array's id. Each entry holds its array, so that the id cannot be reused.
 _textures: dict[tuple[int, bool], tuple[np.ndarray, Any]] = {}
 _drawn: set[tuple[int, bool]] = set()
 
@@ -31,11 +31,13 @@ class View(NamedTuple):
     down: float
 
     @classmethod
-    def fitting(cls, box: Box, size: Point, most: float = 16, wide: float = 1) -> "View":
-        """In the middle of a box. `wide` is a pixel's width, if its height is 1."""
-        scale = fit(box[2:], (size[0] * wide, size[1]), most)
-        left, top = (box[2] - size[0] * wide * scale) // 2, (box[3] - size[1] * scale) // 2
-        return cls(round(box[0] + left), round(box[1] + top), scale * wide, scale)
+    def fitting(
+        cls, box: Box, size: Point, max_scale: float = 16, pixel_width: float = 1
+    ) -> "View":
+        """Centre a picture in a box. `pixel_width` is a pixel's width, if its height is 1."""
+        scale = fit(box[2:], (size[0] * pixel_width, size[1]), max_scale)
+        left, top = (box[2] - size[0] * pixel_width * scale) // 2, (box[3] - size[1] * scale) // 2
+        return cls(round(box[0] + left), round(box[1] + top), scale * pixel_width, scale)
 
     def point(self, x: float, y: float) -> Point:
         return self.left + x * self.across, self.top + y * self.down
@@ -57,9 +59,9 @@ def size_of(pixels: np.ndarray) -> tuple[int, int]:
     return pixels.shape[1], pixels.shape[0]
 
 
-def fit(space: Point, size: Point, most: float = 16) -> float:
+def fit(space: Point, size: Point, max_scale: float = 16) -> float:
     """The largest whole scale that fits, or else the fraction that does."""
-    scale = max(1e-3, min(most, space[0] / size[0], space[1] / size[1]))
+    scale = max(1e-3, min(max_scale, space[0] / size[0], space[1] / size[1]))
     return math.floor(scale) or scale
 
 
@@ -94,29 +96,29 @@ def _texture(pixels: np.ndarray, smooth: bool = False) -> imgui.ImTextureRef:
     return imgui.ImTextureRef(_textures[key][1].id)
 
 
-def sweep() -> None:
-    """After a redraw: free the pictures that it did not show."""
+def free_unused_textures() -> None:
+    """After a redraw: free the textures that were not drawn."""
     for key in _textures.keys() - _drawn:
         _textures.pop(key)[1].delete()
     _drawn.clear()
 
 
 def picture(pixels: np.ndarray, box: Box, tint: int = theme.WHITE) -> None:
-    """Sharp, unless it is shrunk: whole rows would then vanish."""
+    """Draw with sharp pixels, but smooth a shrunken picture, or whole rows would vanish."""
     if imgui.is_rect_visible(*_corners(box)):
         texture = _texture(pixels, smooth=box[2] < pixels.shape[1] or box[3] < len(pixels))
         imgui.get_window_draw_list().add_image(texture, *_corners(box), (0, 1), (1, 0), tint)
 
 
-def checks(box: Box) -> None:
-    """What shows through transparent pixels."""
-    repeats = box[2] / CHECK / 2, box[3] / CHECK / 2
-    imgui.get_window_draw_list().add_image(_texture(_CHECKS), *_corners(box), (0, 0), repeats)
+def checkerboard(box: Box) -> None:
+    """Draw the checkerboard that shows through transparent pixels."""
+    repeats = box[2] / CHECKER_SIDE / 2, box[3] / CHECKER_SIDE / 2
+    imgui.get_window_draw_list().add_image(_texture(_CHECKERS), *_corners(box), (0, 0), repeats)
 
 
-def thumbnail(pixels: np.ndarray, box: Box, wide: float = 1) -> None:
-    checks(box)
-    View.fitting(box, size_of(pixels), wide=wide).draw(pixels)
+def thumbnail(pixels: np.ndarray, box: Box, pixel_width: float = 1) -> None:
+    checkerboard(box)
+    View.fitting(box, size_of(pixels), pixel_width=pixel_width).draw(pixels)
 
 
 def fill(box: Box, colour: int, rounding: float = 0) -> None:
@@ -124,7 +126,7 @@ def fill(box: Box, colour: int, rounding: float = 0) -> None:
 
 
 def outline(box: Box, colour: int, thickness: float = 1) -> None:
-    """Just outside the box, so that it hides none of it."""
+    """Draw a border just outside the box, so that its contents are not hidden."""
     left, top, width, height = grown(box, thickness)
     for y in top, top + height - thickness:
         fill((left, y, width, thickness), colour)
@@ -138,7 +140,7 @@ def line(start: Point, end: Point, colour: int, thickness: float = 1) -> None:
 
 def dot(at: Point, radius: float, colour: int) -> None:
     draw = imgui.get_window_draw_list()
-    draw.add_circle_filled(at, radius + 1.5, theme.WELL)
+    draw.add_circle_filled(at, radius + 1.5, theme.INSET)
     draw.add_circle_filled(at, radius, colour)
 
 
@@ -149,7 +151,7 @@ def polygon(points: list[Point], colour: int, filled: int = theme.CLEAR) -> None
 
 
 def write(at: Point, words: str, colour: int = theme.TEXT, align: float = 0) -> None:
-    """Small words. With `align` 0.5 they are centred on the point, and with 1 they end there."""
+    """Draw small text. `align` 0.5 centres it on the point, and 1 ends it there."""
     imgui.push_font(None, theme.SMALL_SIZE)
     left = round(at[0] - align * imgui.calc_text_size(words).x)
     imgui.get_window_draw_list().add_text((left, round(at[1])), colour, words)
@@ -157,7 +159,7 @@ def write(at: Point, words: str, colour: int = theme.TEXT, align: float = 0) -> 
 
 
 def tag(at: Point, words: str, colour: int = theme.TEXT) -> None:
-    """Small words on a dark plate, to be read over any art."""
+    """Draw small text on a dark background, so that it is legible over any art."""
     imgui.push_font(None, theme.SMALL_SIZE)
     size = imgui.calc_text_size(words)
     imgui.pop_font()

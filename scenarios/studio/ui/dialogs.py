@@ -1,4 +1,4 @@
-"""The questions that stop the work: unsaved edits, a file changed elsewhere, and choosing one."""
+"""Modal dialogs: unsaved edits, a file changed elsewhere, an export's result, the file picker."""
 
 import contextlib
 from collections.abc import Callable, Iterator
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from imgui_bundle import imgui
 
-from scenarios.studio.state import Exported, StudioState, from_here
+from scenarios.studio.state import Exported, StudioState, relative_path
 from scenarios.studio.ui import theme, widgets
 from scenarios.studio.ui.theme import Icon
 
@@ -15,7 +15,7 @@ LISTED_FILES = 14
 
 
 class Dialogs:
-    """One shows at a time."""
+    """The studio's dialogs, of which one shows at a time."""
 
     def __init__(self, state: StudioState) -> None:
         self._state = state
@@ -58,11 +58,11 @@ class Dialogs:
             self._begin(None)
 
     def before_leaving(self, leave: Callable[[], object]) -> None:
-        """Call `leave` once no unsaved work would be lost unasked."""
+        """Call `leave` now, or after asking what to do with unsaved edits."""
 
         def body() -> None:
-            _question(f"Save {self._state.document.path.name}?", "It has edits that are not saved.")
-            if widgets.button("Save it", "Save, and go on", width=110, lit=True):
+            _heading(f"Save {self._state.document.path.name}?", "It has edits that are not saved.")
+            if widgets.button("Save it", "Save, and go on", width=110, primary=True):
                 with self._answering():
                     self._state.save()
                     leave()
@@ -78,17 +78,17 @@ class Dialogs:
     def _conflict(self) -> None:
         state, document = self._state, self._state.document
         title = f"{document.path.name} was changed by another program"
-        _question(title, "You have edits here that are not saved.")
+        _heading(title, "You have edits here that are not saved.")
         for name, tip, answer in (
             (
                 "Keep both",
                 "Save your version as a copy beside it",
                 lambda: state.save(as_copy=True),
             ),
-            ("Load theirs", "Undo brings your version back", document.take_theirs),
+            ("Load theirs", "Undo brings your version back", document.load_theirs),
             ("Keep mine", "Your next save replaces their changes", document.keep_mine),
         ):
-            if widgets.button(name, tip, width=130, lit=name == "Keep both"):
+            if widgets.button(name, tip, width=130, primary=name == "Keep both"):
                 with self._answering():
                     answer()
             imgui.same_line()
@@ -96,11 +96,11 @@ class Dialogs:
 
     def exported(self, result: Exported) -> None:
         def body() -> None:
-            _question(
-                f"Exported {len(result.files)} files", f"They are in {from_here(result.folder)}"
+            _heading(
+                f"Exported {len(result.files)} files", f"They are in {relative_path(result.folder)}"
             )
             with widgets.panel(
-                "files", 0, 21 * min(LISTED_FILES, len(result.files)) + 12, theme.WELL
+                "files", 0, 21 * min(LISTED_FILES, len(result.files)) + 12, theme.INSET
             ):
                 for file in result.files:
                     widgets.text(f"{Icon.FILE}  {file.relative_to(result.folder)}")
@@ -110,10 +110,12 @@ class Dialogs:
 
         self._begin(body)
 
-    def pick(self, title: str, suits: Callable[[Path], bool], use: Callable[[Path], None]) -> None:
+    def pick(
+        self, title: str, accepts: Callable[[Path], bool], use: Callable[[Path], None]
+    ) -> None:
         def body() -> None:
-            _question(title, str(self._folder))
-            chosen = self._browse(suits)
+            _heading(title, str(self._folder))
+            chosen = self._browse(accepts)
             if imgui.is_window_appearing():
                 imgui.set_keyboard_focus_here()
             imgui.set_next_item_width(-98)
@@ -123,7 +125,7 @@ class Dialogs:
                 self._typed,
                 imgui.InputTextFlags_.enter_returns_true,
             )
-            widgets.note("path")
+            widgets.register("path")
             chosen = self._folder / Path(self._typed.strip()).expanduser() if entered else chosen
             imgui.same_line()
             self._cancel()
@@ -136,23 +138,25 @@ class Dialogs:
         self._entries, self._typed = None, ""
         self._begin(body)
 
-    def _browse(self, suits: Callable[[Path], bool]) -> Path | None:
+    def _browse(self, accepts: Callable[[Path], bool]) -> Path | None:
         if self._entries is None:
             self._entries = [self._folder / ".."]
             with contextlib.suppress(OSError):  # a folder that cannot be read shows as empty
-                seen = [it for it in self._folder.iterdir() if not it.name.startswith(".")]
-                wanted = [it for it in seen if it.is_dir() or suits(it)]
-                self._entries += sorted(wanted, key=lambda it: (suits(it), it.name.casefold()))
+                seen = [path for path in self._folder.iterdir() if not path.name.startswith(".")]
+                wanted = [path for path in seen if path.is_dir() or accepts(path)]
+                self._entries += sorted(
+                    wanted, key=lambda path: (accepts(path), path.name.casefold())
+                )
         chosen = None
-        with widgets.panel("entries", 0, LIST_HEIGHT, theme.WELL):
+        with widgets.panel("entries", 0, LIST_HEIGHT, theme.INSET):
             for path in self._entries:
-                icon = Icon.FILE if suits(path) else Icon.FOLDER
+                icon = Icon.FILE if accepts(path) else Icon.FOLDER
                 if widgets.entry(f"file {path.name}", f"{icon}  {path.name}"):
                     chosen = path
         return chosen
 
 
-def _question(title: str, detail: str) -> None:
+def _heading(title: str, detail: str) -> None:
     with widgets.font("bold", theme.FONT_SIZE + 3):
         widgets.text(title, wrap=True)
     widgets.text(detail, theme.MUTED, wrap=True)

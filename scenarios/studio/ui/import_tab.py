@@ -6,11 +6,11 @@ from imgui_bundle import imgui
 
 from scenarios.studio.files import is_picture
 from scenarios.studio.grid_detection import divisors
-from scenarios.studio.picture_import import Import, pictures_of
+from scenarios.studio.picture_import import Import, picture_files
 from scenarios.studio.state import StudioState
 from scenarios.studio.toml_text import Key
 from scenarios.studio.ui import theme, widgets
-from scenarios.studio.ui.comparison import Looks
+from scenarios.studio.ui.comparison import Comparison
 from scenarios.studio.ui.dialogs import Dialogs
 from scenarios.studio.ui.theme import Icon
 
@@ -33,23 +33,25 @@ _STEPS = (
 class ImportTab:
     def __init__(self, state: StudioState, dialogs: Dialogs) -> None:
         self._state, self._dialogs = state, dialogs
-        self._picking: Import | None = None  # whose transparent colour is being chosen
-        self._looks = Looks()
+        self._picking: Import | None = None  # the import whose transparent colour is being chosen
+        self._comparison = Comparison()
         self._files: tuple[object, dict[Key, Path]] = None, {}
 
     def draw(self) -> None:
-        job = self._state.importing
+        importer = self._state.importing
         with widgets.panel("settings", SIDE_WIDTH):
-            if job:
-                self._settings(job)
+            if importer:
+                self._settings(importer)
                 imgui.dummy((0, theme.GAP))
-            self._pictures(job)
+            self._pictures(importer)
         imgui.same_line()
         with widgets.area("looks"):
-            self._looks.draw(job, self._picking is job) if job else self._welcome()
+            self._comparison.draw(
+                importer, self._picking is importer
+            ) if importer else self._welcome()
 
     def _choose_file(self) -> None:
-        self._dialogs.pick("Import a picture", is_picture, self._state.bring_in)
+        self._dialogs.pick("Import a picture", is_picture, self._state.import_picture)
 
     def _welcome(self) -> None:
         with widgets.panel("welcome"):
@@ -60,7 +62,7 @@ class ImportTab:
                     widgets.text("Drop a picture here")
                 widgets.text("PNG, BMP, GIF, Aseprite or Butano", theme.MUTED)
                 imgui.dummy((0, theme.GAP))
-                if widgets.button("Choose a picture...", "Ctrl+I", icon=Icon.FOLDER, lit=True):
+                if widgets.button("Choose a picture...", "Ctrl+I", icon=Icon.FOLDER, primary=True):
                     self._choose_file()
                 imgui.dummy((0, 3 * theme.GAP))
                 for icon, name, words in _STEPS:
@@ -71,13 +73,13 @@ class ImportTab:
                     widgets.text(words, theme.MUTED)
                     imgui.dummy((0, 2))
 
-    def _pictures(self, job: Import | None) -> None:
+    def _pictures(self, importer: Import | None) -> None:
         state, document = self._state, self._state.document
         widgets.heading("In this scenario")
         if self._files[0] != (version := (document.path, document.text)) and not state.art.problem:
-            self._files = version, pictures_of(document)
+            self._files = version, picture_files(document)
         for key, file in self._files[1].items():
-            shown = job is not None and job.existing == key
+            shown = importer is not None and importer.existing == key
             if widgets.entry(f"art {key[1]}", f"{Icon.IMAGE}  {key[1]}", shown, str(file)):
                 state.importing = Import(document, file, key)
         if not self._files[1]:
@@ -85,36 +87,45 @@ class ImportTab:
         if widgets.button("Import a picture...", "Ctrl+I", icon=Icon.PLUS, width=-1):
             self._choose_file()
 
-    def _settings(self, job: Import) -> None:
-        it, space = job.settings, imgui.get_content_region_avail().x - widgets.LABEL_WIDTH
-        widgets.heading(job.path.name, "{}x{}".format(*job.extent))
-        with widgets.enabled(job.existing is None):
+    def _settings(self, importer: Import) -> None:
+        settings, space = (
+            importer.settings,
+            imgui.get_content_region_avail().x - widgets.LABEL_WIDTH,
+        )
+        widgets.heading(importer.path.name, "{}x{}".format(*importer.extent))
+        with widgets.enabled(importer.existing is None):
             widgets.label("Name")
-            job.change(name=imgui.input_text("##name", it.name)[1])
-            widgets.note("name", "What the scenario and the exported code call it")
+            importer.change(name=imgui.input_text("##name", settings.name)[1])
+            widgets.register("name", "What the scenario and the exported code call it")
             widgets.label("Use as")
             words = {"sheets": "Sprites", "layers": "Background"}
-            job.change(kind=widgets.choose("use as", it.kind, _KINDS, words=words, width=space))
-        if job.cuttable:
-            self._grid(job)
-        self._transparency(job, space)
+            importer.change(
+                kind=widgets.choose("use as", settings.kind, _KINDS, words=words, width=space)
+            )
+        if importer.cuttable:
+            self._grid(importer)
+        self._transparency(importer, space)
         widgets.label("Colours")
         tip = "15 colours halve a GBA sprite's VRAM"
-        job.change(colours=widgets.drop_down("colours", it.colours, _COLOURS, tip))
+        importer.change(colours=widgets.drop_down("colours", settings.colours, _COLOURS, tip))
         widgets.label("CPC mode")
-        job.change(cpc_mode=widgets.choose("mode", it.cpc_mode, _MODES, width=space))
+        importer.change(cpc_mode=widgets.choose("mode", settings.cpc_mode, _MODES, width=space))
         widgets.label("")
-        job.change(dither=widgets.tick("Dither", it.dither, "Mix colours that a machine lacks"))
+        importer.change(
+            dither=widgets.checkbox("Dither", settings.dither, "Mix colours that a machine lacks")
+        )
         imgui.dummy((0, 2))
-        name = "Apply" if job.existing else "Add to the scenario"
-        if widgets.button(name, "You can undo it", width=-1, lit=True, active=not job.problem):
+        name = "Apply" if importer.existing else "Add to the scenario"
+        if widgets.button(
+            name, "You can undo it", width=-1, primary=True, active=not importer.problem
+        ):
             self._state.accept_import()
 
-    def _grid(self, job: Import) -> None:
-        size = list(job.settings.size or job.extent)
+    def _grid(self, importer: Import) -> None:
+        size = list(importer.settings.size or importer.extent)
         for axis, (name, parts) in enumerate((("Width", "column"), ("Height", "row"))):
-            whole = job.extent[axis]
-            margin, spacing = job.settings.margin or 0, job.settings.spacing or 0
+            whole = importer.extent[axis]
+            margin, spacing = importer.settings.margin or 0, importer.settings.spacing or 0
             words = {}
             for side in sorted({*divisors(whole), size[axis]}):
                 count = (whole - margin + spacing) // (side + spacing)
@@ -123,23 +134,23 @@ class ImportTab:
             size[axis] = widgets.drop_down(
                 name, size[axis], words, f"The {name.lower()} of one image"
             )
-        if tuple(size) != (job.settings.size or job.extent):
-            job.change(size=tuple(size))
+        if tuple(size) != (importer.settings.size or importer.extent):
+            importer.change(size=tuple(size))
 
-    def _transparency(self, job: Import, space: float) -> None:
-        clear = job.settings.transparent
+    def _transparency(self, importer: Import, space: float) -> None:
+        clear = importer.settings.transparent
         tips = {
             "auto": "The picture's alpha; without any, magenta, or index 0 around it",
             "none": "Every pixel is drawn",
             "pick": "Then click that colour in the original",
         }
-        now = "pick" if self._picking is job or clear not in tips else clear
+        now = "pick" if self._picking is importer or clear not in tips else clear
         words = {"auto": "Auto", "none": "None", "pick": f"{Icon.DROPPER} Pick"}
         widgets.label("Clear colour")
         chosen = widgets.choose("clear", now, tips, words=words, width=space)
-        self._picking = job if chosen == "pick" else None
+        self._picking = importer if chosen == "pick" else None
         if not self._picking:
-            job.change(transparent=chosen)
+            importer.change(transparent=chosen)
         elif clear in tips:
             widgets.hint("Click the colour to leave out, in the original.", theme.ACCENT)
         else:

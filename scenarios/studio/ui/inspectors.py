@@ -11,7 +11,7 @@ from scenarios.studio.ui.canvas import View
 from scenarios.studio.ui.monitor import Monitor
 
 PAGES_ACROSS = 4
-PLAYING_SECONDS = 0.15  # between readings while the scene plays
+PLAYING_SECONDS = 0.15  # the time between refreshes while the scene plays
 THUMBNAIL = 48
 CHART_ZOOM = 2
 TILE, LENS_ZOOM = 8, 6
@@ -87,17 +87,17 @@ class Inspectors:
         for number, name in enumerate(columns, 1):
             stretches = imgui.TableColumnFlags_.width_stretch if number == len(columns) else 0
             imgui.table_setup_column(f"{name}##{number}", stretches)
-        if headed := any(columns):
+        if has_header := any(columns):
             for name in columns:
                 imgui.table_next_column()
                 widgets.text(name, theme.MUTED)
-        pointed = imgui.internal.table_get_hovered_row() - headed
+        hovered = imgui.internal.table_get_hovered_row() - has_header
         for number, row in enumerate(table.rows):
             imgui.table_next_row()
-            self._row(row, len(columns), number == pointed)
+            self._row(row, len(columns), number == hovered)
         imgui.end_table()
 
-    def _row(self, row: Row, columns: int, pointed: bool) -> None:
+    def _row(self, row: Row, columns: int, hovered: bool) -> None:
         for number, cell in enumerate(row.cells, 1):
             imgui.table_next_column()
             widgets.text(cell, _TONES[row.tone], wrap=number == columns)
@@ -110,9 +110,9 @@ class Inspectors:
             for number, pixels in enumerate(row.pictures):
                 down, along = (n * (THUMBNAIL + 2) for n in divmod(number, across))
                 canvas.thumbnail(pixels, (left + along, top + down, THUMBNAIL, THUMBNAIL))
-        if pointed:
+        if hovered:
             imgui.table_set_bg_color(imgui.TableBgTarget_.row_bg0, theme.CONTROL)
-            self._monitor.pointed_out = row.box
+            self._monitor.highlight = row.box
             if row.details and imgui.begin_tooltip():
                 widgets.facts("details", row.details)
                 imgui.end_tooltip()
@@ -138,7 +138,7 @@ def _chart(chart: Chart) -> None:
     scale = canvas.fit((imgui.get_content_region_avail().x, size[1] * CHART_ZOOM), size)
     box = widgets.surface(chart.title, size[0] * scale, size[1] * scale)
     view = View(box[0], box[1], scale, scale)
-    canvas.checks(box)
+    canvas.checkerboard(box)
     view.draw(chart.pixels)
     with canvas.clipped(box):
         for frame in chart.frames:
@@ -147,9 +147,9 @@ def _chart(chart: Chart) -> None:
     if imgui.is_item_hovered() and canvas.inside((0, 0, *size), (x, y)) and imgui.begin_tooltip():
         lens = widgets.surface("lens", LENS, LENS)
         with canvas.clipped(lens):
-            canvas.checks(lens)
-            close = View(lens[0], lens[1], LENS_ZOOM, LENS_ZOOM)
-            close.draw(chart.pixels, (TILE - x // TILE * TILE, TILE - y // TILE * TILE))
-            canvas.outline(close.box((TILE, TILE, TILE, TILE)), theme.ACCENT)
+            canvas.checkerboard(lens)
+            zoomed = View(lens[0], lens[1], LENS_ZOOM, LENS_ZOOM)
+            zoomed.draw(chart.pixels, (TILE - x // TILE * TILE, TILE - y // TILE * TILE))
+            canvas.outline(zoomed.box((TILE, TILE, TILE, TILE)), theme.ACCENT)
         widgets.text(chart.describe(x, y))
         imgui.end_tooltip()

@@ -6,7 +6,7 @@ from scenarios.maps.grid import Cell
 from scenarios.runtime.runner import Runner
 from scenarios.studio.scene_edits import (
     EMPTY,
-    HeldMap,
+    InlineMap,
     add_map,
     cell_outline,
     cells_along,
@@ -25,44 +25,54 @@ class MapBrush:
         self._state = state
         self._layer, self._image, self._sheet = "", 0, ""
         self._point: Point | None = None
-        self._blocking = True  # what this stroke does
+        self._blocking = True  # whether the current stroke blocks cells or opens them
 
-    def use(self, tool: str, held: HeldMap, run: Runner, view: View, point: Point | None) -> None:
+    def use(
+        self, tool: str, inline_map: InlineMap, run: Runner, view: View, point: Point | None
+    ) -> None:
         """Draw the grid over the picture, and act on the cell at a point of the screen."""
         map_view, inspector = run.world.view, run.inspector()
 
         def corners(cell: Cell) -> list[Point]:
-            on_monitor = (inspector.on_monitor((*it, 0, 0)) for it in cell_outline(run, cell))
+            on_monitor = (inspector.on_monitor((*point, 0, 0)) for point in cell_outline(run, cell))
             return [view.point(*corner[:2]) for corner in on_monitor]
 
-        for each in cells_in_view(run):
-            shut = tool == "Block" and not map_view.enterable(each)
-            _draw_blocked(corners(each)) if shut else canvas.polygon(corners(each), GRID)
+        for visible in cells_in_view(run):
+            blocked = tool == "Block" and not map_view.enterable(visible)
+            _draw_blocked(corners(visible)) if blocked else canvas.polygon(corners(visible), GRID)
         last, self._point = self._point, point
         cell = map_view.cell_at(map_view.to_world(point)) if point else None
         if point is None or cell is None or not map_view.require().contains(cell):
             return
         canvas.polygon(corners(cell), theme.ACCENT, theme.ACCENT_SOFT)
-        if tool == "Block" and not map_view.enterable(cell) and cell not in held.table.blocked:
+        if (
+            tool == "Block"
+            and not map_view.enterable(cell)
+            and cell not in inline_map.table.blocked
+        ):
             widgets.tooltip("This cell is empty, or its tile is solid")
         if imgui.is_mouse_clicked(0) or imgui.is_mouse_clicked(1):
-            last, self._blocking = point, cell not in held.table.blocked
+            last, self._blocking = point, cell not in inline_map.table.blocked
             self._state.scene.seek(self._state.scene.frame)
         if tool == "Paint" and (imgui.is_item_active() or imgui.is_mouse_down(1)):
             image = self._image if imgui.is_item_active() else EMPTY
             stroke = cells_along(run, last or point, point)
-            held.paint(self._chosen_layer(held), stroke, image, "paint")
+            inline_map.paint(self._chosen_layer(inline_map), stroke, image, "paint")
         elif imgui.is_item_active():
-            held.block(cells_along(run, last or point, point), self._blocking, "block")
+            inline_map.block(cells_along(run, last or point, point), self._blocking, "block")
 
-    def _chosen_layer(self, held: HeldMap) -> str:
-        return self._layer if self._layer in held.table.layers else next(iter(held.table.layers))
+    def _chosen_layer(self, inline_map: InlineMap) -> str:
+        return (
+            self._layer
+            if self._layer in inline_map.table.layers
+            else next(iter(inline_map.table.layers))
+        )
 
-    def panel(self, tool: str, held: HeldMap | None) -> None:
-        if held is None:
+    def panel(self, tool: str, inline_map: InlineMap | None) -> None:
+        if inline_map is None:
             self._without_map()
             return
-        table = held.table
+        table = inline_map.table
         images = self._state.art.images.get(table.sheet or "", [])
         if tool == "Block":
             widgets.heading("Cells that cannot be entered")
@@ -71,7 +81,7 @@ class MapBrush:
             widgets.hint("Or click a tile here, to block every cell that shows it.")
             solid = [image for image in images if image.number in table.solid]
             if image := sheet_picker.pick("tile", images, solid, self._state.art.pixel_width):
-                held.set_solid(image.number, image not in solid)
+                inline_map.set_solid(image.number, image not in solid)
             return
         widgets.heading("Paint cells")
         widgets.hint(
@@ -79,7 +89,9 @@ class MapBrush:
         )
         widgets.label("Layer")
         layers = {name: name for name in table.layers}
-        self._layer = widgets.drop_down("layer", self._chosen_layer(held), layers, "To paint on")
+        self._layer = widgets.drop_down(
+            "layer", self._chosen_layer(inline_map), layers, "To paint on"
+        )
         if image := sheet_picker.pick(
             "tile", images, images[self._image :][:1], self._state.art.pixel_width
         ):
@@ -98,7 +110,9 @@ class MapBrush:
         widgets.hint("Click a floor tile, to start an isometric map of it.")
         widgets.label("Sheet")
         chosen = self._sheet if self._sheet in sheets else list(sheets)[-1]
-        self._sheet = widgets.drop_down("tiles", chosen, {it: it for it in sheets}, "Its tiles")
+        self._sheet = widgets.drop_down(
+            "tiles", chosen, {name: name for name in sheets}, "Its tiles"
+        )
         if image := sheet_picker.pick("tile", sheets[self._sheet]):
             add_map(state.document, image)
 

@@ -6,7 +6,7 @@ from scenarios.backends.inspection import Box, Inspector, Origin
 from scenarios.inputs import Event
 from scenarios.runtime.runner import Runner
 from scenarios.studio.picture_import import hex_colour
-from scenarios.studio.scene_edits import Drag, HeldMap, actor_at, screen_box
+from scenarios.studio.scene_edits import Drag, InlineMap, actor_at, screen_box
 from scenarios.studio.state import StudioState
 from scenarios.studio.ui import budget, canvas, theme, widgets
 from scenarios.studio.ui.canvas import View
@@ -22,51 +22,50 @@ class Monitor:
         #: What made the pixel that was clicked.
         self.origin: Origin | None = None
         self.colour = theme.CLEAR
-        #: The chosen actor, and a box that an inspector points out.
+        #: The chosen actor, and the box of the inspector's row under the pointer.
         self.actor = ""
-        self.pointed_out: Box | None = None
+        self.highlight: Box | None = None
         self._picked: Point | None = None
         self._explained: Inspector | None = None
         self._drag: Drag | None = None
 
-    def draw(self, tool: str, held: HeldMap | None) -> None:
+    def draw(self, tool: str, inline_map: InlineMap | None) -> None:
         session = self._session
         corner, space = imgui.get_cursor_pos(), imgui.get_content_region_avail()
         imgui.set_next_item_allow_overlap()
-        well = widgets.surface("monitor", space.x, space.y)
-        canvas.fill(well, theme.WELL, 4)
+        viewport = widgets.surface("monitor", space.x, space.y)
+        canvas.fill(viewport, theme.INSET, 4)
         if session.playback and session.monitor is not None:
             run = session.playback.run
             size = run.backend.monitor_size
-            view = View.fitting((*well[:2], well[2] - budget.WIDTH, well[3]), size)
+            view = View.fitting((*viewport[:2], viewport[2] - budget.WIDTH, viewport[3]), size)
             widgets.places["picture"] = box = view.box((0, 0, *size))
             canvas.picture(session.monitor, box)
             with canvas.clipped(box):
                 self._dim(run, view, box)
-                self._use(tool, held, run, view)
-                self._mark(view)
-            self._beam(run, view, box)
-            budget.strip(session, view, box, well)
+                self._use_tool(tool, inline_map, run, view)
+                self._draw_marks(view)
+            self._draw_beam(run, view, box)
+            budget.strip(session, view, box, viewport)
         self._explain()
         if session.problem:
             imgui.set_cursor_pos(corner)
-            kept = "\nThe last good scene still shows." * bool(
-                session.playback and not session.playback.error
-            )
-            widgets.problem(self._state.brief(session.problem) + kept)
+            has_scene = session.playback and not session.playback.error
+            kept = "\nThe last good scene still shows." if has_scene else ""
+            widgets.problem(self._state.shorten_paths(session.problem) + kept)
 
-    def _use(self, tool: str, held: HeldMap | None, run: Runner, view: View) -> None:
+    def _use_tool(self, tool: str, inline_map: InlineMap | None, run: Runner, view: View) -> None:
         pointer = view.pointer()
         over = imgui.is_item_hovered() and canvas.inside((0, 0, *run.backend.monitor_size), pointer)
         point = run.backend.from_monitor(*pointer) if over else None
         if tool == "Select":
             self._select(run, view, point)
-        elif tool != "Control" and held:
-            self._brush.use(tool, held, run, view, point)
+        elif tool != "Control" and inline_map:
+            self._brush.use(tool, inline_map, run, view, point)
         elif tool == "Control" and point and self._session.playing:
             if imgui.is_item_clicked():
                 self._session.give(Event("click", point))
-            elif point != run.context.keys.pointer and not self._session.has_future:
+            elif point != run.context.keys.pointer and not self._session.has_later_input:
                 self._session.give(Event("point", point))
 
     def _select(self, run: Runner, view: View, point: Point | None) -> None:
@@ -84,7 +83,7 @@ class Monitor:
             )
             self._drag.by(dx, dy)
             left, top, width, height = self._drag.box
-            self._frame(
+            self._outline(
                 view, inspector.on_monitor((left + dx, top + dy, width, height)), self.actor
             )
             return
@@ -99,20 +98,20 @@ class Monitor:
         for actor in {under, chosen if chosen and chosen.visible else None} - {None}:
             assert actor is not None
             colour = theme.ACCENT if actor is chosen else theme.WHITE
-            self._frame(view, inspector.on_monitor(screen_box(run, actor)), actor.name, colour)
+            self._outline(view, inspector.on_monitor(screen_box(run, actor)), actor.name, colour)
 
-    def _frame(self, view: View, box: Box, name: str, colour: int = theme.ACCENT) -> None:
+    def _outline(self, view: View, box: Box, name: str, colour: int = theme.ACCENT) -> None:
         box = view.box(box)
         canvas.outline(box, colour)
         canvas.tag((box[0] - 1, box[1] - 18), name, colour)
 
-    def _mark(self, view: View) -> None:
-        if self.pointed_out:
-            canvas.outline(view.box(self.pointed_out), theme.COOL, 2)
-        self.pointed_out = None
+    def _draw_marks(self, view: View) -> None:
+        if self.highlight:
+            canvas.outline(view.box(self.highlight), theme.BLUE, 2)
+        self.highlight = None
         if self._picked:
             box = view.box((int(self._picked[0]), int(self._picked[1]), 1, 1))
-            canvas.outline(canvas.grown(box, 2), theme.WELL, 4)
+            canvas.outline(canvas.grown(box, 2), theme.INSET, 4)
             canvas.outline(canvas.grown(box, 3), theme.WHITE, 2)
 
     def _explain(self) -> None:
@@ -127,20 +126,20 @@ class Monitor:
         else:
             self.origin = self._picked = None
 
-    def _spot(self, run: Runner) -> Point | None:
+    def _beam_point(self, run: Runner) -> Point | None:
         session = self._session
-        return None if session.offset is None else run.inspector().spot(*session.beam)
+        return None if session.offset is None else run.inspector().beam_point(*session.beam)
 
     def _dim(self, run: Runner, view: View, box: Box) -> None:
-        """What the beam has not drawn yet."""
-        if spot := self._spot(run):
-            x, y = view.point(*spot)
+        """Darken what the beam has not drawn yet."""
+        if beam_point := self._beam_point(run):
+            x, y = view.point(*beam_point)
             canvas.fill((x, y, 2 * box[2], view.down), theme.SHADE)
             canvas.fill((box[0], y + view.down, box[2], 2 * box[3]), theme.SHADE)
 
-    def _beam(self, run: Runner, view: View, box: Box) -> None:
-        if spot := self._spot(run):
-            x, y = view.point(spot[0], spot[1] + 0.5)
+    def _draw_beam(self, run: Runner, view: View, box: Box) -> None:
+        if beam_point := self._beam_point(run):
+            x, y = view.point(beam_point[0], beam_point[1] + 0.5)
             left, top, width, height = box
             x, y = max(left - 4, min(left + width + 4, x)), max(top - 3, min(top + height + 3, y))
             canvas.fill((left, round(y + view.down / 2), width, 1), BEAM)

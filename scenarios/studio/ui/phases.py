@@ -83,7 +83,7 @@ def _cards(state: StudioState, follow: bool) -> None:
     for index, phase in enumerate(animator.phases):
         x = left + 1 + index * (CARD + GAP)
         widgets.places[f"phase {index}"] = card = x, top + 1, CARD, CARD_HEIGHT
-        canvas.fill(card, theme.ACCENT_SOFT if index == chosen else theme.WELL)
+        canvas.fill(card, theme.ACCENT_SOFT if index == chosen else theme.INSET)
         canvas.thumbnail(
             pixels_of(phase.image, animation.mirror),
             (x + 4, top + 5, PICTURE, PICTURE),
@@ -94,7 +94,7 @@ def _cards(state: StudioState, follow: bool) -> None:
         canvas.write((middle, top + PICTURE + 7), f"{phase.time:g} {unit}", align=0.5)
         offsets = widgets.signed(phase.dx, phase.dy) if moves else "still"
         canvas.write(
-            (middle, top + PICTURE + 21), offsets, theme.COOL if moves else theme.FAINT, 0.5
+            (middle, top + PICTURE + 21), offsets, theme.BLUE if moves else theme.FAINT, 0.5
         )
         if index == showing:
             canvas.fill((x + 4, top + PICTURE + 2, PICTURE, 3), theme.GOOD)

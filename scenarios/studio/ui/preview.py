@@ -23,16 +23,16 @@ def draw(state: StudioState) -> None:
     backdrop(state)
     imgui.same_line(0, 14)
     with widgets.enabled(showing):
-        play_button(session, lit=False)
+        play_button(session, primary=False)
     imgui.same_line()
     state.preview_machine = widgets.choose(
         "preview", state.preview_machine, _TIPS, words=MACHINES, width=110
     )
     if showing and session.problem:
-        widgets.problem(state.brief(session.problem))
+        widgets.problem(state.shorten_paths(session.problem))
     space = imgui.get_content_region_avail()
     box = widgets.surface("preview", space.x, space.y)
-    canvas.fill(box, theme.WELL)
+    canvas.fill(box, theme.INSET)
     if showing and session.playback and session.monitor is not None:
         run = session.playback.run
         size = run.backend.monitor_size
@@ -44,7 +44,7 @@ def draw(state: StudioState) -> None:
 
 
 def _pan(box: Box, length: int, actor: float, axis: int) -> float:
-    """Where the monitor begins. It moves by whole pages, so that the actor's own moves show."""
+    """The picture's origin on one axis. It pans by whole pages, so the actor is seen to move."""
     spare, page = box[axis + 2] - length * ZOOM, box[axis + 2] * 3 // 4
     if spare >= 0:
         return box[axis] + spare // 2

@@ -2,7 +2,7 @@
 
 from imgui_bundle import imgui
 
-from scenarios.studio.scene_edits import HeldMap
+from scenarios.studio.scene_edits import InlineMap
 from scenarios.studio.state import StudioState
 from scenarios.studio.ui import canvas, theme, transport, widgets
 from scenarios.studio.ui.animate_tab import Guard
@@ -13,7 +13,7 @@ from scenarios.studio.ui.theme import Icon
 from scenarios.window.keyboard import Keyboard
 
 SIDE_WIDTH, PIXEL_HEIGHT = 392, 190
-LAG_FRAMES = 10  # catching up by more than this is told
+LAG_FRAMES = 10  # progress is shown when catching up by more than this
 TOOLS = {
     "Select": (Icon.POINTER, "Click a pixel to see what made it, and drag actors"),
     "Paint": (Icon.BRUSH, "Paint the cells of a map that the scenario holds"),
@@ -32,16 +32,16 @@ class SceneTab:
 
     def draw(self) -> None:
         session, guarded = self._state.scene, self._guarded
-        with widgets.area("stage", -SIDE_WIDTH - theme.GAP):
+        with widgets.area("main", -SIDE_WIDTH - theme.GAP):
             with widgets.panel("picture", 0, -transport.HEIGHT - 6), guarded():
                 self._tools()
-                self.monitor.draw(self.tool, self._held_map())
+                self.monitor.draw(self.tool, self._inline_map())
             with widgets.panel("transport"), guarded():
                 transport.draw(session)
         imgui.same_line()
         if self.tool in ("Paint", "Block"):
             with widgets.panel("brush"), guarded():
-                self._brush.panel(self.tool, self._held_map())
+                self._brush.panel(self.tool, self._inline_map())
             return
         with widgets.area("side"):
             with widgets.panel("inspectors", 0, -PIXEL_HEIGHT - 6), guarded():
@@ -49,14 +49,11 @@ class SceneTab:
             with widgets.panel("pixel"), guarded():
                 self._pixel()
 
-    def _held_map(self) -> HeldMap | None:
-        state = self._state
-        usable = state.scene.playback and not state.art.problem
-        return (
-            HeldMap.of(state.document, state.scene.playback.run)
-            if state.scene.playback and usable
-            else None
-        )
+    def _inline_map(self) -> InlineMap | None:
+        state, playback = self._state, self._state.scene.playback
+        if playback is None or state.art.problem:
+            return None
+        return InlineMap.of(state.document, playback.run)
 
     def _tools(self) -> None:
         session = self._state.scene
@@ -69,11 +66,11 @@ class SceneTab:
         if tool == "Control" and self._state.machine == "cpc":
             imgui.same_line(0, 16)
             tip = "The arrows, space and Ctrl work the joystick"
-            self._keyboard.joystick = widgets.tick("Joystick", self._keyboard.joystick, tip)
+            self._keyboard.joystick = widgets.checkbox("Joystick", self._keyboard.joystick, tip)
         if session.playback:
             line, cycle = session.beam
             place = "finished" if session.offset is None else f"beam at line {line}, cycle {cycle}"
-            status = f"Frame {session.frame}" + f", {place}" * (not session.playing)
+            status = f"Frame {session.frame}" + ("" if session.playing else f", {place}")
             if abs(session.reached - session.wanted) > LAG_FRAMES:
                 status = f"Running to frame {session.wanted}: at {max(0, session.reached)}"
             widgets.to_right(imgui.calc_text_size(status).x)

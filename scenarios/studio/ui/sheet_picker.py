@@ -12,15 +12,15 @@ LARGEST, SMALLEST, MARGIN, GAP = 72, 40, 2, 6
 
 
 def pick(
-    name: str, images: Sequence[Image], marked: Collection[Image] = (), wide: float = 1
+    name: str, images: Sequence[Image], marked: Collection[Image] = (), pixel_width: float = 1
 ) -> Image | None:
-    """The image that was clicked, if one was. It fills the rest of its panel."""
+    """Fill the rest of the panel with images, and return the one that was clicked, if any."""
     if not images:
         return None
     chosen = None
     with widgets.area(name):
         space = imgui.get_content_region_avail()
-        width, height = _cell(images, space.x, space.y, wide)
+        width, height = _cell(images, space.x, space.y, pixel_width)
         across = max(1, int((space.x + GAP - 2 * MARGIN) // (width + GAP)))
         rows, top = -(-len(images) // across), imgui.get_scroll_y()
         first = int(top // (height + GAP)) * across
@@ -28,7 +28,7 @@ def pick(
             row, column = divmod(number, across)
             imgui.set_cursor_pos((MARGIN + column * (width + GAP), MARGIN + row * (height + GAP)))
             box = widgets.surface(f"{name} {number}", width, height)
-            canvas.thumbnail(pixels_of(images[number]), box, wide)
+            canvas.thumbnail(pixels_of(images[number]), box, pixel_width)
             if imgui.is_item_hovered() or images[number] in marked:
                 canvas.outline(box, theme.WHITE if imgui.is_item_hovered() else theme.ACCENT)
             canvas.tag(
@@ -40,9 +40,11 @@ def pick(
     return chosen
 
 
-def _cell(images: Sequence[Image], across: float, down: float, wide: float) -> tuple[float, float]:
-    """The largest scale at which all show at once, or else the plain size."""
-    size = images[0].width * wide, images[0].height
+def _cell(
+    images: Sequence[Image], across: float, down: float, pixel_width: float
+) -> tuple[float, float]:
+    """A cell's size: at the largest scale that shows all images at once, or else unscaled."""
+    size = images[0].width * pixel_width, images[0].height
     scale = canvas.fit((LARGEST, LARGEST), size)
     while True:
         width, height = (max(SMALLEST, side * scale + 4) for side in size)

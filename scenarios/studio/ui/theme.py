@@ -14,16 +14,16 @@ def colour(code: str, alpha: float = 1) -> int:
     return round(255 * alpha) << 24 | blue << 16 | green << 8 | red
 
 
-WINDOW, PANEL, WELL = colour("141519"), colour("1f2127"), colour("0e0f12")
+WINDOW, PANEL, INSET = colour("141519"), colour("1f2127"), colour("0e0f12")
 CONTROL, HOVERED, LINE = colour("30333c"), colour("3f434f"), colour("343741")
 TEXT, MUTED, FAINT = colour("e8e9ed"), colour("a0a5b1"), colour("6c717d")
 ACCENT, ACCENT_HOVERED, ACCENT_SOFT = colour("ffb648"), colour("ffc772"), colour("ffb648", 0.2)
-GOOD, BAD, BAD_SOFT, COOL = colour("6fd08c"), colour("ff7a70"), colour("4a2022"), colour("62b8ff")
+GOOD, BAD, BAD_SOFT, BLUE = colour("6fd08c"), colour("ff7a70"), colour("4a2022"), colour("62b8ff")
 WHITE, SHADE, CLEAR = colour("ffffff"), colour("000000", 0.4), 0
 
 
 class Icon:
-    """Font Awesome's, which comes with imgui-bundle."""
+    """Glyphs of Font Awesome, which comes with imgui-bundle."""
 
     PLAY, PAUSE = "\uf04b", "\uf04c"
     LEFT, RIGHT, PLUS, TRASH, CLONE = "\uf053", "\uf054", "\uf067", "\uf2ed", "\uf24d"
@@ -42,7 +42,7 @@ _COLOURS = {
     PANEL: "table_header_bg",
     colour("282b33"): "popup_bg title_bg title_bg_active",
     LINE: "border separator table_border_light table_border_strong",
-    WELL: "frame_bg checkbox_selected_bg",
+    INSET: "frame_bg checkbox_selected_bg",
     colour("17181d"): "frame_bg_hovered frame_bg_active",
     CONTROL: "button",
     HOVERED: "button_hovered button_active header_hovered header_active scrollbar_grab",

@@ -1,4 +1,4 @@
-"""The controls that panels are made of. Each has a tooltip, and notes where it was drawn."""
+"""The controls that panels are made of. Each has a tooltip, and records where it was drawn."""
 
 import contextlib
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,11 +14,11 @@ LABEL_WIDTH = 76
 
 Choice = TypeVar("Choice")
 
-#: Where each named control is in this redraw, so that a program can work the window.
+#: Where each named control is in this redraw, so that tests can click on it.
 places: dict[str, Box] = {}
 
 
-def note(name: str, tip: str = "") -> None:
+def register(name: str, tip: str = "") -> None:
     """Name the control just drawn, and give it its tooltip."""
     corner, size = imgui.get_item_rect_min(), imgui.get_item_rect_size()
     places[name] = corner.x, corner.y, size.x, size.y
@@ -107,7 +107,7 @@ def heading(words: str, aside: str = "") -> None:
 
 
 def label(words: str, width: float = LABEL_WIDTH, field: float = -1) -> None:
-    """The words to the left of the next control. With no `width`, they take what they need."""
+    """Draw a label to the left of the next control. A `width` of 0 fits the text."""
     imgui.align_text_to_frame_padding()
     text(words, theme.MUTED)
     imgui.same_line(width + imgui.get_style().window_padding.x if width else 0)
@@ -115,7 +115,7 @@ def label(words: str, width: float = LABEL_WIDTH, field: float = -1) -> None:
 
 
 def to_right(width: float) -> None:
-    """Go on in the same row, so far from its right end."""
+    """Continue the same row, `width` from its right end."""
     imgui.same_line()
     imgui.set_cursor_pos_x(imgui.get_cursor_pos_x() + imgui.get_content_region_avail().x - width)
 
@@ -127,16 +127,16 @@ def button(
     icon: str = "",
     words: str | None = None,
     width: float = 0,
-    lit: bool = False,
+    primary: bool = False,
     active: object = True,
 ) -> bool:
-    """`words` show in place of its name. A `lit` button is the one to press next."""
+    """A button, labelled `words` or else `name`. A `primary` button is highlighted."""
     shown = "  ".join(filter(None, (icon, name if words is None else words)))
     bright = dict.fromkeys(("button_hovered", "button_active"), theme.ACCENT_HOVERED)
-    looks = {"button": theme.ACCENT, "text": theme.WELL, **bright} if lit else {}
-    with enabled(active), coloured(**looks):
+    colours = {"button": theme.ACCENT, "text": theme.INSET, **bright} if primary else {}
+    with enabled(active), coloured(**colours):
         pressed = imgui.button(f"{encodable(shown)}###{name}", (width, 0))
-    note(name, tip)
+    register(name, tip)
     return pressed
 
 
@@ -148,16 +148,16 @@ def choose(
     words: Mapping[Choice, str] = {},
     width: float = 0,
 ) -> Choice:
-    """A row of buttons, of which one is down. `width` is the whole row's."""
-    each, result = (width - 2 * (len(tips) - 1)) / len(tips) if width else 0, chosen
+    """A row of radio buttons. Returns the choice. `width` is the whole row's."""
+    button_width, result = (width - 2 * (len(tips) - 1)) / len(tips) if width else 0, chosen
     for number, (choice, tip) in enumerate(tips.items()):
         if number:
             imgui.same_line(0, 2)
         down = dict.fromkeys(("button", "button_hovered", "button_active"), theme.ACCENT_SOFT)
         with coloured(**(down | {"text": theme.ACCENT} if choice == chosen else {})):
             shown = words.get(choice, str(choice))
-            pressed = imgui.button(f"{shown}###{name} {choice}", (each, 0))
-        note(f"{name} {choice}", tip)
+            pressed = imgui.button(f"{shown}###{name} {choice}", (button_width, 0))
+        register(f"{name} {choice}", tip)
         result = choice if pressed else result
     return result
 
@@ -174,38 +174,38 @@ def drop_down(name: str, chosen: Choice, words: Mapping[Choice, str], tip: str) 
                 chosen = choice
         imgui.end_combo()
     else:
-        note(name, tip)
+        register(name, tip)
     return chosen
 
 
 def entry(name: str, words: str, chosen: bool = False, tip: str = "") -> bool:
     """A line of a list."""
     pressed, _ = imgui.selectable(encodable(f"{words}###{name}"), chosen)
-    note(name, tip)
+    register(name, tip)
     return pressed
 
 
 def number(name: str, value: int, lowest: int, highest: int, tip: str, step: int = 1) -> int:
     """A whole number to type, with buttons unless `step` is 0."""
     changed, typed = imgui.input_int(f"##{name}", value, step, 8 * step)
-    note(name, tip)
+    register(name, tip)
     return max(lowest, min(highest, typed)) if changed else value
 
 
-def tick(name: str, value: bool, tip: str) -> bool:
+def checkbox(name: str, value: bool, tip: str) -> bool:
     padding = imgui.get_style().frame_padding.y
     imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() + padding - 1)
     imgui.push_style_var_y(imgui.StyleVar_.frame_padding, 1)
     _, value = imgui.checkbox(name, value)
     imgui.pop_style_var()
-    note(name, tip)
+    register(name, tip)
     return value
 
 
 def surface(name: str, width: float, height: float, tip: str = "") -> Box:
-    """A place to draw on that takes the mouse."""
+    """An empty box to draw in, which receives mouse input."""
     imgui.invisible_button(name, (max(1, width), max(1, height)))
-    note(name, tip)
+    register(name, tip)
     return places[name]
 
 
@@ -220,17 +220,17 @@ def facts(name: str, rows: Sequence[tuple[str, ...]]) -> None:
 
 
 def problem(words: str) -> None:
-    """An error, as a red box."""
+    """Draw an error in a red box."""
     flags = imgui.ChildFlags_.always_use_window_padding | imgui.ChildFlags_.auto_resize_y
     with coloured(child_bg=theme.BAD_SOFT):
         imgui.begin_child("problem", (0, 0), flags)
     text(f"{theme.Icon.WARNING}  {words}", wrap=True)
     imgui.end_child()
-    note("problem")
+    register("problem")
 
 
 def pressed(key: imgui.Key, *, repeat: bool = False) -> bool:
-    """A key of a panel's own, which typing and dialogs come before."""
+    """Whether a panel's shortcut key was pressed, outside text fields and dialogs."""
     return not keys_taken() and imgui.is_key_pressed(key, repeat)
 
 
