@@ -5,11 +5,13 @@ import random
 from scenarios.format.reader import Source
 from scenarios.inputs import Keys
 from scenarios.notices import Notices
+from scenarios.plan.plan import Plan
 
 
 class RunContext:
     def __init__(self, source: Source) -> None:
         self.source = source
+        self.plan = Plan(source)
         #: The number of the frame being made. Only the runner changes it.
         self.frame = 0
         self.keys = Keys()

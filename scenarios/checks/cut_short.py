@@ -21,11 +21,11 @@ def cut_short_findings(run: Runner) -> Iterator[Finding]:
         yield cut_short("replay", run.replay_length, cause, longer)
 
     # `run --frames` may stop early without a warning: that is how users look at a part.
-    late = [n for n, entry in enumerate(scenario.timeline) if entry.frame >= frames]
+    late = [action for action in run.context.plan.timeline if action.trigger.frame >= frames]
     if late and (run.finished or frames >= run.length()):
-        due = scenario.timeline[late[0]].frame
+        due = late[0].trigger.frame
         others = f", like {len(late) - 1:,} more" if len(late) > 1 else ""
-        place = run.source.locations.describe(("timeline", late[0]))
+        place = run.source.locations.describe(late[0].place)
         cause = f"{place} is for frame {due:,}, and was never played{others}"
         yield cut_short("timeline", due + 1, cause, longer)
 

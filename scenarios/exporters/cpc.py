@@ -1,4 +1,4 @@
-"""The CPC stage's project as the data files of 8BP V42, and a listing that shows them."""
+"""The CPC scene's project as the data files of 8BP V42, and a listing that shows them."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -9,15 +9,23 @@ from cpcsim.hardware import SCREEN_COLUMNS, SCREEN_LINES
 from scenarios.backends.cpc.pens import ink_of
 from scenarios.backends.cpc.project import LISTED_IMAGES, Project, Stored, Word
 from scenarios.backends.cpc.scene import CpcScene
+from scenarios.exporters.coverage import ART, RUN_KEYS, Coverage, unhandled_keys
 from scenarios.exporters.folder import Notice, SourceFile
-from scenarios.exporters.names import Names, listed, remark
+from scenarios.exporters.names import Names, comment_text, name_list
+from scenarios.format.art import AnimationTable
+from scenarios.format.machines import CpcTable
+from scenarios.format.scenario import Scenario
 from scenarios.world.animations import Animation
 
 STOCK_BYTES = 467  # a new V42 project's routes, alphabet and zoom limits share the data area
 BYTES_PER_LINE, STEPS_PER_LINE = 20, 8
-SHORTEST_SHOWING, STILL_SHOWING, LONGEST_SHOWING = 5, 25, 50  # frames
-_EXPORTED = {"version", "machine", "title", "frames", "seed", "backdrop", "gba", "cpc", "expect"}
-_EXPORTED |= {"budget", "on", "images", "sheets", "animations"}
+MIN_STEP_FRAMES, STILL_FRAMES, MAX_STEP_FRAMES = 5, 25, 50  # in the listing's slide show
+COVERAGE: Coverage = {
+    **ART,
+    Scenario: f"{RUN_KEYS} gba cpc backdrop images sheets animations",
+    CpcTable: "mode timing printing inks border",
+    AnimationTable: "sheet tag images every ms end flip",
+}
 
 _ENTRY = """\
 ; Assembles the data by itself, as beamstep run show.bas does.
@@ -82,8 +90,8 @@ _LISTING = """\
 _FIRST_DATA_LINE = 200
 
 
-class _Showing(NamedTuple):
-    """A sequence or an image in the listing. `field` is the sprite's that takes its `number`."""
+class _Slide(NamedTuple):
+    """A sequence or an image in the listing. SETUPSP puts its `number` in the sprite's `field`."""
 
     name: str
     field: int
@@ -91,17 +99,17 @@ class _Showing(NamedTuple):
     steps: list[tuple[Stored, int]]  # with their frames
 
 
-def sources(stage: CpcScene, notice: Notice) -> list[SourceFile]:
-    project = stage.project or Project(stage.world, stage.pens)
+def sources(scene: CpcScene, notice: Notice) -> list[SourceFile]:
+    project = scene.project or Project(scene.world, scene.pens)
     if not project.images:
         fix = "8BP takes sheets and images of up to 80 bytes by 127 lines."
-        raise InputError("it has no art to export", file=stage.world.source.path, fix=fix)
-    _tell_omissions(stage, project, notice)
+        raise InputError("it has no art to export", file=scene.world.source.path, fix=fix)
+    _report_omissions(scene, project, notice)
     names = Names()
     # The prefix keeps them clear of the Z80's words and of the library's labels.
     labels = {it: names.claim(f"IMG {it.name}", "").upper() for it in project.images}
-    inks = ",".join(map(str, _inks(stage)))
-    mode = stage.pens.mode
+    inks = ",".join(map(str, _inks(scene)))
+    mode = scene.pens.mode
     assembly = {
         "make_graficos.asm": _ENTRY.format(origin=layout.DATA_AREA),
         "sequences_mygame.asm": _sequences(project, labels),
@@ -110,31 +118,31 @@ def sources(stage: CpcScene, notice: Notice) -> list[SourceFile]:
     }
     return [
         *(SourceFile(name, text, "; {}", "\r\n") for name, text in assembly.items()),
-        SourceFile("show.bas", _listing(stage, project, inks), "10 REM {}", "\r\n", starter=True),
+        SourceFile("show.bas", _listing(scene, project, inks), "10 REM {}", "\r\n", starter=True),
     ]
 
 
-def _inks(stage: CpcScene) -> list[int]:
-    inks, backdrop = stage.pens.inks[: max(2, stage.pens.count)], stage.world.screen.gradient
+def _inks(scene: CpcScene) -> list[int]:
+    inks, backdrop = scene.pens.inks[: max(2, scene.pens.count)], scene.world.screen.gradient
     return [int(ink_of(backdrop[0])), *inks[1:]] if backdrop else inks
 
 
-def _tell_omissions(stage: CpcScene, project: Project, notice: Notice) -> None:
-    scenario, named = stage.world.source.scenario, stage.world.animations.named
-    if others := sorted(scenario.model_fields_set - _EXPORTED):
+def _report_omissions(scene: CpcScene, project: Project, notice: Notice) -> None:
+    scenario, named = scene.world.source.scenario, scene.world.animations.named
+    if others := sorted({str(place[-1]) for place in unhandled_keys(scenario, COVERAGE)}):
         notice(f"Export writes 8BP's images, sequences and inks, but not: {', '.join(others)}.")
     if project.left_out:
         notice(
             f"Not exported, as 8BP takes {layout.DATA_AREA_BYTES:,} bytes of data, and images of "
-            f"up to 80 bytes by 127 lines: {listed(project.left_out)}."
+            f"up to 80 bytes by 127 lines: {name_list(project.left_out)}."
         )
     if missing := [name for name, it in named.items() if it not in project.steps]:
-        notice(f"There is no room for the sequences or the images of: {listed(missing)}.")
+        notice(f"There is no room for the sequences or the images of: {name_list(missing)}.")
     if len(project.images) > LISTED_IMAGES:
         notice(f"Only the first {LISTED_IMAGES} images have a number. The rest have their labels.")
     if (over := project.used + STOCK_BYTES - layout.DATA_AREA_BYTES) > 0:
         notice(f"With 8BP's own alphabet, the data is {over} bytes too long: leave that out.")
-    if stage.pens.mode == 2:
+    if scene.pens.mode == 2:
         notice("8BP mirrors and overwrites images only in modes 0 and 1.")
 
 
@@ -148,7 +156,9 @@ def _sequences(project: Project, labels: dict[Stored, str]) -> str:
         words: list[Word] = project.sequences.get(number, [])
         words = words + [layout.WRAP] * (layout.SEQUENCE_FRAMES - len(words))
         operands = ",".join(labels[it] if isinstance(it, Stored) else str(it) for it in words)
-        lines.append(f"dw {operands} ; {number} {remark(owners.get(number, 'free'))}".rstrip())
+        lines.append(
+            f"dw {operands} ; {number} {comment_text(owners.get(number, 'free'))}".rstrip()
+        )
     return "\n".join([*lines, "", "_MACRO_SEQUENCES", ""])
 
 
@@ -166,60 +176,60 @@ def _images(project: Project, labels: dict[Stored, str], mode: int) -> str:
 
 def _image(image: Stored, label: str) -> str:
     height, width = image.data.shape
-    rows = [part for row in image.data.tolist() for part in _runs(row, BYTES_PER_LINE)]
+    rows = [part for row in image.data.tolist() for part in _chunks(row, BYTES_PER_LINE)]
     lines = ("db " + ",".join(f"&{byte:02X}" for byte in row) for row in rows)
     return "\n".join([label, f"db {width},{height}", *lines])
 
 
-def _runs(values: Sequence, length: int) -> list[Sequence]:
+def _chunks(values: Sequence, length: int) -> list[Sequence]:
     return [values[start : start + length] for start in range(0, len(values), length)]
 
 
-def _listing(stage: CpcScene, project: Project, inks: str) -> str:
-    border = stage.world.source.scenario.cpc.border
+def _listing(scene: CpcScene, project: Project, inks: str) -> str:
+    border = scene.world.source.scenario.cpc.border
     text = _LISTING.format(
-        mode=stage.pens.mode,
-        border=_inks(stage)[0] if border is None else border,
+        mode=scene.pens.mode,
+        border=_inks(scene)[0] if border is None else border,
         last_pen=inks.count(","),
         inks=inks,
     )
-    lines = [*_data(_showings(stage, project)), "DATA 0"]
+    lines = [*_data(_slides(scene, project)), "DATA 0"]
     return text + "".join(f"{_FIRST_DATA_LINE + 10 * n} {it}\n" for n, it in enumerate(lines))
 
 
-def _showings(stage: CpcScene, project: Project) -> list[_Showing]:
+def _slides(scene: CpcScene, project: Project) -> list[_Slide]:
     def steps_of(animation: Animation) -> Iterator[tuple[Stored, int]]:
         for step in animation.steps:
-            frames = round(step.ticks / stage.world.animations.frame_ticks)
+            frames = round(step.ticks / scene.world.animations.frame_ticks)
             if image := project.find(step.image, animation.mirror):
-                yield image, max(SHORTEST_SHOWING, min(LONGEST_SHOWING, frames))
+                yield image, max(MIN_STEP_FRAMES, min(MAX_STEP_FRAMES, frames))
 
-    showings = [
-        _Showing(animation.name, layout.SEQUENCE, steps[0][0], list(steps_of(animation)))
+    slides = [
+        _Slide(animation.name, layout.SEQUENCE, steps[0][0], list(steps_of(animation)))
         for animation, steps in project.steps.items()
     ]
-    shown = {image for showing in showings for image, _ in showing.steps}
+    shown = {image for slide in slides for image, _ in slide.steps}
     numbered = enumerate(project.images[:LISTED_IMAGES], layout.FIRST_LISTED_IMAGE)
     numbers = {image: number for number, image in numbered if image not in shown}
-    art = [image for images in stage.world.catalogue.images.values() for image in images]
-    return showings + [
-        _Showing(stored.name, layout.IMAGE, numbers[stored], [(stored, STILL_SHOWING)])
+    art = [image for images in scene.world.catalogue.images.values() for image in images]
+    return slides + [
+        _Slide(stored.name, layout.IMAGE, numbers[stored], [(stored, STILL_FRAMES)])
         for image in art
         if (stored := project.find(image, 0)) and stored in numbers
     ]
 
 
-def _data(showings: list[_Showing]) -> Iterator[str]:
+def _data(slides: list[_Slide]) -> Iterator[str]:
     """8BP never erases, so the screen is wiped wherever an image differs in size from the last."""
     last = None
-    for name, field, number, steps in showings:
+    for name, field, number, steps in slides:
         lines, columns = (max(image.data.shape[axis] for image, _ in steps) for axis in (0, 1))
         place = (SCREEN_LINES - lines) // 2, (SCREEN_COLUMNS - columns) // 2
-        yield f"REM {remark(name)}".rstrip()
+        yield f"REM {comment_text(name)}".rstrip()
         yield f"DATA {field},{number},{len(steps)},{place[0]},{place[1]}"
         timings = []
         for image, frames in steps:
             cover = place, image.data.shape
             timings.append(f"{int(last not in (None, cover))},{frames}")
             last = cover
-        yield from (f"DATA {','.join(run)}" for run in _runs(timings, STEPS_PER_LINE))
+        yield from (f"DATA {','.join(run)}" for run in _chunks(timings, STEPS_PER_LINE))

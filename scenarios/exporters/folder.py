@@ -22,7 +22,7 @@ Notice = Callable[[str], object]
 
 
 class SourceFile(NamedTuple):
-    """`comment` is how its language writes one. A `starter` is the user's once they edit it."""
+    """`comment` is its language's comment format. A `starter` file is kept once it is edited."""
 
     name: str
     text: str
@@ -36,7 +36,7 @@ class SourceFile(NamedTuple):
 
 
 def write_sources(folder: Path, files: Iterable[SourceFile], notice: Notice) -> list[Path]:
-    """Write them, and return their paths."""
+    """Write the files, and return their paths."""
     with writing(folder):
         if os.path.lexists(folder) and not folder.is_dir():
             raise InputError("this is not a folder", file=folder, fix="Name a folder.")
@@ -45,7 +45,7 @@ def write_sources(folder: Path, files: Iterable[SourceFile], notice: Notice) -> 
             for file in files
             if _may_write(folder / file.name, file, notice)
         }
-        # One that is the same keeps its date, so that make does not build it again.
+        # An unchanged file keeps its date, so that make does not build it again.
         changed = {
             p: data for p, data in wanted.items() if not p.exists() or p.read_bytes() != data
         }

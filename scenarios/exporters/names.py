@@ -1,4 +1,4 @@
-"""Users' words as identifiers and comments that C, Z80 assembly and BASIC all take."""
+"""Users' words as identifiers and comments that C, Z80 assembly and BASIC all accept."""
 
 import itertools
 import re
@@ -13,15 +13,15 @@ def _ascii(text: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
-def remark(text: str) -> str:
+def comment_text(text: str) -> str:
     """Text with nothing in it that could end a comment, a string or a line."""
     return re.sub(r"[^A-Za-z0-9_.-]+", " ", _ascii(text))[:LONGEST_COMMENT].strip()
 
 
-def listed(names: Sequence[str]) -> str:
-    """The first few, for a notice."""
+def name_list(names: Sequence[str]) -> str:
+    """The first few names, for a notice."""
     more = len(names) - LISTED_NAMES
-    return ", ".join(names[:LISTED_NAMES]) + f" and {more} more" * (more > 0)
+    return ", ".join(names[:LISTED_NAMES]) + (f" and {more} more" if more > 0 else "")
 
 
 class Names:

@@ -90,10 +90,6 @@ class TimelineTable(ActionTable):
     type: Text = ""
 
 
-#: The keys of a timeline entry that give its time or simulate input.
-INPUT_KEYS = TimelineTable.model_fields.keys() - ActionTable.model_fields.keys()
-
-
 class KeyTable(ActionTable):
     key: OneOrMore[KeyName]
     when: Annotated[Literal["pressed", "held", "released"], Word] = "pressed"

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Final, Literal
 
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator
 
-from scenarios.format.actions import ActionTable, EventTable, KeyTable, TimelineTable
+from scenarios.format.actions import EventTable, KeyTable, TimelineTable
 from scenarios.format.art import AnimationTable, ImageTable, SheetTable
 from scenarios.format.checks import BudgetTable, ExpectTable
 from scenarios.format.machines import CpcTable, GbaTable
@@ -85,11 +85,6 @@ class Scenario(Table):
         if (name := RESERVED[str(info.field_name)]) in tables:
             raise ValueError(f'the name "{name}" has a meaning of its own, so choose another')
         return tables
-
-    @property
-    def actions(self) -> list[ActionTable]:
-        """The entries of the timeline, the keys and the events."""
-        return [*self.timeline, *self.keys, *self.events]
 
     @property
     def script_files(self) -> list[str]:

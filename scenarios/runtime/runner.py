@@ -34,7 +34,7 @@ class Runner:
         self.replay_length = max(self.log.length, last_event + 1) if self.log.length else 0
         self.context = RunContext(source)
         self.notices = self.context.notices
-        self._schedule = Schedule(source)
+        self._schedule = Schedule(self.context.plan)
         self.driver = driver = open_driver(self.context)
         self.backend, self.scene, self.scripts = driver.backend, driver.scene, driver.scripts
         #: The `gbasim.Machine` or `cpcsim.Machine` below.
@@ -105,8 +105,7 @@ class Runner:
             return scenario.frames
         program = any(script.runs_to_end for script in self.scripts)
         usual = DEFAULT_PROGRAM_FRAMES if program else DEFAULT_FRAMES
-        ends = (entry.frame + (entry.over or 1) for entry in scenario.timeline)
-        return max([self.replay_length or usual, *ends])
+        return max(self.replay_length or usual, self.context.plan.timeline_frames)
 
     def advance(self, until: int) -> None:
         """Run to the end of this frame, or to the machine cycle `until` if that comes first."""

@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 
 from scenarios.assets.pictures import IndexZero
-from scenarios.format.reader import Source
-from scenarios.format.scenario import Scenario
+from scenarios.context import RunContext
 from scenarios.format.scene import LayerTable, WindowTable
 from scenarios.format.values import parse_colour
-from scenarios.notices import Notices
 from scenarios.world.art import Colour, Image, Palette
 from scenarios.world.catalogue import read_art
 from scenarios.world.drawable import Scalable
@@ -24,18 +22,17 @@ class Layer(Scalable):
         *("priority", "repeat", "scroll", "speed", "spin", "visible"),
     )
 
-    def __init__(self, name: str, table: LayerTable, source: Source, notices: Notices) -> None:
+    def __init__(self, name: str, table: LayerTable, context: RunContext) -> None:
+        source, notices = context.source, context.notices
         # On hardware index 0 shows what is behind. With nothing there, that is its own colour.
-        covers = _has_anything_behind(name, source.scenario)
+        covers = _has_anything_behind(name, context)
         index_zero = IndexZero.UNLESS_MAGENTA if covers else IndexZero.NEVER
         sheet = read_art(source, table, ("layers", name), notices, index_zero)
         pixels = sheet.images[0]
         self.name = name
         self.picture = Image(pixels, Palette.of(name, pixels, sheet.palette, dither=table.dither))
-        scenario = source.scenario
-        actions = scenario.actions
-        tables = [table, *(action for action in actions if action.layer == name)]
-        turns = any(_AFFINE_KEYS & each.model_fields_set for each in tables)
+        turns = bool(_AFFINE_KEYS & table.model_fields_set)
+        turns = turns or any(context.plan.values_set("layer", name, key) for key in _AFFINE_KEYS)
         self.kind = table.kind or ("affine" if turns else None)
         self.priority, self.order = table.priority, table.order
         self.visible, self.repeat = table.visible, table.repeat
@@ -57,9 +54,10 @@ class Layer(Scalable):
         return x + camera_scroll[0] * share, y + camera_scroll[1] * share
 
 
-def _has_anything_behind(name: str, scenario: Scenario) -> bool:
+def _has_anything_behind(name: str, context: RunContext) -> bool:
     """Whether a backdrop is set, or a map or a visible layer is further back than this layer."""
-    if scenario.backdrop or any(action.backdrop for action in scenario.actions):
+    scenario = context.source.scenario
+    if scenario.backdrop or context.plan.values_set("screen", "", "backdrop"):
         return True
     layers = scenario.layers
     depths = [

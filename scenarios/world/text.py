@@ -1,6 +1,5 @@
 """Text on the screen, and a line of text input."""
 
-import re
 from collections.abc import Callable
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from scenarios.format.scene import TextTable
 from scenarios.format.values import MAX_TEXT, parse_colour
 from scenarios.notices import Notices
+from scenarios.plan.plan import FIELD
 from scenarios.world import glyphs
 from scenarios.world.art import Colour, Image, Palette
 from scenarios.world.drawable import Drawable
@@ -15,7 +15,6 @@ from scenarios.world.drawable import Drawable
 PROMPT_LENGTH = 12
 OVER_ACTORS = 1 << 30
 INK, SHADOW, PAPER = 1, 2, 3
-FIELD = re.compile(r"\{([^{}.]+)\.([^{}.]+)\}")
 
 #: Gives the shared palette of these colours.
 PlainPalette = Callable[[tuple[Colour, ...]], Palette]

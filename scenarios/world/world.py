@@ -1,12 +1,12 @@
 """The whole scene, and its progress by one frame."""
 
 import functools
-from collections import defaultdict
 from fractions import Fraction
 from operator import attrgetter
 from typing import Any, NamedTuple
 
 from scenarios.context import RunContext
+from scenarios.plan.plan import FIELD
 from scenarios.world.actors import STILL, ActorContext
 from scenarios.world.animations import Animations
 from scenarios.world.art import Colour, Palette
@@ -18,7 +18,7 @@ from scenarios.world.names import Names
 from scenarios.world.proximity import Targets
 from scenarios.world.registry import ActorRegistry
 from scenarios.world.scenery import Layer, Screen, Window
-from scenarios.world.text import FIELD, Label, Prompt
+from scenarios.world.text import Label, Prompt
 
 CACHED_PALETTES = 256
 _ORDER = attrgetter("order")
@@ -40,7 +40,7 @@ class World:
         source, scenario = context.source, context.source.scenario
         self.context, self.source, self.size = context, source, size
         self.random, self.notices, self.keys = context.random, context.notices, context.keys
-        self.names = Names(self)
+        self.names = Names(context, lambda tag: [actor.vars for actor in self.actors.tagged(tag)])
         self.drops: list[Drop] = []  # of this frame
         self.prompt: Prompt | None = None
         self.plain_palette = functools.lru_cache(CACHED_PALETTES)(_plain_palette)
@@ -49,10 +49,7 @@ class World:
         self.screen = Screen()
         if scenario.backdrop:
             self.screen.backdrop = scenario.backdrop
-        self.layers = {
-            name: Layer(name, table, source, self.notices)
-            for name, table in scenario.layers.items()
-        }
+        self.layers = {name: Layer(name, table, context) for name, table in scenario.layers.items()}
         middle = size[0] // 2, size[1] // 2
         self.windows = {
             name: Window(name, table, middle) for name, table in scenario.windows.items()
@@ -65,14 +62,9 @@ class World:
         self.inventory = (
             Inventory(scenario.inventory, self.plain_palette) if scenario.inventory else None
         )
-        #: The animations that actions ask of each actor's name or type.
-        self.asked_to_play: dict[str, list[str]] = defaultdict(list)
-        for action in scenario.actions:
-            if action.play and action.actor and not action.spawn:
-                self.asked_to_play[action.actor].append(action.play)
         self.view = MapView(context, size, self.screen, self.catalogue, self.expect_actor)
         self._actor_context = ActorContext(
-            context, self.catalogue, self.animations, self.view, self.asked_to_play
+            context, self.catalogue, self.animations, self.view, context.plan.animations_by_tag
         )
         self.actors = ActorRegistry(self._actor_context, self.names, self.drop)
         self.move_camera()
@@ -96,22 +88,13 @@ class World:
         return [palette for name, palette in named if name not in textures or palette in shown]
 
     def idle_palettes(self) -> set[Palette]:
-        """Those of the sheets that no table uses. With a script, any sheet can come to show."""
-        scenario, animations = self.source.scenario, self.animations
-        if scenario.script_files:
+        """The palettes of the sheets that nothing uses. With a script, any sheet may be used."""
+        if self.source.scenario.script_files:
             return set()
-        tables = [*scenario.actors.values(), *scenario.templates.values()]
-        actions = scenario.actions
-        names = {*scenario.animations, *(action.spawn for action in actions)}
-        names |= {
-            it for table in tables for it in (table.sheet, table.palette, *table.gaits.values())
-        }
-        shown = [(it.play, it.image) for it in tables] + [(it.play, it.image) for it in actions]
-        for play, image in shown:
-            names |= {play, str(image).partition(":")[0]}
-        for animation in animations.reachable(filter(None, names), None):
-            names |= {step.image.sheet for step in animation.steps}
-        return {it for name, it in self.catalogue.palettes.items() if name not in names}
+        used = self.context.plan.art_names()
+        for animation in self.animations.reachable(list(used), None):
+            used |= {step.image.sheet for step in animation.steps}
+        return {palette for name, palette in self.catalogue.palettes.items() if name not in used}
 
     def advance(self) -> None:
         """Move the layers and the actors, in the order of their creation, and animate them."""
@@ -157,7 +140,7 @@ class World:
             drawables += self.inventory.drawables()
         for label in self.texts.values():
             if label.visible:
-                label.refresh(self._variable, self.plain_palette)
+                self.draw_text(label)
                 drawables += [label] if label.picture else []
         drawables.sort(key=_ORDER)
         return drawables
@@ -170,6 +153,10 @@ class World:
             f"as it would make {needed:,} {things} and the limit is {limit:,}.",
             topic=Drop(drawable.name, things, 0, limit),
         )
+
+    def draw_text(self, label: Label) -> None:
+        """Bring a label's picture up to date with the variables that it shows."""
+        label.refresh(self._variable, self.plain_palette)
 
     def _variable(self, actor: str, name: str) -> object:
         value = self.variables(actor).get(name, "")

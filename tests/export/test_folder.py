@@ -157,7 +157,7 @@ def test_what_is_left_out_is_told(write, tmp_path):
     text = f"{SAMPLE}[[timeline]]\nframe = 9\nfade = 1\n[[keys]]\nkey = 'click'\nspawn = 'down'\n"
     run = scenarios.load(write(text, script="def play(stage):\n    yield"))
     scenarios.export(run, tmp_path / "out")
-    assert run.notices == ["The exported player leaves out: scripts, clicks, fade."]
+    assert run.notices == ["The exported player leaves out: clicks, fade, script."]
 
 
 @pytest.mark.parametrize(("limit", "size"), [("MAX_PICTURES", 6), ("MAX_SPRITE_PIXELS", 6144)])

@@ -35,7 +35,7 @@ class Backgrounds:
 
     def __init__(self, machine: Machine, world: World) -> None:
         self._world = world
-        self.vram = BgVram(machine)
+        self.vram = BgVram()
         self.palettes = PaletteRam(machine, reg.PALETTE, world.notices)
         self.shown: dict[str, Background] = {}
         self.numbers: dict[str, int] = {}
@@ -52,6 +52,7 @@ class Backgrounds:
         for name in sorted(world.layers, key=lambda name: kinds[name] != "affine"):
             with world.source.at("layers", name):
                 self.shown[name] = self._build(world.layers[name], kinds[name])
+            self.shown[name].data(world).load(machine)
 
     def _front_to_back(self) -> list[str]:
         world = self._world
@@ -65,16 +66,16 @@ class Backgrounds:
         pinned = world.source.scenario.gba.mode
         stated = {name: world.layers[name].kind if name != "map" else "text" for name in names}
         for mode in MODES if pinned is None else [pinned]:
-            room = Counter({kind: len(numbers) for kind, numbers in MODES[mode].items()})
-            room.subtract(kind for kind in stated.values() if kind)
+            free = Counter({kind: len(numbers) for kind, numbers in MODES[mode].items()})
+            free.subtract(kind for kind in stated.values() if kind)
             kinds = {}
             for name, kind in stated.items():
-                # One with no kind of its own takes any that is left, but a bitmap only if asked.
-                spare = [it for it in room if room[it] > 0 and (it != "bitmap" or pinned)]
+                # A layer of no stated kind takes any spare one, but a bitmap only in a set mode.
+                spare = [each for each in free if free[each] > 0 and (each != "bitmap" or pinned)]
                 kinds[name] = kind or (spare[0] if spare else "text")
-                room[kinds[name]] -= not kind
+                free[kinds[name]] -= not kind
             wasteful = mode == 2 and pinned is None and None in stated.values()
-            if min(room.values()) >= 0 and not wasteful:
+            if min(free.values()) >= 0 and not wasteful:
                 if mode == 3 and pinned is None and not world.layers[names[0]].picture.pixels.all():
                     return 4, kinds
                 return mode, kinds
@@ -98,22 +99,30 @@ class Backgrounds:
         with self._world.source.at("map"):
             self.shown["map"] = MapBackground(self.numbers["map"], self.vram, self.palettes)
 
-    def present(self, bus: RegisterCache, all_mosaic: bool) -> int:
-        """Set the backgrounds' registers, and return DISPCNT's bits for those that show."""
-        world, enabled = self._world, 0
-        if world.view.map and "map" not in self.shown:
-            self._add_map()
+    def controls(self) -> dict[str, int]:
+        """Each background's BGxCNT, without mosaic, from back to front."""
+        world, controls = self._world, {}
         behind: tuple[int, int] | None = None
         for name in reversed(self._front_to_back()) if self.shown else ():
             layer, background = world.layers.get(name), self.shown[name]
             priority = layer.priority & 3 if layer else world.view.settings.priority
-            # Of equal priorities the lower BG is in front, so this one may have to go higher.
+            # At equal priority the lower BG is in front, so this one may need a lower value.
             if behind and (priority, background.number) > behind:
                 priority = max(0, behind[0] - (background.number > behind[1]))
             behind = priority, background.number
+            controls[name] = background.control | priority
+        return controls
+
+    def present(self, registers: RegisterCache, all_mosaic: bool) -> int:
+        """Set the backgrounds' registers, and return DISPCNT's bits for the visible ones."""
+        world, enabled = self._world, 0
+        if world.view.map and "map" not in self.shown:
+            self._add_map()
+        for name, control in self.controls().items():
+            layer, background = world.layers.get(name), self.shown[name]
             if layer is None or (layer.visible and layer.opacity > 0):
                 mosaic = reg.BG_MOSAIC if all_mosaic or (layer and layer.mosaic) else 0
-                bus.set(reg.BG0CNT + 2 * background.number, background.control | mosaic | priority)
-                background.present(bus, world)
+                registers.set(reg.BG0CNT + 2 * background.number, control | mosaic)
+                background.present(registers, world)
                 enabled |= reg.BG0_ON << background.number
         return enabled

@@ -11,25 +11,23 @@ from gbasim import registers as reg
 from gbasim.clock import HEIGHT, WIDTH
 from gbasim.tiles import to_colours
 from scenarios.backends.base import gradient
-from scenarios.backends.gba.register_cache import RegisterCache
+from scenarios.backends.gba.register_cache import RegisterValues
 from scenarios.world.art import Colour
 from scenarios.world.drawable import Drawable
 from scenarios.world.geometry import centre
-from scenarios.world.scenery import Window
+from scenarios.world.scenery import Layer, Window
 from scenarios.world.world import World
 
-FULL = 16  # of a blend coefficient, and of a mosaic block
+FULL = 16  # the largest blend coefficient, and the largest mosaic block
 ALL_LAYERS = 0x1F
 _GROUPS = {"all": ALL_LAYERS, "actors": reg.LAYER_OBJ, "effects": reg.WIN_EFFECTS}
 
 
-def set_backdrop(bus: RegisterCache, world: World) -> None:
+def backdrop(world: World) -> RegisterValues:
     if (colours := world.screen.gradient) is None:
-        return
-    if len(colours) == 1:
-        bus.force(reg.PALETTE, int(_lines_of(colours)[0]))
-    else:
-        bus.set_lines(reg.PALETTE, _lines_of(colours))
+        return {}
+    lines = _lines_of(colours)
+    return {reg.PALETTE: int(lines[0]) if len(colours) == 1 else lines}
 
 
 @functools.lru_cache(4)
@@ -37,36 +35,35 @@ def _lines_of(colours: tuple[Colour, ...]) -> np.ndarray:
     return to_colours(gradient(colours, HEIGHT))
 
 
-def set_mosaic(bus: RegisterCache, world: World, drawables: list[Drawable]) -> bool:
-    """Set the size of the blocks. True if all things take part, as none asks to by itself."""
+def mosaic(world: World, drawables: list[Drawable]) -> tuple[RegisterValues, bool]:
+    """Also whether everything is pixelated, which it is if no layer or sprite asks to be."""
     size = max(1, min(FULL, round(world.screen.mosaic))) - 1
-    bus.set(reg.MOSAIC, size * 0x1111)
-    return size > 0 and not any(thing.mosaic for thing in (*drawables, *world.layers.values()))
+    everything = size > 0 and not any(each.mosaic for each in (*drawables, *world.layers.values()))
+    return {reg.MOSAIC: size * 0x1111}, everything
 
 
-def set_blending(
-    bus: RegisterCache, world: World, numbers: Mapping[str, int], drawables: list[Drawable]
-) -> int:
-    """Return how many fades and opacities are asked for. The hardware has one at a time."""
-    layers = [layer for layer in world.layers.values() if 0 < layer.opacity < 1 and layer.visible]
-    levels = [_level(layer.opacity) for layer in layers]
+def blending(
+    world: World, numbers: Mapping[str, int], layers: Iterable[Layer], drawables: Iterable[Drawable]
+) -> tuple[RegisterValues, int]:
+    """Also how many fades and opacities are asked for. The hardware has one at a time."""
+    translucent = [layer for layer in layers if 0 < layer.opacity < 1]
+    levels = [_level(layer.opacity) for layer in translucent]
     levels += [_level(drawable.opacity) for drawable in drawables if 0 < drawable.opacity < 1]
     everything = ALL_LAYERS | reg.LAYER_BACKDROP
-    if fade := _level(world.screen.fade):
+    fade = _level(world.screen.fade)
+    values: RegisterValues = {reg.BLDCNT: 0, reg.BLDY: fade}
+    if fade:
         effect = reg.BLEND_BRIGHTEN if world.screen.fade_to == "white" else reg.BLEND_DARKEN
-        bus.set(reg.BLDCNT, effect | everything)
+        values[reg.BLDCNT] = effect | everything
         if levels:
             world.notices.add("During a fade the GBA has no translucency: all is opaque.")
     elif levels:
-        first = sum(1 << numbers[layer.name] for layer in layers)
-        bus.set(reg.BLDCNT, reg.BLEND_ALPHA | first | everything << reg.BLEND_SECOND_SHIFT)
-        bus.set(reg.BLDALPHA, levels[0] | FULL - levels[0] << 8)
+        first = sum(1 << numbers[layer.name] for layer in translucent)
+        values[reg.BLDCNT] = reg.BLEND_ALPHA | first | everything << reg.BLEND_SECOND_SHIFT
+        values[reg.BLDALPHA] = levels[0] | FULL - levels[0] << 8
         if len(set(levels)) > 1:
             world.notices.add("The GBA has one opacity at a time: all take that of the first.")
-    else:
-        bus.set(reg.BLDCNT, 0)
-    bus.set(reg.BLDY, fade)
-    return bool(fade) + len(set(levels))
+    return values, bool(fade) + len(set(levels))
 
 
 def _level(share: float) -> int:
@@ -89,10 +86,9 @@ def check_windows(world: World, numbers: Mapping[str, int]) -> None:
                 raise InputError("no actor gives it its shape", fix='Add follow = "name".')
 
 
-def set_windows(
-    bus: RegisterCache, world: World, numbers: Mapping[str, int]
-) -> tuple[int, list[Drawable]]:
-    """Return DISPCNT's bits for the windows, and the actors that shape the OBJ window."""
+def windows(world: World, numbers: Mapping[str, int]) -> tuple[RegisterValues, int, list[Drawable]]:
+    """Also DISPCNT's bits for the windows, and the actors that shape the OBJ window."""
+    values: RegisterValues = {}
     enabled = inside = outside = number = 0
     masks: list[Drawable] = []
     for window in world.windows.values():
@@ -104,12 +100,10 @@ def set_windows(
             masks += world.actors.tagged(str(window.follow))
             enabled, outside = enabled | reg.OBJ_WIN_ON, outside | shown << 8
         else:
-            _set_edges(bus, world, window, number)
+            values |= _edges(world, window, number)
             enabled, inside = enabled | reg.WIN0_ON << number, inside | shown << 8 * number
             number += 1
-    bus.set(reg.WININ, inside)
-    bus.set(reg.WINOUT, outside)
-    return enabled, masks
+    return values | {reg.WININ: inside, reg.WINOUT: outside}, enabled, masks
 
 
 def _layer_bits(names: Iterable[str] | None, numbers: Mapping[str, int]) -> int:
@@ -122,23 +116,25 @@ def _layer_bits(names: Iterable[str] | None, numbers: Mapping[str, int]) -> int:
     return bits
 
 
-def _set_edges(bus: RegisterCache, world: World, window: Window, number: int) -> None:
+def _edges(world: World, window: Window, number: int) -> RegisterValues:
     x, y = window.at
     if window.follow and (followed := world.actors.tagged(window.follow)):
         (middle_x, middle_y), scroll = centre(followed[0].rectangle()), world.view.scroll
         x, y = x + middle_x - scroll[0], y + middle_y - scroll[1]
     across, down = max(0, window.size[0]) / 2, max(0, window.size[1]) / 2
-    bus.set(reg.WIN0V + 2 * number, int(_span(y, down, HEIGHT)))
+    half_width: float | np.ndarray = across
     if window.shape == "ellipse" and down:
-        rise = (np.arange(HEIGHT) + 0.5 - y) / down
-        halves = across * np.sqrt(np.maximum(0, 1 - rise * rise))
         # The edges change in H-blank, when the pixel counter is already past 240.
-        bus.set_lines(reg.WIN0H + 2 * number, _span(x, halves, WIDTH))
-    else:
-        bus.set(reg.WIN0H + 2 * number, int(_span(x, across, WIDTH)))
+        rise = (np.arange(HEIGHT) + 0.5 - y) / down
+        half_width = across * np.sqrt(np.maximum(0, 1 - rise * rise))
+    return {
+        reg.WIN0V + 2 * number: _span(y, down, HEIGHT),
+        reg.WIN0H + 2 * number: _span(x, half_width, WIDTH),
+    }
 
 
-def _span(middle: float, half: float | np.ndarray, limit: int) -> np.ndarray:
+def _span(middle: float, half: float | np.ndarray, limit: int) -> int | np.ndarray:
     """A window's first and last edge, as its register holds them."""
     start, end = np.clip(np.floor([middle - half + 0.5, middle + half + 0.5]), 0, limit).astype(int)
-    return start << 8 | end
+    edges = start << 8 | end
+    return edges if edges.ndim else int(edges)

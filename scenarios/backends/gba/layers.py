@@ -9,7 +9,13 @@ from gbasim import registers as reg
 from gbasim.clock import HEIGHT, WIDTH
 from gbasim.oam import ONE, affine_matrix
 from gbasim.tiles import BLOCK, TILE, pack, screen_blocks, share, to_colours
-from scenarios.backends.gba.bg_vram import AFFINE_TILES, TEXT_TILES, BgVram
+from scenarios.backends.gba.bg_vram import (
+    AFFINE_TILES,
+    TEXT_TILES,
+    BackgroundData,
+    BgAllocation,
+    BgVram,
+)
 from scenarios.backends.gba.palettes import PaletteRam
 from scenarios.backends.gba.register_cache import RegisterCache
 from scenarios.notices import Notices
@@ -20,23 +26,27 @@ from scenarios.world.world import World
 AFFINE_SIDES = (128, 256, 512, 1024)
 BITMAP_SIZES = {3: (WIDTH, HEIGHT), 4: (WIDTH, HEIGHT), 5: (160, 128)}
 SCROLL_MASK = 0x1FF
-MOST_COPIED_TILES = 256
+MAX_COPIED_TILES = 256
 _AFFINE_STRIDE = reg.BG3PA - reg.BG2PA
 _SCROLL_STRIDE = reg.BG1HOFS - reg.BG0HOFS
 
 
 class Background:
-    """Something on BG `number`. `control` is its BGxCNT, less priority and mosaic."""
+    """The contents of BG `number`. `control` is its BGxCNT without priority and mosaic."""
 
     number: int
     control: int
+    _data: BackgroundData
 
-    def present(self, bus: RegisterCache, world: World) -> None:
+    def data(self, world: World) -> BackgroundData:
+        return self._data
+
+    def present(self, registers: RegisterCache, world: World) -> None:
         raise NotImplementedError
 
-    def _scroll(self, bus: RegisterCache, x: int, y: int) -> None:
-        bus.set(reg.BG0HOFS + self.number * _SCROLL_STRIDE, x & SCROLL_MASK)
-        bus.set(reg.BG0VOFS + self.number * _SCROLL_STRIDE, y & SCROLL_MASK)
+    def _scroll(self, registers: RegisterCache, x: int, y: int) -> None:
+        registers.set(reg.BG0HOFS + self.number * _SCROLL_STRIDE, x & SCROLL_MASK)
+        registers.set(reg.BG0VOFS + self.number * _SCROLL_STRIDE, y & SCROLL_MASK)
 
 
 class TextBackground(Background):
@@ -57,31 +67,40 @@ class TextBackground(Background):
         self.sides = [2 * BLOCK if side == 2 * BLOCK else BLOCK for side in self.shape]
         data = pack(tiles, 256 if bank is None else 16)
         map_bytes = 2 * self.sides[0] * self.sides[1]
-        room = vram.take(len(tiles), len(data) // len(tiles), map_bytes, TEXT_TILES)
-        vram.machine.load(room.tiles, data)
-        self.entries = numbers + room.first | flips | (bank or 0) << reg.MAP_PALETTE_SHIFT
+        place = vram.allocate(len(tiles), len(data) // len(tiles), map_bytes, TEXT_TILES)
+        self.entries = numbers + place.first_tile | flips | (bank or 0) << reg.MAP_PALETTE_SHIFT
         size = (self.sides[1] > BLOCK) | (self.sides[0] > BLOCK) << 1
         depth = reg.BG_256_COLORS if bank is None else 0
-        self.control = room.control | depth | size << reg.BG_SIZE_SHIFT
-        self._map, self._loaded = room.map, (-1, -1, False)
+        self.control = place.control | depth | size << reg.BG_SIZE_SHIFT
+        self.streamed = not (self._wraps(0) and self._wraps(1))
+        self._loaded: tuple[int, ...] | None = None if self.streamed else (0, 0)
+        screen = b"" if self.streamed else self._screen_entries((0, 0))
+        self._data = BackgroundData(place, data, screen, (self.sides[0], self.sides[1]), bank)
 
-    def present(self, bus: RegisterCache, world: World) -> None:
+    def present(self, registers: RegisterCache, world: World) -> None:
         layer = self._layer
         if layer.angle or layer.zoom != UNSCALED:
             world.notices.add(
                 f'The layer "{layer.name}" turns and zooms only with kind = "affine".'
             )
         x, y = map(floor, layer.offset(world.view.scroll))
-        self._scroll(bus, x, y)
+        self._scroll(registers, x, y)
         firsts = self._first(0, y, HEIGHT), self._first(1, x, WIDTH)
-        if (*firsts, True) != self._loaded:
-            self._loaded = *firsts, True
-            rows, columns = (self._indices(axis, first) for axis, first in enumerate(firsts))
-            bus.machine.load(self._map, screen_blocks(self.entries[rows[:, None], columns]))
+        if firsts != self._loaded:
+            self._loaded = firsts
+            registers.machine.load(self._data.allocation.map_address, self._screen_entries(firsts))
+
+    def _screen_entries(self, firsts: tuple[int, int]) -> bytes:
+        rows, columns = (self._indices(axis, first) for axis, first in enumerate(firsts))
+        return screen_blocks(self.entries[rows[:, None], columns])
+
+    def _wraps(self, axis: int) -> bool:
+        """Whether the hardware's own wrapping repeats the picture along this axis."""
+        return self._layer.repeat and self.sides[axis] % self.shape[axis] == 0
 
     def _first(self, axis: int, scroll: int, screen: int) -> int:
         """The first tile that the hardware's map holds, with the screen in the middle of them."""
-        if self._layer.repeat and self.sides[axis] % self.shape[axis] == 0:
+        if self._wraps(axis):
             return 0
         return scroll // TILE - (self.sides[axis] - screen // TILE - 1) // 2
 
@@ -96,31 +115,31 @@ class TextBackground(Background):
 def _in_whole_tiles(indices: np.ndarray, name: str, notices: Notices) -> np.ndarray:
     """Enough copies of a picture to end on a tile's edge, if they do not take too many tiles."""
     copies = [TILE // gcd(side, TILE) for side in indices.shape]
-    if indices.size * prod(copies) <= MOST_COPIED_TILES * TILE * TILE:
+    if indices.size * prod(copies) <= MAX_COPIED_TILES * TILE * TILE:
         return np.tile(indices, copies)
     if prod(copies) > 1:
         notices.add(f'The layer "{name}" repeats with a gap: make its sides multiples of {TILE}.')
     return indices
 
 
-class _Turning(Background):
+class _Transformed(Background):
     _layer: Layer
 
-    def present(self, bus: RegisterCache, world: World) -> None:
+    def present(self, registers: RegisterCache, world: World) -> None:
         layer, base = self._layer, (self.number - 2) * _AFFINE_STRIDE
         pa, pb, pc, pd = matrix = affine_matrix(layer.angle, *layer.zoom)
         for address, value in zip(
             (reg.BG2PA, reg.BG2PB, reg.BG2PC, reg.BG2PD), matrix, strict=True
         ):
-            bus.force(base + address, value)
+            registers.set(base + address, value)
         x, y = layer.offset(world.view.scroll)
         across, down = layer.pivot or (WIDTH // 2, HEIGHT // 2)
-        bus.set(base + reg.BG2X, floor((x + across) * ONE - pa * across - pb * down), 4)
-        bus.set(base + reg.BG2Y, floor((y + down) * ONE - pc * across - pd * down), 4)
+        registers.set(base + reg.BG2X, floor((x + across) * ONE - pa * across - pb * down), 4)
+        registers.set(base + reg.BG2Y, floor((y + down) * ONE - pc * across - pd * down), 4)
 
 
-class AffineBackground(_Turning):
-    """A picture in a square map. It fills the square if it divides it; else the rest is blank."""
+class AffineBackground(_Transformed):
+    """A picture in a square map, repeated if it divides the square and else padded."""
 
     def __init__(self, layer: Layer, number: int, vram: BgVram, palettes: PaletteRam) -> None:
         self._layer, self.number = layer, number
@@ -133,14 +152,14 @@ class AffineBackground(_Turning):
         indices = np.tile(indices, copies)
         indices = np.pad(indices, [(0, side - n) for n in indices.shape])
         tiles, numbers, _ = share(indices, flips=False)
-        room = vram.take(len(tiles), TILE * TILE, numbers.size, AFFINE_TILES)
-        vram.machine.load(room.tiles, pack(tiles, 256))
-        vram.machine.load(room.map, (numbers + room.first).astype(np.uint8))
-        self.control = room.control | AFFINE_SIDES.index(side) << reg.BG_SIZE_SHIFT
+        place = vram.allocate(len(tiles), TILE * TILE, numbers.size, AFFINE_TILES)
+        entries = (numbers + place.first_tile).astype(np.uint8).tobytes()
+        self._data = BackgroundData(place, pack(tiles, 256), entries, (side // TILE, side // TILE))
+        self.control = place.control | AFFINE_SIDES.index(side) << reg.BG_SIZE_SHIFT
         self.control |= reg.BG_256_COLORS | (reg.BG_WRAP if layer.repeat else 0)
 
 
-class BitmapBackground(_Turning):
+class BitmapBackground(_Transformed):
     """A picture that never repeats. Only mode 4 has transparent pixels."""
 
     def __init__(self, layer: Layer, mode: int, vram: BgVram, palettes: PaletteRam) -> None:
@@ -155,13 +174,14 @@ class BitmapBackground(_Turning):
             pixels = np.append(0, to_colours(picture.palette.colours[1:]))[picture.pixels]
             pixels = pixels.astype("<u2")
         pixels = np.pad(pixels, ((0, height - picture.height), (0, width - picture.width)))
-        vram.machine.load(reg.VRAM, pixels)
+        place = BgAllocation(0, 0, reg.VRAM, reg.VRAM)
+        self._data = BackgroundData(place, pixels.tobytes(), b"", (0, 0))
         vram.used += pixels.nbytes
 
 
-def _too_large(layer: Layer, what: str, most: tuple[int, int]) -> InputError:
+def _too_large(layer: Layer, what: str, limit: tuple[int, int]) -> InputError:
     picture = layer.picture
     return InputError(
-        f"it is {picture.width}x{picture.height}, and the limit of {what} is {most[0]}x{most[1]}",
+        f"it is {picture.width}x{picture.height}, and the limit of {what} is {limit[0]}x{limit[1]}",
         fix='Crop it, or use kind = "text", which takes any size.',
     )

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from gbasim import Machine
 from gbasim import registers as reg
 from gbasim.clock import HEIGHT, WIDTH
 from gbasim.tiles import BLOCK, TILE, cut
-from scenarios.backends.gba.bg_vram import TEXT_TILES, BgVram
+from scenarios.backends.gba.bg_vram import TEXT_TILES, BackgroundData, BgVram
 from scenarios.backends.gba.layers import Background
 from scenarios.backends.gba.palettes import PaletteRam
 from scenarios.backends.gba.register_cache import RegisterCache
@@ -25,17 +26,17 @@ TILE_BYTES = TILE * TILE
 
 class MapBackground(Background):
     def __init__(self, number: int, vram: BgVram, palettes: PaletteRam) -> None:
-        self.number, self._palettes, self._machine = number, palettes, vram.machine
-        self._room = vram.take(COLUMNS * ROWS, TILE_BYTES, 2 * BLOCK * BLOCK, TEXT_TILES)
-        self.control = self._room.control | reg.BG_256_COLORS
+        self.number, self._palettes = number, palettes
+        self._place = vram.allocate(COLUMNS * ROWS, TILE_BYTES, 2 * BLOCK * BLOCK, TEXT_TILES)
+        self.control = self._place.control | reg.BG_256_COLORS
         self._map: TileMap | None = None
         self._version = 0
         self._corner = (0, 0)  # the first column and row of the map's picture that the ring holds
 
-    def present(self, bus: RegisterCache, world: World) -> None:
+    def present(self, registers: RegisterCache, world: World) -> None:
         tilemap = world.view.require()
         x, y = world.view.camera
-        self._scroll(bus, x, y)
+        self._scroll(registers, x, y)
         (old_column, old_row), (column, row) = self._corner, (x // TILE, y // TILE)
         damage = tilemap.damage_since(self._version) if tilemap is self._map else None
         if damage == [] and self._corner == (column, row):
@@ -56,23 +57,38 @@ class MapBackground(Background):
                 stale.append(
                     (edges[0] // TILE, edges[1] // TILE, edges[2] // TILE, edges[3] // TILE)
                 )
-        for a, b, c, d in stale:
-            self._paint(world, max(a, column), max(b, row), min(c, right), min(d, bottom))
+        for area in stale:
+            clipped = *map(max, area[:2], (column, row)), *map(min, area[2:], (right, bottom))
+            self._repaint(registers.machine, world, *clipped)
+        registers.machine.load(self._place.map_address, self._screen_entries(column, row))
+
+    def data(self, world: World) -> BackgroundData:
+        """The ring as it is at the camera's present place."""
+        column, row = (pixel // TILE for pixel in world.view.camera)
+        tiles = self._paint(world, column, row, column + COLUMNS, row + ROWS)
+        ring = np.roll(tiles, (column, row), (0, 1)).tobytes()
+        return BackgroundData(self._place, ring, self._screen_entries(column, row), (BLOCK, BLOCK))
+
+    def _screen_entries(self, column: int, row: int) -> bytes:
         columns = column + (np.arange(BLOCK) - column) % BLOCK
         rows = row + (np.arange(BLOCK) - row) % BLOCK
-        entries = self._room.first + columns % COLUMNS * ROWS + rows[:, None] % ROWS
-        self._machine.load(self._room.map, entries.astype("<u2"))
+        entries = self._place.first_tile + columns % COLUMNS * ROWS + rows[:, None] % ROWS
+        return entries.astype("<u2").tobytes()
 
-    def _paint(self, world: World, left: int, top: int, right: int, bottom: int) -> None:
-        """Repaint these tiles of the map's picture. The ring keeps each column together."""
-        if left >= right or top >= bottom:
-            return
+    def _paint(self, world: World, left: int, top: int, right: int, bottom: int) -> np.ndarray:
+        """These tiles of the map's picture, column by column, as the ring holds them."""
         size = (right - left) * TILE, (bottom - top) * TILE
         pixels = world.view.require().paint(left * TILE, top * TILE, *size)
-        indices = self._palettes.indices(pixels, world.view.palette())
+        return cut(self._palettes.indices(pixels, world.view.palette())).swapaxes(0, 1)
+
+    def _repaint(self, machine: Machine, world: World, *area: int) -> None:
+        left, top, right, bottom = area
+        if left >= right or top >= bottom:
+            return
         before_wrap = (ROWS - top % ROWS) * TILE_BYTES
-        for column, tiles in enumerate(cut(indices).swapaxes(0, 1), left):
-            data, start = tiles.tobytes(), self._room.tiles + column % COLUMNS * ROWS * TILE_BYTES
-            self._machine.load(start + top % ROWS * TILE_BYTES, data[:before_wrap])
+        for column, tiles in enumerate(self._paint(world, *area), left):
+            data = tiles.tobytes()
+            start = self._place.tiles_address + column % COLUMNS * ROWS * TILE_BYTES
+            machine.load(start + top % ROWS * TILE_BYTES, data[:before_wrap])
             if len(data) > before_wrap:
-                self._machine.load(start, data[before_wrap:])
+                machine.load(start, data[before_wrap:])

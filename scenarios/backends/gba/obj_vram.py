@@ -1,7 +1,7 @@
-"""Finding tiles in OBJ VRAM.
+"""Allocating tiles in OBJ VRAM.
 
-A declared actor has an allocation of its own, over which each new picture is copied, as the schema engine
-does. Any other picture is loaded once for all who show it, and stays until the room is needed.
+A declared actor has tiles of its own, and each new picture is copied over them, as in the schema
+engine. Any other picture is loaded once for all that show it, and stays until space runs out.
 """
 
 from gbasim import Machine
@@ -48,7 +48,7 @@ class ObjVram:
         return sum(((1 << columns) - 1) << row * TILES_PER_2D_ROW for row in range(rows))
 
     def pin(self, tile: int, footprint: int) -> TileAllocation | None:
-        """An allocation at this very tile, if it is free."""
+        """An allocation at exactly this tile, if it is free."""
         if (
             footprint << tile & (self._taken | ~ALL_TILES)
             or not self._starts(footprint) >> tile & 1

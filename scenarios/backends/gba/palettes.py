@@ -1,5 +1,6 @@
-"""Sharing out one half of palette RAM: 256 slots, which are also 16 banks of 16."""
+"""Allocating one half of palette RAM: 256 slots, which are also 16 banks of 16."""
 
+import copy
 import weakref
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
@@ -13,12 +14,12 @@ from scenarios.notices import Notices
 from scenarios.world.art import Colour, Palette
 
 SLOTS, BANK = 256, 16
-FREE, TAKEN = -1, -2  # a slot that holds no colour of ours
+FREE, TAKEN = -1, -2  # a slot that is unused, or reserved
 BANKS_WHEN_CROWDED = 4  # more would leave too few slots for the art that is being reduced
 
 
-class Fit(NamedTuple):
-    """Where a palette's slots went. With a `bank`, its art can have 16 colours."""
+class PaletteMapping(NamedTuple):
+    """The hardware slot of each colour of a palette. With a `bank`, its art can have 16 colours."""
 
     slots: np.ndarray
     bank: int | None
@@ -29,12 +30,14 @@ class PaletteRam:
     """Gives each palette its own slots in its own order if it can, and else shares or reduces."""
 
     def __init__(
-        self, machine: Machine, address: int, notices: Notices, taken: Collection[int] = ()
+        self, machine: Machine | None, address: int, notices: Notices, taken: Collection[int] = ()
     ) -> None:
         self._machine, self._address, self.notices = machine, address, notices
         self.colours = np.full(SLOTS, FREE)
         self.colours[[0, *taken]] = TAKEN
-        self._fits: weakref.WeakKeyDictionary[Palette, Fit] = weakref.WeakKeyDictionary()
+        self._mappings: weakref.WeakKeyDictionary[Palette, PaletteMapping] = (
+            weakref.WeakKeyDictionary()
+        )
         self._shared_banks: list[int] = []
         #: The art that lost colours, and how many slots it would have taken to keep them all.
         self.reduced: dict[str, int] = {}
@@ -43,45 +46,61 @@ class PaletteRam:
     def used(self) -> int:
         return int((self.colours >= 0).sum())
 
+    def to_bytes(self) -> bytes:
+        return np.maximum(0, self.colours).astype("<u2").tobytes()
+
+    def detached(self) -> "PaletteRam":
+        """A copy that can take more palettes without changing this one or the machine."""
+        other = copy.copy(self)
+        other._machine, other.colours, other._mappings = (
+            None,
+            self.colours.copy(),
+            self._mappings.copy(),
+        )
+        other._shared_banks, other.reduced = list(self._shared_banks), dict(self.reduced)
+        return other
+
     def largest(self) -> str:
         """The name of the art with the most colours."""
-        return max(((len(_used(it)), it.name) for it in self._fits), default=(0, "palette"))[1]
+        return max(((len(_used(p)), p.name) for p in self._mappings), default=(0, "palette"))[1]
 
     def plan(
         self,
         palettes: Sequence[Palette],
-        shallow: Collection[Palette] = (),
-        deep: Collection[Palette] = (),
+        need_bank: Collection[Palette] = (),
+        no_bank: Collection[Palette] = (),
     ) -> None:
-        """Place the palettes known at load. `shallow` ones need a bank; `deep` ones want none."""
-        small = [p for p in palettes if len(_used(p)) < BANK and (p in shallow or p not in deep)]
-        small.sort(key=lambda palette: palette not in shallow)
+        """Place the palettes known at load. Small ones get a bank each, while all colours fit."""
+        small = [
+            p for p in palettes if len(_used(p)) < BANK and (p in need_bank or p not in no_bank)
+        ]
+        small.sort(key=lambda palette: palette not in need_bank)
         large = [palette for palette in palettes if palette not in small]
         banks = self._free_banks()
         most = min(len(small), len(banks))
-        least = min(most, sum(palette in shallow for palette in small))
+        least = min(most, sum(palette in need_bank for palette in small))
 
         def all_exact(count: int) -> bool:
-            room = len(self._free()) - count * BANK
-            return len(_distinct(small[count:] + large)) <= max(0, room)
+            available = len(self._free()) - count * BANK
+            return len(_distinct(small[count:] + large)) <= max(0, available)
 
         crowded = max(least, min(most, BANKS_WHEN_CROWDED))
         count = next(filter(all_exact, range(most, least - 1, -1)), crowded)
         pooled = large + small[count:]
         # The low slots go to 256-colour art, so that it keeps the numbers that it was drawn with.
         for palette, bank in zip(small[:count], banks[::-1] if pooled else banks, strict=False):
-            self._own(palette, np.arange(1, BANK) + bank * BANK, bank)
+            self._assign(palette, np.arange(1, BANK) + bank * BANK, bank)
         if sum(_used(palette).max(initial=0) for palette in pooled) <= len(self._free()):
             for palette in pooled:
-                self._own(palette, self._free()[: _used(palette).max(initial=0)], None)
+                self._assign(palette, self._free()[: _used(palette).max(initial=0)], None)
         else:
             self._pool(pooled)
 
-    def fit(self, palette: Palette) -> Fit:
-        """Where a palette is. One that was not planned gets the room that is left."""
-        if palette not in self._fits and not self._join_bank(palette):
+    def fit(self, palette: Palette) -> PaletteMapping:
+        """Where a palette is. An unplanned one is placed in the slots that are left."""
+        if palette not in self._mappings and not self._join_bank(palette):
             self._pool([palette])
-        return self._fits[palette]
+        return self._mappings[palette]
 
     def indices(self, pixels: np.ndarray, palette: Palette) -> np.ndarray:
         """Pixels as slots of palette RAM. For 16 colours, the low four bits count."""
@@ -102,30 +121,33 @@ class PaletteRam:
 
     def _store(self, slots: np.ndarray, colours: np.ndarray) -> None:
         self.colours[slots] = colours
+        if self._machine is None:
+            return
         for slot, colour in zip(slots.tolist(), colours.tolist(), strict=True):
             self._machine.load(self._address + 2 * slot, colour.to_bytes(2, "little"))
 
-    def _own(self, palette: Palette, room: np.ndarray, bank: int | None) -> None:
-        """Slots of its own, with the unused ones between them if there is room for those."""
+    def _assign(self, palette: Palette, available: np.ndarray, bank: int | None) -> None:
+        """Give a palette slots of its own. It keeps its unused colours too, if they fit."""
         kept = _used(palette)
-        if kept.max(initial=0) <= len(room):
-            kept = np.arange(1, min(len(room) + 1, len(palette.colours)))
+        if kept.max(initial=0) <= len(available):
+            kept = np.arange(1, min(len(available) + 1, len(palette.colours)))
         slots = np.zeros(len(palette.colours), np.uint8)
-        slots[kept] = room[: len(kept)]
+        slots[kept] = available[: len(kept)]
         self._store(slots[kept], to_colours(palette.colours[kept]))
-        self._fits[palette] = Fit(slots, bank)
+        self._mappings[palette] = PaletteMapping(slots, bank)
 
     def _join_bank(self, palette: Palette) -> bool:
         """Put a few late colours, such as a text's, into a bank with others like them."""
         wanted = _distinct([palette])
         for bank in [*self._shared_banks, *self._free_banks()[:1]]:
-            room = np.arange(1, BANK) + bank * BANK
-            missing = np.setdiff1d(wanted, self.colours[room])
-            free = room[self.colours[room] == FREE]
+            available = np.arange(1, BANK) + bank * BANK
+            missing = np.setdiff1d(wanted, self.colours[available])
+            free = available[self.colours[available] == FREE]
             if len(missing) <= len(free):
                 self._store(free[: len(missing)], missing)
-                self._fits[palette] = Fit(self._nearest(palette, room), bank)
-                self._shared_banks += [bank] * (bank not in self._shared_banks)
+                self._mappings[palette] = PaletteMapping(self._nearest(palette, available), bank)
+                if bank not in self._shared_banks:
+                    self._shared_banks.append(bank)
                 return True
         return False
 
@@ -146,7 +168,7 @@ class PaletteRam:
             shown = to_rgb(np.maximum(0, self.colours[slots]))
             changed = (shown != snap(palette.colours))[_used(palette)].any()
             dither = np.append(0, among).astype(np.uint8) if changed and palette.dither else None
-            self._fits[palette] = Fit(slots, None, dither)
+            self._mappings[palette] = PaletteMapping(slots, None, dither)
             if changed:
                 self.reduced[palette.name] = wanted
                 self.notices.add(palette.describe_change(shown))

@@ -2,9 +2,12 @@
 
 import numpy as np
 
+from beamcore.errors import InputError
 from gbasim import registers as reg
 from gbasim.oam import SIZE_BITS, TILE_BYTES
 from gbasim.tiles import cut, pack
+from scenarios.backends.gba.palettes import PaletteRam
+from scenarios.world.art import Image
 
 LARGEST = 64
 _BY_AREA = sorted(SIZE_BITS, key=lambda size: size[0] * size[1])
@@ -35,6 +38,18 @@ class Piece:
 def shape_for(width: int, height: int) -> tuple[int, int]:
     """The smallest sprite that holds so many pixels."""
     return next(size for size in _BY_AREA if size[0] >= width and size[1] >= height)
+
+
+def convert(image: Image, depth: int | None, palettes: PaletteRam) -> list[Piece]:
+    """An image's hardware sprites, at 16 or 256 colours or whichever suits it."""
+    bank = palettes.fit(image.palette).bank
+    if depth == 16 and bank is None:
+        colours = int((image.palette.uses > 0).sum())
+        raise InputError(
+            f'"{image.palette.name}" has {colours} colours, and gets no palette bank of 15',
+            fix="Give its sheet colours = 15, or leave out depth.",
+        )
+    return split(palettes.indices(image.pixels, image.palette), None if depth == 256 else bank)
 
 
 def split(indices: np.ndarray, bank: int | None) -> list[Piece]:

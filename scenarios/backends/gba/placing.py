@@ -57,10 +57,12 @@ _Box = tuple[Piece, int, int, int, Matrix | None]
 def boxes(drawable: Drawable, pieces: Sequence[Piece]) -> Iterator[_Box]:
     """Each piece with its x and y from the picture's top left, its flags and its matrix."""
     turned = drawable.angle % 360 or drawable.zoom != UNSCALED
-    return (_turned if turned else _straight)(drawable, pieces, *drawable.rectangle()[2:])
+    return (_affine_boxes if turned else _regular_boxes)(
+        drawable, pieces, *drawable.rectangle()[2:]
+    )
 
 
-def _straight(
+def _regular_boxes(
     drawable: Drawable, pieces: Sequence[Piece], width: int, height: int
 ) -> Iterator[_Box]:
     for piece in pieces:
@@ -69,7 +71,9 @@ def _straight(
         yield piece, x, y, 0, None
 
 
-def _turned(drawable: Drawable, pieces: Sequence[Piece], width: int, height: int) -> Iterator[_Box]:
+def _affine_boxes(
+    drawable: Drawable, pieces: Sequence[Piece], width: int, height: int
+) -> Iterator[_Box]:
     """A drawable turns and grows about its middle, or about its feet if it is anchored there."""
     zoom_x, zoom_y = drawable.zoom
     signs = [-1 if drawable.mirror & bit else 1 for bit in (MIRROR_X, MIRROR_Y)]

@@ -1,28 +1,33 @@
-"""The stage's own writes to the registers."""
+"""A scene's own writes to the registers."""
 
-from numpy.typing import ArrayLike
+import numpy as np
 
 from gbasim import Machine
+from gbasim import registers as reg
+
+#: By address: a value, or an array with a value for each line.
+RegisterValues = dict[int, int | np.ndarray]
+
+_MATRICES = (*range(reg.BG2PA, reg.BG2X, 2), *range(reg.BG3PA, reg.BG3X, 2))
 
 
 class RegisterCache:
-    """Writes a register only when the stage's value for it changes, so that raw writes last."""
+    """Writes a register only when the scene's value changes, so that a user's own writes last."""
 
     def __init__(self, machine: Machine) -> None:
         self.machine = machine
-        self._last: dict[int, int | None] = {}
+        # None is an unknown value. The registers that are not listed start at 0.
+        self._last: dict[int, int | None] = dict.fromkeys((reg.DISPCNT, reg.PALETTE, *_MATRICES))
 
     def set(self, address: int, value: int, width: int = 2) -> None:
-        """Until it is set, the stage's value is 0."""
         if self._last.get(address, 0) != value:
             self._last[address] = value
             self.machine.write(address, value & (1 << 8 * width) - 1, width)
 
-    def force(self, address: int, value: int, width: int = 2) -> None:
-        """Set a register whose value is not known to be 0 before the first time."""
-        self._last.setdefault(address, None)
-        self.set(address, value, width)
-
-    def set_lines(self, address: int, values: ArrayLike) -> None:
-        self._last[address] = None
-        self.machine.schedule_lines(address, values)
+    def update(self, values: RegisterValues) -> None:
+        for address, value in values.items():
+            if isinstance(value, np.ndarray):
+                self._last[address] = None
+                self.machine.schedule_lines(address, value)
+            else:
+                self.set(address, value)

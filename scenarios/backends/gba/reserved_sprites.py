@@ -1,4 +1,4 @@
-"""What the sprite hardware holds before the scenario's come: a save state's own sprites."""
+"""The sprite resources that a scene cannot have: a save state's sprites, and a bitmap's tiles."""
 
 import numpy as np
 
@@ -31,11 +31,11 @@ class ReservedSprites:
             for entry, (attr0, attr1, attr2, _) in enumerate(self._table.tolist()):
                 if dispcnt & reg.OBJ_ON and (size := size_on_screen(attr0, attr1)):
                     self._shown[entry] = True
-                    self._keep(attr0, attr1, attr2, size, vram.reshape(-1, TILE_BYTES))
+                    self._reserve(attr0, attr1, attr2, size, vram.reshape(-1, TILE_BYTES))
             if not dispcnt & reg.OBJ_ON:
                 self._table = None
 
-    def _keep(
+    def _reserve(
         self, attr0: int, attr1: int, attr2: int, size: tuple[int, int], vram: np.ndarray
     ) -> None:
         self.entries -= 1
@@ -56,12 +56,12 @@ class ReservedSprites:
         self.slots.update(np.unique(vram[tiles]).tolist() if deep else range(bank, bank + 16))
 
     def merge(self, words: list[int]) -> list[int]:
-        """Our entries, and behind them the game's, less as many unseen ones as make room."""
+        """Put the scene's OAM entries before the save state's, dropping hidden ones to fit 128."""
         if self._table is None:
             return words
         ours = np.array(words, np.uint16).reshape(-1, WORDS_PER_ENTRY)
-        unseen = np.flatnonzero(~self._shown)[::-1][: len(ours)]
-        table = np.vstack([ours, np.delete(self._table, unseen, axis=0)])[:ENTRIES]
+        hidden = np.flatnonzero(~self._shown)[::-1][: len(ours)]
+        table = np.vstack([ours, np.delete(self._table, hidden, axis=0)])[:ENTRIES]
         table[:, -1] = self._table[:, -1]  # the matrices stay where they are
         return table.ravel().tolist()
 

@@ -28,17 +28,17 @@ class GbaScene(MachineScene):
             if table.state is not None and getattr(source.scenario, key):
                 cause = "a save state brings its own backgrounds"
                 raise source.error((key,), cause, "Leave this out: only actors and text go on top.")
-        self._bus = RegisterCache(machine)
+        self._registers = RegisterCache(machine)
         self.backgrounds = Backgrounds(machine, world)
         if table.state is None:
-            self._dispcnt = self.backgrounds.mode | (reg.OBJ_1D if table.mapping == "1d" else 0)
+            self.dispcnt = self.backgrounds.mode | (reg.OBJ_1D if table.mapping == "1d" else 0)
         else:
-            self._dispcnt = machine.read(reg.DISPCNT)
-        self._dispcnt |= reg.HBLANK_FREE if table.hblank_free else 0
-        reserved = ReservedSprites(self._dispcnt, None if table.state is None else machine)
+            self.dispcnt = machine.read(reg.DISPCNT)
+        self.dispcnt |= reg.HBLANK_FREE if table.hblank_free else 0
+        reserved = ReservedSprites(self.dispcnt, None if table.state is None else machine)
         self.sprites = Sprites(machine, world, reserved)
         effects.check_windows(world, self.backgrounds.numbers)
-        #: If set, it is given the drawables of each frame, and how many blends they ask for.
+        #: If set, called with the drawables of each frame, and how many blends they ask for.
         self.observer: Callable[[list[Drawable], int], None] | None = None
         self._lines = table.lines
         for name, values in self._lines.items():
@@ -47,7 +47,9 @@ class GbaScene(MachineScene):
                     fix = f"Give one for each line, up to {clock.HEIGHT}."
                     raise InputError(f"it has {len(values)} values", fix=fix)
         self._plan_palettes()
-        self.allocate_actors()
+        self._allocate_actors()
+        #: The actors' own tiles before the first frame, which may evict them.
+        self.initial_allocations = dict(self.sprites.allocations)
         self._set_up()
 
     def _plan_palettes(self) -> None:
@@ -55,12 +57,10 @@ class GbaScene(MachineScene):
         pins: dict[int | None, set[Palette]] = {None: set(), 16: set(), 256: set()}
         for actor in world.actors.declared:
             pins[actor.depth].update(image.palette for image in actor.possible_images())
-        self.sprites.palettes.plan(world.sprite_palettes(), shallow=pins[16], deep=pins[256])
+        self.sprites.palettes.plan(world.sprite_palettes(), need_bank=pins[16], no_bank=pins[256])
 
-    def allocate_actors(self) -> None:
+    def _allocate_actors(self) -> None:
         """Give every declared actor its own tiles. If they do not all fit, they share instead."""
-        self.sprites.allocations.clear()
-        self.sprites.vram.clear()
         allocated = True
         for actor in sorted(self.world.actors.declared, key=lambda actor: actor.tile is None):
             with self.world.source.at("actors", actor.name):
@@ -85,19 +85,21 @@ class GbaScene(MachineScene):
             self.backend.write_lines(name, values)
 
     def _show(self) -> None:
-        world, bus, sprites = self.world, self._bus, self.sprites
+        world, sprites = self.world, self.sprites
         drawables, numbers = world.drawables(), self.backgrounds.numbers
-        sprites.all_mosaic = effects.set_mosaic(bus, world, drawables)
-        enabled = self.backgrounds.present(bus, sprites.all_mosaic)
+        values, sprites.all_mosaic = effects.mosaic(world, drawables)
+        enabled = self.backgrounds.present(self._registers, sprites.all_mosaic)
         if world.windows:
-            windows, sprites.masks = effects.set_windows(bus, world, numbers)
-            enabled |= windows
-        blends = effects.set_blending(bus, world, numbers, drawables)
-        effects.set_backdrop(bus, world)
+            window_values, window_bits, sprites.masks = effects.windows(world, numbers)
+            values |= window_values
+            enabled |= window_bits
+        layers = [layer for layer in world.layers.values() if layer.visible]
+        blend_values, blends = effects.blending(world, numbers, layers, drawables)
+        self._registers.update(values | blend_values | effects.backdrop(world))
         sprites.present(drawables)
         if self.observer:
             self.observer(drawables, blends)
-        bus.force(reg.DISPCNT, self._dispcnt | enabled | reg.OBJ_ON)
+        self._registers.set(reg.DISPCNT, self.dispcnt | enabled | reg.OBJ_ON)
 
     def recolour(self, palette: Palette, slot: int, colour: Colour) -> None:
         of_layer = any(palette is layer.picture.palette for layer in self.world.layers.values())

@@ -14,7 +14,7 @@ from gbasim.clock import HEIGHT, WIDTH
 from gbasim.oam import ENTRIES, MATRICES, WORDS_PER_ENTRY, Matrix, ShadowOam
 from scenarios.backends.gba.obj_vram import TILES, ObjVram, TileAllocation
 from scenarios.backends.gba.palettes import PaletteRam
-from scenarios.backends.gba.pieces import Piece, split
+from scenarios.backends.gba.pieces import Piece, convert
 from scenarios.backends.gba.placing import FLIP_SHIFT, place
 from scenarios.backends.gba.reserved_sprites import ReservedSprites
 from scenarios.world.art import Image
@@ -25,7 +25,7 @@ OAM_ENTRIES, OBJ_MATRICES, OBJ_TILES = "OAM entries", "sprite matrices", "sprite
 MAX_ZOOM = 2
 
 
-class _NoRoomError(Exception):
+class _OutOfSpaceError(Exception):
     pass
 
 
@@ -40,28 +40,19 @@ class Sprites:
         self.allocations: dict[Drawable, TileAllocation] = {}
         self.owners: list[Drawable | None] = []  # by OAM entry
         self.matrices: dict[Matrix, int] = {}
-        self.masks: Collection[Drawable] = ()  # those that shape the OBJ window
+        self.masks: Collection[Drawable] = ()  # the actors that shape the OBJ window
         self.all_mosaic = False
         self._pinned: dict[int, tuple[Drawable, list[int]]] = {}
         self._sent = ENTRIES * WORDS_PER_ENTRY  # how much of OAM the last frame used
         self._has_state, self._loaded = world.source.scenario.gba.state is not None, False
 
     def pieces(self, image: Image, depth: int | None) -> list[Piece]:
-        """An image's hardware sprites, at 16 or 256 colours or whichever suits it."""
         if depth not in image.fitted:
-            bank = self.palettes.fit(image.palette).bank
-            if depth == 16 and bank is None:
-                colours = int((image.palette.uses > 0).sum())
-                raise InputError(
-                    f'"{image.palette.name}" has {colours} colours, and gets no palette bank of 15',
-                    fix="Give its sheet colours = 15, or leave out depth.",
-                )
-            indices = self.palettes.indices(image.pixels, image.palette)
-            image.fitted[depth] = split(indices, None if depth == 256 else bank)
+            image.fitted[depth] = convert(image, depth, self.palettes)
         return image.fitted[depth]
 
     def allocate(self, drawable: Drawable, images: Iterable[Image]) -> bool:
-        """Give a drawable tiles of its own for the largest of these images, where it pins them."""
+        """Give a drawable its own tiles, enough for the largest image. False if none are free."""
         pieces = [each[0] for image in images if (each := self.pieces(image, drawable.depth))]
         footprint = 0
         for piece in pieces:
@@ -85,10 +76,13 @@ class Sprites:
         return allocation is not None
 
     def evict(self) -> None:
-        """Free all of OBJ VRAM but the pinned allocations. Pictures are loaded again as they show."""
+        """Free all of OBJ VRAM but the pinned allocations. Pictures reload when they next show."""
         self.vram.clear()
-        pinned = [(f, h) for f, h in self.allocations.items() if h.pinned and f.tile == h.tile]
-        self.allocations = {f: h for f, h in pinned if getattr(f, "alive", True)}
+        self.allocations = {
+            owner: allocation
+            for owner, allocation in self.allocations.items()
+            if allocation.pinned and owner.tile == allocation.tile and getattr(owner, "alive", True)
+        }
         for allocation in self.allocations.values():
             self.vram.pin(allocation.tile, allocation.mask)
 
@@ -96,7 +90,7 @@ class Sprites:
         """Show drawables, given from back to front. If not all fit, the newest are dropped."""
         try:
             words = self._lay_out(drawables)
-        except _NoRoomError:
+        except _OutOfSpaceError:
             words = self._lay_out(self._admit(drawables))
         self._send(words)
 
@@ -134,7 +128,7 @@ class Sprites:
                 if allocation and (allocation.piece is piece or upload(allocation, piece)):
                     tile = allocation.tile
                 elif (tile := piece.tile) < 0:
-                    tile = self._shared(piece)
+                    tile = self._shared_tile(piece)
                 words += (
                     piece.attr0 | y & 0xFF,
                     piece.attr1 | drawable.mirror << FLIP_SHIFT | x & 0x1FF,
@@ -143,7 +137,7 @@ class Sprites:
                 )
                 owners.append(drawable)
         if len(owners) + len(self._pinned) > self._reserved.entries:
-            raise _NoRoomError
+            raise _OutOfSpaceError
         return words
 
     def _add(self, drawable: Drawable, words: list[int]) -> None:
@@ -161,8 +155,8 @@ class Sprites:
         priority = (drawable.priority & 3) << reg.ATTR2_PRIORITY_SHIFT
         for piece, attr0, attr1, matrix in place(drawable, pieces, self._world.view.scroll):
             first = piece is pieces[0]  # pins are about a split picture's first piece
-            tile = self._own(drawable, piece) if first else None
-            tile = self._shared(piece) if tile is None else tile
+            tile = self._own_tile(drawable, piece) if first else None
+            tile = self._shared_tile(piece) if tile is None else tile
             number = self._matrix(matrix) << reg.ATTR1_MATRIX_SHIFT if matrix else 0
             entry = [attr0 | flags, attr1 | number, piece.attr2 | priority | tile, 0]
             if first and drawable.oam is not None:
@@ -171,7 +165,7 @@ class Sprites:
                 words += entry
                 self.owners.append(drawable)
 
-    def _own(self, drawable: Drawable, piece: Piece) -> int | None:
+    def _own_tile(self, drawable: Drawable, piece: Piece) -> int | None:
         allocation = self.allocations.get(drawable)
         usable = allocation and drawable.tile in (None, allocation.tile)
         if (
@@ -186,17 +180,17 @@ class Sprites:
         self.allocations.pop(drawable, None)
         self.evict()
         self.allocate(drawable, [drawable.picture] if drawable.picture else [])
-        raise _NoRoomError
+        raise _OutOfSpaceError
 
-    def _shared(self, piece: Piece) -> int:
+    def _shared_tile(self, piece: Piece) -> int:
         if piece.tile < 0 and not self.vram.load(piece):
-            raise _NoRoomError(OBJ_TILES)
+            raise _OutOfSpaceError(OBJ_TILES)
         return piece.tile
 
     def _matrix(self, matrix: Matrix) -> int:
         if matrix not in self.matrices:
             if len(self.matrices) == len(self._reserved.matrices):
-                raise _NoRoomError(OBJ_MATRICES)
+                raise _OutOfSpaceError(OBJ_MATRICES)
             self.matrices[matrix] = self._reserved.matrices[len(self.matrices)]
         return self.matrices[matrix]
 
@@ -210,23 +204,23 @@ class Sprites:
         self._pinned[entry] = drawable, words
 
     def _admit(self, drawables: list[Drawable]) -> list[Drawable]:
-        """The drawables that fit, the oldest first served."""
+        """The drawables that fit. The oldest are served first."""
         evicted = False
         while True:
             dropped = self._try_all(sorted(drawables, key=attrgetter("serial")))
             if dropped is None:
                 continue
-            if evicted or all(things != OBJ_TILES for things, _ in dropped.values()):
+            if evicted or all(resource != OBJ_TILES for resource, _ in dropped.values()):
                 break
             self.evict()
             evicted = True
         limits = {OAM_ENTRIES: ENTRIES, OBJ_MATRICES: MATRICES, OBJ_TILES: TILES}
-        for drawable, (things, needed) in dropped.items():
-            self._world.drop(drawable, things, needed, limits[things])
+        for drawable, (resource, needed) in dropped.items():
+            self._world.drop(drawable, resource, needed, limits[resource])
         return [drawable for drawable in drawables if drawable not in dropped]
 
     def _try_all(self, drawables: list[Drawable]) -> dict[Drawable, tuple[str, int]] | None:
-        """Why each drawable that does not fit does not. None if VRAM was rearranged meanwhile."""
+        """What each dropped drawable lacks. None if VRAM was rearranged, so try again."""
         self.owners, self.matrices, self._pinned = [], {}, {}
         others = ENTRIES - self._reserved.entries
         dropped = {}
@@ -238,16 +232,18 @@ class Sprites:
                 if needed <= ENTRIES:
                     continue
                 dropped[drawable] = OAM_ENTRIES, needed
-            except _NoRoomError as error:
+            except _OutOfSpaceError as error:
                 if not error.args:
                     return None
-                wanted = MATRICES + 1 if error.args[0] == OBJ_MATRICES else self._wanted(drawable)
+                wanted = (
+                    MATRICES + 1 if error.args[0] == OBJ_MATRICES else self._tiles_needed(drawable)
+                )
                 dropped[drawable] = error.args[0], wanted
             del self.owners[count:]
             self.matrices, self._pinned = matrices, pinned
         return dropped
 
-    def _wanted(self, drawable: Drawable) -> int:
+    def _tiles_needed(self, drawable: Drawable) -> int:
         pieces = self.pieces(drawable.picture, drawable.depth) if drawable.picture else []
         more = sum(piece.columns * piece.rows for piece in pieces if piece.tile < 0)
         return max(TILES + 1, self.vram.taken + more)  # gaps between the others can be the cause

@@ -1,5 +1,6 @@
 """Animations as schemas, and the actors as the scene starts."""
 
+import copy
 from collections.abc import Collection
 
 from gbasim import registers as reg
@@ -8,32 +9,34 @@ from scenarios.backends.gba.backend import GbaBackend
 from scenarios.backends.gba.obj_vram import TileAllocation
 from scenarios.backends.gba.scene import GbaScene
 from scenarios.exporters.folder import Notice
-from scenarios.exporters.gba.ctext import Numbers, Unit, braces, fields, filled, table
-from scenarios.exporters.gba.pictures import Look, Pictures
-from scenarios.exporters.names import Names, listed
+from scenarios.exporters.gba.ctext import CUnit, Numbers, braces, fields, filled, table
+from scenarios.exporters.gba.pictures import Appearance, PictureWriter
+from scenarios.exporters.names import Names, name_list
+from scenarios.plan.plan import FIELD
 from scenarios.world.actors import Actor
 from scenarios.world.animations import ENDINGS, FLIPS, Animation
 from scenarios.world.art import Image
 from scenarios.world.drawable import Drawable
 from scenarios.world.map_view import Prop
+from scenarios.world.text import Label
 from scenarios.world.world import World
 
 USUAL_PHASES = 8
 GAITS = ("idle", "left", "right", "up", "down")
 FLIP_NAMES = ("0", "BS_FLIP_X", "BS_FLIP_Y", "BS_FLIP_X | BS_FLIP_Y")
-_HOME_ROWS = 8
+_MAX_SPRITE_ROWS = 8
 
 
-class Schemas:
+class SchemaWriter:
     """`names` has a pointer to each exported animation, in C."""
 
     def __init__(
-        self, world: World, pictures: Pictures, names: Names, scene: Unit, tell: Notice
+        self, world: World, pictures: PictureWriter, names: Names, unit: CUnit, notice: Notice
     ) -> None:
         self._animations, self._pictures = world.animations, pictures
         everything = list(world.animations.named.values())
         if long := [it.name for it in everything if len(it.steps) > MAX_PHASES]:
-            tell(f"Not exported, as a schema has up to {MAX_PHASES} phases: {listed(long)}.")
+            notice(f"Not exported, as a schema has up to {MAX_PHASES} phases: {name_list(long)}.")
         stems = {
             it: names.claim(it.name, "Schema", "Times", "Animation")
             for it in everything
@@ -42,16 +45,16 @@ class Schemas:
         }
         self.names = {it: f"&{stem}Animation" for it, stem in stems.items()}
         self.phases = max([USUAL_PHASES, *(len(it.steps) for it in stems)])
-        scene.header.append("")
+        unit.header.append("")
         for animation, stem in stems.items():
-            self._write(scene, stem, animation)
+            self._write(unit, stem, animation)
 
-    def _write(self, scene: Unit, stem: str, animation: Animation) -> None:
+    def _write(self, unit: CUnit, stem: str, animation: Animation) -> None:
         images, dx, dy, ticks = zip(*animation.steps, strict=True)
         pictures = list(map(self._pictures.number, images))
         schema = table([str(len(images)), filled(pictures), filled(dx), filled(dy)])
-        scene.public(f"const Schema {stem}Schema", schema)
-        scene.private(f"const BsTime {stem}Times[]", filled(list(map(self._time, ticks))))
+        unit.public(f"const Schema {stem}Schema", schema)
+        unit.private(f"const BsTime {stem}Times[]", filled(list(map(self._time, ticks))))
         ends = animation.end in ENDINGS
         following = None if ends else self.names.get(self._animations.find(animation.end))
         end = animation.end.upper() if ends else "CHAIN" if following else "HOLD"
@@ -63,7 +66,7 @@ class Schemas:
             priority=animation.priority,
             flip=FLIP_NAMES[animation.mirror],
         )
-        scene.public(f"const BsAnimation {stem}Animation", values)
+        unit.public(f"const BsAnimation {stem}Animation", values)
 
     def _time(self, ticks: int) -> str:
         frames, rest = divmod(ticks, self._animations.frame_ticks)
@@ -72,70 +75,71 @@ class Schemas:
         return f"BS_FRAMES({frames})"
 
 
-class Cast:
-    """The declared actors, with the map's props, the inventory and the texts as still ones."""
+class ActorWriter:
+    """The declared actors, with the map's props, the inventory and the texts as static actors."""
 
     def __init__(
-        self, stage: GbaScene, pictures: Pictures, names: Names, scene: Unit, number: Numbers
+        self, scene: GbaScene, pictures: PictureWriter, names: Names, unit: CUnit, number: Numbers
     ) -> None:
-        self._stage, self._pictures, self._names = stage, pictures, names
-        self._scene, self._number = scene, number
-        stage.allocate_actors()  # the player starts from here, and evicts them where the stage did
-        world = stage.world
-        shown = {name: label.visible for name, label in world.texts.items()}
-        for label in world.texts.values():
-            label.visible = True
-        world.drawables()  # which draws the texts
-        for name, label in world.texts.items():
-            label.visible = shown[name]
+        self._scene, self._pictures, self._names = scene, pictures, names
+        self._unit, self._number = unit, number
+        world = scene.world
+        self.omitted: set[str] = set()
+        #: A drawn copy of each text that is not empty, hidden ones included.
+        self.labels: dict[str, Label] = {}
+        for name, original in world.texts.items():
+            label = copy.copy(original)
+            world.draw_text(label)
+            if label.picture:
+                self.labels[name] = label
+            if FIELD.search(label.say):
+                self.omitted.add("texts that change")
         self._overlays = world.inventory.drawables() if world.inventory else []
-        self._overlays += [label for label in world.texts.values() if label.picture]
+        self._overlays += self.labels.values()
         self.drawables = [*world.view.props(), *world.actors.declared, *self._overlays]
         #: A pointer to each drawable, in C.
         self.names: dict[Drawable, str] = {}
-        self._tables: dict[Look | Image, str] = {}
+        self._tables: dict[Appearance | Image, str] = {}
         self._write_pictures()
 
     def sheets_of(self, actor: Actor) -> set[str]:
-        """Those whose images the scenario's tables can have it show."""
-        scenario = self._stage.world.source.scenario
-        images = actor.possible_images() + [
-            self._stage.world.catalogue.image(action.image)
-            for action in (*scenario.timeline, *scenario.keys)
-            if isinstance(action.image, str) and action.actor in (actor.name, actor.type)
-        ]
+        """The exported sheets whose images the actor can come to show."""
+        world, images = self._scene.world, actor.possible_images()
+        for tag in actor.name, actor.type:
+            named = world.context.plan.values_set("actor", tag, "image")
+            images += [world.catalogue.image(name) for name in named if isinstance(name, str)]
         return {image.sheet for image in images} & self._pictures.firsts.keys()
 
     def _write_pictures(self) -> None:
-        """A look has the sheets that its actors show. The plain one also has the unshown."""
-        wanted: dict[Look, tuple[str, set[str]]] = {}
-        for actor in self._stage.world.actors.declared:
-            name = "scene" if Look.of(actor) == Look() else actor.name
-            wanted.setdefault(Look.of(actor), (name, set()))[1].update(self.sheets_of(actor))
+        """Write a table for each appearance. Sheets that no actor shows go in the default one."""
+        wanted: dict[Appearance, tuple[str, set[str]]] = {}
+        for actor in self._scene.world.actors.declared:
+            name = "scene" if Appearance.of(actor) == Appearance() else actor.name
+            wanted.setdefault(Appearance.of(actor), (name, set()))[1].update(self.sheets_of(actor))
         if unseen := set(self._pictures.firsts).difference(*(it[1] for it in wanted.values())):
-            wanted.setdefault(Look(), ("scene", set()))[1].update(unseen)
-        for look, (name, sheets) in wanted.items():
+            wanted.setdefault(Appearance(), ("scene", set()))[1].update(unseen)
+        for appearance, (name, sheets) in wanted.items():
             in_order = [sheet for sheet in self._pictures.firsts if sheet in sheets]
-            self._tables[look] = self._pictures.table(name, look, in_order)
+            self._tables[appearance] = self._pictures.table(name, appearance, in_order)
         for drawable in self.drawables:
             image = drawable.picture
             if image and not isinstance(drawable, Actor) and image not in self._tables:
                 name = "prop" if isinstance(drawable, Prop) else drawable.name
-                self._tables[image] = self._pictures.lone(name, image)
+                self._tables[image] = self._pictures.single(name, image)
 
-    def write(self, schemas: Schemas, masks: Collection[Drawable]) -> None:
+    def write(self, schemas: SchemaWriter, masks: Collection[Drawable]) -> None:
         orders = sorted({self._order(drawable) for drawable in self.drawables})
         ranks = {order: rank for rank, order in enumerate(orders)}
         rows = []
-        self._scene.header.append("")
+        self._unit.header.append("")
         for index, drawable in enumerate(self.drawables):
             if not isinstance(drawable, Prop):
                 self.names[drawable] = f"{self._names.claim(drawable.name, 'Actor')}Actor"
-                self._scene.define(self.names[drawable], f"(&sceneActors[{index}])")
+                self._unit.define(self.names[drawable], f"(&sceneActors[{index}])")
             own = (
                 self._actor(drawable, schemas)
                 if isinstance(drawable, Actor)
-                else self._still(drawable)
+                else self._static(drawable)
             )
             values = fields(
                 x=self._number(drawable.x),
@@ -144,27 +148,27 @@ class Cast:
                 hidden=not drawable.visible or drawable.opacity <= 0,
                 anchor=f"BS_{drawable.anchor.upper()}" if any(drawable.halves) else 0,
                 order=ranks[self._order(drawable)],
-                by_depth=bool(self._stage.world.view.map) and drawable not in self._overlays,
+                by_depth=bool(self._scene.world.view.map) and drawable not in self._overlays,
                 effects=_effects(drawable, drawable in masks),
             )
             rows.append(values)
         if rows:
-            self._scene.private("const BsActor first_actors[]", table(rows))
+            self._unit.private("const BsActor first_actors[]", table(rows))
 
     def _order(self, drawable: Drawable) -> tuple[float, bool]:
         return drawable.order, drawable in self._overlays
 
-    def _still(self, drawable: Drawable) -> dict[str, object]:
+    def _static(self, drawable: Drawable) -> dict[str, object]:
         assert drawable.picture
         depth = int(drawable.baseline() - Drawable.baseline(drawable))
         return {"pictures": self._tables[drawable.picture], "depth": depth}
 
-    def _actor(self, actor: Actor, schemas: Schemas) -> dict[str, object]:
-        look, flip = Look.of(actor), FLIPS.index(actor.flip)
+    def _actor(self, actor: Actor, schemas: SchemaWriter) -> dict[str, object]:
+        appearance, flip = Appearance.of(actor), FLIPS.index(actor.flip)
         return {
             "velocity_x": self._number(actor.velocity[0]),
             "velocity_y": self._number(actor.velocity[1]),
-            "pictures": self._tables[look],
+            "pictures": self._tables[appearance],
             "picture": self._pictures.number(actor.picture),
             "animation": actor.animation and schemas.names.get(actor.animation),
             "animation_flip": FLIP_NAMES[actor.mirror ^ flip],
@@ -173,17 +177,17 @@ class Cast:
             "life": actor.life,
             "gaits": self._gaits(actor, schemas),
             "priority": actor.priority,
-            "matrices": self._array(actor, "BsMatrix", "Matrices", self._matrices(look)),
+            "matrices": self._array(actor, "BsMatrix", "Matrices", self._matrices(appearance)),
             "pins_oam": actor.oam is not None,
             "oam": actor.oam,
-            "home": self._home(self._stage.sprites.allocations.get(actor)),
+            "allocation": self._allocation(self._scene.initial_allocations.get(actor)),
         }
 
-    def _matrices(self, look: Look) -> list[str]:
-        return list(map(braces, self._pictures.matrices(look)))
+    def _matrices(self, appearance: Appearance) -> list[str]:
+        return list(map(braces, self._pictures.matrices(appearance)))
 
-    def _gaits(self, actor: Actor, schemas: Schemas) -> str | None:
-        find = self._stage.world.animations.find
+    def _gaits(self, actor: Actor, schemas: SchemaWriter) -> str | None:
+        find = self._scene.world.animations.find
         names = {way: schemas.names.get(find(name), "0") for way, name in actor.gaits.items()}
         gaits = [names.get(way, "0") for way in GAITS] if names else []
         return self._array(actor, "BsAnimation *const", "Gaits", gaits)
@@ -192,17 +196,17 @@ class Cast:
         if not values:
             return None
         name = self._names.claim(actor.name, ending) + ending
-        self._scene.private(f"const {kind} {name}[]", filled(values))
+        self._unit.private(f"const {kind} {name}[]", filled(values))
         return name
 
-    def _home(self, home: TileAllocation | None) -> str | None:
-        if home is None or not home.mask:
+    def _allocation(self, allocation: TileAllocation | None) -> str | None:
+        if allocation is None or not allocation.mask:
             return None
-        columns = [home.mask.bit_count()]
-        if not self._stage.sprites.vram.one_d:
-            rows = (home.mask >> row * TILES_PER_2D_ROW for row in range(_HOME_ROWS))
+        columns = [allocation.mask.bit_count()]
+        if not self._scene.sprites.vram.one_d:
+            rows = (allocation.mask >> row * TILES_PER_2D_ROW for row in range(_MAX_SPRITE_ROWS))
             columns = [(row % (1 << TILES_PER_2D_ROW)).bit_count() for row in rows if row]
-        return fields(tile=home.tile, columns=braces(columns), pinned=home.pinned)
+        return fields(tile=allocation.tile, columns=braces(columns), pinned=allocation.pinned)
 
 
 def _effects(drawable: Drawable, mask: bool) -> str | None:

@@ -1,4 +1,4 @@
-"""The backgrounds, read back from the stage's video memory, and the registers of the effects."""
+"""The backgrounds' tiles, maps and palette as C, and the registers of the effects."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -6,177 +6,135 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gbasim import Machine
 from gbasim import registers as reg
 from gbasim.clock import HEIGHT, WIDTH
 from gbasim.oam import affine_matrix
-from gbasim.tiles import BLOCK, TILE
 from scenarios.backends.gba import effects
+from scenarios.backends.gba.bg_vram import BackgroundData
 from scenarios.backends.gba.layers import (
-    AFFINE_SIDES,
-    BITMAP_SIZES,
-    AffineBackground,
     Background,
     BitmapBackground,
     TextBackground,
 )
-from scenarios.backends.gba.palettes import SLOTS
-from scenarios.backends.gba.register_cache import RegisterCache
+from scenarios.backends.gba.register_cache import RegisterValues
 from scenarios.backends.gba.scene import GbaScene
 from scenarios.exporters.folder import Notice
-from scenarios.exporters.gba.ctext import COMMENT, Numbers, Unit, braces, fields, filled, table
+from scenarios.exporters.gba.ctext import COMMENT, CUnit, Numbers, braces, fields, filled, table
 from scenarios.exporters.gba.pictures import PALETTE_ENDINGS, write_palette
-from scenarios.exporters.names import Names, remark
-from scenarios.world.drawable import Drawable
+from scenarios.exporters.names import Names, comment_text
 from scenarios.world.scenery import Layer
 
 MAX_TURN_FRAMES = 36_000  # of a spin, before it repeats; the table has 8 bytes for each
-LINE_CHANNELS = 2
+LINE_CHANNELS = 2  # the DMA channels that the player has for per-line values
+PALETTED_BITMAP_MODE = 4
 _ENDINGS = (
     *("Tiles", "TilesLen", "Map", "MapLen", "Bitmap", "BitmapLen", *PALETTE_ENDINGS),
     *("FirstTile", "MapWidth", "MapHeight", "LargeMap", "Turn", "Layer"),
 )
 _REGISTER_NAMES = {address: name for name, (address, _) in reg.NAMED.items()}
-_PLAYERS_OWN = range(reg.BG0HOFS, reg.WIN0H)
 
 
-class _Recorder(RegisterCache):
-    """Keeps what the stage sets."""
-
-    def __init__(self, machine: Machine) -> None:
-        super().__init__(machine)
-        self.values: dict[int, int] = {}
-        self.lines: dict[int, tuple[ArrayLike, int]] = {}  # with their widths
-
-    def set(self, address: int, value: int, width: int = 2) -> None:
-        self.values[address] = value
-
-    def set_lines(self, address: int, values: ArrayLike) -> None:
-        self.lines[address] = values, 2
-
-
-class Backgrounds:
-    """`set_up` is the C that loads them. `layers` names each one's BsLayer."""
+class BackgroundWriter:
+    """`set_up` is the C that loads the backgrounds. `layers` names each one's BsLayer."""
 
     def __init__(
-        self, stage: GbaScene, names: Names, art: Unit, scene: Unit, number: Numbers, tell: Notice
+        self,
+        scene: GbaScene,
+        names: Names,
+        art: CUnit,
+        unit: CUnit,
+        number: Numbers,
+        notice: Notice,
     ) -> None:
-        self._stage, self._art, self._scene = stage, art, scene
-        self._number, self._tell = number, tell
+        self._scene, self._art, self._unit = scene, art, unit
+        self._number, self._tell = number, notice
         self.set_up: list[str] = []
+        self.omitted: set[str] = set()
+        if scene.world.view.map:
+            self.omitted.add("maps beyond their first screen")
+        if any(
+            window.follow and window.shape != "actor" for window in scene.world.windows.values()
+        ):
+            self.omitted.add("windows that follow")
         self.layers: dict[str, str] = {}
-        self.masks: list[Drawable] = []
-        self.dispcnt = stage.backend.machine.read(reg.DISPCNT) & (reg.BG0_ON - 1) | reg.OBJ_ON
-        hidden = {name for name, it in stage.world.layers.items() if not it.visible}
-        bus = self._record()
-        self._palette = stage.backend.machine.peek(reg.PALETTE, 2 * SLOTS)
+        world, backgrounds = scene.world, scene.backgrounds
+        # Hidden layers are set up too, as an action can show them.
+        numbers, layers = backgrounds.numbers, world.layers.values()
+        registers, window_bits, self.masks = effects.windows(world, numbers)
+        registers |= effects.blending(world, numbers, layers, world.actors.declared)[0]
+        registers |= effects.backdrop(world)
+        self.dispcnt = scene.dispcnt | window_bits | reg.OBJ_ON
+        backdrop = registers.get(reg.PALETTE)
+        self._palette = backgrounds.palettes.to_bytes()
+        if isinstance(backdrop, int):
+            self._palette = backdrop.to_bytes(2, "little") + self._palette[2:]
         art.header.append(f"\n{COMMENT.format('The palette of the backgrounds and the backdrop')}")
         art.data("backgroundsSharedPal", self._palette, 2)
         self._load(reg.PALETTE, "backgroundsSharedPal")
         rows: list[str] = []
-        scene.header.append("")
-        for name, background in stage.backgrounds.shown.items():
-            if reg.BG0CNT + 2 * background.number in bus.values:  # else it has no opacity
+        unit.header.append("")
+        controls = backgrounds.controls()
+        for name, background in backgrounds.shown.items():
+            layer = world.layers.get(name)
+            if layer is None or layer.opacity > 0:
+                mosaic = reg.BG_MOSAIC if layer and layer.mosaic else 0
+                registers[reg.BG0CNT + 2 * background.number] = controls[name] | mosaic
                 stem = names.claim(name, *_ENDINGS)
                 art.header.append(
-                    f"\n{COMMENT.format(f'{remark(name)}, on BG{background.number}')}"
+                    f"\n{COMMENT.format(f'{comment_text(name)}, on BG{background.number}')}"
                 )
-                scene.define(f"{stem}Layer", f"(&sceneLayers[{len(rows)}])")
+                unit.define(f"{stem}Layer", f"(&sceneLayers[{len(rows)}])")
                 self.layers[name] = f"{stem}Layer"
-                rows.append(self._layer(stem, name, background, name in hidden))
+                rows.append(self._layer(stem, layer, background))
         if rows:
-            scene.private("const BsLayer first_layers[]", table(rows))
-        self._write_registers(bus)
-
-    def _record(self) -> _Recorder:
-        """The registers as they are when all that can come to show does."""
-        world, backgrounds = self._stage.world, self._stage.backgrounds
-        bus, drawables = (
-            _Recorder(self._stage.backend.machine),
-            list[Drawable](world.actors.declared),
-        )
-        for layer in world.layers.values():
-            layer.visible = True
-        backgrounds.present(bus, False)
-        windows, self.masks = effects.set_windows(bus, world, backgrounds.numbers)
-        self.dispcnt |= windows
-        effects.set_blending(bus, world, backgrounds.numbers, drawables)
-        effects.set_backdrop(bus, world)
-        for name, values in world.source.scenario.gba.lines.items():
-            if register := self._stage.backend.register(name):
-                bus.lines[register[0]] = values, register[1]
-        return bus
+            unit.private("const BsLayer first_layers[]", table(rows))
+        self._write_registers(registers)
 
     def _load(self, address: int, array: str) -> None:
         self.set_up.append(f"bs_load(0x{address:08X}, {array}, {array}Len);")
 
-    def _copy(self, array: str, address: int, size: int, width: int) -> None:
-        self._art.data(array, self._stage.backend.machine.peek(address, size), width)
+    def _write_array(self, array: str, address: int, data: bytes, width: int) -> None:
+        self._art.data(array, data, width)
         self._load(address, array)
 
-    def _layer(self, stem: str, name: str, background: Background, hidden: bool) -> str:
-        world, mode = self._stage.world, self._stage.backgrounds.mode
-        layer, number = world.layers.get(name), self._number
+    def _layer(self, stem: str, layer: Layer | None, background: Background) -> str:
+        world, number = self._scene.world, self._number
+        data = background.data(world)
         more: dict[str, object] = {}
         if isinstance(background, BitmapBackground):
-            width, height = BITMAP_SIZES[mode]
-            self._copy(f"{stem}Bitmap", reg.VRAM, width * height * (1 if mode == 4 else 2), 4)
-            if mode == 4:
+            self._write_array(f"{stem}Bitmap", data.allocation.tiles_address, data.tiles, 4)
+            if self._scene.backgrounds.mode == PALETTED_BITMAP_MODE:
                 write_palette(self._art, stem, self._palette, None)
-        elif isinstance(background, AffineBackground):
-            self._affine(stem, background.control)
-        elif layer and isinstance(background, TextBackground) and _is_large(layer, background):
+        elif layer and isinstance(background, TextBackground) and background.streamed:
+            self._write_tiles(stem, data)
             more["large"] = self._large(stem, layer, background)
         else:
-            self._text(stem, background.control)
+            self._write_array(f"{stem}Map", data.allocation.map_address, data.map, 2)
+            self._define_shape(stem, *data.map_shape)
+            self._write_tiles(stem, data)
         if layer and not isinstance(background, TextBackground):
             more |= self._turn(stem, layer)
         x, y = map(number, layer.offset(world.view.scroll) if layer else world.view.camera)
         across, down = map(number, layer.speed if layer else (0, 0))
-        bg = background.number
+        bg, hidden = background.number, layer and not layer.visible
         return fields(bg=bg, hidden=hidden, x=x, y=y, speed_x=across, speed_y=down, **more)
 
-    def _tiles(self, stem: str, control: int, numbers: np.ndarray, bank: int | None) -> None:
-        """The tiles that a map uses, which lie together in VRAM."""
-        first, tile_bytes = int(numbers.min()), TILE * TILE // (1 if bank is None else 2)
-        base = reg.VRAM + (control >> reg.BG_CHAR_BASE_SHIFT & 3) * reg.CHAR_BLOCK_SIZE
-        size = (int(numbers.max()) - first + 1) * tile_bytes
-        self._copy(f"{stem}Tiles", base + first * tile_bytes, size, 4)
-        self._art.define(f"{stem}FirstTile", first)
-        write_palette(self._art, stem, self._palette, bank)
-
-    def _text_tiles(self, stem: str, control: int, entries: np.ndarray) -> None:
-        bank = None if control & reg.BG_256_COLORS else int(entries.max()) >> reg.MAP_PALETTE_SHIFT
-        self._tiles(stem, control, entries & reg.MAP_TILE_MASK, bank)
-
-    def _map(self, stem: str, control: int, shape: tuple[int, int], entry: str) -> np.ndarray:
-        address = reg.VRAM + (control >> reg.BG_SCREEN_BASE_SHIFT & 31) * reg.SCREEN_BLOCK_SIZE
-        size = shape[0] * shape[1] * np.dtype(entry).itemsize
-        self._copy(f"{stem}Map", address, size, 2)
-        self._define_shape(stem, *shape)
-        return np.frombuffer(self._stage.backend.machine.peek(address, size), entry)
+    def _write_tiles(self, stem: str, data: BackgroundData) -> None:
+        self._write_array(f"{stem}Tiles", data.allocation.tiles_address, data.tiles, 4)
+        self._art.define(f"{stem}FirstTile", data.allocation.first_tile)
+        write_palette(self._art, stem, self._palette, data.bank)
 
     def _define_shape(self, stem: str, rows: int, columns: int) -> None:
         self._art.define(f"{stem}MapWidth", columns)
         self._art.define(f"{stem}MapHeight", rows)
 
-    def _affine(self, stem: str, control: int) -> None:
-        side = AFFINE_SIDES[control >> reg.BG_SIZE_SHIFT] // TILE
-        self._tiles(stem, control, self._map(stem, control, (side, side), "u1"), None)
-
-    def _text(self, stem: str, control: int) -> None:
-        tall, wide = divmod(control >> reg.BG_SIZE_SHIFT, 2)
-        entries = self._map(stem, control, (BLOCK << tall, BLOCK << wide), "<u2")
-        self._text_tiles(stem, control, entries)
-
     def _large(self, stem: str, layer: Layer, background: TextBackground) -> str:
         (rows, columns), entries = background.shape, background.entries
-        self._text_tiles(stem, background.control, entries)
         self._art.data(f"{stem}Map", entries[:rows, :columns].astype("<u2").tobytes(), 2)
         self._define_shape(stem, rows, columns)
         words = (f"0x{word:04X}" for word in (entries[-1, -1], background.control))
         values = braces([f"{stem}Map", columns, rows, str(layer.repeat).lower(), *words])
-        self._scene.private(f"const BsLargeMap {stem}LargeMap", values)
+        self._unit.private(f"const BsLargeMap {stem}LargeMap", values)
         return f"&{stem}LargeMap"
 
     def _turn(self, stem: str, layer: Layer) -> dict[str, object]:
@@ -190,19 +148,26 @@ class Backgrounds:
         for _ in range(turns.denominator):
             matrices.append(braces(affine_matrix(angle, *layer.zoom)))
             angle += spin
-        self._scene.private(f"const BsMatrix {stem}Turn[]", filled(matrices))
+        self._unit.private(f"const BsMatrix {stem}Turn[]", filled(matrices))
         x, y = map(self._number, layer.pivot or (WIDTH // 2, HEIGHT // 2))
         return {"turn": f"{stem}Turn", "turn_frames": len(matrices), "pivot_x": x, "pivot_y": y}
 
-    def _write_registers(self, bus: _Recorder) -> None:
-        for address, value in sorted(bus.values.items()):
-            if value and address in _REGISTER_NAMES and address not in _PLAYERS_OWN:
-                remark = COMMENT.format(_REGISTER_NAMES[address])
-                self.set_up.append(f"bs_write(0x{address:08X}, 0x{value:04X}); {remark}")
-        self.set_up += self._write_lines(bus)
+    def _write_registers(self, registers: RegisterValues) -> None:
+        per_line: dict[int, tuple[ArrayLike, int]] = {}  # by address, with the width
+        for address, value in registers.items():
+            if isinstance(value, np.ndarray):
+                per_line[address] = value, 2
+        for name, values in self._scene.world.source.scenario.gba.lines.items():
+            if register := self._scene.backend.register(name):
+                per_line[register[0]] = values, register[1]
+        for address, value in sorted(registers.items()):
+            if isinstance(value, int) and value and address in _REGISTER_NAMES:
+                comment = COMMENT.format(_REGISTER_NAMES[address])
+                self.set_up.append(f"bs_write(0x{address:08X}, 0x{value:04X}); {comment}")
+        self.set_up += self._write_lines(per_line)
 
-    def _write_lines(self, bus: _Recorder) -> Iterator[str]:
-        for channel, (address, (values, width)) in enumerate(bus.lines.items()):
+    def _write_lines(self, per_line: dict[int, tuple[ArrayLike, int]]) -> Iterator[str]:
+        for channel, (address, (values, width)) in enumerate(per_line.items()):
             name = _REGISTER_NAMES.get(address, f"0x{address:08X}")
             streamable = address in _REGISTER_NAMES or 0 <= address - reg.PALETTE < reg.PALETTE_SIZE
             if channel >= LINE_CHANNELS or not streamable:
@@ -211,11 +176,6 @@ class Backgrounds:
             lines = np.asarray(values, np.int64)
             lines = np.pad(lines, (0, HEIGHT + 1 - len(lines)), "edge").astype(f"<u{width}")
             words = [f"0x{word:04X}" for word in lines.view("<u2").tolist()]
-            self._scene.private(f"const u16 lines_{channel}[]", filled(words))
+            self._unit.private(f"const u16 lines_{channel}[]", filled(words))
             arguments = f"{channel}, 0x{address & ~1:08X}, lines_{channel}, {width // 2}"
             yield f"bs_lines({arguments});"
-
-
-def _is_large(layer: Layer, background: TextBackground) -> bool:
-    sides = zip(background.sides, background.shape, strict=True)
-    return not layer.repeat or any(side % count for side, count in sides)

@@ -81,7 +81,7 @@ typedef struct {
     u8 columns[8]; /* in each row; an actor with none shares its pictures with others */
     bool pinned;
     const BsPiece *holds;
-} BsHome;
+} BsAllocation;
 
 typedef struct {
     BsNumber x, y, velocity_x, velocity_y;
@@ -101,7 +101,7 @@ typedef struct {
     const BsMatrix *matrices; /* for each flip, if it is turned or scaled */
     bool pins_oam;
     u8 oam;
-    BsHome home;
+    BsAllocation allocation;
 
     /* The player's own */
     const BsAnimation *animation;

@@ -2,7 +2,7 @@
 #include "beamstep.h"
 
 enum { OBJ_VRAM = 0x06010000, OAM = 0x07000000, WIDTH = 240, HEIGHT = 160, LAST_Y = 255 };
-enum { TILES = 1024, TILE_BYTES = 32, ROW_TILES = 32, HOME_ROWS = 8, BITMAP_TILES = 512 };
+enum { TILES = 1024, TILE_BYTES = 32, ROW_TILES = 32, ALLOCATION_ROWS = 8, BITMAP_TILES = 512 };
 enum { ENTRIES = 128, MATRICES = 32, MOST_COPIES = 2 * ENTRIES, NOWHERE = -1 };
 enum { MODE_MASK = 7, FIRST_BITMAP_MODE = 3, MAPPING_1D = 0x40 };
 enum { DOUBLED = 0x200, HIDDEN = 0x200, COLOURS_256 = 0x2000, Y_MASK = 0xFF, X_MASK = 0x1FF };
@@ -47,19 +47,19 @@ static void take(int tile, int count) {
         taken[tile++] = true;
 }
 
-/* Free every tile but those of the homes that stay. Pictures are loaded again as they show. */
-static void free_tiles(bool keep_all_homes) {
+/* Free every tile but those of the allocations that stay. Pictures are loaded again as they show. */
+static void free_tiles(bool keep_allocations) {
     int reserved = (scene->dispcnt & MODE_MASK) >= FIRST_BITMAP_MODE ? BITMAP_TILES : 0;
     for (int tile = 0; tile < TILES; tile++)
         taken[tile] = tile < reserved;
     for (int n = 0; n < scene->piece_count; n++)
         scene->resident[n] = NOWHERE;
     for (int n = 0; n < scene->actor_count; n++) {
-        BsHome *home = &scene->actors[n].home;
-        if (!keep_all_homes && (!home->pinned || scene->actors[n].removed))
-            home->columns[0] = 0;
-        for (int row = 0; home->columns[0] && row < HOME_ROWS; row++)
-            take(home->tile + row * ROW_TILES, home->columns[row]);
+        BsAllocation *allocation = &scene->actors[n].allocation;
+        if (!keep_allocations && (!allocation->pinned || scene->actors[n].removed))
+            allocation->columns[0] = 0;
+        for (int row = 0; allocation->columns[0] && row < ALLOCATION_ROWS; row++)
+            take(allocation->tile + row * ROW_TILES, allocation->columns[row]);
     }
 }
 
@@ -88,13 +88,13 @@ static int shared_tile(const BsPiece *piece) {
     return *resident;
 }
 
-static bool move_in(BsHome *home, const BsPiece *piece) {
-    bool odd = home->tile & 1 && piece->attr0 & COLOURS_256 && !(scene->dispcnt & MAPPING_1D);
-    if (odd || !home->columns[0] || piece->columns > home->columns[piece->rows - 1])
+static bool upload(BsAllocation *allocation, const BsPiece *piece) {
+    bool odd = allocation->tile & 1 && piece->attr0 & COLOURS_256 && !(scene->dispcnt & MAPPING_1D);
+    if (odd || !allocation->columns[0] || piece->columns > allocation->columns[piece->rows - 1])
         return false;
-    if (home->holds != piece)
-        queue_copy(piece, home->tile);
-    home->holds = piece;
+    if (allocation->holds != piece)
+        queue_copy(piece, allocation->tile);
+    allocation->holds = piece;
     return true;
 }
 
@@ -132,7 +132,7 @@ static bool add_piece(BsActor *actor, const BsPiece *piece, bool first, int left
     }
     if (x <= -width || x >= WIDTH || y <= -height || y >= HEIGHT)
         return true;
-    tile = first && move_in(&actor->home, piece) ? actor->home.tile : shared_tile(piece);
+    tile = first && upload(&actor->allocation, piece) ? actor->allocation.tile : shared_tile(piece);
     if (tile == NOWHERE)
         return false;
     if (actor->matrices && (matrix = matrix_number(&actor->matrices[flip])) == NOWHERE)

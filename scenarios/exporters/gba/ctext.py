@@ -12,8 +12,8 @@ LINE_WIDTH = 100
 _TYPES = {2: ("unsigned short", 12), 4: ("unsigned int", 8)}  # with how many go on a line
 
 
-class Unit:
-    """`header` and `source` are lists of paragraphs."""
+class CUnit:
+    """A C file and its header. `header` and `source` are lists of paragraphs."""
 
     def __init__(self, name: str, about: str, *includes: str) -> None:
         self._name, self._about, self._includes = name, about, includes

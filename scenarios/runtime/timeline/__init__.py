@@ -1,1 +1,1 @@
-"""What a scenario's own tables make happen: the timeline, the keys and the events."""
+"""Plays a scenario's actions: those of the timeline, the keys and the events."""

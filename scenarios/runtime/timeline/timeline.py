@@ -2,16 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 
-from beamcore.errors import InputError, did_you_mean
 from scenarios.backends.base import MachineScene
-from scenarios.format.actions import EventTable
-from scenarios.inputs import key_name
-from scenarios.runtime.timeline.actions import Action, ActionContext, Cue
-from scenarios.runtime.timeline.tweens import Tweens
+from scenarios.plan.actions import CLICK, Action, OnEnter, OnTouch
+from scenarios.plan.operations import OTHER, SELF
+from scenarios.runtime.timeline.executor import Executor, TriggerContext
+from scenarios.runtime.timeline.references import check_references
 from scenarios.scripts.base import Script
-from scenarios.world.triggers import WALLS, Trigger, entering, touching
-
-CLICK = "click"
+from scenarios.world.actors import Actor
+from scenarios.world.triggers import Trigger, entering, touching
 
 
 class Timeline:
@@ -19,48 +17,23 @@ class Timeline:
 
     def __init__(self, scene: MachineScene, scripts: Mapping[str, Script]) -> None:
         self._world = world = scene.world
-        self._tweens = Tweens()
-        means = ActionContext(scene, scripts, self._tweens)
-        scenario, at = world.source.scenario, world.source.at
-        self._timeline = [
-            Action(table, ("timeline", n), means, False)
-            for n, table in enumerate(scenario.timeline)
-        ]
-        self._keys: list[tuple[set[str], str, Action]] = []
-        for n, entry in enumerate(scenario.keys):
-            with at("keys", n, "key"):
-                names = {key if key == CLICK else key_name(key) for key in entry.key}
-                if CLICK in names and entry.when != "pressed":
-                    raise InputError(f"a click is never {entry.when}", fix="Leave out when.")
-            self._keys.append((names, entry.when, Action(entry, ("keys", n), means, False)))
-        self._triggers = [self._trigger(n, it, means) for n, it in enumerate(scenario.events)]
+        self._executor = Executor(scene, scripts)
+        plan = world.context.plan
+        for action in plan.actions:
+            check_references(action, scene, self._executor.subjects)
+        self._timeline = plan.timeline
+        self._keys = [(set(action.trigger.keys), action) for action in plan.keys]
+        self._triggers = [self._watch(action) for action in plan.events]
         world.names.check_variables()
 
-    def _trigger(self, number: int, table: EventTable, means: ActionContext) -> Trigger:
-        world, place = self._world, ("events", number)
-        if (table.enters is None) == (table.touches is None):
-            fix = 'Give either enters = [x, y], or touches = "name".'
-            raise world.source.error(place, "it needs one thing to wait for", fix)
-        with world.source.at(*place, "who"):
-            world.expect_actor(table.who)
-        if table.enters is None:
-            with world.source.at(*place, "touches"):
-                world.expect_actor(str(table.touches), (WALLS,))
-            meeting = touching(world, str(table.touches))
-        else:
-            with world.source.at(*place, "enters"):
-                self._expect_place(table.enters)
-            meeting = entering(world, table.enters)
-        action = Action(table, place, means, True)
-        return Trigger(world, table.who, meeting, lambda a, b: action(Cue(a, b)), table.once)
+    def _watch(self, action: Action[OnEnter | OnTouch]) -> Trigger:
+        def fire(actor: Actor, other: Actor | None) -> None:
+            self._executor.run(action, TriggerContext({SELF: actor, OTHER: other}))
 
-    def _expect_place(self, where: object) -> None:
-        view, scenario = self._world.view, self._world.source.scenario
-        view.require()
-        things = [thing for tilemap in view.maps.values() for thing in tilemap.objects]
-        known = [word for thing in things for word in (thing.name, thing.type) if word]
-        if isinstance(where, str) and not (where in known or scenario.script_files):
-            raise InputError(f'the map has no object "{where}"', fix=did_you_mean(where, known))
+        world, event = self._world, action.trigger
+        if isinstance(event, OnEnter):
+            return Trigger(world, event.who, entering(world, event.where), fire, event.once)
+        return Trigger(world, event.who, touching(world, event.other), fire, event.once)
 
     def play(self, due: Sequence[int]) -> None:
         """Carry out the timeline and the keys. While a prompt is open, it has the keyboard."""
@@ -70,25 +43,25 @@ class Timeline:
             prompt.feed(world.keys.typed)
             world.prompt = None if prompt.done else prompt
         for index in due:
-            self._timeline[index](Cue())
+            self._executor.run(self._timeline[index], TriggerContext())
         if self._keys and (world.keys.events or world.keys.held) and not prompt:
-            self._obey_keys()
-        self._tweens.advance(world.frame)
+            self._handle_keys()
+        self._executor.tweens.advance(world.frame)
 
-    def _obey_keys(self) -> None:
-        keys, held = self._world.keys, Cue(busy=set())
-        for names, when, action in self._keys:
-            if when == "held" and names & keys.released and not names & keys.held:
-                action.undo()
-        for names, when, action in self._keys:
+    def _handle_keys(self) -> None:
+        keys, executor, held = self._world.keys, self._executor, TriggerContext(animated=set())
+        for names, action in self._keys:
+            if action.trigger.when == "held" and names & keys.released and not names & keys.held:
+                executor.release(action)
+        for names, action in self._keys:
             if CLICK in names:
                 for click in keys.clicks:
-                    action(Cue(click=click))
-            if names & getattr(keys, when):
-                action(held if when == "held" else Cue())
+                    executor.run(action, TriggerContext(click=click))
+            if names & getattr(keys, action.trigger.when):
+                executor.run(action, held if action.trigger.when == "held" else TriggerContext())
 
     def fire_events(self) -> None:
-        """Fire the events. What they start takes its first step in this frame too."""
+        """Fire the events. An animation that one starts takes its first step in this frame."""
         if self._triggers:
             for trigger in self._triggers:
                 trigger.poll()

@@ -2,12 +2,6 @@
 
 from typing import Any, NamedTuple
 
-# The rest can only jump to their new value.
-GRADUAL = frozenset(
-    {"at", "angle", "scale", "opacity", "scroll", "size", "fade", "mosaic", "camera"}
-    | {"velocity", "speed", "spin"}
-)
-
 
 class _Tween(NamedTuple):
     start: Any
@@ -25,7 +19,7 @@ class Tweens:
     def set(self, target: Any, key: str, value: Any, frame: int, over: int | None) -> None:
         """Give a property a value: now, or arriving on the last of `over` frames."""
         self._running.pop((target, key), None)
-        if over and key in GRADUAL:
+        if over:
             self._running[target, key] = _Tween(getattr(target, key), value, frame, over)
         else:
             setattr(target, key, value)

@@ -1,0 +1,1 @@
+"""A scenario resolved into typed actions, which playback and export both read."""
