@@ -45,7 +45,7 @@ class OnTouch(OnEvent):
     other: str
 
 
-TriggerT = TypeVar("TriggerT", bound=AtFrame | OnKey | OnEvent, covariant=True)
+TriggerT = TypeVar("TriggerT", bound=AtFrame | OnKey | OnEvent)
 
 
 @dataclass

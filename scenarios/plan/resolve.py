@@ -60,7 +60,9 @@ def event_action(source: Source, index: int, table: EventTable) -> Action[OnEnte
     if (where is None) == (other is None):
         fix = 'Give either enters = [x, y], or touches = "name".'
         raise source.error(entry.at(), "it needs one thing to wait for", fix)
-    return entry.action(OnTouch(who, once, other) if where is None else OnEnter(who, once, where))
+    if where is None:
+        return entry.action(OnTouch(who, once, other))
+    return entry.action(OnEnter(who, once, where))
 
 
 class _Entry:

@@ -16,6 +16,7 @@ from scenarios.plan.actions import Action
 from scenarios.plan.operations import Operation
 from scenarios.plan.plan import Plan
 from scenarios.plan.resolve import timeline_action
+from scenarios.runtime.run import runner_of
 from tests.scenario.art import SAMPLE
 
 
@@ -64,7 +65,7 @@ def test_an_exporter_claims_only_keys_that_exist(exporter):
 def test_export_neither_changes_a_scene_nor_reads_its_machine(write):
     text = f'{SAMPLE}[texts.late]\nsay = "Hi"\nvisible = false\ncolour = "#f08010"\n'
     run = scenarios.load(write(f'{text}[layers.wall]\nfile = "hero.png"\nvisible = false\n'))
-    scene = scenarios.Run.runner_of(run).scene
+    scene = runner_of(run).scene
     world, machine = scene.world, scene.backend.machine
     colours, memory = scene.sprites.palettes.to_bytes(), machine.peek(0x05000000, 1024)
     scene.backend.machine = None

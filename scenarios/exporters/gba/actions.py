@@ -32,7 +32,7 @@ class ActionWriter:
         self._animated: dict[Actor, int] = {}  # each one's index in the C array of that name
 
     def lines(self) -> list[str]:
-        tap_ends, inputs, timeline, key_ends, keys = [], [], [], [], []
+        tap_ends, inputs, timeline, key_ends, keys = (list[str]() for _ in range(5))
         for action in self._world.context.plan.actions:
             match trigger := action.trigger:
                 case AtFrame():
