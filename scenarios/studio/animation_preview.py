@@ -19,9 +19,8 @@ def preview(document: Document, name: str, machine: str) -> Runner:
     tables = bare_scene(document, machine)
     tables["animations"] = document.get("animations", machine=machine)
     declared = document.get("actors", machine=machine) or {}
-    own: dict[str, Any] = next(
-        (actor for actor in declared.values() if actor.get("play") == name), {}
-    )
+    players = (actor for actor in declared.values() if actor.get("play") == name)
+    own: dict[str, Any] = next(players, {})
 
     def scene(appearance: dict[str, Any], frames: int | None = None) -> Runner:
         actors = {"actor": {**appearance, "play": name}}
@@ -39,9 +38,8 @@ def preview(document: Document, name: str, machine: str) -> Runner:
 def _frames(run: Runner, name: str) -> int:
     animations = run.world.animations
     chain = animations.reachable([name], None)
-    duration = math.ceil(
-        sum(step.ticks for animation in chain for step in animation.steps) / animations.frame_ticks
-    )
+    ticks = sum(step.ticks for animation in chain for step in animation.steps)
+    duration = math.ceil(ticks / animations.frame_ticks)
     if chain[-1].end in ("hold", "remove"):
         return duration + PAUSE_FRAMES
     return duration * max(LOOPS, math.ceil(MIN_FRAMES / duration))

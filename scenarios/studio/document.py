@@ -29,9 +29,7 @@ class Step(NamedTuple):
 def unused_path(path: Path) -> Path:
     """This path, or else the first free one of name-2, name-3 and so on."""
     numbered = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
-    return next(
-        candidate for candidate in itertools.chain([path], numbered) if not candidate.exists()
-    )
+    return next(free for free in itertools.chain([path], numbered) if not free.exists())
 
 
 class Document:
@@ -115,11 +113,8 @@ class Document:
             return [key]
         if removing:
             return [own, key]
-        named = (
-            key[0] in _NAMED_TABLES
-            and _lookup(tables, key[:2]) is None
-            and _lookup(tables, own[:4])
-        )
+        absent = key[0] in _NAMED_TABLES and _lookup(tables, key[:2]) is None
+        named = absent and _lookup(tables, own[:4])
         return [own if named or _lookup(tables, own) is not None else key]
 
     def end_gesture(self) -> None:

@@ -33,9 +33,8 @@ def _repeats(slots: np.ndarray, side: int) -> bool:
     def difference(by: int) -> float:
         return float((slots[by:] != slots[:-by]).mean())
 
-    return difference(side) < MAX_DIFFERENCE_RATIO * min(
-        difference(side - NEARBY_SHIFT), difference(side + NEARBY_SHIFT)
-    )
+    nearby = min(difference(side - NEARBY_SHIFT), difference(side + NEARBY_SHIFT))
+    return difference(side) < MAX_DIFFERENCE_RATIO * nearby
 
 
 def _has_gaps(slots: np.ndarray, side: int) -> bool:

@@ -12,7 +12,7 @@ from beamcore.errors import InputError
 from beamcore.files import tracking
 from scenarios.assets.series import locate_art
 from scenarios.assets.sheets import Sheet, read_sheet
-from scenarios.backends.inspection import Fitted, rgba, tiled
+from scenarios.backends.inspection import rgba, tiled
 from scenarios.format.art import SheetTable
 from scenarios.runtime.loading import start
 from scenarios.runtime.reload import FileWatcher
@@ -137,11 +137,8 @@ class Import:
 
     def _table(self) -> dict[str, Any]:
         settings = self.settings
-        size = (
-            list(settings.size)
-            if settings.size and settings.kind == "sheets" and settings.size != self.extent
-            else None
-        )
+        is_cut = settings.kind == "sheets" and settings.size != self.extent
+        size = list(settings.size) if settings.size and is_cut else None
         transparent = None if settings.transparent == "auto" else settings.transparent
         values = {"size": size, "transparent": transparent, "colours": settings.colours}
         values |= {"dither": settings.dither or None}
@@ -152,9 +149,8 @@ class Import:
     def _file_value(self) -> str:
         """The path from the scenario's folder, or an absolute one if an example's copy needs it."""
         folder, path = self._document.path.parent.resolve(), self.path.resolve()
-        if (
-            self._document.bundled and not path.is_relative_to(folder)
-        ) or folder.drive != path.drive:
+        outside_example = self._document.bundled and not path.is_relative_to(folder)
+        if outside_example or folder.drive != path.drive:
             return path.as_posix()
         return Path(os.path.relpath(path, folder)).as_posix()
 
@@ -168,10 +164,8 @@ class Import:
 
     def _fit(self, machine: str, across: int) -> Rendition | str:
         """Convert the picture along with the other sheets, as they share the machine's colours."""
-        kind, name = (
-            self.settings.kind,
-            self.existing[1] if self.existing else self._free_name("new"),
-        )
+        kind = self.settings.kind
+        name = self.existing[1] if self.existing else self._free_name("new")
         try:
             tables = bare_scene(self._document, machine)
             own = {"kind": self._document.get(kind, name, "kind")} if kind == "layers" else {}
@@ -180,9 +174,7 @@ class Import:
             run = start(self._document.path, "", **tables)
             run.step()
             inspector = run.inspector()
-            fitted: Fitted = (
-                inspector.fit_layer() if kind == "layers" else inspector.fit_sheet(name)
-            )
+            fitted = inspector.fit_layer() if kind == "layers" else inspector.fit_sheet(name)
         except InputError as error:
             return f"{error.cause}. {error.fix}".rstrip(". ") + "."
         return _rendition(fitted.images, across)._replace(size=fitted.size, note=fitted.note)
@@ -219,17 +211,8 @@ class Import:
             size = (width - lost) // grid[0] - gap, (height - lost) // grid[1] - gap
         clear = table.transparent
         clear = hex_colour(clear) if isinstance(clear, tuple) else clear
-        return Settings(
-            key[1],
-            key[0],
-            size,
-            clear,
-            table.colours,
-            table.dither,
-            scenario.cpc.mode,
-            margin,
-            spacing,
-        )
+        conversion = clear, table.colours, table.dither, scenario.cpc.mode
+        return Settings(key[1], key[0], size, *conversion, margin, spacing)
 
 
 def picture_files(document: Document) -> dict[Key, Path]:

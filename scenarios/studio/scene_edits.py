@@ -25,9 +25,7 @@ _SQUARE, _DIAMOND = ((0, 0), (1, 0), (1, 1), (0, 1)), ((0.5, 0), (1, 0.5), (0.5,
 
 def free_name(name: str, taken: Collection[str]) -> str:
     numbered = (f"{name}{number}" for number in itertools.count(2))
-    return next(
-        candidate for candidate in itertools.chain([name], numbered) if candidate not in taken
-    )
+    return next(free for free in itertools.chain([name], numbered) if free not in taken)
 
 
 def new_actor(document: Document, image: Image, **appearance: Any) -> tuple[str, dict[Key, Any]]:

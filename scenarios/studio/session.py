@@ -146,6 +146,9 @@ class Session:
         """Go to frame 0, and play on if it was playing."""
         self.wanted = 0
 
+    def step_frames(self, frames: int) -> None:
+        self.seek(self.wanted + frames)
+
     def step_lines(self, lines: int) -> None:
         if self.playback:
             self.step_cycles(lines * self.playback.run.backend.timing.line_cycles)

@@ -95,9 +95,8 @@ class StudioState:
         self._choose_animation()
         scene = self.document.path, self.document.text
         built = scene, (scene, self.animator.name, self.preview_machine)
-        for session, now, before in zip(
-            (self.scene, self.preview), built, self._built, strict=True
-        ):
+        sessions = self.scene, self.preview
+        for session, now, before in zip(sessions, built, self._built, strict=True):
             if now != before:
                 session.reload()
         self._built = built
@@ -132,10 +131,8 @@ class StudioState:
     # Telling the user
 
     def show_message(self, text: str, bad: bool = False) -> None:
-        self.message, self._text_at_message = (
-            Message(text, bad, time.monotonic()),
-            self.document.text,
-        )
+        self.message = Message(text, bad, time.monotonic())
+        self._text_at_message = self.document.text
 
     def shorten_paths(self, problem: str) -> str:
         """A message, without the scenario's folder in front of each file."""

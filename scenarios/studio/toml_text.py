@@ -23,9 +23,8 @@ def put(text: str, key: Key, value: Any) -> str:
     for statement in statements:
         holds_key = statement.value is not None and _under(key, statement.key)
         if holds_key and (value is not None or key != statement.key):
-            edited = _edited(
-                text[statement.value : statement.end], key[len(statement.key) :], value
-            )
+            assigned = text[statement.value : statement.end]
+            edited = _edited(assigned, key[len(statement.key) :], value)
             return text[: statement.value] + edited + text[statement.end :]
     if value is not None:
         return _added(text, statements, key, value)
@@ -43,9 +42,8 @@ def rename(text: str, key: Key, name: str) -> str:
     for statement in reversed(list(scanner.statements(text))):
         place = len(key) - 1 - (0 if statement.value is None else len(statement.table))
         if _under(statement.key, key) and place >= 0:
-            part = list(
-                scanner.KEY_PART.finditer(text, statement.start, statement.value or statement.end)
-            )[place]
+            end = statement.value or statement.end
+            part = list(scanner.KEY_PART.finditer(text, statement.start, end))[place]
             text = text[: part.start()] + _dotted((name,)) + text[part.end() :]
     return text
 

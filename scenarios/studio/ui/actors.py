@@ -23,9 +23,7 @@ def page(state: StudioState, run: Runner, chosen: str) -> str:
     backdrop(state)
     with widgets.area("actors", 0, -SETTINGS_HEIGHT if editable else 0):
         if not live:
-            widgets.hint(
-                "There are no actors. In Animate, an animation has a button that adds one."
-            )
+            widgets.hint("There are no actors. To add one, use an animation's button in Animate.")
         clipper = imgui.ListClipper()
         clipper.begin(len(live))
         while clipper.step():
@@ -38,9 +36,8 @@ def page(state: StudioState, run: Runner, chosen: str) -> str:
 
 def _row(actor: Actor, chosen: bool) -> bool:
     tip = "\n".join(f"{name} = {value!r}" for name, value in actor.vars.items())
-    box = widgets.surface(
-        f"actor {actor.name}", imgui.get_content_region_avail().x, ROW_HEIGHT, tip
-    )
+    width = imgui.get_content_region_avail().x
+    box = widgets.surface(f"actor {actor.name}", width, ROW_HEIGHT, tip)
     left, top, width, _ = box
     if chosen or imgui.is_item_hovered():
         canvas.fill(box, theme.ACCENT_SOFT if chosen else theme.CONTROL, 4)

@@ -107,15 +107,13 @@ class AnimateTab:
         }
         widgets.label("Ending", 56)
         tip = "What follows the last phase. On the CPC, removing makes it a death sequence."
-        if (
-            end := widgets.drop_down("ending", animation.end, _ENDINGS | others, tip)
-        ) != animation.end:
+        end = widgets.drop_down("ending", animation.end, _ENDINGS | others, tip)
+        if end != animation.end:
             animator.change("end", end)
         widgets.label("Priority", 56)
         tip = "While it plays, a request to play one of lower priority is declined"
-        if (
-            priority := widgets.number("priority", animation.priority, 0, 255, tip)
-        ) != animation.priority:
+        priority = widgets.number("priority", animation.priority, 0, 255, tip)
+        if priority != animation.priority:
             animator.change("priority", priority, "priority")
         widgets.label("Flip", 56)
         flip = widgets.drop_down("flip", FLIPS[animation.mirror], _FLIPS, "Mirror all its images")

@@ -152,11 +152,8 @@ class App:
 
         name, playback = key.symbol_string(symbol), self.state.scene.playback
         shortcut = modifiers & key.MOD_ACCEL or name.endswith(_MODIFIERS)
-        if (
-            playback
-            and self._scene_has_keyboard()
-            and not (shortcut and self.scene_tab.tool != "Control")
-        ):
+        for_studio = shortcut and self.scene_tab.tool != "Control"
+        if playback and self._scene_has_keyboard() and not for_studio:
             self._keyboard.press(name, playback.run.backend.key_map)
         return True  # or else escape would close the window
 

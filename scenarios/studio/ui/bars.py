@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from imgui_bundle import imgui
 
-from scenarios.studio.files import can_open, is_picture
+from scenarios.studio.files import can_open
 from scenarios.studio.state import ANIMATE, IMPORT, SCENE, StudioState
 from scenarios.studio.ui import theme, widgets
 from scenarios.studio.ui.dialogs import Dialogs
@@ -79,18 +79,12 @@ class Bars:
             for steps in (document.undoable, document.redoable)
         )
         session = state.preview if state.tab == ANIMATE else scene
-        running, in_scene = (
-            state.tab != IMPORT and session.playback,
-            state.tab == SCENE and scene.playback,
-        )
+        running = state.tab != IMPORT and session.playback
+        in_scene = state.tab == SCENE and scene.playback
         return {
             "File": [
                 Command("Open...", "Ctrl+O", lambda: dialogs.pick("Open", can_open, self._open)),
-                Command(
-                    "Import a picture...",
-                    "Ctrl+I",
-                    lambda: dialogs.pick("Import a picture", is_picture, state.import_picture),
-                ),
+                Command("Import a picture...", "Ctrl+I", dialogs.pick_picture),
                 Command("Save", "Ctrl+S", state.save),
                 Command("Save a copy", "Ctrl+Shift+S", lambda: state.save(as_copy=True)),
                 Command("Export", "Ctrl+E", lambda: dialogs.exported(state.export())),
@@ -106,24 +100,9 @@ class Bars:
             ],
             "Run": [
                 Command("Pause" if session.playing else "Play", "F2", session.toggle, running),
-                Command(
-                    "Next frame", "F3", lambda: session.seek(session.wanted + 1), running, True
-                ),
-                Command(
-                    "Previous frame",
-                    "Shift+F3",
-                    lambda: session.seek(session.wanted - 1),
-                    running,
-                    True,
-                ),
-                Command("Next scanline", "F6", lambda: scene.step_lines(1), in_scene, True),
-                Command(
-                    "Previous scanline", "Shift+F6", lambda: scene.step_lines(-1), in_scene, True
-                ),
-                Command("Next cycle", "F7", lambda: scene.step_cycles(1), in_scene, True),
-                Command(
-                    "Previous cycle", "Shift+F7", lambda: scene.step_cycles(-1), in_scene, True
-                ),
+                *_steppers("frame", "F3", session.step_frames, running),
+                *_steppers("scanline", "F6", scene.step_lines, in_scene),
+                *_steppers("cycle", "F7", scene.step_cycles, in_scene),
                 Command("Back to frame 0", "F5", session.rewind, running),
                 Command(
                     "Forget the keys I pressed", "Shift+F5", scene.forget_input, scene.has_input
@@ -188,6 +167,13 @@ class Bars:
             ):
                 chosen.append(command)
         return chosen
+
+
+def _steppers(unit: str, key: str, step: Callable[[int], None], enabled: object) -> list[Command]:
+    return [
+        Command(f"Next {unit}", key, lambda: step(1), enabled, repeats=True),
+        Command(f"Previous {unit}", f"Shift+{key}", lambda: step(-1), enabled, repeats=True),
+    ]
 
 
 def _shortcut_pressed(command: Command) -> bool:

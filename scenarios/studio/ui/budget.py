@@ -18,11 +18,9 @@ def strip(session: Session, view: View, picture: Box, viewport: Box) -> None:
     playback = session.playback
     if playback is None or playback.reading is None or playback.budget is None:
         return
-    load, limit, first = (
-        playback.reading.load,
-        playback.reading.limit,
-        playback.run.inspector().corner[1],
-    )
+    load = playback.reading.load
+    limit = playback.reading.limit
+    first = playback.run.inspector().corner[1]
     left, top = picture[0] + picture[2] + 8, view.point(0, first)[1]
     widgets.places["budget"] = box = left, top, BARS, len(load) * view.down
     canvas.fill(box, theme.PANEL)

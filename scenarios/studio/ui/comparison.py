@@ -31,11 +31,11 @@ class Comparison:
         width, height = canvas.size_of(importer.original.pixels)
         stacked = space.x, (space.y - 12) // 3
         beside = (space.x - 2 * theme.GAP) // 3, space.y
-        card = max(
-            stacked,
-            beside,
-            key=lambda size: min(size[0] / width, (size[1] - CARD_MARGINS) / height),
-        )
+
+        def scale(card: tuple[float, float]) -> float:
+            return min(card[0] / width, (card[1] - CARD_MARGINS) / height)
+
+        card = max(stacked, beside, key=scale)
         footer = 22 if card == stacked else 56
         with widgets.panel("original", *card):
             self._original(importer, picking, footer)
@@ -48,19 +48,13 @@ class Comparison:
                 self._machine(title, importer.renditions.get(machine, ""), pixel_width, footer)
 
     def _original(self, importer: Import, picking: bool, footer: float) -> None:
-        count = (
-            f"{_counted(importer.count, 'image')}, " if importer.settings.kind == "sheets" else ""
-        )
+        settings = importer.settings
+        count = f"{_counted(importer.count, 'image')}, " if settings.kind == "sheets" else ""
         widgets.heading("Your picture", count + _counted(importer.original.colours, "colour"))
         view, viewport = self._show("original", importer.original.pixels, 1, footer)
-        if (
-            importer.cuttable
-            and importer.settings.size
-            and importer.count > 1
-            and not importer.problem
-        ):
+        if importer.cuttable and settings.size and importer.count > 1 and not importer.problem:
             with canvas.clipped(viewport):
-                _draw_grid(view, importer.extent, importer.settings.size)
+                _draw_grid(view, importer.extent, settings.size)
         x, y = view.pointer()
         if picking and imgui.is_item_hovered() and canvas.inside((0, 0, *importer.extent), (x, y)):
             colour = hex_colour(importer.whole.palette[importer.whole.images[0, int(y), int(x)]])
@@ -102,14 +96,11 @@ class Comparison:
     def _zoom_and_pan(self, whole: Box) -> None:
         io = imgui.get_io()
         if imgui.is_item_hovered() and io.mouse_wheel:
-            self._extra_zoom = max(
-                0, min(MAX_ZOOM, self._extra_zoom + int(np.sign(io.mouse_wheel)))
-            )
+            zoom = self._extra_zoom + int(np.sign(io.mouse_wheel))
+            self._extra_zoom = max(0, min(MAX_ZOOM, zoom))
         if imgui.is_item_active() and self._extra_zoom:
-            x, y = (
-                self._centre[0] - io.mouse_delta.x / whole[2],
-                self._centre[1] - io.mouse_delta.y / whole[3],
-            )
+            x = self._centre[0] - io.mouse_delta.x / whole[2]
+            y = self._centre[1] - io.mouse_delta.y / whole[3]
             self._centre = max(0, min(1, x)), max(0, min(1, y))
 
 

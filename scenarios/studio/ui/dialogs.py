@@ -6,6 +6,7 @@ from pathlib import Path
 
 from imgui_bundle import imgui
 
+from scenarios.studio.files import is_picture
 from scenarios.studio.state import Exported, StudioState, relative_path
 from scenarios.studio.ui import theme, widgets
 from scenarios.studio.ui.theme import Icon
@@ -96,12 +97,9 @@ class Dialogs:
 
     def exported(self, result: Exported) -> None:
         def body() -> None:
-            _heading(
-                f"Exported {len(result.files)} files", f"They are in {relative_path(result.folder)}"
-            )
-            with widgets.panel(
-                "files", 0, 21 * min(LISTED_FILES, len(result.files)) + 12, theme.INSET
-            ):
+            count = len(result.files)
+            _heading(f"Exported {count} files", f"They are in {relative_path(result.folder)}")
+            with widgets.panel("files", 0, 21 * min(LISTED_FILES, count) + 12, theme.INSET):
                 for file in result.files:
                     widgets.text(f"{Icon.FILE}  {file.relative_to(result.folder)}")
             for notice in result.notices:
@@ -137,6 +135,9 @@ class Dialogs:
 
         self._entries, self._typed = None, ""
         self._begin(body)
+
+    def pick_picture(self) -> None:
+        self.pick("Import a picture", is_picture, self._state.import_picture)
 
     def _browse(self, accepts: Callable[[Path], bool]) -> Path | None:
         if self._entries is None:

@@ -4,7 +4,6 @@ from pathlib import Path
 
 from imgui_bundle import imgui
 
-from scenarios.studio.files import is_picture
 from scenarios.studio.grid_detection import divisors
 from scenarios.studio.picture_import import Import, picture_files
 from scenarios.studio.state import StudioState
@@ -46,12 +45,10 @@ class ImportTab:
             self._pictures(importer)
         imgui.same_line()
         with widgets.area("looks"):
-            self._comparison.draw(
-                importer, self._picking is importer
-            ) if importer else self._welcome()
-
-    def _choose_file(self) -> None:
-        self._dialogs.pick("Import a picture", is_picture, self._state.import_picture)
+            if importer:
+                self._comparison.draw(importer, self._picking is importer)
+            else:
+                self._welcome()
 
     def _welcome(self) -> None:
         with widgets.panel("welcome"):
@@ -63,7 +60,7 @@ class ImportTab:
                 widgets.text("PNG, BMP, GIF, Aseprite or Butano", theme.MUTED)
                 imgui.dummy((0, theme.GAP))
                 if widgets.button("Choose a picture...", "Ctrl+I", icon=Icon.FOLDER, primary=True):
-                    self._choose_file()
+                    self._dialogs.pick_picture()
                 imgui.dummy((0, 3 * theme.GAP))
                 for icon, name, words in _STEPS:
                     widgets.text(icon, theme.ACCENT)
@@ -85,13 +82,11 @@ class ImportTab:
         if not self._files[1]:
             widgets.hint("No pictures yet.")
         if widgets.button("Import a picture...", "Ctrl+I", icon=Icon.PLUS, width=-1):
-            self._choose_file()
+            self._dialogs.pick_picture()
 
     def _settings(self, importer: Import) -> None:
-        settings, space = (
-            importer.settings,
-            imgui.get_content_region_avail().x - widgets.LABEL_WIDTH,
-        )
+        settings = importer.settings
+        space = imgui.get_content_region_avail().x - widgets.LABEL_WIDTH
         widgets.heading(importer.path.name, "{}x{}".format(*importer.extent))
         with widgets.enabled(importer.existing is None):
             widgets.label("Name")
@@ -99,9 +94,8 @@ class ImportTab:
             widgets.register("name", "What the scenario and the exported code call it")
             widgets.label("Use as")
             words = {"sheets": "Sprites", "layers": "Background"}
-            importer.change(
-                kind=widgets.choose("use as", settings.kind, _KINDS, words=words, width=space)
-            )
+            kind = widgets.choose("use as", settings.kind, _KINDS, words=words, width=space)
+            importer.change(kind=kind)
         if importer.cuttable:
             self._grid(importer)
         self._transparency(importer, space)
@@ -111,14 +105,12 @@ class ImportTab:
         widgets.label("CPC mode")
         importer.change(cpc_mode=widgets.choose("mode", settings.cpc_mode, _MODES, width=space))
         widgets.label("")
-        importer.change(
-            dither=widgets.checkbox("Dither", settings.dither, "Mix colours that a machine lacks")
-        )
+        tip = "Mix colours that a machine lacks"
+        importer.change(dither=widgets.checkbox("Dither", settings.dither, tip))
         imgui.dummy((0, 2))
         name = "Apply" if importer.existing else "Add to the scenario"
-        if widgets.button(
-            name, "You can undo it", width=-1, primary=True, active=not importer.problem
-        ):
+        valid = not importer.problem
+        if widgets.button(name, "You can undo it", width=-1, primary=True, active=valid):
             self._state.accept_import()
 
     def _grid(self, importer: Import) -> None:
@@ -131,9 +123,8 @@ class ImportTab:
                 count = (whole - margin + spacing) // (side + spacing)
                 words[side] = f"{side}  ({count} {parts}{'' if count == 1 else 's'})"
             widgets.label(name)
-            size[axis] = widgets.drop_down(
-                name, size[axis], words, f"The {name.lower()} of one image"
-            )
+            tip = f"The {name.lower()} of one image"
+            size[axis] = widgets.drop_down(name, size[axis], words, tip)
         if tuple(size) != (importer.settings.size or importer.extent):
             importer.change(size=tuple(size))
 

@@ -45,14 +45,11 @@ class MapBrush:
         if point is None or cell is None or not map_view.require().contains(cell):
             return
         canvas.polygon(corners(cell), theme.ACCENT, theme.ACCENT_SOFT)
-        if (
-            tool == "Block"
-            and not map_view.enterable(cell)
-            and cell not in inline_map.table.blocked
-        ):
+        marked = cell in inline_map.table.blocked
+        if tool == "Block" and not map_view.enterable(cell) and not marked:
             widgets.tooltip("This cell is empty, or its tile is solid")
         if imgui.is_mouse_clicked(0) or imgui.is_mouse_clicked(1):
-            last, self._blocking = point, cell not in inline_map.table.blocked
+            last, self._blocking = point, not marked
             self._state.scene.seek(self._state.scene.frame)
         if tool == "Paint" and (imgui.is_item_active() or imgui.is_mouse_down(1)):
             image = self._image if imgui.is_item_active() else EMPTY
@@ -62,11 +59,8 @@ class MapBrush:
             inline_map.block(cells_along(run, last or point, point), self._blocking, "block")
 
     def _chosen_layer(self, inline_map: InlineMap) -> str:
-        return (
-            self._layer
-            if self._layer in inline_map.table.layers
-            else next(iter(inline_map.table.layers))
-        )
+        layers = inline_map.table.layers
+        return self._layer if self._layer in layers else next(iter(layers))
 
     def panel(self, tool: str, inline_map: InlineMap | None) -> None:
         if inline_map is None:
@@ -84,17 +78,13 @@ class MapBrush:
                 inline_map.set_solid(image.number, image not in solid)
             return
         widgets.heading("Paint cells")
-        widgets.hint(
-            "Choose a tile, and click or drag over the map. The right button empties a cell."
-        )
+        widgets.hint("Choose a tile, and click or drag on the map. The right button erases.")
         widgets.label("Layer")
         layers = {name: name for name in table.layers}
-        self._layer = widgets.drop_down(
-            "layer", self._chosen_layer(inline_map), layers, "To paint on"
-        )
-        if image := sheet_picker.pick(
-            "tile", images, images[self._image :][:1], self._state.art.pixel_width
-        ):
+        layer = self._chosen_layer(inline_map)
+        self._layer = widgets.drop_down("layer", layer, layers, "To paint on")
+        selected = images[self._image :][:1]
+        if image := sheet_picker.pick("tile", images, selected, self._state.art.pixel_width):
             self._image = image.number
 
     def _without_map(self) -> None:
@@ -110,9 +100,8 @@ class MapBrush:
         widgets.hint("Click a floor tile, to start an isometric map of it.")
         widgets.label("Sheet")
         chosen = self._sheet if self._sheet in sheets else list(sheets)[-1]
-        self._sheet = widgets.drop_down(
-            "tiles", chosen, {name: name for name in sheets}, "Its tiles"
-        )
+        names = {name: name for name in sheets}
+        self._sheet = widgets.drop_down("tiles", chosen, names, "Its tiles")
         if image := sheet_picker.pick("tile", sheets[self._sheet]):
             add_map(state.document, image)
 

@@ -77,15 +77,12 @@ class Monitor:
             self._drag = Drag(self._state.document, run, under) if under else None
         moved = imgui.get_mouse_drag_delta()
         if self._drag and imgui.is_item_active() and imgui.is_mouse_dragging(0):
-            dx, dy = (
-                round(moved.x / view.across / inspector.pixel_width),
-                round(moved.y / view.down),
-            )
+            dx = round(moved.x / view.across / inspector.pixel_width)
+            dy = round(moved.y / view.down)
             self._drag.by(dx, dy)
             left, top, width, height = self._drag.box
-            self._outline(
-                view, inspector.on_monitor((left + dx, top + dy, width, height)), self.actor
-            )
+            box = inspector.on_monitor((left + dx, top + dy, width, height))
+            self._outline(view, box, self.actor)
             return
         if imgui.is_item_deactivated():
             self._drag = None

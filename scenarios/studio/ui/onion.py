@@ -14,11 +14,9 @@ from scenarios.studio.ui.canvas import View
 from scenarios.studio.ui.theme import Icon
 
 BEFORE, AFTER = theme.colour("ff7a70", 0.5), theme.colour("62b8ff", 0.5)
-BACKGROUND, GRID, PATH = (
-    theme.colour("4a4d57"),
-    theme.colour("000000", 0.1),
-    theme.colour("ffffff", 0.7),
-)
+BACKGROUND = theme.colour("4a4d57")
+GRID = theme.colour("000000", 0.1)
+PATH = theme.colour("ffffff", 0.7)
 MARGIN, MAX_ZOOM, MIN_GRID_ZOOM = 6, 16, 5
 FOOTER_HEIGHT = 62
 _ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
@@ -43,9 +41,8 @@ class Onion:
     def draw(self) -> None:
         animator = self._animator
         phases = animator.phases
-        widgets.heading(
-            f"Phase {animator.index + 1} of {len(phases)}" if phases else "No phases yet"
-        )
+        title = f"Phase {animator.index + 1} of {len(phases)}" if phases else "No phases yet"
+        widgets.heading(title)
         widgets.to_right(232)
         tip = "Show the phase before in red, and the one after in blue"
         self._onion_skin = widgets.checkbox("Onion skin", self._onion_skin, tip)
@@ -84,9 +81,8 @@ class Onion:
             x, y, width, height = self._view[1].box((left, top, size[0], size[1]))
             if canvas.inside(box, (x, y)) and canvas.inside(box, (x + width, y + height)):
                 return self._view[1]
-        view = View.fitting(
-            box, (size[0] + 2 * MARGIN, size[1] + 2 * MARGIN), MAX_ZOOM, self._art.pixel_width
-        )
+        padded = size[0] + 2 * MARGIN, size[1] + 2 * MARGIN
+        view = View.fitting(box, padded, MAX_ZOOM, self._art.pixel_width)
         self._view = subject, View(*view.point(MARGIN - left, MARGIN - top), *view[2:])
         return self._view[1]
 
@@ -151,9 +147,7 @@ class Onion:
         tip = "Give every phase this dx and dy: a steady walk"
         if widgets.button("Same for all", tip):
             animator.move_all(phase.dx, phase.dy)
-        tip = (
-            "Offsets add up, so moving a phase carries the later ones along. This keeps them still."
-        )
+        tip = "Offsets add up, so moving a phase also moves later ones. This keeps them still."
         animator.pin_later = widgets.checkbox("Keep later phases in place", animator.pin_later, tip)
 
     def _proposal(self) -> None:

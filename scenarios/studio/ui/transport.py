@@ -33,7 +33,7 @@ def _frames(session: Session, run: Runner) -> None:
     imgui.same_line()
     last = session.length - 1
     frame = _TimeControl("Frame", "F3", session.wanted, last, session.seek)
-    frame.stepper(lambda by: session.seek(session.wanted + by))
+    frame.stepper(session.step_frames)
     tip = "Drag to any frame, back or forth. Blue marks are the scenario's timeline entries."
     left, top, width, _ = frame.track(tip)
     for entry_frame in {
