@@ -136,7 +136,7 @@ def test_a_misspelt_name_is_not_taken_for_a_new_file(folder):
 def test_the_command_refuses_in_one_line(folder, monkeypatch, capsys, file, missing, words):
     save(folder / "cut.png", (folder / "hero.png").read_bytes()[:90])
     monkeypatch.delenv("DISPLAY", raising=False)
-    monkeypatch.setattr("scenarios.cli.studio.EXTRA", [missing])
+    monkeypatch.setattr("scenarios.cli.studio.REQUIRED_MODULES", [missing])
     with pytest.raises(SystemExit) as ending:
         main(["studio", file])
     [line] = capsys.readouterr().err.splitlines()
