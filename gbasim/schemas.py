@@ -51,7 +51,8 @@ class SchemaPlayer(Generic[Played]):
     __slots__ = ("priority", "schema", "step")
 
     def __init__(self) -> None:
-        self.stop()
+        self.schema: Played | None = None
+        self.step = self.priority = 0
 
     def request(self, schema: Played, priority: int) -> bool:
         """Run a schema, from step 0 unless it is running. False if a higher priority is."""
@@ -73,8 +74,7 @@ class SchemaPlayer(Generic[Played]):
         return step
 
     def stop(self) -> None:
-        self.schema: Played | None = None
-        self.step = self.priority = 0
+        self.schema, self.step, self.priority = None, 0, 0
 
 
 @dataclass

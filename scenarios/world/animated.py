@@ -20,7 +20,7 @@ class Animated(Drawable):
 
     __slots__ = (
         *("_animations", "_catalogue", "_due", "_flip", "_palette", "_player", "_run"),
-        *("last_step", "sheet", "starts", "steps_taken", "wake_frame"),
+        *("_before", "_began", "sheet", "starts", "steps_taken", "wake_frame"),
     )
 
     def __init__(
@@ -37,8 +37,9 @@ class Animated(Drawable):
         self.wake_frame = NEVER
         #: How often `play` has started an animation, and the steps since, through any chains.
         self.starts = self.steps_taken = 0
-        #: The animation and the number of the step whose image was last shown.
-        self.last_step: tuple[Animation, int] | None = None
+        # `steps_taken` as the running animation began, and `last_step` until it takes one.
+        self._began = 0
+        self._before: tuple[Animation, int] | None = None
 
     @property
     def animation(self) -> Animation | None:
@@ -48,6 +49,14 @@ class Animated(Drawable):
     def step(self) -> int:
         """The number of the running animation's next step."""
         return self._player.step
+
+    @property
+    def last_step(self) -> tuple[Animation, int] | None:
+        """The animation and the number of the step whose image was last shown."""
+        animation = self._player.schema
+        if animation is None or self.steps_taken == self._began:
+            return self._before
+        return animation, (self._player.step - 1) % len(animation.steps)
 
     @property
     def image(self) -> int | None:
@@ -95,7 +104,8 @@ class Animated(Drawable):
         if not self._player.request(wanted, wanted.priority):
             return False
         if wanted is not running:
-            self.starts, self.steps_taken, self.last_step = self.starts + 1, 0, (wanted, 0)
+            self.starts += 1
+            self.steps_taken, self._began, self._before = 0, 0, (wanted, 0)
             self.wake_frame = self._run.frame
             self._due = self.wake_frame * self._animations.frame_ticks
             self.mirror = self._flip ^ wanted.mirror
@@ -104,6 +114,7 @@ class Animated(Drawable):
 
     def stop(self) -> None:
         """Stop the animation on the image that shows."""
+        self._began, self._before = self.steps_taken, self.last_step
         self._player.stop()
         self.wake_frame = NEVER
 
@@ -115,31 +126,30 @@ class Animated(Drawable):
         self.stop()
         self.visible = False
 
-    def animate(self, frame: int, frame_ticks: int) -> None:
-        """Take every step that begins by this frame."""
-        now, player = frame * frame_ticks, self._player
+    def animate(self, now: int, frame_ticks: int) -> None:
+        """Take every step that begins by the tick `now`."""
+        player = self._player
         while (animation := player.schema) is not None:
             steps = animation.steps
-            if player.step == (length := len(steps)):
-                if not self._end(animation, frame, frame_ticks):
-                    return
-            elif self._due <= now:
-                step = player.take_step(length, animation.end == "loop")
-                image, dx, dy, ticks = steps[step]
+            length = len(steps)
+            while self._due <= now and player.step < length:
+                image, dx, dy, ticks = steps[player.take_step(length, animation.end == "loop")]
                 self._due += ticks
                 self.steps_taken += 1
-                self.last_step, self.mirror = (animation, step), self._flip ^ animation.mirror
+                self.mirror = self._flip ^ animation.mirror
                 if self._palette:
                     self._show(image)
                 else:  # the usual case, without the call
                     self.sheet, self.picture = image.sheet, image
                 if dx or dy:
                     self.move(dx, dy)
-            else:
-                self.wake_frame = -(-self._due // frame_ticks)
+            if player.step < length:
+                self.wake_frame = (self._due - 1) // frame_ticks + 1
+                return
+            if not self._end(animation, now, frame_ticks):
                 return
 
-    def _end(self, animation: Animation, frame: int, frame_ticks: int) -> bool:
+    def _end(self, animation: Animation, now: int, frame_ticks: int) -> bool:
         """Hold, chain or remove after the last step. False while its image still has time to run.
 
         An animation that holds or chains does so on its last image's last frame, so that a request
@@ -147,7 +157,7 @@ class Animated(Drawable):
         """
         over = -(-self._due // frame_ticks)
         self.wake_frame = over if animation.end == "remove" else over - 1
-        if self.wake_frame > frame:
+        if self.wake_frame * frame_ticks > now:
             return False
         if animation.end == "remove":
             self.remove()
@@ -155,7 +165,7 @@ class Animated(Drawable):
             self.stop()
         else:
             following = self._animations.find(animation.end)
-            self._player.stop()
+            self.stop()
             self._player.request(following, following.priority)
         return True
 

@@ -125,9 +125,10 @@ class World:
     def animate(self) -> None:
         """Take the animations' steps that are due. A second call takes only those begun since."""
         frame, frame_ticks = self.frame, self.animations.frame_ticks
+        now = frame * frame_ticks
         for actor in self.actors.live:
             if actor.wake_frame <= frame:
-                actor.animate(frame, frame_ticks)
+                actor.animate(now, frame_ticks)
 
     def drawables(self) -> list[Drawable]:
         """All that shows as sprites, from back to front."""

@@ -15,7 +15,7 @@ from scenarios.backends.cpc.masked import MaskedPainter, Stamp
 from scenarios.backends.cpc.pens import PENS, Pens, choose_inks, ink_of, snap
 from scenarios.backends.cpc.project import Project
 from scenarios.backends.cpc.scenery import Scenery
-from scenarios.backends.cpc.table import SpriteTable
+from scenarios.backends.cpc.table import PrintedTable, SpriteTable
 from scenarios.world.art import Colour, Palette
 from scenarios.world.drawable import UNSCALED, Drawable
 from scenarios.world.map_view import Prop
@@ -98,8 +98,11 @@ class CpcScene(MachineScene):
         data = path or (self.project.assembly if self.project else None)
         library = cpcsim.EightBP(self.machine, data, option=table.option, clock=self.backend.clock)
         if self.project:  # installing cleared the table
-            printer = library if table.printing == "8bp" else None
-            self.sprite_table = SpriteTable(self.machine, self.project, printer)
+            self.sprite_table = (
+                PrintedTable(library, self.project)
+                if table.printing == "8bp"
+                else SpriteTable(self.machine, self.project)
+            )
         self.backend.installed(library)
         return library
 
@@ -124,15 +127,16 @@ class CpcScene(MachineScene):
         drawables = self.world.drawables()
         self._notice_effects(drawables)
         stamps = [stamp for drawable in drawables if (stamp := self._stamp(drawable))]
-        # Asking for the library installs it.
-        by_8bp = self._settings.printing == "8bp" and self.project and self.library
-        changed = self.sprite_table is not None and self.sprite_table.fill(stamps)
-        if by_8bp and self.sprite_table:
-            printed = {stamp.drawable for stamp in self.sprite_table.stamps}
+        if self._settings.printing == "8bp" and self.project and not self.backend.library:
+            self._install()
+        table = self.sprite_table
+        changed = table is not None and table.fill(stamps)
+        if isinstance(table, PrintedTable):
+            printed = {stamp.drawable for stamp in table.stamps}
             stamps = [stamp for stamp in stamps if stamp.drawable not in printed]
         changed |= self.painter.draw(stamps, self._scenery.repaint())
-        if changed and self.sprite_table:
-            self.sprite_table.print()
+        if changed and isinstance(table, PrintedTable):
+            table.print()
 
     def _stamp(self, drawable: Drawable) -> Stamp | None:
         if drawable.picture is None or drawable.opacity <= 0:

@@ -9,106 +9,129 @@ from cpcsim import Machine, layout
 from scenarios.backends.cpc.masked import Stamp
 from scenarios.backends.cpc.project import Project
 from scenarios.world.actors import Actor
+from scenarios.world.animated import Animated
 from scenarios.world.drawable import Drawable
 
 if TYPE_CHECKING:
     from cpcsim import EightBP
 
-_ENTRY = struct.Struct("<BhhbbBBH")
+_ENTRY = struct.Struct("<BhhbbBBH")  # status, y, x, vy, vx, sequence, frame, image
 
-
-class Entry(NamedTuple):
-    """The start of a sprite's record in the table."""
-
-    status: int
-    y: int
-    x: int
-    vy: int
-    vx: int
-    sequence: int
-    frame: int
-    image: int
-
-
-class _Sprite(NamedTuple):
-    """A drawable in the table. `starts` and `steps` are its actor's counts when it was entered."""
-
-    stamp: Stamp
-    entry: Entry
-    starts: int = 0  # 0 unless ANIMA steps it
-    steps: int = 0
-    due: int = 0  # the calls of ANIMA that bring `entry` up to date
+#: The fields of an entry that ANIMA steps: sequence, frame, and the image's address.
+State = tuple[int, int, int]
 
 
 class SpriteTable:
-    """Sprite 0 is the drawable furthest back, as PRINTSPALL prints it first.
+    """Records what the scene draws. Sprite 0 is furthest back, as PRINTSPALL prints it first."""
 
-    With `printer`, 8BP prints the sprites and its ANIMA steps their sequences: the scene sets a
-    sprite up when its animation starts, and after that only calls ANIMA as steps fall due.
-    Without, the table only records what the scene draws.
-    """
+    STATUS = layout.HITTABLE
 
-    def __init__(self, machine: Machine, project: Project, printer: EightBP | None = None) -> None:
-        self._machine, self._project, self._printer = machine, project, printer
-        self._status = layout.HITTABLE | (layout.PRINTED if printer else 0)
-        self._sprites: dict[Drawable, _Sprite] = {}
-        self._entries: list[Entry] = []
-        self._dying = 0  # the first sprites, which show a death sequence's blank image
+    def __init__(self, machine: Machine, project: Project) -> None:
+        self._machine, self._project = machine, project
+        self._entries: list[bytes] = []
         #: The drawables in the table, by sprite number.
         self.stamps: list[Stamp] = []
 
     def fill(self, stamps: list[Stamp]) -> bool:
         """Enter the first 32 stamps that 8BP could print. True if the table changed."""
-        sprites = [dying for old in self._sprites.values() if (dying := self._death(old.stamp))]
-        self._dying = len(sprites)
+        self.stamps, states = [], list[State]()
         for stamp in stamps:
-            if len(sprites) < layout.SPRITES and (sprite := self._sprite(stamp)):
-                sprites.append(sprite)
-        before, entries = self._entries, [sprite.entry for sprite in sprites]
-        if entries != before or any(sprite.due for sprite in sprites):
-            for number, entry in enumerate(entries):
-                self._machine.load(_address(number), _ENTRY.pack(*entry))
-            for number in range(len(entries), len(before)):
-                self._machine.load(_address(number), b"\0")
-        self._entries, self.stamps = entries, [sprite.stamp for sprite in sprites]
-        if self._printer:
-            for number, sprite in enumerate(sprites):
-                for _ in range(sprite.due):
-                    entries[number] = self._anima(self._printer, number)
-            self._sprites = {
-                sprite.stamp.drawable: sprite._replace(entry=entry)
-                for sprite, entry in list(zip(sprites, entries, strict=True))[self._dying :]
-            }
-        return entries != before
+            if len(states) < layout.SPRITES and (state := self._state(stamp.drawable)):
+                self.stamps.append(stamp)
+                states.append(state)
+        return self._write(states)
+
+    def _state(self, drawable: Drawable) -> State | None:
+        """The state that shows a drawable as it is now. None if 8BP lacks its image."""
+        stored = drawable.picture and self._project.find(drawable.picture, drawable.mirror)
+        if not stored:
+            return None
+        if isinstance(drawable, Animated) and (shown := drawable.last_step):
+            animation, step = shown
+            if steps := self._project.steps.get(animation):
+                sequence, frame = steps[step]
+                return sequence, frame, stored.address
+        return 0, 0, stored.address
+
+    def _write(self, states: list[State], force: bool = False) -> bool:
+        """Write the entries of `stamps` if they changed, and switch off the sprites left over."""
+        entries = [
+            _ENTRY.pack(self.STATUS, stamp.line, stamp.column, 0, 0, sequence, frame, image)
+            for stamp, (sequence, frame, image) in zip(self.stamps, states, strict=True)
+        ]
+        if entries == self._entries and not force:
+            return False
+        emptied = [b"\0"] * (len(self._entries) - len(entries))
+        for number, entry in enumerate(entries + emptied):
+            self._machine.load(layout.SPRITE_TABLE + number * layout.SPRITE_BYTES, entry)
+        self._entries = entries
+        return True
+
+
+class _Sprite(NamedTuple):
+    """`starts` and `steps` are the actor's counts that `state` stands for, after `due` ANIMAs."""
+
+    stamp: Stamp
+    state: State
+    starts: int = 0  # 0 for a sprite whose image is set directly
+    steps: int = 0
+    due: int = 0
+
+
+class PrintedTable(SpriteTable):
+    """A table that 8BP animates and prints.
+
+    A sprite is set up when its animation starts. After that, ANIMA is called as steps fall due.
+    """
+
+    STATUS = layout.HITTABLE | layout.PRINTED
+
+    def __init__(self, library: EightBP, project: Project) -> None:
+        super().__init__(library.machine, project)
+        self._library = library
+        self._sprites: dict[Drawable, _Sprite] = {}
+        self._ending: list[int] = []  # the sprites on a death sequence's blank last image
+
+    def fill(self, stamps: list[Stamp]) -> bool:
+        dead = [sprite for old in self._sprites.values() if (sprite := self._death(old.stamp))]
+        sprites = [*dead, *filter(None, map(self._sprite, stamps))][: layout.SPRITES]
+        self._ending = [number for number, sprite in enumerate(dead) if sprite.starts]
+        self.stamps, self._sprites = [sprite.stamp for sprite in sprites], {}
+        before = self._entries
+        self._write([sprite.state for sprite in sprites], any(sprite.due for sprite in sprites))
+        for number, sprite in enumerate(sprites):
+            if sprite.due:
+                sprite = sprite._replace(state=self._anima(number, sprite.due))
+            if number >= len(dead):
+                self._sprites[sprite.stamp.drawable] = sprite
+        return self._entries != before
 
     def print(self) -> None:
         """Print the sprites, and then let ANIMA switch off those whose death sequence is over."""
-        if self._printer:
-            self._printer.start("PRINTSPALL", 0, 0, 0)
-            for number in range(self._dying):
-                if self._entries[number].sequence:
-                    self._anima(self._printer, number)
+        self._library.start("PRINTSPALL", 0, 0, 0)
+        for number in self._ending:
+            self._anima(number, 1)
 
-    def _anima(self, library: EightBP, number: int) -> Entry:
-        library.start("ANIMA", number)
-        return Entry(*_ENTRY.unpack_from(self._machine.ram.data, _address(number)))
+    def _anima(self, number: int, times: int) -> State:
+        for _ in range(times):
+            self._library.start("ANIMA", number)
+        address = layout.SPRITE_TABLE + number * layout.SPRITE_BYTES
+        self._entries[number] = self._machine.ram[address : address + _ENTRY.size].tobytes()
+        return _ENTRY.unpack(self._entries[number])[-3:]
 
     def _sprite(self, stamp: Stamp) -> _Sprite | None:
-        """A stamp's sprite: as ANIMA left it, or else set up anew. None if 8BP lacks its image."""
+        """A stamp's sprite as ANIMA left it, or else set up anew."""
         actor = stamp.drawable
-        if not (stored := actor.picture and self._project.find(actor.picture, actor.mirror)):
+        if not (state := self._state(actor)):
             return None
-        if not (isinstance(actor, Actor) and actor.last_step and self._follows(actor)):
-            return _Sprite(stamp, self._entry(stamp, 0, 0, stored.address))
+        if not (isinstance(actor, Animated) and self._in_sequence(actor)):
+            return _Sprite(stamp, state)
         steps, old = max(1, actor.steps_taken), self._sprites.get(actor)  # `play` shows step 0
         if old and old.starts == actor.starts:
-            entry = old.entry._replace(y=stamp.line, x=stamp.column)
-            return _Sprite(stamp, entry, actor.starts, steps, steps - old.steps)
-        animation, step = actor.last_step
-        entry = self._entry(stamp, *self._project.steps[animation][step], stored.address)
-        return _Sprite(stamp, entry, actor.starts, steps)
+            return _Sprite(stamp, old.state, actor.starts, steps, steps - old.steps)
+        return _Sprite(stamp, state, actor.starts, steps)
 
-    def _follows(self, actor: Actor) -> bool:
+    def _in_sequence(self, actor: Animated) -> bool:
         """Whether a sequence has the actor's images. Its own flip or palette makes others."""
         if actor.last_step is None:
             return False
@@ -130,11 +153,4 @@ class SpriteTable:
         if (sprite := self._sprite(stamp)) and sprite.starts:
             return sprite._replace(due=sprite.due + len(animation.steps) - step)
         blank = self._project.blank(animation)
-        return blank and _Sprite(stamp, self._entry(stamp, 0, 0, blank.address))
-
-    def _entry(self, stamp: Stamp, sequence: int, frame: int, image: int) -> Entry:
-        return Entry(self._status, stamp.line, stamp.column, 0, 0, sequence, frame, image)
-
-
-def _address(sprite: int) -> int:
-    return layout.SPRITE_TABLE + sprite * layout.SPRITE_BYTES
+        return _Sprite(stamp, (0, 0, blank.address)) if blank else None
