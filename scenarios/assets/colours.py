@@ -20,9 +20,7 @@ _TO_OKLAB = np.array(
 )
 _FLARE = 0.01  # no screen is perfectly black; without it, near-blacks would take up many pens
 _SCALE = (2000, 3000, 3000)  # a wrong hue shows more in flat art than a wrong lightness
-_MAX_MEDOID_CANDIDATES = (
-    96  # up to this many candidates, pens are picked from the art's own colours
-)
+_MAX_MEDOID_CANDIDATES = 96  # up to this many, pens are picked from the art's own colours
 _MAX_UNPOOLED = 4096  # past this many colours, near ones are pooled first
 _ROUNDS = 8
 _BATCH = 4096

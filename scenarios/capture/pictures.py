@@ -86,9 +86,7 @@ def _in_series(path: Path, frames: range) -> Callable[[str], bool]:
         found = re.match(r"[0-9]{1,12}", name.removeprefix(prefix))
         digits = found[0] if found else ""
         numbers = {int(digits[:length]) for length in range(1, len(digits) + 1)}
-        return any(
-            number in frames and folded(_numbered(path, number)) == name for number in numbers
-        )
+        return any(n in frames and folded(_numbered(path, n)) == name for n in numbers)
 
     return includes
 

@@ -18,7 +18,7 @@ from scenarios.runtime.loading import find
 from scenarios.runtime.named_files import NamedFiles
 
 _OTHER_TOOLS_FILES = ("pyproject.toml", "cargo.toml")
-_OTHER_TOOLS_FOLDERS = ("node_modules", "site-packages")
+_OTHER_TOOLS_FOLDERS = {"node_modules", "site-packages"}
 _SCENARIO_ONLY_KEYS = Scenario.model_fields.keys() - {"version", "title"}
 
 
@@ -85,9 +85,7 @@ def _toml_files(folder: Path) -> Iterator[Path]:
         raise InputError(f"cannot read it: {error.strerror}", file=error.filename)
 
     for parent, folders, names in os.walk(folder, onerror=unreadable):
-        folders[:] = sorted(
-            name for name in folders if name[0] != "." and name not in _OTHER_TOOLS_FOLDERS
-        )
+        folders[:] = sorted({name for name in folders if name[0] != "."} - _OTHER_TOOLS_FOLDERS)
         for name in sorted(names):
             if name.lower().endswith(".toml") and name[0] != ".":
                 yield Path(parent, name)

@@ -52,12 +52,8 @@ class Check:
         self._goldens = Goldens(named, outputs, update=update)
         try:
             with unlogged():  # notices go into the report instead
-                _play(
-                    start(named.scenario, machine=machine),
-                    self._goldens,
-                    self._result,
-                    with_heat_map,
-                )
+                run = start(named.scenario, machine=machine)
+                _play(run, self._goldens, self._result, with_heat_map)
             self._goldens.finish()
         except InputError as error:
             self._result.error = error
@@ -70,10 +66,8 @@ class Check:
                 self._goldens.save(result)
         except InputError as error:
             result.error = error
-        if result.error:
-            result.failures = [
-                failure._replace(images=()) for failure in result.failures
-            ]  # none was saved
+        if result.error:  # no diff image was saved
+            result.failures = [failure._replace(images=()) for failure in result.failures]
         return result
 
 

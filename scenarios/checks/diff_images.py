@@ -29,9 +29,8 @@ def is_generated(path: Path) -> bool:
         return False
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=["PNG"]) as image:
-            return _CHECKSUM_KEY in image.info and image.info[_CHECKSUM_KEY] == _checksum(
-                image.tobytes()
-            )
+            stored = image.info.get(_CHECKSUM_KEY)
+            return stored is not None and stored == _checksum(image.tobytes())
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
         return False
 
@@ -54,10 +53,8 @@ def difference(expected: np.ndarray, actual: np.ndarray) -> tuple[np.ndarray, st
         return picture, f"is {size_of(expected)}, and the picture is {size_of(actual)}"
     count, (y, x) = int(changed.sum()), np.argwhere(changed)[0]
     where = f"[{x}, {y}], which is #{bytes(actual[y, x]).hex()}, not #{bytes(expected[y, x]).hex()}"
-    return (
-        picture,
-        f"differs in {f'{count:,} pixels, first' if count > 1 else '1 pixel,'} at {where}",
-    )
+    pixels = f"{count:,} pixels, first" if count > 1 else "1 pixel,"
+    return picture, f"differs in {pixels} at {where}"
 
 
 def size_of(picture: np.ndarray) -> str:

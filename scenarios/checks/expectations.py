@@ -36,10 +36,8 @@ class Expectations:
         #: How many frames the entries need.
         self.length = 1 + max((frame for frame in self._by_frame if frame is not None), default=0)
         # A script can give an actor any name, so only the run can tell that one is misspelt.
-        scripted = self._source.scenario.script_files
-        self._unseen = {
-            entry.actor for entry in self._entries if entry.actor is not None and scripted
-        }
+        named = {entry.actor for entry in self._entries if entry.actor is not None}
+        self._unseen = named if self._source.scenario.script_files else set()
 
     def test_frame(self) -> None:
         if self._unseen:
@@ -139,9 +137,8 @@ class Expectations:
         )
         if expected != actual:
             subject = f"pixel [{x}, {y}]"
-            yield Failure(
-                "colour", subject, expected, actual, f"{subject} is {actual}, not {expected}"
-            )
+            cause = f"{subject} is {actual}, not {expected}"
+            yield Failure("colour", subject, expected, actual, cause)
 
     def _test_text(self, text: str) -> Iterator[Failure]:
         texts = self._run.world.texts if self._run.scene else {}
@@ -174,9 +171,8 @@ def _test_actor(actor: Actor, entry: ExpectTable) -> Iterator[Failure]:
     for name, expected in entry.vars.items():
         if name not in actor.vars:
             cause = f'"{actor.name}" has no variable "{name}"'
-            yield Failure(
-                "vars", actor.name, expected, None, cause, did_you_mean(name, map(str, actor.vars))
-            )
+            fix = did_you_mean(name, map(str, actor.vars))
+            yield Failure("vars", actor.name, expected, None, cause, fix)
         elif not _equal(actor.vars[name], expected):
             yield mismatch("vars", name, expected, actor.vars[name])
 

@@ -108,9 +108,8 @@ class Goldens:
             self._rewrite(path, expected, actual)
         elif expected is None:
             images = self._add_diffs(path, actual=actual)
-            yield Failure(
-                "golden", written, written, None, f'"{written}" is missing', _UPDATE, images
-            )
+            cause = f'"{written}" is missing'
+            yield Failure("golden", written, written, None, cause, _UPDATE, images)
         elif not np.array_equal(expected, actual):
             difference, cause = diff_images.difference(expected, actual)
             images = self._add_diffs(path, expected=expected, actual=actual, difference=difference)
@@ -191,10 +190,9 @@ class Goldens:
         """Keep the first failure of each golden, to be saved."""
         if self._diff_path(golden, "actual") in self._diffs:
             return ()
-        self._diffs |= {
-            self._diff_path(golden, kind): picture for kind, picture in pictures.items()
-        }
-        return tuple((kind, self._diff_path(golden, kind)) for kind in pictures)
+        paths = {kind: self._diff_path(golden, kind) for kind in pictures}
+        self._diffs |= {paths[kind]: picture for kind, picture in pictures.items()}
+        return tuple(paths.items())
 
     def _diff_path(self, golden: Path, kind: str) -> Path:
         inside = self._is_inside(golden.parent)

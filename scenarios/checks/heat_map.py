@@ -36,14 +36,8 @@ class HeatMap:
         column = self._loads[self.frames // self.span]
         np.maximum(column, loads, out=column)
         self.frames += 1
-        findings = reading.findings
-        on_a_line = any(finding.line is not None for finding in findings)
-        lines_over = int((loads > 1).sum())
-        severity = (
-            any(finding.fails for finding in findings),
-            on_a_line,
-            lines_over,
-            float(loads.max()),
-        )
+        fails = any(finding.fails for finding in reading.findings)
+        on_a_line = any(finding.line is not None for finding in reading.findings)
+        severity = fails, on_a_line, int((loads > 1).sum()), float(loads.max())
         if self._worst_severity is None or severity > self._worst_severity:
             self._worst_severity, self.worst, self.picture = severity, reading, picture()

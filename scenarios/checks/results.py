@@ -51,9 +51,8 @@ class Result:
     def status(self) -> str:
         if self.error:
             return ERROR
-        return (
-            FAILED if self.failures or any(entry.first.fails for entry in self.findings) else PASSED
-        )
+        failed = self.failures or any(entry.first.fails for entry in self.findings)
+        return FAILED if failed else PASSED
 
     @property
     def warnings(self) -> int:

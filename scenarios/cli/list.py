@@ -14,9 +14,9 @@ def command() -> None:
     examples = {name: tomllib.loads(read_text(path)) for name, path in bundled().items()}
     width = max(map(len, examples))
     for name, tables in examples.items():
-        machines = (
-            "cpc" if tables.get("machine") == "cpc" else "gba cpc" if "cpc" in tables else "gba"
-        )
+        machines = "gba cpc" if "cpc" in tables else "gba"
+        if tables.get("machine") == "cpc":
+            machines = "cpc"
         click.echo(f"{name:{width}}  {machines:7}  {tables.get('title', '')}")
     click.echo("\nPlay one: beamstep run NAME [--machine cpc]")
     click.echo("Copy one: beamstep new FOLDER --example NAME")

@@ -155,19 +155,14 @@ class GbaBudget(Budget):
 
     def _check_drawables(self, drawables: list[Drawable], blends: int) -> None:
         for drawable in drawables:
-            if (
-                drawable.picture
-                and drawable.opacity > 0
-                and (drawable.angle or drawable.zoom != UNSCALED)
-            ):
-                self._check_clipping(
-                    drawable, self._scene.sprites.pieces(drawable.picture, drawable.depth)
-                )
+            transformed = drawable.angle or drawable.zoom != UNSCALED
+            if transformed and drawable.picture and drawable.opacity > 0:
+                pieces = self._scene.sprites.pieces(drawable.picture, drawable.depth)
+                self._check_clipping(drawable, pieces)
         if self.exceeds("blending", blends, 1):
             items: list[Layer | Drawable] = [*self._world.layers.values(), *drawables]
-            subject = next(
-                (item.name for item in items[::-1] if item.visible and 0 < item.opacity < 1), "fade"
-            )
+            translucent = (item for item in items[::-1] if item.visible and 0 < item.opacity < 1)
+            subject = next((item.name for item in translucent), "fade")
             cause = f'the GBA has one fade or one opacity at a time, and "{subject}" adds another'
             fix = "Give all that is translucent the same opacity, and none during a fade."
             self.report(Finding("blending", subject, blends, 1, cause, fix))

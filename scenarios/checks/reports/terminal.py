@@ -81,10 +81,8 @@ def _parts(result: Result) -> Iterator[RenderableType]:
 
 def _rows(result: Result) -> Iterator[Row]:
     for failure in result.failures:
-        row, images = (
-            wording.failure_row(failure),
-            (f"{kind}: {path}" for kind, path in failure.images),
-        )
+        row = wording.failure_row(failure)
+        images = (f"{kind}: {path}" for kind, path in failure.images)
         yield row._replace(fix="\n".join([row.fix, *images]))
     totals = Counter(entry.first.name for entry in result.findings)
     shown: Counter[str] = Counter()

@@ -22,9 +22,8 @@ class Row(NamedTuple):
 
 
 def failure_row(failure: Failure) -> Row:
-    return Row(
-        True, "expect", f"frame {failure.frame}", f"{failure.cause} ({failure.place}).", failure.fix
-    )
+    message = f"{failure.cause} ({failure.place})."
+    return Row(True, "expect", f"frame {failure.frame}", message, failure.fix)
 
 
 def finding_row(entry: Entry) -> Row:

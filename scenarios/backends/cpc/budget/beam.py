@@ -91,9 +91,8 @@ class BeamRace:
         late = len(np.unique(lines[frames != frames.min()]))
         line = int(lines[(frames != frames[0]).argmax()])
         cause = f'the beam crosses "{name}" while it is drawn, so part of it shows a frame late'
-        self._budget.report_if_over(
-            Finding("under-beam", name, late, 0, cause, fix, line, basic_line), due
-        )
+        finding = Finding("under-beam", name, late, 0, cause, fix, line, basic_line)
+        self._budget.report_if_over(finding, due)
 
     def _pop_last_batch(self) -> tuple[tuple[np.ndarray, ...], np.ndarray]:
         """The last batch's times, lines and columns, and the first frame to show each change."""

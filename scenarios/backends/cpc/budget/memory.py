@@ -77,9 +77,8 @@ def check_death_images(budget: Budget, library: EightBP, basic_line: int | None)
             cause = f"{subject} dies on {name}, which is not blank and so stays on the screen"
             fix = f"Put a blank image of {image.width} bytes by {image.height} lines before its 1."
             non_blank = len(image.data) - image.data.count(0)
-            budget.report_if_over(
-                Finding("death-image", subject, non_blank, 0, cause, fix, basic_line=basic_line)
-            )
+            finding = Finding("death-image", subject, non_blank, 0, cause, fix, None, basic_line)
+            budget.report_if_over(finding)
 
 
 def check_basic(budget: Budget, basic: Interpreter, library: EightBP) -> None:
@@ -95,13 +94,9 @@ def check_basic(budget: Budget, basic: Interpreter, library: EightBP) -> None:
         budget.report(Finding("himem", name, himem, start, cause, fix))
     unlimited = copy.copy(basic.variables)  # `free` stops at 0
     unlimited.himem = 2 * RAM_BYTES
-    used, available = (
-        unlimited.himem - PROGRAM_START - unlimited.free(),
-        min(himem, start) - PROGRAM_START,
-    )
-    if budget.exceeds("basic-memory", used, available):
+    used = unlimited.himem - PROGRAM_START - unlimited.free()
+    limit = min(himem, start) - PROGRAM_START
+    if budget.exceeds("basic-memory", used, limit):
         cause = f"{name} and its variables take too much of the memory below 8BP"
         fix = "Shorten lines and arrays, use DEFINT, or choose a smaller ASSEMBLING_OPTION."
-        budget.report(
-            Finding("basic-memory", name, used, available, cause, fix, basic_line=basic.line)
-        )
+        budget.report(Finding("basic-memory", name, used, limit, cause, fix, basic_line=basic.line))

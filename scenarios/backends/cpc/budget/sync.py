@@ -40,9 +40,8 @@ class SyncMonitor:
         fix = (
             f"Make (R4 + 1) x (R9 + 1) + R5 come to {FRAME_LINES}, with R7 at most R4 and R0 = 63."
         )
-        self._budget.report_if_over(
-            Finding("frame-sync", SUBJECT, error, FRAME_TOLERANCE, cause, fix)
-        )
+        finding = Finding("frame-sync", SUBJECT, error, FRAME_TOLERANCE, cause, fix)
+        self._budget.report_if_over(finding)
 
     def _check_line(self, registers: tuple[int, ...]) -> None:
         length = registers[crtc.H_TOTAL] + 1
@@ -52,6 +51,5 @@ class SyncMonitor:
             error, what = LINE_CYCLES, "there is no horizontal sync"
         cause = f"{what}, so a monitor would tear the picture"
         fix = "Keep R0 = 63, R2 at most R0, and a sync width in R3."
-        self._budget.report_if_over(
-            Finding("line-sync", SUBJECT, error, LINE_TOLERANCE, cause, fix)
-        )
+        finding = Finding("line-sync", SUBJECT, error, LINE_TOLERANCE, cause, fix)
+        self._budget.report_if_over(finding)
