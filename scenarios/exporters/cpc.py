@@ -107,7 +107,7 @@ def sources(scene: CpcScene, notice: Notice) -> list[SourceFile]:
     _report_omissions(scene, project, notice)
     names = Names()
     # The prefix keeps them clear of the Z80's words and of the library's labels.
-    labels = {it: names.claim(f"IMG {it.name}", "").upper() for it in project.images}
+    labels = {image: names.claim(f"IMG {image.name}", "").upper() for image in project.images}
     inks = ",".join(map(str, _inks(scene)))
     mode = scene.pens.mode
     assembly = {
@@ -136,7 +136,7 @@ def _report_omissions(scene: CpcScene, project: Project, notice: Notice) -> None
             f"Not exported, as 8BP takes {layout.DATA_AREA_BYTES:,} bytes of data, and images of "
             f"up to 80 bytes by 127 lines: {name_list(project.left_out)}."
         )
-    if missing := [name for name, it in named.items() if it not in project.steps]:
+    if missing := [name for name, animation in named.items() if animation not in project.steps]:
         notice(f"There is no room for the sequences or the images of: {name_list(missing)}.")
     if len(project.images) > LISTED_IMAGES:
         notice(f"Only the first {LISTED_IMAGES} images have a number. The rest have their labels.")
@@ -147,7 +147,7 @@ def _report_omissions(scene: CpcScene, project: Project, notice: Notice) -> None
 
 
 def _sequences(project: Project, labels: dict[Stored, str]) -> str:
-    owners = {n: it.name for it, steps in project.steps.items() for n, _ in steps}
+    owners = {n: animation.name for animation, steps in project.steps.items() for n, _ in steps}
     lines = [
         "; SETUPSP,sprite,7,number starts one. 0 starts over, 1 kills, 2 halts, and more chains.",
         "_SEQUENCES_LIST",
@@ -155,7 +155,9 @@ def _sequences(project: Project, labels: dict[Stored, str]) -> str:
     for number in range(1, layout.SEQUENCES + 1):
         words: list[Word] = project.sequences.get(number, [])
         words = words + [layout.WRAP] * (layout.SEQUENCE_FRAMES - len(words))
-        operands = ",".join(labels[it] if isinstance(it, Stored) else str(it) for it in words)
+        operands = ",".join(
+            labels[word] if isinstance(word, Stored) else str(word) for word in words
+        )
         lines.append(
             f"dw {operands} ; {number} {comment_text(owners.get(number, 'free'))}".rstrip()
         )
@@ -164,13 +166,17 @@ def _sequences(project: Project, labels: dict[Stored, str]) -> str:
 
 def _images(project: Project, labels: dict[Stored, str], mode: int) -> str:
     numbered = enumerate(project.images[:LISTED_IMAGES], layout.FIRST_LISTED_IMAGE)
-    flipped = [f"{labels[it]} dw {labels[it.mirrors]}" for it in project.images if it.mirrors]
+    flipped = [
+        f"{labels[image]} dw {labels[image.mirrors]}" for image in project.images if image.mirrors
+    ]
     return _IMAGES.format(
         mode=mode,
         alphabet="alphabet_default.asm" if mode == 0 else "alphabet_default_mode1.asm",
         listed="\n".join(f"dw {labels[image]} ; {number}" for number, image in numbered),
         flipped="\n".join(flipped),
-        images="\n\n".join(_image(it, labels[it]) for it in project.images if not it.mirrors),
+        images="\n\n".join(
+            _image(image, labels[image]) for image in project.images if not image.mirrors
+        ),
     )
 
 
@@ -194,7 +200,7 @@ def _listing(scene: CpcScene, project: Project, inks: str) -> str:
         inks=inks,
     )
     lines = [*_data(_slides(scene, project)), "DATA 0"]
-    return text + "".join(f"{_FIRST_DATA_LINE + 10 * n} {it}\n" for n, it in enumerate(lines))
+    return text + "".join(f"{_FIRST_DATA_LINE + 10 * n} {line}\n" for n, line in enumerate(lines))
 
 
 def _slides(scene: CpcScene, project: Project) -> list[_Slide]:

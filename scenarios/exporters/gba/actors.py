@@ -35,16 +35,18 @@ class SchemaWriter:
     ) -> None:
         self._animations, self._pictures = world.animations, pictures
         everything = list(world.animations.named.values())
-        if long := [it.name for it in everything if len(it.steps) > MAX_PHASES]:
+        if long := [
+            animation.name for animation in everything if len(animation.steps) > MAX_PHASES
+        ]:
             notice(f"Not exported, as a schema has up to {MAX_PHASES} phases: {name_list(long)}.")
         stems = {
-            it: names.claim(it.name, "Schema", "Times", "Animation")
-            for it in everything
-            if len(it.steps) <= MAX_PHASES
-            and all(step.image.sheet in pictures.firsts for step in it.steps)
+            animation: names.claim(animation.name, "Schema", "Times", "Animation")
+            for animation in everything
+            if len(animation.steps) <= MAX_PHASES
+            and all(step.image.sheet in pictures.firsts for step in animation.steps)
         }
-        self.names = {it: f"&{stem}Animation" for it, stem in stems.items()}
-        self.phases = max([USUAL_PHASES, *(len(it.steps) for it in stems)])
+        self.names = {animation: f"&{stem}Animation" for animation, stem in stems.items()}
+        self.phases = max([USUAL_PHASES, *(len(animation.steps) for animation in stems)])
         unit.header.append("")
         for animation, stem in stems.items():
             self._write(unit, stem, animation)
@@ -116,7 +118,9 @@ class ActorWriter:
         for actor in self._scene.world.actors.declared:
             name = "scene" if Appearance.of(actor) == Appearance() else actor.name
             wanted.setdefault(Appearance.of(actor), (name, set()))[1].update(self.sheets_of(actor))
-        if unseen := set(self._pictures.firsts).difference(*(it[1] for it in wanted.values())):
+        if unseen := set(self._pictures.firsts).difference(
+            *(sheets for _, sheets in wanted.values())
+        ):
             wanted.setdefault(Appearance(), ("scene", set()))[1].update(unseen)
         for appearance, (name, sheets) in wanted.items():
             in_order = [sheet for sheet in self._pictures.firsts if sheet in sheets]

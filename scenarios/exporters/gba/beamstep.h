@@ -29,7 +29,7 @@ typedef signed short s16;
 extern u16 bs_io[0x200], bs_palette[0x200], bs_vram[0xC000], bs_oam[0x200];
 #endif
 
-/* Times are ticks, of which a frame and a microsecond both have a whole number: none drifts. */
+/* Times are in ticks. A frame and a microsecond are both whole ticks, so nothing drifts. */
 typedef long long BsTime;
 #define BS_FRAMES(count) ((count) * 4389000000LL)
 #define BS_MICROSECONDS(count) ((count) * 262144LL)
@@ -103,18 +103,18 @@ typedef struct {
     u8 oam;
     BsAllocation allocation;
 
-    /* The player's own */
+    /* Private to the player */
     const BsAnimation *animation;
     u8 step, animation_flip;
     BsTime wait;
     BsNumber moved_x, moved_y;
 
-    /* The game's own */
+    /* Free for the game to use */
     int state, direction;
     void *payload;
 } BsActor;
 
-/* A map that the hardware's own cannot hold or repeat. The part in view is written as it moves. */
+/* A map that the hardware cannot hold or repeat. The visible part is streamed as it scrolls. */
 typedef struct {
     const u16 *entries; /* row by row */
     u16 columns, rows;
@@ -132,7 +132,7 @@ typedef struct {
     unsigned turn_frames;
     BsNumber pivot_x, pivot_y;
 
-    /* The player's own */
+    /* Private to the player */
     bool written;
     int first_column, first_row;
 } BsLayer;
@@ -144,7 +144,7 @@ typedef struct {
     int actor_count;
     BsLayer *layers;
     int layer_count;
-    /* Room for the player: a pointer for each actor, and a tile number for each piece */
+    /* The player's work arrays: a pointer for each actor, and a tile number for each piece */
     BsActor **sorted;
     s16 *resident;
     int piece_count;
@@ -190,7 +190,7 @@ void bs_load(unsigned address, const void *data, unsigned bytes);
 /* On `channel` 0 or 1, give a register of 1 or 2 `halfwords` 161 values: one a line, one after. */
 void bs_lines(unsigned channel, unsigned address, const u16 *values, unsigned halfwords);
 
-/* Between the player's own files */
+/* Internal to the player */
 void bs_begin_sprites(const BsScene *scene);
 void bs_prepare_sprites(void);
 void bs_commit_sprites(void);

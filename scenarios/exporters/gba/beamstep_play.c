@@ -32,7 +32,7 @@ void bs_pose(BsActor *actor, unsigned picture) {
     actor->picture = (u16)picture;
 }
 
-/* A sum, rid of the rounding errors that could leave it a pixel short. */
+/* Add, and round away the error that could leave the sum a pixel short. */
 static BsNumber sum(BsNumber value, BsNumber step) {
     if (step == 0)
         return value;

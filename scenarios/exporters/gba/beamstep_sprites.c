@@ -47,7 +47,7 @@ static void take(int tile, int count) {
         taken[tile++] = true;
 }
 
-/* Free every tile but those of the allocations that stay. Pictures are loaded again as they show. */
+/* Free every tile outside the allocations that stay. Pictures reload when they next show. */
 static void free_tiles(bool keep_allocations) {
     int reserved = (scene->dispcnt & MODE_MASK) >= FIRST_BITMAP_MODE ? BITMAP_TILES : 0;
     for (int tile = 0; tile < TILES; tile++)
@@ -73,7 +73,7 @@ static bool is_free(const BsPiece *piece, int tile) {
     return true;
 }
 
-/* Where a piece is for all who show it. It is loaded at the lowest tile that has room. */
+/* The tile of a shared piece. It is loaded at the lowest free tile on first use. */
 static int shared_tile(const BsPiece *piece) {
     s16 *resident = &scene->resident[piece->number];
     int stride = piece->attr0 & COLOURS_256 ? 2 : 1;

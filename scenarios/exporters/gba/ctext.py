@@ -26,7 +26,7 @@ class CUnit:
     def data(self, name: str, data: bytes, width: int) -> None:
         """An aligned array and its length in bytes, as grit writes them."""
         kind, per_line = _TYPES[width]
-        values = [f"0x{it:0{2 * width}X}" for it in np.frombuffer(data, f"<u{width}").tolist()]
+        values = [f"0x{word:0{2 * width}X}" for word in np.frombuffer(data, f"<u{width}").tolist()]
         rows = (",".join(values[at : at + per_line]) for at in range(0, len(values), per_line))
         self.define(f"{name}Len", len(data))
         declaration = f"const {kind} {name}[{len(values)}]"
@@ -87,7 +87,7 @@ def filled(values: Sequence[object]) -> str:
 def fields(**values: object) -> str:
     """A structure's initialiser. C makes the fields that are left out zero."""
     given = {key: value for key, value in values.items() if value and value != "0"}
-    named = [f".{key} = {'true' if it is True else it}" for key, it in given.items()]
+    named = [f".{key} = {'true' if value is True else value}" for key, value in given.items()]
     return filled(named or [f".{next(iter(values))} = 0"])
 
 
