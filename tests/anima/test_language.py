@@ -5,7 +5,7 @@ from cpcsim.basic.tokens import MAX_NESTING
 from scenarios.scripts.anima import background
 from scenarios.scripts.anima.parser import MAX_LINE
 from scenarios.scripts.anima.sprites import MAX_SPRITES
-from scenarios.scripts.anima.state import MAX_GOSUBS, MAX_INDEX, MAX_INTEGER, MAX_WAITING_KEYS
+from scenarios.scripts.anima.state import MAX_GOSUBS, MAX_INDEX, MAX_INTEGER, MAX_BUFFERED_KEYS
 
 VALUES = {
     "1+2*3-4": 3, "(1+2)*3": 9, "7/2": 3, "-7/2": -3, "7/-2": -3, "100/10/5": 2, "10-3-2": 5,
@@ -141,7 +141,7 @@ def test_blocks_nest_to_any_depth(play):
 def test_only_the_newest_keys_and_text_are_kept(load, monkeypatch, extra):
     monkeypatch.setattr(background, "MAX_TEXT", 5)
     run = load(f"PRINT {'0' * extra + '1'!r};KEY;KEY;".replace("'", '"'))
-    run.type("A" * extra + "B" + "C" * (MAX_WAITING_KEYS - 1))
+    run.type("A" * extra + "B" + "C" * (MAX_BUFFERED_KEYS - 1))
     run.step()
     assert run.text == "16667"
 
