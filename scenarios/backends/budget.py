@@ -201,7 +201,7 @@ class Budget(ABC):
         if self._world and drop.name in self._world.actors:
             actor = self._world.actors[drop.name]
             line = max(0, actor.rectangle()[1] - self._world.view.scroll[1] * (not actor.fixed))
-        cause = f'"{drop.name}" is dropped, for lack of {drop.things}'
+        cause = f'"{drop.name}" is dropped, for lack of {drop.resource}'
         self.exceeds(name, drop.value, drop.limit)
         self.report(Finding(name, drop.name, drop.value, drop.limit, cause, fix, line, fails=True))
 
@@ -209,8 +209,8 @@ class Budget(ABC):
         fix = "Remove those that have left the screen, or give their template a life."
         live = world.actors.live
         for drop in dict.fromkeys(world.drops):
-            if drop.things == "actors":
-                self._report_drop("actors", drop._replace(things="room among the actors"), fix)
+            if drop.resource == "actors":
+                self._report_drop("actors", drop._replace(resource="room among the actors"), fix)
         if "actors" in self._limits and live:
             cause = f'there are too many actors, of which "{live[-1].name}" is the newest'
             self.report_if_over(Finding("actors", live[-1].name, len(live), MAX_ACTORS, cause, fix))

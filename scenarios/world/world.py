@@ -25,10 +25,10 @@ _ORDER = attrgetter("order")
 
 
 class Drop(NamedTuple):
-    """A drawable left out of a frame, as with it there would be `value` of `limit` things."""
+    """A drawable left out of a frame, as it would take `resource` to `value`, past `limit`."""
 
     name: str
-    things: str
+    resource: str
     value: int
     limit: int
 
@@ -146,13 +146,13 @@ class World:
         drawables.sort(key=_ORDER)
         return drawables
 
-    def drop(self, drawable: Drawable, things: str, needed: int, limit: int) -> None:
+    def drop(self, drawable: Drawable, resource: str, needed: int, limit: int) -> None:
         """Tell the user that a drawable was left out because of a hardware or actor limit."""
-        self.drops.append(Drop(drawable.name, things, needed, limit))
+        self.drops.append(Drop(drawable.name, resource, needed, limit))
         self.notices.add(
             f'Frame {self.frame}: "{drawable.name}" was dropped, '
-            f"as it would make {needed:,} {things} and the limit is {limit:,}.",
-            topic=Drop(drawable.name, things, 0, limit),
+            f"as it would make {needed:,} {resource} and the limit is {limit:,}.",
+            topic=Drop(drawable.name, resource, 0, limit),
         )
 
     def draw_text(self, label: Label) -> None:

@@ -183,7 +183,7 @@ class GbaBudget(Budget):
 
     def _check_sprite_resources(self) -> None:
         for resource, (name, limit, fix) in _SPRITE_RESOURCES.items():
-            drops = [drop for drop in self._world.drops if drop.things == resource]
+            drops = [drop for drop in self._world.drops if drop.resource == resource]
             for drop in drops:
                 self._report_drop(name, drop, fix)
             if self.exceeds(name, self._used[resource], limit) and not drops:

@@ -73,9 +73,9 @@ class GbaScene(MachineScene):
         world = self.world
         with world.source.at("actors"), world.notices.held():
             self._show()
-            for name, things, needed, limit in world.drops:
-                if things == OBJ_TILES and name in world.actors:
-                    cause = f"with it there are {needed:,} {things}, and the limit is {limit:,}"
+            for name, resource, needed, limit in world.drops:
+                if resource == OBJ_TILES and name in world.actors:
+                    cause = f"with it there are {needed:,} {resource}, and the limit is {limit:,}"
                     fix = "Use fewer or smaller actors, or sheets with colours = 15."
                     raise world.source.error(("actors", name), cause, fix)
 
