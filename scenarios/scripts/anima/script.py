@@ -107,7 +107,7 @@ class AnimaScript(Script):
         return None
 
     def _missing_image(self) -> AnimaError | None:
-        """The error for an image that is still missing when the program waits, or a frame later."""
+        """The error for an image that is still missing when the program waits, or a frame on."""
         state, before = self._state, self._missing_before
         self._missing_before = list(state.sprites.missing.values())
         resting = state.waiting or state.ended
