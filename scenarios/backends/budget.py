@@ -12,7 +12,7 @@ import numpy as np
 from beamcore.errors import did_you_mean, printable
 from scenarios.backends.base import Backend
 from scenarios.format.checks import FINDINGS
-from scenarios.format.locations import Key
+from scenarios.format.scanner import Key
 from scenarios.format.values import MAX_ACTORS
 from scenarios.notices import MAX_NOTICES
 from scenarios.world.world import Drop, World

@@ -85,7 +85,7 @@ class Expectations:
             raise refuse("text", "a blank text tests nothing", "Give a part of what is printed.")
         if entry.actor is not None and run.scene:
             with source.at("expect", number, "actor"):
-                run.world.expect_actor(entry.actor)
+                run.world.names.expect_actor(entry.actor)
         animations = run.world.animations.named if run.scene else {}
         if entry.playing and not any(_plays(name, entry.playing) for name in animations):
             fix = did_you_mean(entry.playing, animations)

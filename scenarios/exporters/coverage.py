@@ -7,7 +7,7 @@ reported as left out until the exporter learns it.
 from collections.abc import Iterator, Mapping
 
 from scenarios.format.art import ImageTable, SheetTable
-from scenarios.format.locations import Key
+from scenarios.format.scanner import Key
 from scenarios.format.values import Table
 
 #: For each kind of table, the keys that an exporter handles, with spaces between them.

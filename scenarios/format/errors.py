@@ -9,7 +9,7 @@ from typing import Any
 
 from beamcore.errors import InputError, did_you_mean
 from beamcore.files import BACKSLASH_FIX
-from scenarios.format.locations import Key
+from scenarios.format.scanner import Key
 from scenarios.format.scenario import Scenario
 from scenarios.format.values import Table
 

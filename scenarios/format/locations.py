@@ -7,8 +7,6 @@ from collections.abc import Sequence
 
 from scenarios.format.scanner import Key, inline_keys, statements
 
-__all__ = ["Key", "Locations"]
-
 
 class Locations:
     """The line of each key of a scenario, as it runs on one machine.

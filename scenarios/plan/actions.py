@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Generic, Literal, TypeVar
 
-from scenarios.format.locations import Key
+from scenarios.format.scanner import Key
 from scenarios.plan.operations import OTHER, SELF, Block, Operation, Play, Press, Select
 
 CLICK = "click"  # stands among a trigger's keys

@@ -6,7 +6,7 @@ A `tag` is an actor's name or type. In an event it can also be SELF or OTHER.
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from scenarios.format.locations import Key
+from scenarios.format.scanner import Key
 
 SELF, OTHER, POINTER = "self", "other", "pointer"
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from scenarios.format.locations import Key
 from scenarios.format.reader import Source
+from scenarios.format.scanner import Key
 from scenarios.format.scene import ActorTable
 from scenarios.plan import operations as ops
 from scenarios.plan.actions import Action, AtFrame

@@ -5,8 +5,8 @@ from typing import Any
 
 from beamcore.errors import did_you_mean
 from scenarios.format.actions import ActionTable, EventTable, KeyTable, TimelineTable
-from scenarios.format.locations import Key
 from scenarios.format.reader import Source
+from scenarios.format.scanner import Key
 from scenarios.inputs import key_name
 from scenarios.plan import operations as ops
 from scenarios.plan.actions import CLICK, Action, AtFrame, OnEnter, OnKey, OnTouch, TriggerT

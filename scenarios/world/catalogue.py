@@ -13,8 +13,8 @@ from scenarios.assets.pictures import IndexZero, Transparent
 from scenarios.assets.series import locate_art
 from scenarios.assets.sheets import Sheet, read_sheet
 from scenarios.format.art import ImageTable
-from scenarios.format.locations import Key
 from scenarios.format.reader import Source
+from scenarios.format.scanner import Key
 from scenarios.notices import Notices
 from scenarios.world.art import Image, Palette
 

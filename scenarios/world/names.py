@@ -9,7 +9,7 @@ from difflib import get_close_matches
 
 from beamcore.errors import InputError, did_you_mean
 from scenarios.context import RunContext
-from scenarios.format.locations import Key
+from scenarios.format.scanner import Key
 from scenarios.notices import MAX_NOTICES
 
 REMEMBERED_TAGS = 500  # to suggest; a script can make up names without end
@@ -29,7 +29,7 @@ class Names:
         self._unset: dict[tuple[str, str], Key] = {}
 
     def expect_actor(self, tag: str, also: tuple[str, ...] = ()) -> None:
-        """Refuse a name or type that no actor can come to have."""
+        """Refuse a name or type that no actor can ever have. With a script, any is possible."""
         if tag in self._known or tag in also:
             return
         template = self._scenario.templates.get(tag)

@@ -58,11 +58,11 @@ class World:
         for name, table in scenario.texts.items():
             with source.at("texts", name, "say"):
                 for actor, _ in FIELD.findall(table.say):
-                    self.expect_actor(actor)
+                    self.names.expect_actor(actor)
         self.inventory = (
             Inventory(scenario.inventory, self.plain_palette) if scenario.inventory else None
         )
-        self.view = MapView(context, size, self.screen, self.catalogue, self.expect_actor)
+        self.view = MapView(context, size, self.screen, self.catalogue, self.names.expect_actor)
         self._actor_context = ActorContext(
             context, self.catalogue, self.animations, self.view, context.plan.animations_by_tag
         )
@@ -72,10 +72,6 @@ class World:
     @property
     def frame(self) -> int:
         return self.context.frame
-
-    def expect_actor(self, tag: str, also: tuple[str, ...] = ()) -> None:
-        """Refuse a name or type that no actor can come to have. With a script, any can."""
-        self.names.expect_actor(tag, also)
 
     def sprite_palettes(self) -> list[Palette]:
         """The palettes of all the sheets but those that only texture a map."""

@@ -5,7 +5,7 @@ from cpcsim.basic.tokens import MAX_NESTING
 from scenarios.scripts.anima import background
 from scenarios.scripts.anima.parser import MAX_LINE
 from scenarios.scripts.anima.sprites import MAX_SPRITES
-from scenarios.scripts.anima.state import MAX_GOSUBS, MAX_INDEX, MAX_INTEGER, MAX_BUFFERED_KEYS
+from scenarios.scripts.anima.state import MAX_BUFFERED_KEYS, MAX_GOSUBS, MAX_INDEX, MAX_INTEGER
 
 VALUES = {
     "1+2*3-4": 3, "(1+2)*3": 9, "7/2": 3, "-7/2": -3, "7/-2": -3, "100/10/5": 2, "10-3-2": 5,

@@ -81,7 +81,7 @@ def check_windows(world: World, numbers: Mapping[str, int]) -> None:
                 _layer_bits(getattr(window, key), numbers)
         with world.source.at("windows", name, "follow"):
             if window.follow is not None:
-                world.expect_actor(window.follow)
+                world.names.expect_actor(window.follow)
             elif window.shape == "actor":
                 raise InputError("no actor gives it its shape", fix='Add follow = "name".')
 

@@ -21,7 +21,7 @@ def check_references(
     for _, operation in action.walk():
         if isinstance(operation, ops.Spawn) and operation.origin is not None:
             with world.source.at(*action.place, "actor"):
-                world.expect_actor(operation.origin, action.pronouns)
+                world.names.expect_actor(operation.origin, action.pronouns)
         with world.source.at(*operation.place):
             if isinstance(operation, ops.Select) and operation.kind != "actor":
                 look_up(operation.kind, operation.name, subjects[operation.kind])
@@ -31,11 +31,11 @@ def check_references(
 
 def _check_event(action: Action, world: World) -> None:
     with world.source.at(*action.place, "who"):
-        world.expect_actor(action.trigger.who)
+        world.names.expect_actor(action.trigger.who)
     match action.trigger:
         case OnTouch(other=other):
             with world.source.at(*action.place, "touches"):
-                world.expect_actor(other, (WALLS,))
+                world.names.expect_actor(other, (WALLS,))
         case OnEnter(where=where):
             with world.source.at(*action.place, "enters"):
                 _check_map_place(where, world)
@@ -55,15 +55,15 @@ def _check_operation(
     world, backend = scene.world, scene.backend
     match operation:
         case ops.Select(name=tag) | ops.Remove(tag=tag) | ops.RequireVariable(tag=tag):
-            world.expect_actor(tag, pronouns)
+            world.names.expect_actor(tag, pronouns)
         case ops.Collect(tag=tag) | ops.RequireItem(tag=tag):
-            world.expect_actor(tag, pronouns)
+            world.names.expect_actor(tag, pronouns)
             if world.inventory is None:
                 raise InputError("there is no inventory", fix="Add an [inventory] table.")
         case ops.Aim():
-            world.expect_actor(operation.target, (*pronouns, ops.POINTER))
+            world.names.expect_actor(operation.target, (*pronouns, ops.POINTER))
         case ops.OpenPrompt():
-            world.expect_actor(operation.tag)
+            world.names.expect_actor(operation.tag)
         case ops.ShowMap():
             look_up("map", operation.name, world.view.maps)
         case ops.Spawn():
