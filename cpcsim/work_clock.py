@@ -12,7 +12,7 @@ from cpcsim.hardware import OUT, RAM, SCREEN, SCREEN_COLUMNS
 from cpcsim.machine import Machine
 
 #: The firmware's interrupts make everything on a running CPC take this much longer.
-FIRMWARE_STRETCH = 1.096
+FIRMWARE_SLOWDOWN = 1.096
 _BLOCK_BYTES = 0x800
 
 
@@ -36,7 +36,7 @@ class WorkClock:
             run_one_statement()     # spend, store, out, draw, lib.start, catch_up(end)
         clock.catch_up(end)
 
-    Durations are microseconds without interrupts, and are multiplied by `stretch`, which may be
+    Durations are microseconds without interrupts, and are multiplied by `slowdown`, which may be
     changed at any time (music slows everything, say). Add a duration that already includes the
     interrupts straight to `time`; that is also the cheapest way.
 
@@ -44,7 +44,7 @@ class WorkClock:
     once (after any writes still queued up to `time`, which land with them). `spend` still counts.
     """
 
-    __slots__ = ("instant", "machine", "observer", "stretch", "time")
+    __slots__ = ("instant", "machine", "observer", "slowdown", "time")
 
     def __init__(
         self, machine: Machine, *, interrupts: bool = False, instant: bool = False
@@ -52,7 +52,7 @@ class WorkClock:
         self.machine = machine
         #: The machine cycle, an int, at which the last routine ends.
         self.time = machine.cycle
-        self.stretch = FIRMWARE_STRETCH if interrupts else 1.0
+        self.slowdown = FIRMWARE_SLOWDOWN if interrupts else 1.0
         self.instant = instant
         #: Called with each batch of writes before it is queued, and the cycle its times count from.
         self.observer: Callable[[np.ndarray, int], object] | None = None
@@ -60,12 +60,12 @@ class WorkClock:
     @property
     def pace(self) -> float:
         """The cycles that a microsecond of drawing takes."""
-        return 0.0 if self.instant else float(self.stretch)
+        return 0.0 if self.instant else float(self.slowdown)
 
     def spend(self, duration: float) -> None:
         """Count the time of a routine that writes nothing."""
         time, cycle = self.time, self.machine.cycle
-        self.time = (time if time > cycle else cycle) + int(duration * self.stretch + 0.5)
+        self.time = (time if time > cycle else cycle) + int(duration * self.slowdown + 0.5)
 
     def catch_up(self, limit: int | None = None) -> bool:
         """Step the machine to `time`, but not past the cycle `limit`. True if it reached `time`."""

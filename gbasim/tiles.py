@@ -48,7 +48,7 @@ def to_tiles(pixels: ArrayLike, colours: int = 16) -> bytes:
     return pack(cut(indices), colours)
 
 
-def share(pixels: np.ndarray, *, flips: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def deduplicate(pixels: np.ndarray, *, flips: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """A picture's distinct tiles, and for each of its places a tile number and flip bits."""
     grid = np.ascontiguousarray(cut(pixels))
     numbers, flipped = np.zeros((2, *grid.shape[:2]), np.uint16)

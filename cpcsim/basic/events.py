@@ -73,7 +73,7 @@ class Events:
                 found = event.routine, self.priority
                 event.pending -= 1
                 self.priority = event.priority
-                if any(event is each for each in self.sound.values()):
+                if any(event is sound_event for sound_event in self.sound.values()):
                     event.stop()
                 return found
         return None

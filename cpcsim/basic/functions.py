@@ -60,7 +60,9 @@ def _mathematical(keyword: str, body: Callable[[float], float]) -> None:
         except OverflowError:
             return state.warn(Code.OVERFLOW, 1)
         except ValueError:
-            raise Fault(Code.IMPROPER_ARGUMENT, f"{keyword} of {numbers.written(x)}") from None
+            raise Fault(
+                Code.IMPROPER_ARGUMENT, f"{keyword} of {numbers.format_number(x)}"
+            ) from None
 
     _function(keyword, REAL, [REAL], call)
 

@@ -78,7 +78,7 @@ class Interpreter(State):
         while clock.time < self.next_poll and not self.ended:
             index = self.index
             step, time = code.get(index) or self._compile(index)
-            clock.time += int(time * clock.stretch)
+            clock.time += int(time * clock.slowdown)
             target = step()
             self.index = index + 1 if target is None else target
 

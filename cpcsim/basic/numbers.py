@@ -54,14 +54,14 @@ def integer(value: Number) -> int:
         return value
     if LOWEST <= (whole := nearest(value)) <= HIGHEST:
         return whole
-    raise Fault(Code.OVERFLOW, f"{written(value)} is not from {LOWEST} to {HIGHEST}")
+    raise Fault(Code.OVERFLOW, f"{format_number(value)} is not from {LOWEST} to {HIGHEST}")
 
 
 def word(value: Number) -> int:
     """An address, from 0 to 65535. Negative numbers count down from the top."""
     if LOWEST <= (whole := nearest(value)) <= 0xFFFF:
         return whole & 0xFFFF
-    raise Fault(Code.OVERFLOW, f"{written(value)} is not from {LOWEST} to 65535")
+    raise Fault(Code.OVERFLOW, f"{format_number(value)} is not from {LOWEST} to 65535")
 
 
 def signed(value: int) -> int:
@@ -112,7 +112,7 @@ def significant(value: Number | decimal.Decimal, digits: int) -> decimal.Decimal
     return decimal.Context(digits, decimal.ROUND_HALF_UP).plus(decimal.Decimal(value))
 
 
-def shown(value: Number) -> decimal.Decimal:
+def to_decimal(value: Number) -> decimal.Decimal:
     """The nine digits that a CPC prints, less trailing zeros.
 
     It scales the number to nine whole digits in its own arithmetic. Each step of that rounds, so
@@ -127,11 +127,11 @@ def shown(value: Number) -> decimal.Decimal:
     return decimal.Decimal(nearest(value)).scaleb(-power).normalize()
 
 
-def written(value: Number) -> str:
+def format_number(value: Number) -> str:
     """A number as PRINT formats it, without the surrounding spaces."""
     if type(value) is int or not value:
         return str(int(value))
-    number = shown(value)
+    number = to_decimal(value)
     plain = f"{number:f}"
     if number.adjusted() < DIGITS and len(plain.partition(".")[2]) <= DIGITS:
         return plain
@@ -141,7 +141,7 @@ def written(value: Number) -> str:
 
 def spaced(value: Number) -> str:
     """A number as STR$ formats it."""
-    return written(value) if value < 0 else " " + written(value)
+    return format_number(value) if value < 0 else " " + format_number(value)
 
 
 def real_to_bytes(value: float) -> bytes:

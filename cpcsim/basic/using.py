@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from cpcsim.basic.errors import Code, Fault
-from cpcsim.basic.numbers import Number, shown, significant
+from cpcsim.basic.numbers import Number, significant, to_decimal
 
 MAX_FIELD_DIGITS = 20
 
@@ -50,7 +50,7 @@ def _number(field: re.Match[str], value: Number) -> str:
     whole, fraction = field["whole"], field["fraction"] or ""
     if len(whole + fraction) > MAX_FIELD_DIGITS:
         raise Fault(Code.IMPROPER_ARGUMENT, f"a field has at most {MAX_FIELD_DIGITS} digits")
-    size, decimals, exponent = shown(abs(value)), len(fraction[1:]), ""
+    size, decimals, exponent = to_decimal(abs(value)), len(fraction[1:]), ""
     if field["exponent"]:
         before = max(len(whole) - (not field["plus"] and not field["sign"]), 0)
         size = significant(size, max(before + decimals, 1))

@@ -9,7 +9,7 @@ import numpy as np
 from beamcore.errors import InputError
 from cpcsim import bus, layout
 from cpcsim.eightbp import costs, painting
-from cpcsim.eightbp.reports import Drawn
+from cpcsim.eightbp.reports import DrawnSprite
 from cpcsim.eightbp.versions import Version
 from cpcsim.hardware import FRAME_CYCLES, LINE_CYCLES
 from cpcsim.layout import IMAGE, SPRITE_BYTES, SPRITE_TABLE, SPRITE_TABLE_END
@@ -48,7 +48,7 @@ class Context:
         self.strokes: list[float] = []
         self.area = 0
         #: What the command has printed, or None if there is no observer.
-        self.drawn: list[Drawn] | None = None
+        self.drawn: list[DrawnSprite] | None = None
         self._rows = _NO_ROWS
         self._buffer = _NO_ROWS
 

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 
-class Drawn(NamedTuple):
+class DrawnSprite(NamedTuple):
     """The part of a sprite or a letter that reached the screen. Its lines take equal times."""
 
     sprite: int | None  # None for a letter of PRINTAT
@@ -24,4 +24,4 @@ class Report(NamedTuple):
     start: int  # in machine cycles, with the clock's stretch; equal to `end` on an instant clock
     end: int
     cost: float  # microseconds without interrupts, any wait for the flyback included
-    drawn: tuple[Drawn, ...]
+    drawn: tuple[DrawnSprite, ...]

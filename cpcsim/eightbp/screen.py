@@ -5,7 +5,7 @@ from typing import NamedTuple
 from cpcsim.eightbp import costs
 from cpcsim.eightbp.context import Context
 from cpcsim.eightbp.painting import BACKGROUND, MIRRORED, MODE_1, OLDER, OVERWRITE, RULES
-from cpcsim.eightbp.reports import Drawn
+from cpcsim.eightbp.reports import DrawnSprite
 from cpcsim.hardware import SCREEN_COLUMNS, SCREEN_LINES
 
 _MIXED = OVERWRITE | BACKGROUND
@@ -113,4 +113,4 @@ class Screen:
             origin = ctx.clock.now()
             times = origin + ctx.cycles(start), origin + ctx.cycles(ctx.elapsed)
             flags = bool(rule & MIRRORED), bool(rule & _MIXED)
-            ctx.drawn.append(Drawn(sprite, image, x, y, width, lines, *flags, *times))
+            ctx.drawn.append(DrawnSprite(sprite, image, x, y, width, lines, *flags, *times))

@@ -8,7 +8,7 @@ from cpcsim.firmware.screen import SYNC_CYCLES, Screen
 from cpcsim.firmware.sound import Sound
 from cpcsim.firmware.text import Text
 from cpcsim.hardware import FRAME_CYCLES, LINE_CYCLES, SCREEN
-from cpcsim.work_clock import FIRMWARE_STRETCH, WorkClock
+from cpcsim.work_clock import FIRMWARE_SLOWDOWN, WorkClock
 
 INTERRUPT_CYCLES = FRAME_CYCLES // 6
 #: The routines that wait for a key. Their caller has to let frames pass.
@@ -54,7 +54,7 @@ class Firmware:
     def play_music(self, period: int) -> None:
         """Charge for a call of the music player every `period` interrupts. 0 stops the music."""
         share = MUSIC_TIME / (max(period, 1) * INTERRUPT_CYCLES) if period else 0
-        self.clock.stretch = 1 / (1 / FIRMWARE_STRETCH - share)
+        self.clock.slowdown = 1 / (1 / FIRMWARE_SLOWDOWN - share)
 
     def peek(self, address: int) -> int:
         if address >= SCREEN:

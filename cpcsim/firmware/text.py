@@ -24,12 +24,25 @@ STREAMS, ROWS = 8, 25
 FIRST_PRINTABLE = SPACE = 32
 SOLID_BLOCK = 143
 BYTES_PER_CHARACTER = (4, 2, 1)
-_ENABLE = 6
-_PARAMETERS = {1: 1, 4: 1, 5: 1, 14: 1, 15: 1, 22: 1, 23: 1, 25: 9, 26: 4, 28: 3, 29: 2, 31: 2}
+_ENABLE = 6  # the control code that turns text output back on
+_PARAMETER_COUNTS = {
+    1: 1,
+    4: 1,
+    5: 1,
+    14: 1,
+    15: 1,
+    22: 1,
+    23: 1,
+    25: 9,
+    26: 4,
+    28: 3,
+    29: 2,
+    31: 2,
+}
 
 # For each mode, the screen bits that each possible row of a glyph covers.
 _DOTS = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1)
-_SPREAD = [pack_pixels(_DOTS * (pens - 1), mode) for mode, pens in enumerate(PENS)]
+_ROW_MASKS = [pack_pixels(_DOTS * (pens - 1), mode) for mode, pens in enumerate(PENS)]
 
 
 @dataclass(slots=True)
@@ -45,7 +58,7 @@ class Window:
     column: int = 0
     row: int = 0
     transparent: bool = False
-    tagged: bool = False  # characters go to the graphics cursor
+    tagged: bool = False  # set by TAG: characters go to the graphics cursor
     enabled: bool = True
 
     @property
@@ -86,7 +99,7 @@ class Text:
 
     @property
     def transcript(self) -> str:
-        """What has been sent to any window, with CR LF as a newline."""
+        """The text sent to any window, with CR LF as a newline."""
         return self._transcript[-MAX_TRANSCRIPT:].decode("latin-1").replace("\r\n", "\n")
 
     def reset(self) -> None:
@@ -144,7 +157,7 @@ class Text:
             elif control or code < FIRST_PRINTABLE:
                 self._clock.spend(CONTROL_TIME)
                 control.append(code)
-                if len(control) > _PARAMETERS.get(control[0], 0):
+                if len(control) > _PARAMETER_COUNTS.get(control[0], 0):
                     if window.enabled or control[0] == _ENABLE:
                         self._run_control_code(stream, *control)
                     control.clear()
@@ -197,7 +210,7 @@ class Text:
     def _put(self, window: Window, code: int) -> None:
         screen = self._screen
         cell = screen.box(*self._cell(window))
-        dots = _SPREAD[screen.mode][self._glyphs[code]]
+        dots = _ROW_MASKS[screen.mode][self._glyphs[code]]
         behind = self._clock.read(cell) if window.transparent else screen.solid(window.paper)
         data = dots & screen.solid(window.pen) | ~dots & behind
         self._clock.store(cell, data, CHARACTER_TIME[screen.mode])
@@ -219,7 +232,7 @@ class Text:
             self._configure(stream, window, code, values)
 
     def _erase_part(self, window: Window, code: int) -> None:
-        """16 is the cursor's cell; 17 and 18 its row before and after; 19 and 20 the window's."""
+        """Erase the cursor's cell (16), or to an end of its row (17, 18) or window (19, 20)."""
         left = window.left if code in (17, 19) else window.column
         right = window.right if code in (18, 20) else window.column
         self._erase(window, left, right, window.row, window.row)

@@ -64,7 +64,7 @@ class Origin(NamedTuple):
     facts: list[tuple[str, str]]
 
 
-class Fitted(NamedTuple):
+class ConvertedArt(NamedTuple):
     """Art as a machine shows it: RGBA images, (n, height, width, 4), and what they cost."""
 
     images: np.ndarray
@@ -101,11 +101,11 @@ class Inspector(ABC):
         """What made a point. The machine must be at the position that `beam_at` gives."""
 
     @abstractmethod
-    def fit_sheet(self, name: str) -> Fitted:
+    def fit_sheet(self, name: str) -> ConvertedArt:
         """One of the scenario's sheets, converted as for drawing."""
 
     @abstractmethod
-    def fit_layer(self) -> Fitted:
+    def fit_layer(self) -> ConvertedArt:
         """The screen of a scenario that has one layer."""
 
     def on_monitor(self, box: Box) -> Box:

@@ -12,10 +12,10 @@ from scenarios.runtime.runner import Runner
 
 POLL_SECONDS = 0.1
 
-Stamp = tuple[int, int, int] | None
+FileVersion = tuple[int, int, int] | None
 
 
-def _stamp(path: Path) -> Stamp:
+def _version_of(path: Path) -> FileVersion:
     try:
         status = path.stat()
     except (OSError, ValueError):
@@ -27,19 +27,22 @@ class FileWatcher:
     """Polls files for changes to their time, size or inode."""
 
     def __init__(self) -> None:
-        self._stamps: dict[Path, Stamp] = {}
+        self._versions: dict[Path, FileVersion] = {}
         self._polled_at = 0.0
 
     def add(self, paths: set[Path]) -> None:
-        self._stamps |= {path: _stamp(path) for path in paths - self._stamps.keys()}
+        self._versions |= {path: _version_of(path) for path in paths - self._versions.keys()}
 
     def changed(self) -> set[Path]:
         """The files saved since the last call. The disk is polled at most ten times a second."""
         if time.monotonic() < self._polled_at + POLL_SECONDS:
             return set()
         self._polled_at = time.monotonic()
-        before, self._stamps = self._stamps, {path: _stamp(path) for path in self._stamps}
-        return {path for path in before if before[path] != self._stamps[path]}
+        before, self._versions = (
+            self._versions,
+            {path: _version_of(path) for path in self._versions},
+        )
+        return {path for path in before if before[path] != self._versions[path]}
 
 
 class Reloader:

@@ -58,19 +58,19 @@ class Run:
     def press(self, key: str) -> None:
         """Hold a key or button down, from the next frame on."""
         for event in keystroke(key):
-            self._runner.give(event)
+            self._runner.send_input(event)
 
     def release(self, key: str) -> None:
         """Let a key go."""
-        self._runner.give(Event("release", key_name(key)))
+        self._runner.send_input(Event("release", key_name(key)))
 
     def type(self, text: str) -> None:
         """Type characters in the next frame; "\\n" is enter and "\\b" is backspace."""
-        self._runner.give(Event("type", str(text)))
+        self._runner.send_input(Event("type", str(text)))
 
     def click(self, x: int, y: int) -> None:
         """Click a point of the screen in the next frame."""
-        self._runner.give(Event("click", (index(x), index(y))))
+        self._runner.send_input(Event("click", (index(x), index(y))))
 
 
 def runner_of(run: Run) -> Runner:

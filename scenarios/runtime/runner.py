@@ -94,7 +94,7 @@ class Runner:
         log = InputLog(self.log.frames, self.frame + self.in_frame)
         return Recording(scenario.machine, scenario.seed, log)
 
-    def give(self, event: Event) -> None:
+    def send_input(self, event: Event) -> None:
         """Queue input for the next frame that begins."""
         self.log.add(self.context.frame + self.in_frame, event)
 

@@ -21,8 +21,8 @@ LOCOMOTIVE, ANIMA = Language("locomotive", "cpc"), Language("anima.script", "cpc
 LANGUAGES = {".py": Language("python", None), ".bas": LOCOMOTIVE, ".ani": ANIMA}
 
 
-def language_of(written: str) -> Language | None:
-    return LANGUAGES.get(PureWindowsPath(written.strip()).suffix.lower())
+def language_of(file_name: str) -> Language | None:
+    return LANGUAGES.get(PureWindowsPath(file_name.strip()).suffix.lower())
 
 
 def scene_rules(scenario: Scenario) -> SceneRules:
@@ -40,9 +40,9 @@ def load_scripts(backend: Backend, scene: MachineScene | None) -> dict[str, Scri
     for name, table in scenario.scripts.items():
         entries.append((table.order, name, table.file, table.enabled, ["scripts", name, "file"]))
     scripts = {}
-    for _, name, written, enabled, key in sorted(entries, key=lambda entry: entry[0]):
+    for _, name, file_name, enabled, key in sorted(entries, key=lambda entry: entry[0]):
         with source.at(*key):
-            path = source.file(written)
+            path = source.file(file_name)
             module = _module(path, scenario.machine)
         scripts[name] = importlib.import_module(f"{__name__}.{module}").load(path, backend, scene)
         scripts[name].enabled = enabled

@@ -82,4 +82,4 @@ class LocomotiveScript(Script):
 
     def _share_library(self) -> None:
         if self.basic.library.eightbp is not None:
-            self._backend.installed(self.basic.library.eightbp)
+            self._backend.set_library(self.basic.library.eightbp)

@@ -10,7 +10,7 @@ from scenarios.studio import jitter
 from scenarios.studio.art import TICKS_PER_UNIT, Art, pixels_of
 from scenarios.studio.document import Document
 from scenarios.studio.jitter import Offset
-from scenarios.studio.scene_edits import free_name, new_actor
+from scenarios.studio.scene_edits import new_actor, unique_name
 from scenarios.studio.toml_text import Key
 from scenarios.world.animations import ENDINGS, Animation
 from scenarios.world.art import Image
@@ -78,7 +78,7 @@ class Animator:
     def begin(self, name: str = "walk") -> None:
         """Start a new animation."""
         self._art.update()
-        self.name, self.index = free_name(name, [*self._art.animations, *ENDINGS]), 0
+        self.name, self.index = unique_name(name, [*self._art.animations, *ENDINGS]), 0
 
     # Phases
 
@@ -203,7 +203,7 @@ class Animator:
         self._document.edit("Delete animation", changes)
 
     @property
-    def written(self) -> bool:
+    def has_table(self) -> bool:
         """Whether the animation has a table. One from an Aseprite tag has none until edited."""
         return self._document.get("animations", self.name) is not None
 
@@ -225,7 +225,7 @@ class Animator:
         values: dict[str, Any] = {}
         reshaped = [phase.image for phase in old] != [phase.image for phase in new]
         if reshaped:
-            sheet = self._stated("sheet") if self.written else new[0].image.sheet
+            sheet = self._stated("sheet") if self.has_table else new[0].image.sheet
             values = {
                 "sheet": sheet,
                 "tag": None,
@@ -244,7 +244,7 @@ class Animator:
         if self._art.problem:
             raise InputError(f"this must be mended first: {self._art.problem}")
         animation = self.animation
-        if animation and not self.written:  # from a tag
+        if animation and not self.has_table:  # from a tag
             held = {} if animation.end == "loop" else {"end": animation.end}
             values = self._differences([], self.phases) | held | values
         changes: dict[Key, Any] = {("animations", self.name, k): v for k, v in values.items()}

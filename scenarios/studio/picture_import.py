@@ -20,7 +20,7 @@ from scenarios.starters import guess_size
 from scenarios.studio import grid_detection
 from scenarios.studio.art import bare_scene
 from scenarios.studio.document import Document
-from scenarios.studio.scene_edits import free_name
+from scenarios.studio.scene_edits import unique_name
 from scenarios.studio.toml_text import Key
 
 MACHINES = ("gba", "cpc")
@@ -182,7 +182,7 @@ class Import:
     def _free_name(self, name: str) -> str:
         scenario = self._document.source.scenario
         taken = [*scenario.sheets, *scenario.images, *scenario.layers]
-        return free_name(re.sub(r"[^\w-]+", "_", name).strip("_") or "art", taken)
+        return unique_name(re.sub(r"[^\w-]+", "_", name).strip("_") or "art", taken)
 
     def _guess_settings(self) -> Settings:
         sheet, mode = self._read("auto"), self._document.source.scenario.cpc.mode

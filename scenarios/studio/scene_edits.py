@@ -23,7 +23,7 @@ FINEST_GRID = 4  # pixels
 _SQUARE, _DIAMOND = ((0, 0), (1, 0), (1, 1), (0, 1)), ((0.5, 0), (1, 0.5), (0.5, 1), (0, 0.5))
 
 
-def free_name(name: str, taken: Collection[str]) -> str:
+def unique_name(name: str, taken: Collection[str]) -> str:
     numbered = (f"{name}{number}" for number in itertools.count(2))
     return next(free for free in itertools.chain([name], numbered) if free not in taken)
 
@@ -31,7 +31,7 @@ def free_name(name: str, taken: Collection[str]) -> str:
 def new_actor(document: Document, image: Image, **appearance: Any) -> tuple[str, dict[Key, Any]]:
     """The name and the keys of an actor near the screen's middle."""
     scenario = document.source.scenario
-    name = free_name(image.sheet, scenario.actors)
+    name = unique_name(image.sheet, scenario.actors)
     across, down = COMMON_SCREEN if scenario.cpc.mode == 0 else WIDE_SCREEN
     stagger = 8 * (len(scenario.actors) % 5)  # so that new actors do not hide each other
     at = [max(0, across - image.width) // 16 * 8 + stagger, max(0, down - image.height) // 2]
@@ -105,19 +105,19 @@ class InlineMap(NamedTuple):
     def paint(self, layer: str, cells: list[Cell], image: int, gesture: Hashable = None) -> None:
         """Give cells one of the sheet's images, or `EMPTY`."""
         rows = [list(row) for row in self.table.layers[layer]]
-        for x, y in filter(self._has, cells):
+        for x, y in filter(self._contains, cells):
             rows[y][x] = image
         self.document.edit("Paint cells", {(*self.key, "layers", layer): rows}, gesture)
 
     def block(self, cells: list[Cell], blocked: bool, gesture: Hashable = None) -> None:
-        before, cells = self.table.blocked, list(filter(self._has, cells))
+        before, cells = self.table.blocked, list(filter(self._contains, cells))
         added = [cell for cell in cells if cell not in before]
         after = before + added if blocked else [cell for cell in before if cell not in cells]
         if after != before:
             changes = {(*self.key, "blocked"): [list(cell) for cell in after]}
             self.document.edit("Block cells" if blocked else "Open cells", changes, gesture)
 
-    def _has(self, cell: Cell) -> bool:
+    def _contains(self, cell: Cell) -> bool:
         rows = next(iter(self.table.layers.values()))
         return 0 <= cell[1] < len(rows) and 0 <= cell[0] < len(rows[cell[1]])
 

@@ -167,7 +167,7 @@ class Session:
         inside = self.playback and 0 < offset < self.playback.ended - self.playback.began
         self.offset, self.playing, self.inspector = offset if inside else None, False, None
 
-    def give(self, event: Event) -> None:
+    def send_input(self, event: Event) -> None:
         """Add input for the next frame. After seeking back, this discards all later input."""
         if self.playback is None or self.playback.run.replaying:
             return

@@ -118,7 +118,7 @@ class Player:
 
     def _send(self, event: Event) -> None:
         if not self.run.replaying:
-            self.run.give(event)
+            self.run.send_input(event)
 
     def _layout(self) -> tuple[int, int, int]:
         """The largest whole scale that fits, and the picture's corner, in the display's pixels."""

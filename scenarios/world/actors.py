@@ -18,11 +18,11 @@ from scenarios.world.geometry import (
     Box,
     Point,
     centre,
-    confined,
+    clamp_move,
     heading,
     manhattan,
-    overlapped,
-    settled,
+    snap_to_pixel,
+    swept_overlap,
 )
 from scenarios.world.map_view import MapView
 
@@ -51,16 +51,16 @@ class ActorContext:
     animations: Animations
     view: MapView
     #: The animations that actions ask of each actor's name or type.
-    asked_to_play: Mapping[str, list[str]]
+    animations_by_tag: Mapping[str, list[str]]
     #: Goes up once a frame's moves are done, so a move that an event makes counts in the next.
-    turn: int = 0
+    move_step: int = 0
 
 
 class Actor(Animated):
     """Something in the scene that scripts, keys and the timeline can move."""
 
     __slots__ = (
-        *("_blocked_turn", "_context", "_dx", "_dy", "_moved_turn", "_registry", "_type", "alive"),
+        *("_blocked_step", "_context", "_dx", "_dy", "_moved_step", "_registry", "_type", "alive"),
         *("box", "chasing", "gaits", "life", "solid", "speed", "vars", "velocity", "waypoints"),
         "within",
     )
@@ -80,7 +80,7 @@ class Actor(Animated):
         self.gaits: dict[str, str] = {}
         self.chasing: ChaseTable | None = None
         self.waypoints: deque[Point] | None = None
-        self._moved_turn = self._blocked_turn = -2  # long ago
+        self._moved_step = self._blocked_step = -2  # long ago
         self._dx: float = 0
         self._dy: float = 0
 
@@ -105,7 +105,7 @@ class Actor(Animated):
 
     def plays(self) -> list[str]:
         """The animations that the scenario's tables can make the actor play."""
-        asked = self._context.asked_to_play
+        asked = self._context.animations_by_tag
         names = [self.playing, *self.gaits.values(), *asked[self.name], *asked[self.type]]
         animations = self._animations.reachable(filter(None, names), self.sheet)
         return [animation.name for animation in animations]
@@ -148,12 +148,12 @@ class Actor(Animated):
     @property
     def moved(self) -> Point:
         """How far it went in the last frame. Being put somewhere does not count."""
-        return (self._dx, self._dy) if self._moved_turn >= self._context.turn - 1 else STILL
+        return (self._dx, self._dy) if self._moved_step >= self._context.move_step - 1 else STILL
 
     @property
     def blocked(self) -> bool:
         """Whether a blocked cell, or the edge of `within`, stopped it in the last frame."""
-        return self._blocked_turn >= self._context.turn - 1
+        return self._blocked_step >= self._context.move_step - 1
 
     @property
     def walking(self) -> bool:
@@ -169,7 +169,7 @@ class Actor(Animated):
         if other is self or not (self.visible and other.visible):
             return False
         (dx, dy), (other_dx, other_dy) = self.moved, other.moved
-        return overlapped(self.hitbox(), other.hitbox(), (dx - other_dx, dy - other_dy))
+        return swept_overlap(self.hitbox(), other.hitbox(), (dx - other_dx, dy - other_dy))
 
     def touching(self, tag: str | None = None) -> list[Actor]:
         """The actors, or those of one name or type, that it touches."""
@@ -180,22 +180,24 @@ class Actor(Animated):
 
     def move(self, dx: float, dy: float) -> None:
         """Go by an offset. A `solid` actor slides along the cells that it cannot enter."""
-        turn = self._context.turn
+        step = self._context.move_step
         if self.solid or self.within:
             wanted = dx, dy
             if self.within:
-                dx, dy = confined(self.hitbox(), wanted, self.within)
+                dx, dy = clamp_move(self.hitbox(), wanted, self.within)
             if self.solid:
                 dx, dy = self._context.view.slide(self.feet, (dx, dy))
             if (dx, dy) != wanted:
-                self._blocked_turn = turn
-        if self._moved_turn == turn:
+                self._blocked_step = step
+        if self._moved_step == step:
             self._dx += dx
             self._dy += dy
         else:
-            self._moved_turn, self._dx, self._dy = turn, dx, dy
+            self._moved_step, self._dx, self._dy = step, dx, dy
         x, y = self.x + dx, self.y + dy
-        self.x, self.y = (x, y) if type(x) is type(y) is int else (settled(x), settled(y))
+        self.x, self.y = (
+            (x, y) if type(x) is type(y) is int else (snap_to_pixel(x), snap_to_pixel(y))
+        )
 
     def aim(self, target: Actor | Point, speed: float | None = None) -> None:
         """Set `velocity` so that it flies at where the target is now."""
@@ -267,7 +269,7 @@ class Actor(Animated):
         """Play the gait for the way it moved, unless something else was asked for."""
         if (animation := self._player.schema) and animation.name not in self.gaits.values():
             return
-        dx, dy = (self._dx, self._dy) if self._moved_turn == self._context.turn else STILL
+        dx, dy = (self._dx, self._dy) if self._moved_step == self._context.move_step else STILL
         across = ["right" if dx > 0 else "left"] if dx else []
         down = ["down" if dy > 0 else "up"] if dy else []
         ways = down + across if abs(dy) > abs(dx) else across + down

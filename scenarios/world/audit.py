@@ -12,7 +12,7 @@ from scenarios.format.actions import ActionTable
 from scenarios.format.errors import advice
 from scenarios.format.scene import ActorTable, LayerTable, TextTable, WindowTable
 from scenarios.format.values import Table
-from scenarios.world.registry import PLAIN_KEYS
+from scenarios.world.registry import ATTRIBUTE_KEYS
 from scenarios.world.world import World
 
 _LAYER_KEYS = ("scroll", "speed", "parallax", "angle", "spin", "scale", "pivot", "opacity")
@@ -20,9 +20,9 @@ _LAYER_KEYS = ("scroll", "speed", "parallax", "angle", "spin", "scale", "pivot",
 
 def find_bad_value(world: World) -> InputError | None:
     """The first value that the scenario file would not have been allowed to give either."""
-    for title, thing, table, keys in _parts(world):
+    for title, subject, table, keys in _parts(world):
         for key in keys:
-            value = getattr(thing, key)
+            value = getattr(subject, key)
             try:
                 table.model_validate({key: value})
             except ValidationError as error:
@@ -33,7 +33,7 @@ def find_bad_value(world: World) -> InputError | None:
 
 def _parts(world: World) -> Iterator[tuple[str, object, type[Table], Sequence[str]]]:
     for actor in world.actors.live:
-        yield f'actor "{actor.name}"', actor, ActorTable, ("at", "gaits", "depth", *PLAIN_KEYS)
+        yield f'actor "{actor.name}"', actor, ActorTable, ("at", "gaits", "depth", *ATTRIBUTE_KEYS)
     for name, layer in world.layers.items():
         yield f'layer "{name}"', layer, LayerTable, (*_LAYER_KEYS, "priority", "order")
     for name, window in world.windows.items():

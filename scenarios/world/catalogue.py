@@ -129,7 +129,7 @@ class Catalogue:
             self._swapped[image, name] = Image(image.pixels, palette, image.sheet, image.number)
         return self._swapped[image, name]
 
-    def expect_swap(self, sheet: str | None, name: str) -> None:
+    def check_swap_palette(self, sheet: str | None, name: str) -> None:
         """Count the slots that `sheet` uses as used in `name`, before colours are shared out."""
         palette = look_up("sheet or image", name, self.palettes)
         uses = self.palettes[sheet or name].uses[: len(palette.uses)]

@@ -18,7 +18,7 @@ def heading(start: Point, target: Point, speed: float) -> Point:
     return speed * (target[0] - start[0]) / distance, speed * (target[1] - start[1]) / distance
 
 
-def overlapped(box: Box, other: Box, moved: Point = (0, 0)) -> bool:
+def swept_overlap(box: Box, other: Box, moved: Point = (0, 0)) -> bool:
     """Whether `box` overlaps `other` now, or did anywhere along the way that it just `moved`."""
     first, last = 0.0, 1.0  # the part of the move, as fractions, in which both axes overlap
     for axis in 0, 1:
@@ -32,7 +32,7 @@ def overlapped(box: Box, other: Box, moved: Point = (0, 0)) -> bool:
     return first < last
 
 
-def confined(box: Box, move: Point, area: Box) -> Point:
+def clamp_move(box: Box, move: Point, area: Box) -> Point:
     """As much of a move as keeps a box in an area. One that is outside gets no further out."""
 
     def along(axis: int) -> float:
@@ -43,7 +43,7 @@ def confined(box: Box, move: Point, area: Box) -> Point:
     return along(0), along(1)
 
 
-def settled(value: float) -> float:
+def snap_to_pixel(value: float) -> float:
     """A sum without its rounding error, which could otherwise leave it a pixel short."""
     whole = round(value)
     return whole if abs(value - whole) < 1e-6 else value

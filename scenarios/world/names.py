@@ -49,7 +49,7 @@ class Names:
         if tag not in self._known:
             self._unseen.setdefault(tag, False)
 
-    def seen(self, tag: str) -> None:
+    def note_tag(self, tag: str) -> None:
         """Note that an actor has this name or type."""
         self._unseen.pop(tag, None)
         if len(self._seen) < REMEMBERED_TAGS and tag and "#" not in str(tag):
@@ -84,7 +84,7 @@ class Names:
                 cause = f'no table declares or reads the variable "{name}"'
                 self._notice(key, cause, did_you_mean(name, near))
 
-    def look(self) -> None:
+    def unwatch_set_variables(self) -> None:
         """Stop watching the variables that a script has made by now."""
         for owner, variable in list(self._unset):
             if any(variable in variables for variables in self._variables_of(owner)):
@@ -92,7 +92,7 @@ class Names:
 
     def report(self) -> None:
         """Give a notice for each name that has matched nothing so far."""
-        self.look()
+        self.unwatch_set_variables()
         for tag in [tag for tag, wanted in self._unseen.items() if wanted][:MAX_NOTICES]:
             fix = did_you_mean(tag, self.tags())
             self._context.notices.add(f'There is no actor or type "{tag}" in any frame. {fix}')

@@ -11,7 +11,7 @@ from scenarios.world.geometry import Point
 from scenarios.world.names import Names
 
 # The keys of an actor's table that are its attributes too.
-PLAIN_KEYS = (
+ATTRIBUTE_KEYS = (
     *("visible", "order", "fixed", "type", "velocity", "speed", "solid", "box", "life", "flip"),
     *("angle", "scale", "priority", "opacity", "mosaic", "oam", "tile", "within"),
 )
@@ -78,10 +78,10 @@ class ActorRegistry(Mapping[str, Actor]):
     def _tag(self, actor: Actor) -> None:
         for tag in actor.name, actor.type:
             self._tagged.setdefault(tag, set()).add(actor)
-            self._names.seen(tag)
+            self._names.note_tag(tag)
 
-    def _untag(self, actor: Actor, kind: str) -> None:
-        for tag in {actor.name, kind}:
+    def _untag(self, actor: Actor, actor_type: str) -> None:
+        for tag in {actor.name, actor_type}:
             self._tagged[tag].remove(actor)
             if not self._tagged[tag]:
                 del self._tagged[tag]
@@ -144,15 +144,15 @@ class ActorRegistry(Mapping[str, Actor]):
     ) -> Actor:
         context, at = self._context, self._source.at
         actor = Actor(name, context, self)
-        for key in PLAIN_KEYS:
+        for key in ATTRIBUTE_KEYS:
             setattr(actor, key, getattr(table, key))
         actor.vars, actor.depth = dict(table.vars), _COLOURS_AT_DEPTH[table.depth]
         actor.anchor = table.anchor or ("feet" if table.cell else anchor)
         actor.sheet, actor.at = table.sheet, table.at or (0, 0)
         with at(*place, "gaits"):
             find = context.animations.find
-            gaits = {way: find(gait, table.sheet) for way, gait in table.gaits.items()}
-        actor.gaits = {way: gait.name for way, gait in gaits.items()}
+            gaits = {direction: find(gait, table.sheet) for direction, gait in table.gaits.items()}
+        actor.gaits = {direction: gait.name for direction, gait in gaits.items()}
         if table.sheet is not None or table.image is not None:
             with at(*place, "sheet" if table.image is None else "image"):
                 actor.image = table.image or 0
@@ -163,7 +163,7 @@ class ActorRegistry(Mapping[str, Actor]):
                 actor.play(table.play)
         if table.palette is not None:
             with at(*place, "palette"):
-                context.catalogue.expect_swap(actor.sheet, table.palette)
+                context.catalogue.check_swap_palette(actor.sheet, table.palette)
                 actor.palette = table.palette
         if table.cell is not None:
             with at(*place, "cell"):

@@ -9,7 +9,7 @@ from scenarios.format.values import parse_colour
 from scenarios.world.art import Colour, Image, Palette
 from scenarios.world.catalogue import read_art
 from scenarios.world.drawable import Scalable
-from scenarios.world.geometry import settled
+from scenarios.world.geometry import snap_to_pixel
 
 _AFFINE_KEYS = frozenset({"angle", "spin", "scale", "pivot"})
 
@@ -45,7 +45,7 @@ class Layer(Scalable):
     def drift(self) -> None:
         """Add one frame's speed and spin."""
         (x, y), (dx, dy) = self.scroll, self.speed
-        self.scroll = settled(x + dx), settled(y + dy)
+        self.scroll = snap_to_pixel(x + dx), snap_to_pixel(y + dy)
         self.angle += self.spin
 
     def offset(self, camera_scroll: tuple[int, int]) -> tuple[float, float]:

@@ -59,8 +59,8 @@ def entering(world: World, where: Cell | str) -> Detector:
     def is_there(actor: Actor) -> bool:
         if not isinstance(where, str):
             return actor.cell == tuple(where)
-        things = world.view.require().objects_at(actor.cell)
-        return any(where in (thing.name, thing.type) for thing in things)
+        objects = world.view.require().objects_at(actor.cell)
+        return any(where in (map_object.name, map_object.type) for map_object in objects)
 
     return _becoming(is_there)
 

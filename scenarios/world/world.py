@@ -83,7 +83,7 @@ class World:
         named = self.catalogue.palettes.items()
         return [palette for name, palette in named if name not in textures or palette in shown]
 
-    def idle_palettes(self) -> set[Palette]:
+    def unused_palettes(self) -> set[Palette]:
         """The palettes of the sheets that nothing uses. With a script, any sheet may be used."""
         if self.source.scenario.script_files:
             return set()
@@ -97,7 +97,7 @@ class World:
         if self.frame:
             for layer in self.layers.values():
                 layer.drift()
-        self.names.look()
+        self.names.unwatch_set_variables()
         targets = Targets(self.actors.tagged)
         for actor in self.actors.live:
             # Most actors only play an animation, and testing here saves a call for each.
@@ -111,7 +111,7 @@ class World:
                 actor.advance(targets.nearest)
                 targets.update(actor)
         self.animate()
-        self._actor_context.turn += 1
+        self._actor_context.move_step += 1
 
     def move_camera(self) -> None:
         """Centre the view on the actor that it follows, if there is one."""

@@ -3,7 +3,7 @@ import pytest
 
 import gbasim
 from gbasim import registers as reg
-from gbasim.tiles import share
+from gbasim.tiles import deduplicate
 
 
 def test_colours_go_to_rgb_and_back():
@@ -26,7 +26,7 @@ def test_a_picture_that_is_no_tiles_is_refused(pixels):
 def test_mirrored_tiles_are_shared_only_with_flips():
     tile = np.arange(64).reshape(8, 8)
     pixels = np.hstack([tile, tile[:, ::-1], tile[::-1, ::-1], tile])
-    distinct, numbers, flips = share(pixels, flips=True)
+    distinct, numbers, flips = deduplicate(pixels, flips=True)
     assert (len(distinct), numbers.tolist()) == (1, [[0, 0, 0, 0]])
     assert flips.tolist() == [[0, reg.MAP_HFLIP, reg.MAP_HFLIP | reg.MAP_VFLIP, 0]]
-    assert share(pixels, flips=False)[1].tolist() == [[0, 1, 2, 0]]
+    assert deduplicate(pixels, flips=False)[1].tolist() == [[0, 1, 2, 0]]

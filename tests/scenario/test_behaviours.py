@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from scenarios.format.values import MAX_ACTORS
 from scenarios.world import glyphs
-from scenarios.world.geometry import overlapped
+from scenarios.world.geometry import swept_overlap
 from tests.scenario.art import assert_same, composed, size_of, solid
 
 ART = """
@@ -119,7 +119,7 @@ def test_a_sweep_agrees_with_small_steps(box, move):
     back = np.linspace(0, 1, 3601)[:, None] * move
     corner = np.array(box[:2]) - back
     inside = (corner < 3 - 1e-9) & (corner + box[2:] > 1e-9)
-    assert overlapped(box, (0, 0, 3, 3), move) == inside.all(axis=1).any()
+    assert swept_overlap(box, (0, 0, 3, 3), move) == inside.all(axis=1).any()
 
 
 def test_things_are_collected_until_the_inventory_is_full(scene, machine):

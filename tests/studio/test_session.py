@@ -44,7 +44,7 @@ def test_scrubbing_back_gives_the_picture_first_seen(studio, kind):
     for frame in range(30):
         seen.append(show(state, frame))
         if frame in given:
-            state.scene.give(given[frame])
+            state.scene.send_input(given[frame])
     assert len({seen[frame].tobytes() for frame in (0, 8, 17, 29)}) == 4
     for frame in 17, 8, 29, 0:
         assert np.array_equal(show(state, frame), seen[frame])
@@ -54,11 +54,11 @@ def test_scrubbing_back_gives_the_picture_first_seen(studio, kind):
 
 def test_input_in_the_past_replaces_the_future_and_leaves_no_key_stuck(studio):
     state = studio(WALK + KEY)
-    state.scene.give(Event("press", "down"))
+    state.scene.send_input(Event("press", "down"))
     show(state, 20)
-    state.scene.give(Event("release", "down"))
+    state.scene.send_input(Event("release", "down"))
     show(state, 5)
-    state.scene.give(Event("press", "a"))
+    state.scene.send_input(Event("press", "a"))
     show(state, 40)
     assert state.scene.playback.run.world.actors["hero"].y == 12 + 5
 

@@ -142,7 +142,8 @@ def _write(parser: Parser) -> Step:
 
     def listed(_: _Layout) -> str:
         return ",".join(
-            f'"{get()}"' if kind == STRING else numbers.written(get()) for get, kind, _ in values
+            f'"{get()}"' if kind == STRING else numbers.format_number(get())
+            for get, kind, _ in values
         )
 
     return lambda: state.wait(_printing(state, stream(), [listed, _new_line]))

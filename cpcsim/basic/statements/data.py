@@ -103,7 +103,7 @@ def _define_types(parser: Parser) -> Step:
         return map(chr, range(first, last + 1))
 
     state, kind = parser.state, _TYPES[parser.keyword]
-    letters = [each for letters in parser.listed(span) for each in letters]
+    letters = [letter for letters in parser.listed(span) for letter in letters]
     return lambda: state.define_types(letters, kind)
 
 

@@ -219,7 +219,7 @@ def _envelope(parser: Parser) -> Step:
 
     def define(state: State, envelope: int) -> None:
         values = [[get() for get in section] for section in sections]
-        ticks = sum((each[0] or 1) * (each[2] or 256) for each in values if len(each) == 3)
+        ticks = sum((part[0] or 1) * (part[2] or 256) for part in values if len(part) == 3)
         if timed:
             state.firmware.sound.envelopes[envelope] = ticks
 

@@ -101,7 +101,7 @@ def _if(parser: Parser) -> Step:
     def step() -> int | None:
         if test():
             return None
-        clock.time += int(skipping * clock.stretch)
+        clock.time += int(skipping * clock.slowdown)
         return otherwise
 
     return step

@@ -1,4 +1,4 @@
-"""Memory, ports, machine code, resident commands and files."""
+"""Memory, ports, machine code, RSX (bar) commands and files."""
 
 from collections.abc import Callable
 from typing import Any
@@ -18,7 +18,7 @@ from cpcsim.firmware.system import KEY_WAITS
 MAX_ARGUMENTS = 32
 _RESET = 0
 _SYMBOL_BYTES = 128  # SYMBOL AFTER 256 frees this many more bytes
-_DRIVE_CHOICES = {"A", "B", "DISC", "DISC.IN", "DISC.OUT", "TAPE", "TAPE.IN", "TAPE.OUT"}
+_DRIVE_COMMANDS = {"A", "B", "DISC", "DISC.IN", "DISC.OUT", "TAPE", "TAPE.IN", "TAPE.OUT"}
 
 
 def _memory(state: State, top: int) -> None:
@@ -67,11 +67,11 @@ def _parameter(parser: Parser) -> Getter:
 
 
 @compiles(STATEMENTS, "command")
-def _resident_command(parser: Parser) -> Step:
+def _rsx(parser: Parser) -> Step:
     library, name = parser.state.library, parser.take().value
     arguments = _parameters(parser)
     parser.time += costs.rsx_lookup(name)
-    if name in _DRIVE_CHOICES:
+    if name in _DRIVE_COMMANDS:
         return lambda: None
     return lambda: library.command(name, arguments())
 
@@ -82,7 +82,7 @@ def _call(parser: Parser) -> Step:
     arguments = _parameters(parser)
     parser.time += costs.CALL
 
-    def key() -> Waiting:
+    def wait_for_key() -> Waiting:
         while not firmware.keyboard.take():
             yield
 
@@ -91,7 +91,7 @@ def _call(parser: Parser) -> Step:
         if address in firmware.routines:
             firmware.routines[address](len(given))
         elif address in KEY_WAITS:
-            return state.wait(key())
+            return state.wait(wait_for_key())
         elif address == _RESET:
             return state.end()
         elif not state.library.call(address, given):
@@ -113,7 +113,7 @@ def _load(parser: Parser) -> Step:
     def step() -> int | None:
         if (saved := state.library.load(name(), address())) is None:
             return None
-        state.load(state.media.as_program(saved))  # which leaves a CPC at its prompt
+        state.load(state.media.as_program(saved))  # loading a BASIC program ends the run
         return state.end()
 
     return step
@@ -125,13 +125,13 @@ def _run(parser: Parser) -> Step:
     if parser.at("end", "number"):
         target = parser.target() if parser.at("number") else lambda: 0
 
-        def again() -> int:
+        def restart() -> int:
             index = target()
             state.clear()
             state.restart()
             return index
 
-        return again
+        return restart
     name = parser.argument(STRING)
     parser.time += costs.OPEN_FILE
 

@@ -38,7 +38,9 @@ class _Name:
 def frame_column(names: Collection[str]) -> list[int] | None:
     """Each name's number, if one number is all that tells them apart."""
     parts = [_NUMBER.split(name[-_NAME_LENGTH:]) for name in names]
-    varying = [(at, each) for at, each in enumerate(zip_longest(*parts)) if len(set(each)) > 1]
+    varying = [
+        (at, column) for at, column in enumerate(zip_longest(*parts)) if len(set(column)) > 1
+    ]
     if len(varying) != 1 or varying[0][0] % 2 == 0:
         return None
     return [int(number) for number in varying[0][1]]
@@ -52,14 +54,14 @@ def timelines(
     sprites: defaultdict[str, list[_Name]] = defaultdict(list)
     for name in names:
         sprites[name.sprite].append(name)
-    reach = _reach(spans)
+    tagged_length = _tagged_length(spans)
     repeated = len({replace(name, image=0) for name in names}) < len(names)
-    if repeated and reach != len(names):
+    if repeated and tagged_length != len(names):
         cause = "several frames have one name, so the tags cannot tell them apart"
         raise InputError(cause, fix=f"Turn off Split Layers and Split Tags, and {_DEFAULT_FORMAT}.")
     # Other packers write this format too, with tags that count through the whole file.
     longest = max(map(_length, sprites.values()))
-    through_file = reach == len(names) or longest < reach < len(names)
+    through_file = tagged_length == len(names) or longest < tagged_length < len(names)
     if repeated or (len(sprites) > 1 and through_file and not names[0].default):
         yield spans, {"": {image: image for image in range(len(names))}}
         return
@@ -68,7 +70,7 @@ def timelines(
         yield (_tag_timeline if by_tag else _sprite_timeline)(sprites[sprite], own)
 
 
-def _reach(spans: list[Span]) -> int:
+def _tagged_length(spans: list[Span]) -> int:
     return max(span.last for span in spans) + 1
 
 
@@ -118,12 +120,12 @@ def _extract_words(texts: list[str], words: Collection[str]) -> list[tuple[str, 
     """For each text, the last of `words` that is in it, and the text without that."""
     choices = "|".join(map(re.escape, sorted(filter(None, words), key=len, reverse=True)))
     pattern = re.compile(rf"(?<![^\W_])(?:{choices})(?![^\W\d_])")
-    taken = []
+    extracted = []
     for text in texts:
         found = [match for match in pattern.finditer(text) if match[0] and not match[0].isdigit()]
         start, end = found[-1].span() if found else (0, 0)
-        taken.append((text[start:end], text[:start] + text[end:]))
-    return taken
+        extracted.append((text[start:end], text[:start] + text[end:]))
+    return extracted
 
 
 def _custom_names(texts: list[str], tags: set[str], layers: set[str]) -> list[_Name]:
@@ -153,10 +155,10 @@ def _tags_by_sprite(sprites: dict[str, list[_Name]], spans: list[Span]) -> dict[
     owners = [title for title, _ in _extract_words([span.name for span in spans], sprites)]
     if not all(owners):
         owners = _owners_by_order(sprites, spans)
-    shares = defaultdict(list)
+    by_sprite = defaultdict(list)
     for owner, span in zip(owners, spans, strict=True):
-        shares[owner].append(span)
-    return shares
+        by_sprite[owner].append(span)
+    return by_sprite
 
 
 def _restarts(before: Span, span: Span) -> bool:
@@ -166,17 +168,17 @@ def _restarts(before: Span, span: Span) -> bool:
 
 def _owners_by_order(sprites: dict[str, list[_Name]], spans: list[Span]) -> list[str]:
     pairs = list(enumerate(pairwise(spans), 1))
-    sure = [at for at, (a, b) in pairs if _restarts(a, b)]
-    likely = [at for at, (a, b) in pairs if b.first <= a.first]
+    sure_starts = [at for at, (a, b) in pairs if _restarts(a, b)]
+    likely_starts = [at for at, (a, b) in pairs if b.first <= a.first]
     animated = [title for title, names in sprites.items() if len(names) > 1]
-    for starts in sure, likely:
+    for starts in sure_starts, likely_starts:
         for titles in list(sprites), animated:
             if len(titles) == len(starts) + 1:
                 runs = zip(titles, pairwise([0, *starts, len(spans)]), strict=True)
                 return [title for title, (start, end) in runs for _ in range(start, end)]
-    reach = _reach(spans)
-    long_enough = [title for title, names in sprites.items() if _length(names) >= reach]
-    if not sure and len(long_enough) == 1:
+    tagged_length = _tagged_length(spans)
+    long_enough = [title for title, names in sprites.items() if _length(names) >= tagged_length]
+    if not sure_starts and len(long_enough) == 1:
         return long_enough * len(spans)
     raise InputError(
         f"it holds {len(sprites)} sprites or layers, and does not say which one each tag is for",
@@ -195,11 +197,11 @@ def _layers(names: list[_Name], frames: list[int]) -> Layers:
 def _sprite_timeline(names: list[_Name], spans: list[Span]) -> tuple[list[Span], Layers]:
     """The timeline for names that number the sprite's frames."""
     numbers = _frames(names)
-    low, high, reach = min(numbers), max(numbers), _reach(spans)
+    low, high, tagged_length = min(numbers), max(numbers), _tagged_length(spans)
     gaps = len(set(numbers)) <= high - low
-    if low == 0 or reach == high + 1:
+    if low == 0 or tagged_length == high + 1:
         base = 0
-    elif low == 1 and reach == high:
+    elif low == 1 and tagged_length == high:
         base = 1  # {frame1}
     elif names[0].default:
         base = 0
@@ -210,9 +212,9 @@ def _sprite_timeline(names: list[_Name], spans: list[Span]) -> tuple[list[Span],
         raise InputError(cause, fix=f"Turn off Ignore Empty, or {_DEFAULT_FORMAT}.")
     last = high - base
     # With no gap to show that Ignore Empty was on, these may be any part of the sprite.
-    if not gaps and low == base and (late := [span for span in spans if span.last > last]):
+    if not gaps and low == base and (past_end := [span for span in spans if span.last > last]):
         raise InputError(
-            f'tag "{late[0].name}" runs from frame {late[0].first} to {late[0].last}, '
+            f'tag "{past_end[0].name}" runs from frame {past_end[0].first} to {past_end[0].last}, '
             f"but the frames are 0 to {last}",
             fix="Export with Frames set to All frames and Ignore Empty off, or with Split Tags.",
         )

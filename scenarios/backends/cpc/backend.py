@@ -49,7 +49,7 @@ class CpcBackend(Backend):
         if context.source.scenario.gba.state is not None:
             self.ignore("save states")
 
-    def installed(self, library: EightBP) -> None:
+    def set_library(self, library: EightBP) -> None:
         """Note that a scene or a program has installed 8BP."""
         if library is not self.library:
             self.library = library

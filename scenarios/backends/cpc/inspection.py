@@ -12,7 +12,7 @@ from scenarios.backends.cpc.pens import PENS
 from scenarios.backends.cpc.scene import CpcScene
 from scenarios.backends.inspection import (
     Chart,
-    Fitted,
+    ConvertedArt,
     Inspector,
     Origin,
     Page,
@@ -154,7 +154,7 @@ class CpcInspector(Inspector):
         colours = HARDWARE_RGB[np.array(self._machine.pens)[pens]]
         return Chart("Screen memory", rgba(colours), describe)
 
-    def fit_sheet(self, name: str) -> Fitted:
+    def fit_sheet(self, name: str) -> ConvertedArt:
         assert self._scene
         pens, images = self._scene.pens, self._scene.world.catalogue.images[name]
         data = np.stack([pens.stencil(image).data for image in images])
@@ -165,11 +165,13 @@ class CpcInspector(Inspector):
             f"An image is {data.shape[2]} bytes by {data.shape[1]} lines. The whole sheet takes "
             f"{size / layout.DATA_AREA_BYTES:.0%} of 8BP's {layout.DATA_AREA_BYTES:,} bytes."
         )
-        return Fitted(rgba(FIRMWARE_RGB[np.array(pens.inks)[shown]], opaque), size, note)
+        return ConvertedArt(rgba(FIRMWARE_RGB[np.array(pens.inks)[shown]], opaque), size, note)
 
-    def fit_layer(self) -> Fitted:
+    def fit_layer(self) -> ConvertedArt:
         note = f"The screen in mode {self._machine.mode}."
-        return Fitted(rgba(self.backend.picture())[None], hw.SCREEN_COLUMNS * hw.SCREEN_LINES, note)
+        return ConvertedArt(
+            rgba(self.backend.picture())[None], hw.SCREEN_COLUMNS * hw.SCREEN_LINES, note
+        )
 
 
 def _ink(hardware: int) -> str:

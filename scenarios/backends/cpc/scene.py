@@ -63,17 +63,17 @@ class CpcScene(MachineScene):
         palettes += map(world.view.palette, world.view.maps.values())
         palettes += [label.palette(world.plain_palette) for label in world.texts.values()]
         palettes += [world.inventory.palette] if world.inventory else []
-        backdrop, count, idle = world.screen.backdrop, PENS[table.mode], world.idle_palettes()
+        backdrop, count, unused = world.screen.backdrop, PENS[table.mode], world.unused_palettes()
         if table.inks is not None:
             inks = table.inks
         elif self._rules.program_owns_memory or (table.data is not None and not palettes):
             inks = list(DEFAULT_INKS)
         elif len(backdrop) > 1:  # its pen changes on every line, so the art cannot share it
-            inks = [0, *(choose_inks(palettes, count - 1, None, idle) or DEFAULT_INKS[1:])]
+            inks = [0, *(choose_inks(palettes, count - 1, None, unused) or DEFAULT_INKS[1:])]
             return Pens(table.mode, inks, world.notices, first=1)
         else:
             hidden = world.screen.gradient is None and self._backdrop_is_hidden()
-            inks = choose_inks(palettes, count, None if hidden else backdrop[0], idle)
+            inks = choose_inks(palettes, count, None if hidden else backdrop[0], unused)
             if not palettes:
                 inks += DEFAULT_INKS[len(inks) :]
         return Pens(table.mode, inks, world.notices)
@@ -103,7 +103,7 @@ class CpcScene(MachineScene):
                 if table.printing == "8bp"
                 else SpriteTable(self.machine, self.project)
             )
-        self.backend.installed(library)
+        self.backend.set_library(library)
         return library
 
     def script_library(self) -> Any:
@@ -157,10 +157,10 @@ class CpcScene(MachineScene):
 
     def _notice_effects(self, drawables: list[Drawable]) -> None:
         world = self.world
-        for thing in (*drawables, *world.layers.values()):
-            if thing.angle or thing.zoom != UNSCALED:
+        for drawn in (*drawables, *world.layers.values()):
+            if drawn.angle or drawn.zoom != UNSCALED:
                 self.backend.ignore("angle and scale")
-            if 0 < thing.opacity < 1:
+            if 0 < drawn.opacity < 1:
                 self.backend.ignore("opacity")
         if world.windows:
             self.backend.ignore("windows")
@@ -175,16 +175,16 @@ class CpcScene(MachineScene):
             return
         self._ink_inputs = inputs
         limit = 255 if screen.fade_to == "white" else 0
-        share = min(1, max(0, screen.fade))
+        fade = min(1, max(0, screen.fade))
 
         def faded(colours: np.ndarray) -> np.ndarray:
-            return ink_of(colours + (limit - colours.astype(float)) * share)
+            return ink_of(colours + (limit - colours.astype(float)) * fade)
 
         backdrop = gradient(screen.gradient or (tuple(FIRMWARE_RGB[inks[0]]),), hw.SCREEN_LINES)
-        plain = (
+        default_border = (
             DEFAULT_BORDER if self._rules.program_owns_memory else int(ink_of(screen.backdrop[0]))
         )
-        border = plain if self._settings.border is None else self._settings.border
+        border = default_border if self._settings.border is None else self._settings.border
         colours = np.vstack([snap(backdrop[:1]), FIRMWARE_RGB[[*inks[1:], border]]])
         names = [*(f"INK{pen}" for pen in range(len(inks))), "BORDER"]
         for name, ink in zip(names, faded(colours).tolist(), strict=True):

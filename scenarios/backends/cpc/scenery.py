@@ -77,16 +77,16 @@ class Scenery:
     def _back_to_front(self) -> list[tuple]:
         """Each visible layer or map, with its scroll in bytes and lines, and its version."""
         map_view, per_byte = self._world.view, self._pens.per_byte
-        things: list[tuple[tuple, tuple]] = []
+        ranked: list[tuple[tuple, tuple]] = []
         for layer in self._world.layers.values():
             if layer.visible and layer.opacity > 0:
                 x, y = map(floor, layer.offset(map_view.scroll))
-                things.append(((-layer.priority, layer.order), (layer, x // per_byte, y, 0)))
+                ranked.append(((-layer.priority, layer.order), (layer, x // per_byte, y, 0)))
         if map_view.map:
             x, y = map_view.camera
             view = map_view.map, x // per_byte, y, map_view.map.version
-            things.append(((-map_view.settings.priority, 0), view))
-        return [view for _, view in sorted(things, key=lambda thing: thing[0])]
+            ranked.append(((-map_view.settings.priority, 0), view))
+        return [view for _, view in sorted(ranked, key=lambda entry: entry[0])]
 
     def _layer(self, layer: Layer, column: int, line: int) -> Stencil:
         data, keep = self._pens.stencil(self._in_whole_bytes(layer))

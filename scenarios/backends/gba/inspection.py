@@ -13,7 +13,7 @@ from scenarios.backends.gba.backend import GbaBackend
 from scenarios.backends.gba.inspection_vram import Vram
 from scenarios.backends.gba.scene import GbaScene
 from scenarios.backends.inspection import (
-    Fitted,
+    ConvertedArt,
     Inspector,
     Origin,
     Page,
@@ -130,7 +130,7 @@ class GbaInspector(Inspector):
             "current" if 0 <= self.backend.machine.line - sprite.y < sprite.box[1] else "",
         )
 
-    def fit_sheet(self, name: str) -> Fitted:
+    def fit_sheet(self, name: str) -> ConvertedArt:
         sprites, images = self._scene.sprites, self._scene.world.catalogue.images[name]
         pieces = [sprites.pieces(image, None) for image in images]
         slots = np.stack(
@@ -146,12 +146,12 @@ class GbaInspector(Inspector):
             "of the sprites' 32,768 bytes of VRAM."
         )
         opaque = np.stack([image.pixels > 0 for image in images])
-        return Fitted(rgba(colours[slots], opaque), sum(sizes), note)
+        return ConvertedArt(rgba(colours[slots], opaque), sum(sizes), note)
 
-    def fit_layer(self) -> Fitted:
+    def fit_layer(self) -> ConvertedArt:
         backgrounds = self._scene.backgrounds
         note = f"The screen in mode {backgrounds.mode}. Backgrounds have 65,536 bytes of VRAM."
-        return Fitted(rgba(self.backend.picture())[None], backgrounds.vram.used, note)
+        return ConvertedArt(rgba(self.backend.picture())[None], backgrounds.vram.used, note)
 
 
 def _format_value(value: object) -> str:

@@ -8,7 +8,7 @@ from beamcore.errors import InputError
 from gbasim import registers as reg
 from gbasim.clock import HEIGHT, WIDTH
 from gbasim.oam import ONE, affine_matrix
-from gbasim.tiles import BLOCK, TILE, pack, screen_blocks, share, to_colours
+from gbasim.tiles import BLOCK, TILE, deduplicate, pack, screen_blocks, to_colours
 from scenarios.backends.gba.bg_vram import (
     AFFINE_TILES,
     TEXT_TILES,
@@ -62,7 +62,7 @@ class TextBackground(Background):
         # A row and a column of blank tiles stand for all that is outside the picture.
         blank = 0 if layer.repeat else TILE
         indices = np.pad(indices, [(0, -side % TILE + blank) for side in indices.shape])
-        tiles, numbers, flips = share(indices if bank is None else indices & 15, flips=True)
+        tiles, numbers, flips = deduplicate(indices if bank is None else indices & 15, flips=True)
         self.shape = [side // TILE - blank // TILE for side in indices.shape]
         self.sides = [2 * BLOCK if side == 2 * BLOCK else BLOCK for side in self.shape]
         data = pack(tiles, 256 if bank is None else 16)
@@ -151,7 +151,7 @@ class AffineBackground(_Transformed):
         copies = [side // n if layer.repeat and side % n == 0 else 1 for n in indices.shape]
         indices = np.tile(indices, copies)
         indices = np.pad(indices, [(0, side - n) for n in indices.shape])
-        tiles, numbers, _ = share(indices, flips=False)
+        tiles, numbers, _ = deduplicate(indices, flips=False)
         place = vram.allocate(len(tiles), TILE * TILE, numbers.size, AFFINE_TILES)
         entries = (numbers + place.first_tile).astype(np.uint8).tobytes()
         self._data = BackgroundData(place, pack(tiles, 256), entries, (side // TILE, side // TILE))

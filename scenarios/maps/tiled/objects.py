@@ -39,14 +39,14 @@ class ObjectPlacer:
         """An object, and its sprite if it is visible."""
         shape, gid = item.shape, self._tilesets.gid_of(item)
         at = self._project(complex(shape.x, shape.y)) + complex(*layer.offset)
-        turn = complex(np.round(np.exp(1j * math.radians(shape.rotation)), 12))
+        rotation = complex(np.round(np.exp(1j * math.radians(shape.rotation)), 12))
         texture = self._tilesets.texture(gid) if gid else None
         properties = {**(texture.properties if texture else {}), **item.properties}
         if stated_enterable(properties) is None and layer.enterable is not None:
             properties["enterable"] = layer.enterable
         exact = item.id, shape, (at.real, at.imag)
         if texture is None:
-            cell, cells = self._area_cells(shape, at, turn)
+            cell, cells = self._area_cells(shape, at, rotation)
             return MapObject(item.name, item.type, cell, cells, None, properties, *exact), None
 
         height, width = texture.picture.pixels.shape
@@ -54,18 +54,18 @@ class ObjectPlacer:
         corner = -self._anchor(gid, size)
         # Its foot is the middle of the cell that it would fill as a tile.
         rise = min(self._grid.height, size.imag) / 2
-        foot = at + (corner + size.real / 2 + (size.imag - rise) * 1j) * turn
+        foot = at + (corner + size.real / 2 + (size.imag - rise) * 1j) * rotation
         cell = self._grid.cell_at(foot.real, foot.imag)
         kind = item.type or texture.type
         map_object = MapObject(item.name, kind, cell, (cell,), number_of(gid), properties, *exact)
         if not (item.visible and item.opacity > 0 and layer.visible):
             return map_object, None
-        if size == complex(width, height) and turn == 1:
+        if size == complex(width, height) and rotation == 1:
             stamp, at = self._atlas.stamp(gid), at + corner + height * 1j
         else:
             key = gid, corner, size, shape.rotation
             if key not in self._stamps:
-                self._stamps[key] = self._transformed(gid, corner, size, turn)
+                self._stamps[key] = self._transformed(gid, corner, size, rotation)
             stamp = self._stamps[key]
         left, top = nearest_pixel(at.real) + stamp.left, nearest_pixel(at.imag) + stamp.top
         depth = nearest_pixel(foot.imag)
@@ -73,13 +73,13 @@ class ObjectPlacer:
         return map_object, Standing(stamp.pixels, left, top, depth, map_object, opacity)
 
     def _area_cells(
-        self, shape: Shape, at: complex, turn: complex
+        self, shape: Shape, at: complex, rotation: complex
     ) -> tuple[Cell, tuple[Cell, ...]]:
         """The cell that a shape stands on, and those that it covers."""
         if shape.kind == "polygon" and len(shape.points) > MAX_POLYGON_POINTS:
             cause = f"it has {len(shape.points):,} points, and the limit is {MAX_POLYGON_POINTS:,}"
             raise InputError(cause, fix="Simplify the polygon, or split it.")
-        outline = at + (self._project(shape.outline()) - self._project(0j)) * turn
+        outline = at + (self._project(shape.outline()) - self._project(0j)) * rotation
         middle = outline.mean() if len(outline) else at
         cell = self._grid.cell_at(middle.real, middle.imag)
         cells = self._covered(outline) or (cell,)
@@ -100,7 +100,7 @@ class ObjectPlacer:
         down = 0 if name.startswith("top") else 1 if name.startswith("bottom") else 0.5
         return complex(across * size.real, down * size.imag)
 
-    def _transformed(self, gid: int, corner: complex, size: complex, turn: complex) -> Stamp:
+    def _transformed(self, gid: int, corner: complex, size: complex, rotation: complex) -> Stamp:
         """A tile scaled to `size` at `corner`, then turned about (0, 0), without smoothing."""
         if not 0 < min(size.real, size.imag) <= max(size.real, size.imag) <= MAX_OBJECT_SIDE:
             cause = f"it is scaled to {size.real:g}x{size.imag:g} pixels"
@@ -114,11 +114,11 @@ class ObjectPlacer:
             fitted = complex(width, height) * scale_x
             corner, size = corner + (size - fitted) / 2, fitted
         corner += complex(texture.offset[0] * scale_x, texture.offset[1] * scale_y)
-        box = (corner + np.array([0, size.real, size.imag * 1j, size])) * turn
+        box = (corner + np.array([0, size.real, size.imag * 1j, size])) * rotation
         xs = np.arange(math.floor(box.real.min()), math.ceil(box.real.max()))
         ys = np.arange(math.floor(box.imag.min()), math.ceil(box.imag.max()))
         self._tilesets.count_pixels(len(xs) * len(ys))
-        source = (xs + 0.5 + (ys[:, None] + 0.5) * 1j) / turn - corner
+        source = (xs + 0.5 + (ys[:, None] + 0.5) * 1j) / rotation - corner
         columns = np.floor(source.real / scale_x).clip(-1, width).astype(int)
         rows = np.floor(source.imag / scale_y).clip(-1, height).astype(int)
         picture = Picture(np.pad(pixels, (0, 1))[rows, columns], texture.picture.palette)

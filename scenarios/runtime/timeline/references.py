@@ -43,8 +43,8 @@ def _check_event(action: Action, world: World) -> None:
 
 def _check_map_place(where: object, world: World) -> None:
     world.view.require()
-    objects = [each for tilemap in world.view.maps.values() for each in tilemap.objects]
-    known = [word for each in objects for word in (each.name, each.type) if word]
+    objects = [map_object for tilemap in world.view.maps.values() for map_object in tilemap.objects]
+    known = [word for map_object in objects for word in (map_object.name, map_object.type) if word]
     if isinstance(where, str) and not (where in known or world.source.scenario.script_files):
         raise InputError(f'the map has no object "{where}"', fix=did_you_mean(where, known))
 

@@ -32,12 +32,12 @@ class Target:
 
 @dataclass
 class _Block:
-    word: str
+    keyword: str
     line: int
     start: int
     end: Target = field(default_factory=Target)
     one_line: bool = False
-    otherwise: Target | None = None  # of an IF: where a false condition goes, until its ELSE
+    else_target: Target | None = None  # of an IF: where a false condition goes, until its ELSE
     variable: str = ""
     bounds: list[int] = field(default_factory=lambda: [0, 1])  # of a FOR: its limit and its step
 
@@ -79,7 +79,7 @@ class Compiler:
                 return AnimaError(line, InputError(f'there is no label "{name}"', fix=fix))
         if not self._blocks:
             return None
-        word, line = self._blocks[-1].word, self._blocks[-1].line
+        word, line = self._blocks[-1].keyword, self._blocks[-1].line
         return AnimaError(line, InputError(f"this {word} has no {_CLOSERS[word]}", fix="Add one."))
 
     def _add_line(self, parts: list[Statement], length: int) -> None:
@@ -103,7 +103,7 @@ class Compiler:
         while self._blocks and self._blocks[-1].one_line:
             self._endif()
         if self._one_liners:
-            word = self._blocks[-1].word
+            word = self._blocks[-1].keyword
             raise InputError(f"this {word} has no {_CLOSERS[word]} on its line", fix=_ONE_LINE)
 
     def _emit(self, instruction: Instruction) -> None:
@@ -127,15 +127,15 @@ class Compiler:
         self._blocks.append(_Block(word, self._line, len(self.steps)))
         return self._blocks[-1]
 
-    def _within(self, word: str, statement: str) -> _Block:
+    def _innermost(self, word: str, statement: str) -> _Block:
         """The innermost block, which must be of this kind."""
-        if not any(block.word == word for block in reversed(self._blocks)):
+        if not any(block.keyword == word for block in reversed(self._blocks)):
             fix = _ONE_LINE if word == "IF" else "Add one before it."
             raise InputError(f"this {statement} has no {word}", fix=fix)
         block = self._blocks[-1]
-        if block.word != word:
-            cause = f"this {statement} is inside the {block.word} of line {block.line}"
-            raise InputError(cause, fix=f"End that first, with {_CLOSERS[block.word]}.")
+        if block.keyword != word:
+            cause = f"this {statement} is inside the {block.keyword} of line {block.line}"
+            raise InputError(cause, fix=f"End that first, with {_CLOSERS[block.keyword]}.")
         return block
 
     # `_add_line` calls the methods below by the names of the grammar's rules.
@@ -145,32 +145,32 @@ class Compiler:
 
     def _if(self, condition: Expression, one_line: bool) -> None:
         block = self._open("IF")
-        block.one_line, block.otherwise = one_line, Target()
+        block.one_line, block.else_target = one_line, Target()
         self._one_liners += one_line
-        self._jump_if(False, condition, block.otherwise)
+        self._jump_if(False, condition, block.else_target)
 
     def _else(self, statement: str = "ELSE") -> _Block:
         # In IF a THEN IF b THEN ... ELSE ... ELSE ..., the second is the outer one's.
-        while self._blocks and self._blocks[-1].one_line and not self._blocks[-1].otherwise:
+        while self._blocks and self._blocks[-1].one_line and not self._blocks[-1].else_target:
             self._endif()
-        block = self._within("IF", statement)
-        if block.otherwise is None:
+        block = self._innermost("IF", statement)
+        if block.else_target is None:
             cause = f"the IF of line {block.line} already has its ELSE"
             raise InputError(cause, fix="Use ELSEIF for all but the last.")
         self._jump(block.end)
-        self._bind(block.otherwise)
-        block.otherwise = None
+        self._bind(block.else_target)
+        block.else_target = None
         return block
 
     def _elseif(self, condition: Expression) -> None:
         block = self._else("ELSEIF")
-        block.otherwise = Target()
-        self._jump_if(False, condition, block.otherwise)
+        block.else_target = Target()
+        self._jump_if(False, condition, block.else_target)
 
     def _endif(self) -> None:
-        block = self._within("IF", "ENDIF")
+        block = self._innermost("IF", "ENDIF")
         self._one_liners -= block.one_line
-        self._bind(block.otherwise)
+        self._bind(block.else_target)
         self._bind(self._blocks.pop().end)
 
     def _for(self, name: str, *numbers: Expression) -> None:
@@ -188,7 +188,7 @@ class Compiler:
 
     def _next(self, *names: str) -> None:
         for name in names or [""]:
-            block = self._within("FOR", "NEXT")
+            block = self._innermost("FOR", "NEXT")
             if name and scalar(name) != block.variable:
                 cause = f"the FOR of line {block.line} counts {block.variable.upper()}, not {name}"
                 raise InputError(cause, fix="End the inner loop first.")
@@ -212,7 +212,7 @@ class Compiler:
             self._jump_if(word.lower() == "until", condition, block.end)
 
     def _loop(self, word: str = "", condition: Expression | None = None) -> None:
-        start = Target(self._within("DO", "LOOP").start)
+        start = Target(self._innermost("DO", "LOOP").start)
         if condition:
             self._jump_if(word.lower() == "while", condition, start)
         else:

@@ -4,7 +4,7 @@ from beamcore.errors import InputError
 from scenarios.scripts.anima.errors import AnimaError
 from scenarios.world.actors import Actor
 from scenarios.world.art import Image
-from scenarios.world.geometry import Box, overlapped
+from scenarios.world.geometry import Box, swept_overlap
 from scenarios.world.world import World
 
 MAX_SPRITES = 255
@@ -66,7 +66,7 @@ class Sprites:
         boxes = self.place()
         if own := boxes.get(sprite):
             for other, box in boxes.items():
-                if other != sprite and overlapped(own, box):
+                if other != sprite and swept_overlap(own, box):
                     return other
         return 0
 

@@ -53,7 +53,7 @@ class App:
 
     def _show(self, state: StudioState) -> None:
         self.state = state
-        self._keyboard = Keyboard(state.scene.give)
+        self._keyboard = Keyboard(state.scene.send_input)
         self.dialogs = Dialogs(state)
         self._bars = Bars(state, self.dialogs, self.open, self.on_close)
         self.scene_tab = SceneTab(state, self._keyboard, self.guarded)

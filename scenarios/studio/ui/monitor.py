@@ -64,9 +64,9 @@ class Monitor:
             self._brush.use(tool, inline_map, run, view, point)
         elif tool == "Control" and point and self._session.playing:
             if imgui.is_item_clicked():
-                self._session.give(Event("click", point))
+                self._session.send_input(Event("click", point))
             elif point != run.context.keys.pointer and not self._session.has_later_input:
-                self._session.give(Event("point", point))
+                self._session.send_input(Event("point", point))
 
     def _select(self, run: Runner, view: View, point: Point | None) -> None:
         session, inspector = self._session, run.inspector()

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from cpcsim import EightBP
     from cpcsim.assembler import Assembly
     from cpcsim.basic.interpreter import Interpreter
-    from cpcsim.eightbp.reports import Drawn, Report
+    from cpcsim.eightbp.reports import DrawnSprite, Report
 
 MASKED_DRAWING = "masked drawing"
 _SPRITE_COMMANDS = ("PRINTSP", "PRINTSPALL")  # LAYOUT and PRINTAT draw only static scenery
@@ -94,7 +94,7 @@ class CpcBudget(Budget):
             self._race.check_sprites(sprites, line)
             self._trails.check(self._library, report.command, sprites, line)
 
-    def _name(self, drawn: Drawn) -> str:
+    def _name(self, drawn: DrawnSprite) -> str:
         table = self._scene and self._scene.sprite_table
         if table and drawn.sprite is not None and drawn.sprite < len(table.stamps):
             return table.stamps[drawn.sprite].drawable.name

@@ -17,7 +17,7 @@ from scenarios.backends.budget import Budget, Finding
 from scenarios.backends.cpc.masked import Stamp
 
 if TYPE_CHECKING:
-    from cpcsim.eightbp.reports import Drawn
+    from cpcsim.eightbp.reports import DrawnSprite
 
 _BLOCK_BYTES, _ROW_LINES = 0x800, 8
 _BYTES_PER_CYCLE = 2
@@ -30,38 +30,42 @@ class BeamRace:
         self._budget, self._clock, self._machine = budget, clock, clock.machine
         # Each batch is two rows: the cycles of its changes to the screen, and their addresses.
         self._batches: list[np.ndarray] = []
-        self._last = _NO_WRITES
+        self._last_batch = _NO_WRITES
         self._frame_began = self._machine.cycle
 
     def add_writes(self, rows: np.ndarray, start: int) -> None:
         rows = rows[(rows[:, KIND] == RAM) & (rows[:, TARGET] >= SCREEN)]
         rows = rows[self._clock.read(rows[:, TARGET]) != rows[:, VALUE]]
-        self._last = np.stack([rows[:, TIME] + start, rows[:, TARGET]])
-        self._batches.append(self._last)
+        self._last_batch = np.stack([rows[:, TIME] + start, rows[:, TARGET]])
+        self._batches.append(self._last_batch)
 
     def end_frame(self) -> tuple[np.ndarray, np.ndarray]:
         """For each line, when its last change landed and when the beam got there."""
         began, now = self._frame_began, self._machine.cycle
         changes = np.hstack([_NO_WRITES, *self._batches])
         landed = changes[0] < now
-        self._batches, self._last, self._frame_began = [changes[:, ~landed]], _NO_WRITES, now
+        self._batches, self._last_batch, self._frame_began = [changes[:, ~landed]], _NO_WRITES, now
         times, addresses = changes[:, landed]
         lines = self._screen_positions(addresses)[0]
-        load = np.zeros(_BLOCK_BYTES, np.int64)  # some bytes of each block are below the picture
-        np.maximum.at(load, lines, times - began)
+        last_change = np.zeros(
+            _BLOCK_BYTES, np.int64
+        )  # some bytes of each block are below the picture
+        np.maximum.at(last_change, lines, times - began)
         top = (self._picture_start() - began - 1) % FRAME_CYCLES + 1
-        return load[:SCREEN_LINES], top + LINE_CYCLES * np.arange(SCREEN_LINES)
+        return last_change[:SCREEN_LINES], top + LINE_CYCLES * np.arange(SCREEN_LINES)
 
-    def check_sprites(self, sprites: list[tuple[str, Drawn]], basic_line: int | None) -> None:
+    def check_sprites(self, sprites: list[tuple[str, DrawnSprite]], basic_line: int | None) -> None:
         """Report tearing in the sprites that the last 8BP command printed."""
         (times, lines, _), frames = self._pop_last_batch()
         if _all_equal(frames):
             return
         fix = "Wait for the flyback, with 1 as PRINTSPALL's last argument, and print from the top."
         for name, drawn in sprites:
-            own = (times >= drawn.start) & (times <= drawn.end)
-            own &= (lines >= drawn.y) & (lines < drawn.y + drawn.lines)
-            self._check_tearing(name, lines[own], frames[own], fix, drawn.end, basic_line)
+            in_sprite = (times >= drawn.start) & (times <= drawn.end)
+            in_sprite &= (lines >= drawn.y) & (lines < drawn.y + drawn.lines)
+            self._check_tearing(
+                name, lines[in_sprite], frames[in_sprite], fix, drawn.end, basic_line
+            )
 
     def check_stamps(self, stamps: list[Stamp]) -> None:
         """Report tearing in the masked sprites that the scene has just drawn."""
@@ -71,11 +75,13 @@ class BeamRace:
         fix = "Move fewer or smaller actors at once, so that the drawing stays ahead of the beam."
         for stamp in stamps:
             down, across = stamp.clipped()[0]
-            own = (lines >= down.start) & (lines < down.stop)
-            own &= (columns >= across.start) & (columns < across.stop)
-            if own.any():
-                end = int(times[own].max())
-                self._check_tearing(stamp.drawable.name, lines[own], frames[own], fix, end, None)
+            in_sprite = (lines >= down.start) & (lines < down.stop)
+            in_sprite &= (columns >= across.start) & (columns < across.stop)
+            if in_sprite.any():
+                end = int(times[in_sprite].max())
+                self._check_tearing(
+                    stamp.drawable.name, lines[in_sprite], frames[in_sprite], fix, end, None
+                )
 
     def _check_tearing(
         self,
@@ -96,8 +102,8 @@ class BeamRace:
 
     def _pop_last_batch(self) -> tuple[tuple[np.ndarray, ...], np.ndarray]:
         """The last batch's times, lines and columns, and the first frame to show each change."""
-        times, addresses = self._last if self._clock.pace else _NO_WRITES
-        self._last = _NO_WRITES
+        times, addresses = self._last_batch if self._clock.pace else _NO_WRITES
+        self._last_batch = _NO_WRITES
         lines, columns = self._screen_positions(addresses)
         shown = self._picture_start() + lines * LINE_CYCLES + columns // _BYTES_PER_CYCLE
         return (times, lines, columns), -((shown - times) // FRAME_CYCLES)

@@ -14,7 +14,7 @@ from scenarios.backends.cpc.masked import screen_of
 
 if TYPE_CHECKING:
     from cpcsim import EightBP
-    from cpcsim.eightbp.reports import Drawn
+    from cpcsim.eightbp.reports import DrawnSprite
 
 _ADDRESSES = screen_of(np.arange(RAM_BYTES)).reshape(SCREEN_LINES, SCREEN_COLUMNS)
 # The bits of a byte that belong to an overwriting sprite at any depth, in modes 0 and 1.
@@ -25,7 +25,7 @@ REMEMBERED_SPRITES = 256
 class _Print(NamedTuple):
     """A sprite's last print, the step that brought it there, and the screen just after."""
 
-    drawn: Drawn
+    drawn: DrawnSprite
     step: tuple[int, int]
     screen: np.ndarray
 
@@ -36,7 +36,11 @@ class Trails:
         self._prints: dict[str, _Print] = {}
 
     def check(
-        self, library: EightBP, command: str, sprites: list[tuple[str, Drawn]], line: int | None
+        self,
+        library: EightBP,
+        command: str,
+        sprites: list[tuple[str, DrawnSprite]],
+        line: int | None,
     ) -> None:
         """Look on the screen for what each of these sprites left at its last place."""
         screen = self._clock.read(_ADDRESSES)
@@ -56,7 +60,7 @@ class Trails:
             del self._prints[next(iter(self._prints))]
 
     def _left_behind(
-        self, last: _Print, drawn: Drawn, screen: np.ndarray, uncovered: np.ndarray
+        self, last: _Print, drawn: DrawnSprite, screen: np.ndarray, uncovered: np.ndarray
     ) -> np.ndarray:
         old, new = _box(last.drawn), _box(drawn)
         sprite_bits = _SPRITE_BITS[self._clock.machine.mode != 0] if last.drawn.overwrite else 0xFF
@@ -75,7 +79,7 @@ class Trails:
         self,
         name: str,
         library: EightBP,
-        old: Drawn,
+        old: DrawnSprite,
         step: tuple[int, int],
         trail: np.ndarray,
         due: int,
@@ -96,12 +100,12 @@ class Trails:
         self._budget.report(finding, due)
 
 
-def _box(drawn: Drawn) -> tuple[slice, slice]:
+def _box(drawn: DrawnSprite) -> tuple[slice, slice]:
     down = slice(max(0, drawn.y), max(0, drawn.y + drawn.lines))
     return down, slice(max(0, drawn.x), max(0, drawn.x + drawn.width))
 
 
-def _is_move(last: _Print, drawn: Drawn, step: tuple[int, int], command: str) -> bool:
+def _is_move(last: _Print, drawn: DrawnSprite, step: tuple[int, int], command: str) -> bool:
     """Whether the sprite moved, rather than being reused elsewhere or stamped as scenery."""
     overlaps = (
         -drawn.width < step[0] < last.drawn.width and -drawn.lines < step[1] < last.drawn.lines
