@@ -24,6 +24,8 @@ class Use(NamedTuple):
 
 
 class _Series(NamedTuple):
+    """Outputs that are claimed by a pattern of names, such as numbered frames."""
+
     folder: Path
     includes: Callable[[str], bool]
     purpose: str
@@ -37,7 +39,7 @@ class _Series(NamedTuple):
 
 
 def identities(path: Path) -> set[Hashable]:
-    """Two paths mean one file if they share any of these.
+    """Keys that identify a file. Two paths are the same file if they share a key.
 
     Letter case never tells files apart: a scenario finds either, and so do Windows and macOS.
     """

@@ -1,4 +1,4 @@
-"""Where 8BP keeps things in the CPC's memory, and what the bytes there mean."""
+"""Where 8BP keeps its tables in the CPC's memory, and what the bytes there mean."""
 
 INSTALL = 0x6B78  # CALL this to install the commands
 
@@ -17,7 +17,7 @@ PRINTED, HITTABLE, ANIMATED, AUTO_MOVED, MOVED, COLLIDER, OVERWRITES, ROUTED = (
 # Sequences, macrosequences, routes, the image list, the alphabet and images, found by label.
 DATA_AREA, DATA_AREA_END = 33600, 42040
 DATA_AREA_BYTES = DATA_AREA_END - DATA_AREA
-OLD_DATA_AREA = 33500  # up to V32
+OLD_DATA_AREA = 33500  # in 8BP versions up to V32
 
 SEQUENCES, SEQUENCE_FRAMES = 31, 8  # numbered from 1; a frame is a word
 SEQUENCE_BYTES = 2 * SEQUENCE_FRAMES
@@ -26,7 +26,7 @@ WRAP, DEATH, HALT, LOWEST_IMAGE = 0, 1, 2, 255
 FIRST_MACRO, MACRO_BYTES = 32, 9
 FIRST_LISTED_IMAGE = 16  # the number of IMAGE_LIST's first entry
 
-# The layout and the map table share this space.
+# The layout (8BP's tile map) and the map table share this space.
 LAYOUT, LAYOUT_COLUMNS = 42040, 20  # 25 rows
 MAP_TABLE, MAP_HEADER_BYTES, MAP_ITEM_BYTES = 42040, 5, 6
 

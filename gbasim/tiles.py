@@ -1,4 +1,4 @@
-"""Between ordinary pictures and the GBA's colours, tiles and maps. The layouts are GBATEK's."""
+"""Converts pictures to and from the GBA's colours, tiles and maps, laid out as in GBATEK."""
 
 import numpy as np
 from numpy.typing import ArrayLike

@@ -7,7 +7,7 @@ from beamcore.errors import InputError
 
 
 class Code(IntEnum):
-    """The numbers that ERR gives."""
+    """The numbers that ERR gives. `message` makes each one's text from its name."""
 
     UNEXPECTED_NEXT = 1
     SYNTAX_ERROR = 2

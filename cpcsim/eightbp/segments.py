@@ -55,7 +55,7 @@ class Segments:
     def _draw_rows(
         self, source: int, width: int, top: tuple[int, int], lines: int, slope: int, rule: int
     ) -> tuple[int, int]:
-        """Draw the row on each line, and give the columns that it spans."""
+        """Draw the row on each line, and return the columns that it spans."""
         ctx, limits = self._ctx, self._screen.limits
         y, x = top
         byte_time, sign = BYTE_TIMES[rule][0], 1 if slope > 0 else -1

@@ -7,7 +7,7 @@ from cpcsim.eightbp import costs, painting
 
 _EMPTY = 0
 
-Axis = tuple[int, int, int]  # the speed, and the limits
+Axis = tuple[int, int, int]  # speed, low limit, high limit
 
 
 @inlined
@@ -26,7 +26,7 @@ def move_stars(
     ram: np.ndarray, rows: np.ndarray, pace: float, first: int, count: int, byte: int,
     down: Axis, across: Axis,
 ) -> int:  # fmt: skip
-    """A painting kernel. A star neither erases nor covers anything else."""
+    """Move the stars, and return how many writes went in `rows`. Stars cover no other pixels."""
     written = 0
     for star in range(count):
         at = first + 2 * star

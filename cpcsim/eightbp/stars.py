@@ -10,7 +10,7 @@ from cpcsim.eightbp.star_kernel import move_stars
 from cpcsim.hardware import SCREEN_COLUMNS, SCREEN_LINES, pack_pixels
 from cpcsim.layout import STAR_BANK, STARS
 
-#: An even scatter of our own, for projects that bring no stars.
+#: Evenly scattered positions (not 8BP's own), for projects that define no stars.
 DEFAULT_BANK = bytes(
     byte for n in range(STARS) for byte in (n * 123 % SCREEN_LINES, n * n * 7 % SCREEN_COLUMNS)
 )

@@ -12,15 +12,15 @@ from cpcsim.work_clock import FIRMWARE_SLOWDOWN, WorkClock
 
 INTERRUPT_CYCLES = FRAME_CYCLES // 6
 #: The routines that wait for a key. Their caller has to let frames pass.
-KEY_WAITS = (0xBB06, 0xBB18)
-MUSIC_TIME = 1850  # one call of 8BP's music player
+KEY_WAITS = (0xBB06, 0xBB18)  # KM WAIT CHAR, KM WAIT KEY
+MUSIC_TIME = 1850  # microseconds for one call of 8BP's music player
 
 _FIRST_TICK = 35 * LINE_CYCLES  # in a standard frame, so that a tick follows the sync's start
 _TICKS_AT_START = 900
-_TIMER = range(0xB8B4, 0xB8B8)
-_INTERRUPT_JUMP, _JUMP_OF_A_6128 = 0x38, b"\xc3\x41\xb9"
+_TIMER = range(0xB8B4, 0xB8B8)  # where the firmware keeps its 300 Hz count
+_INTERRUPT_JUMP, _CPC6128_JUMP_CODE = 0x38, b"\xc3\x41\xb9"
 _SYNC_PORT_MASK, _SYNC_PORT = 0x0B00, 0x0100  # the PPI's port B, usually written &F500
-_PORT_B = 0x7E
+_PORT_B = 0x7E  # the port's value outside the vertical sync
 
 
 class Firmware:
@@ -38,7 +38,7 @@ class Firmware:
         self.routines = self._routines()
         self._ram = clock.machine.ram.data
         self._tick_zero = self._interrupts() - _TICKS_AT_START
-        clock.machine.load(_INTERRUPT_JUMP, _JUMP_OF_A_6128)
+        clock.machine.load(_INTERRUPT_JUMP, _CPC6128_JUMP_CODE)
         self.play_music(0)
 
     @property
@@ -92,24 +92,24 @@ class Firmware:
         text, graphics = self.text, self.graphics
         cursor_and_break_keys = (0xBB48, 0xBB51, 0xBB7B, 0xBB7E, 0xBB81, 0xBB84)
         return dict.fromkeys(cursor_and_break_keys, lambda _: None) | {
-            0xBB00: lambda _: self.keyboard.buffer.clear(),
-            0xBB03: lambda _: self.keyboard.buffer.clear(),
-            0xBB4E: lambda _: text.reset(),
-            0xBB5A: lambda code: text.write(0, chr(code)),
-            0xBB6C: lambda _: text.clear(0),
-            0xBB8A: lambda _: text.toggle_cursor(0),
-            0xBB8D: lambda _: text.toggle_cursor(0),
-            0xBB90: lambda pen: setattr(text.windows[0], "pen", pen),
-            0xBB96: lambda pen: setattr(text.windows[0], "paper", pen),
-            0xBB9C: lambda _: text.windows[0].invert(),
-            0xBBBA: lambda _: graphics.reset(),
-            0xBBDB: lambda _: graphics.clear(),
-            0xBBDE: lambda pen: setattr(graphics, "pen", pen),
-            0xBBE4: lambda pen: setattr(graphics, "paper", pen),
-            0xBBFF: lambda _: self._initialise_screen(),
-            0xBC02: lambda _: self._reset_screen(),
-            0xBC0E: text.set_mode,
-            0xBC14: lambda _: self.screen.clear(),
-            0xBCA7: lambda _: self.sound.reset(),
-            0xBD19: lambda _: self.screen.wait_for_flyback(),
+            0xBB00: lambda _: self.keyboard.buffer.clear(),  # KM INITIALISE
+            0xBB03: lambda _: self.keyboard.buffer.clear(),  # KM RESET
+            0xBB4E: lambda _: text.reset(),  # TXT INITIALISE
+            0xBB5A: lambda code: text.write(0, chr(code)),  # TXT OUTPUT
+            0xBB6C: lambda _: text.clear(0),  # TXT CLEAR WINDOW
+            0xBB8A: lambda _: text.toggle_cursor(0),  # TXT PLACE CURSOR
+            0xBB8D: lambda _: text.toggle_cursor(0),  # TXT REMOVE CURSOR
+            0xBB90: lambda pen: setattr(text.windows[0], "pen", pen),  # TXT SET PEN
+            0xBB96: lambda pen: setattr(text.windows[0], "paper", pen),  # TXT SET PAPER
+            0xBB9C: lambda _: text.windows[0].invert(),  # TXT INVERSE
+            0xBBBA: lambda _: graphics.reset(),  # GRA INITIALISE
+            0xBBDB: lambda _: graphics.clear(),  # GRA CLEAR WINDOW
+            0xBBDE: lambda pen: setattr(graphics, "pen", pen),  # GRA SET PEN
+            0xBBE4: lambda pen: setattr(graphics, "paper", pen),  # GRA SET PAPER
+            0xBBFF: lambda _: self._initialise_screen(),  # SCR INITIALISE
+            0xBC02: lambda _: self._reset_screen(),  # SCR RESET
+            0xBC0E: text.set_mode,  # SCR SET MODE
+            0xBC14: lambda _: self.screen.clear(),  # SCR CLEAR
+            0xBCA7: lambda _: self.sound.reset(),  # SOUND RESET
+            0xBD19: lambda _: self.screen.wait_for_flyback(),  # MC WAIT FLYBACK
         }

@@ -12,8 +12,8 @@ from gbasim.ppu.state import AFFINE_STRIDE, BG0CNT, BG2PB, BG2X, MOSAIC, NOWHERE
 from gbasim.ppu.text_background import draw_text
 from gbasim.registers import BG_MOSAIC
 
-POINT_SIGN = 1 << 27
-ALL_POINTS = 0b1111
+POINT_SIGN = 1 << 27  # reference points are signed 28-bit numbers
+ALL_POINTS = 0b1111  # a bit each for BG2X, BG2Y, BG3X and BG3Y
 
 
 @inlined
@@ -52,9 +52,9 @@ def end_background_line(s: State) -> None:
     height = ((s.io[MOSAIC] >> 4) & 15) + 1
     count = s.bg_mosaic_y + 1
     s.bg_mosaic_y = 0 if count == height or s.line == HEIGHT - 1 else count & 15
-    moving = enabled_layers(s) & ~text_layers(s)
+    affine_layers = enabled_layers(s) & ~text_layers(s)
     for unit in range(2):
-        if moving >> (2 + unit) & 1:
+        if affine_layers >> (2 + unit) & 1:
             steps = 1
             if s.io[BG0CNT + 2 + unit] & BG_MOSAIC:
                 steps = height if s.bg_mosaic_y == 0 else 0

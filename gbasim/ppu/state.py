@@ -55,7 +55,7 @@ PRIORITY_MASK = 0xC000
 SPRITES = 128
 SPRITE_SLOTS = CYCLES_PER_LINE // 2
 HBLANK_FREE_SLOTS = 482
-NOWHERE = -1
+NOWHERE = -1  # no address
 
 # Vectors overhang their span, so line buffers are padded at both ends. Pixel x is at MARGIN + x.
 LANES = 32
@@ -106,14 +106,14 @@ SAVED = {
     "dispcnt_latch": _number(0, 0xFFFF, 4),  # DISPCNT at cycle 40, by line modulo 4
     "early_match": _number(0, 1),  # the V-counter match flag during cycle 0
     # Backgrounds
-    "points": _number(*_POINT, 4),  # BG2's x and y, then BG3's
+    "points": _number(*_POINT, 4),  # affine reference points: BG2's x and y, then BG3's
     "point_written": _number(0, 15),  # a bit for each
-    "cursors": _number(*_POINT, 4),  # the line's copy of the points
+    "cursors": _number(*_POINT, 4),  # the points, as they advance along this line
     "texel_address": _number(NOWHERE, TILE_VRAM_SIZE - 1, 2),  # between a map and a pixel read
     "tile_entry": _number(0, 0xFFFF, 4),
     "tile_address": _number(0, 2 * TILE_VRAM_SIZE, 4),
     "tile_8bpp": _number(0, 1, 4),
-    "tile_left": _number(0, 8, 4),
+    "tile_left": _number(0, 8, 4),  # pixels of the current tile still to draw
     "tile_data": _number(0, 0xFFFF, 4),
     "bg_mosaic_y": _number(0, 15),
     # The OAM fetcher

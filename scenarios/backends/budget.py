@@ -157,7 +157,7 @@ class Budget(ABC):
 
     @abstractmethod
     def _measure(self) -> tuple[np.ndarray, np.ndarray]:
-        """Report the last frame's findings, and give each line's load and limit."""
+        """Report the last frame's findings, and return each line's load and limit."""
 
     def exceeds(self, name: str, value: float, default: float) -> bool:
         """Update the peak. True if `value` breaks the scenario's own limit, or else `default`."""

@@ -20,7 +20,7 @@ from scenarios.world.world import Drop
 def check(
     scenario: str | os.PathLike[str], *, machine: str | None = None, update: bool = False
 ) -> dict[str, Any]:
-    """Do what `beamstep check` does for one scenario, and give its entry of the JSON report.
+    """Do what `beamstep check` does for one scenario, and return its entry of the JSON report.
 
     A failed check raises `AssertionError` with the report, and bad input raises `InputError`.
     """

@@ -1,4 +1,4 @@
-"""The tables that make things happen: the timeline, keys and events."""
+"""The scenario's action tables: the timeline, keys and events."""
 
 from typing import Annotated, Literal
 
@@ -57,7 +57,7 @@ class ActionTable(Table):
     backdrop: Gradient | None = None
     camera: Point | None = None
     colour: Colour | None = None
-    # Things for an actor to do
+    # Actions on an actor
     play: str | None = None
     image: ImageName | None = None
     stop: bool = False
@@ -66,7 +66,7 @@ class ActionTable(Table):
     set: dict[str, Variable] = Field(default={})
     add: dict[str, Number] = Field(default={})
     prompt: str | None = None
-    # Things to do to the scene
+    # Actions on the scene
     spawn: str | None = None
     name: str | None = None
     aim: str | None = None

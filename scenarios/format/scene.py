@@ -1,4 +1,4 @@
-"""The tables that put things on the screen: actors, layers, windows, text and maps."""
+"""The scenario's scene tables: actors, layers, windows, text and maps."""
 
 from typing import Annotated, Any, Literal
 

@@ -155,7 +155,7 @@ class Remove(Operation):
     tag: str
 
 
-# Input that the timeline gives in a player's place
+# Simulated player input
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""A run, as the Python interface promises it."""
+"""`Run`, the public Python interface to a running scenario."""
 
 from collections.abc import Mapping
 from operator import index
@@ -19,7 +19,7 @@ class Run:
 
     @property
     def machine(self) -> Any:
-        """The `gbasim.Machine` or `cpcsim.Machine` below."""
+        """The `gbasim.Machine` or `cpcsim.Machine` that runs the scenario."""
         return self._runner.machine
 
     @property
@@ -39,12 +39,12 @@ class Run:
 
     @property
     def text(self) -> str:
-        """All that a BASIC script has printed."""
+        """The text that a BASIC script has printed."""
         return self._runner.text
 
     @property
     def notices(self) -> list[str]:
-        """What the user should know: colours reduced, features ignored, spawns dropped."""
+        """Messages for the user: colours reduced, features ignored, spawns dropped."""
         return list(self._runner.notices)
 
     def picture(self) -> np.ndarray:
@@ -52,7 +52,7 @@ class Run:
         return self._runner.backend.picture()
 
     def step(self, frames: int = 1) -> None:
-        """Draw so many frames."""
+        """Run this many frames."""
         self._runner.step(frames)
 
     def press(self, key: str) -> None:
@@ -61,7 +61,7 @@ class Run:
             self._runner.send_input(event)
 
     def release(self, key: str) -> None:
-        """Let a key go."""
+        """Release a key or button."""
         self._runner.send_input(Event("release", key_name(key)))
 
     def type(self, text: str) -> None:

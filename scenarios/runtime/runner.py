@@ -73,7 +73,7 @@ class Runner:
 
     @property
     def text(self) -> str:
-        """All that a BASIC script has printed."""
+        """The text that a BASIC script has printed."""
         return "".join(script.text for script in self.scripts)
 
     def step(self, frames: int = 1) -> None:

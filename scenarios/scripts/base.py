@@ -46,7 +46,7 @@ class Script:
 
     @property
     def text(self) -> str:
-        """All that the script has printed."""
+        """The text that the script has printed."""
         return ""
 
     @property

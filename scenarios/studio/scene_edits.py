@@ -15,7 +15,7 @@ from scenarios.world.actors import Actor
 from scenarios.world.art import Image
 from scenarios.world.geometry import Box, Point, manhattan
 
-COMMON_SCREEN = 160, 160  # what both machines show, in any mode
+COMMON_SCREEN = 160, 160  # the area that both machines show, in any mode
 WIDE_SCREEN = 240, 160
 NEW_MAP_SIDE = 6
 EMPTY = -1

@@ -1,4 +1,4 @@
-"""All that is open in the studio, and what its menus do."""
+"""The studio's open document and tabs, and its menu commands."""
 
 import contextlib
 import logging

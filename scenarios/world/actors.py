@@ -33,7 +33,7 @@ STILL = (0, 0)
 
 
 class Registry(Protocol):
-    """What an actor asks and tells the collection that holds it."""
+    """The part of `ActorRegistry` that an actor calls."""
 
     @property
     def live(self) -> list[Actor]: ...

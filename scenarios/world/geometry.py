@@ -1,4 +1,4 @@
-"""Boxes that overlap, at rest or in flight, and ways from one point to another."""
+"""Points and boxes: distances, headings, and overlap tests for still or moving boxes."""
 
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]  # left, top, width, height
@@ -33,7 +33,7 @@ def swept_overlap(box: Box, other: Box, moved: Point = (0, 0)) -> bool:
 
 
 def clamp_move(box: Box, move: Point, area: Box) -> Point:
-    """As much of a move as keeps a box in an area. One that is outside gets no further out."""
+    """Shorten a move to keep a box in an area. A box already outside gets no further out."""
 
     def along(axis: int) -> float:
         least = area[axis] - box[axis]
@@ -44,6 +44,6 @@ def clamp_move(box: Box, move: Point, area: Box) -> Point:
 
 
 def snap_to_pixel(value: float) -> float:
-    """A sum without its rounding error, which could otherwise leave it a pixel short."""
+    """Round a nearly whole coordinate, so that float error does not leave it a pixel short."""
     whole = round(value)
     return whole if abs(value - whole) < 1e-6 else value

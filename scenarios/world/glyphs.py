@@ -68,7 +68,7 @@ def split_lines(text: str) -> list[str]:
 
 
 def missing_characters(text: str) -> str:
-    """Those that the font lacks, which are drawn as question marks."""
+    """The characters that the font lacks, which are drawn as question marks."""
     characters = dict.fromkeys("".join(split_lines(text)))
     return "".join(character for character in characters if _glyph(character) is None)
 

@@ -13,7 +13,7 @@ EDGE, PAPER = 1, 2
 
 
 class Inventory:
-    """The actors that were collected, in their order. `"key" in inventory` asks for a type."""
+    """The actors that were collected, in order. `"key" in inventory` tests a type or name."""
 
     def __init__(self, table: InventoryTable, plain_palette: PlainPalette) -> None:
         self._slots, self._pitch = table.slots, table.size + BORDER

@@ -101,7 +101,7 @@ class Contacts:
 
 
 def _swept(box: Box, moved: Point) -> Box:
-    """All that a box covered in its last move, and half a pixel more against rounding."""
+    """The area that a box covered in its last move, and half a pixel more against rounding."""
     (left, top, width, height), (dx, dy) = box, moved
     return (
         left - max(dx, 0) - 0.5,

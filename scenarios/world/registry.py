@@ -110,7 +110,7 @@ class ActorRegistry(Mapping[str, Actor]):
         return actor
 
     def template(self, what: str) -> ActorTable:
-        """What `spawn` would make an actor from."""
+        """The actor table for the name of a template, an animation or an image."""
         animations, images = self._context.animations, self._context.catalogue.images
         templates = self._source.scenario.templates
         if what in templates:

@@ -1,4 +1,4 @@
-"""The whole scene, and its progress by one frame."""
+"""The whole scene, and how it advances each frame."""
 
 import functools
 from fractions import Fraction
@@ -34,7 +34,7 @@ class Drop(NamedTuple):
 
 
 class World:
-    """All that a scenario describes, on a screen of `size` whose frames last `frame_seconds`."""
+    """A scenario's scene, on a screen of `size` whose frames last `frame_seconds`."""
 
     def __init__(self, context: RunContext, size: tuple[int, int], frame_seconds: Fraction) -> None:
         source, scenario = context.source, context.source.scenario
@@ -74,7 +74,7 @@ class World:
         return self.context.frame
 
     def sprite_palettes(self) -> list[Palette]:
-        """The palettes of all the sheets but those that only texture a map."""
+        """The sheets' palettes, except for sheets that are used only as map tiles."""
         scenario = self.source.scenario
         shown = {
             image.palette for actor in self.actors.declared for image in actor.possible_images()
@@ -119,7 +119,7 @@ class World:
             self.view.centre_on(followed[0])
 
     def animate(self) -> None:
-        """Take the animations' steps that are due. A second call takes only those begun since."""
+        """Step the animations that are due. A second call in a frame steps only new ones."""
         frame, frame_ticks = self.frame, self.animations.frame_ticks
         now = frame * frame_ticks
         for actor in self.actors.live:
@@ -127,7 +127,7 @@ class World:
                 actor.animate(now, frame_ticks)
 
     def drawables(self) -> list[Drawable]:
-        """All that shows as sprites, from back to front."""
+        """The drawables that show as sprites, from back to front."""
         drawables: list[Drawable] = [a for a in self.actors.live if a.visible and a.picture]
         if self.view.map:
             drawables = sorted(

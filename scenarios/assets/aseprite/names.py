@@ -36,7 +36,7 @@ class _Name:
 
 
 def frame_column(names: Collection[str]) -> list[int] | None:
-    """Each name's number, if one number is all that tells them apart."""
+    """Each name's frame number, if the names differ in only that number."""
     parts = [_NUMBER.split(name[-_NAME_LENGTH:]) for name in names]
     varying = [
         (at, column) for at, column in enumerate(zip_longest(*parts)) if len(set(column)) > 1
@@ -246,6 +246,6 @@ def _tag_timeline(names: list[_Name], spans: list[Span]) -> tuple[list[Span], La
 
 
 def _exported(spans: list[Span], named: set[Span], frames: list[int]) -> list[Span]:
-    """An export of one tag still lists them all. Keep those whose frames are there."""
+    """The tags whose frames were exported. An export of one tag still lists every tag."""
     known = set(frames).union(*(range(span.first, span.last + 1) for span in named))
     return [span for span in spans if known.issuperset(range(span.first, span.last + 1))]

@@ -88,7 +88,7 @@ class CpcScene(MachineScene):
 
     @property
     def library(self) -> EightBP:
-        """8BP, with the scenario's project, or else with its art."""
+        """8BP, installed on first use with the scenario's `data` file, or else with its art."""
         return self.backend.library or self._install()
 
     def _install(self) -> EightBP:
@@ -199,7 +199,7 @@ class CpcScene(MachineScene):
 
 
 class _QueuingLibrary:
-    """8BP for a script. Time belongs to the runner, so `call` queues and does not step."""
+    """8BP for a script. Only the runner steps the machine, so `call` just queues a command."""
 
     def __init__(self, library: EightBP) -> None:
         self._library = library

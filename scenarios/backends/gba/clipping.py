@@ -48,6 +48,6 @@ def losses(drawable: Drawable, pieces: list[Piece], scroll: tuple[int, int]) -> 
 
 
 def _inverse(matrix: Matrix) -> np.ndarray:
-    """From the picture to the screen: the hardware's matrix goes the other way."""
+    """The picture-to-screen matrix. The hardware's matrix maps the screen to the picture."""
     pa, pb, pc, pd = matrix
     return np.array([[pd, -pb], [-pc, pa]]) * ONE / (pa * pd - pb * pc or 1)

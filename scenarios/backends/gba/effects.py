@@ -36,7 +36,7 @@ def _lines_of(colours: tuple[Colour, ...]) -> np.ndarray:
 
 
 def mosaic(world: World, drawables: list[Drawable]) -> tuple[RegisterValues, bool]:
-    """Also whether everything is pixelated, which it is if no layer or sprite asks to be."""
+    """MOSAIC, and whether it applies to everything, as no layer or sprite selects it."""
     size = max(1, min(FULL, round(world.screen.mosaic))) - 1
     everything = size > 0 and not any(each.mosaic for each in (*drawables, *world.layers.values()))
     return {reg.MOSAIC: size * 0x1111}, everything
@@ -45,7 +45,7 @@ def mosaic(world: World, drawables: list[Drawable]) -> tuple[RegisterValues, boo
 def blending(
     world: World, numbers: Mapping[str, int], layers: Iterable[Layer], drawables: Iterable[Drawable]
 ) -> tuple[RegisterValues, int]:
-    """Also how many fades and opacities are asked for. The hardware has one at a time."""
+    """The blend registers, and how many fades and opacities are wanted. A GBA has only one."""
     translucent = [layer for layer in layers if 0 < layer.opacity < 1]
     levels = [_level(layer.opacity) for layer in translucent]
     levels += [_level(drawable.opacity) for drawable in drawables if 0 < drawable.opacity < 1]
@@ -87,7 +87,7 @@ def check_windows(world: World, numbers: Mapping[str, int]) -> None:
 
 
 def windows(world: World, numbers: Mapping[str, int]) -> tuple[RegisterValues, int, list[Drawable]]:
-    """Also DISPCNT's bits for the windows, and the actors that shape the OBJ window."""
+    """The window registers, DISPCNT's window bits, and the actors that shape the OBJ window."""
     values: RegisterValues = {}
     enabled = inside = outside = number = 0
     masks: list[Drawable] = []

@@ -94,7 +94,7 @@ class PictureWriter:
         return self.firsts[image.sheet] + image.number if image else self.none
 
     def table(self, name: str, appearance: Appearance, sheets: Iterable[str]) -> str:
-        """Write these sheets' pictures in one appearance, and give the table's name."""
+        """Write these sheets' pictures in one appearance, and return the table's name."""
         rows = []
         for sheet in sheets:
             images = self._catalogue.images[sheet]

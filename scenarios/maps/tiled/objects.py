@@ -52,7 +52,7 @@ class ObjectPlacer:
         height, width = texture.picture.pixels.shape
         size = complex(shape.width or width, shape.height or height)
         corner = -self._anchor(gid, size)
-        # Its foot is the middle of the cell that it would fill as a tile.
+        # The object's foot is the middle of the cell that it would fill as a tile.
         rise = min(self._grid.height, size.imag) / 2
         foot = at + (corner + size.real / 2 + (size.imag - rise) * 1j) * rotation
         cell = self._grid.cell_at(foot.real, foot.imag)

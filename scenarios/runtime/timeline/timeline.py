@@ -36,7 +36,7 @@ class Timeline:
         return Trigger(world, event.who, touching(world, event.other), fire, event.once)
 
     def play(self, due: Sequence[int]) -> None:
-        """Carry out the timeline and the keys. While a prompt is open, it has the keyboard."""
+        """Run the `due` timeline actions and the key actions. An open prompt takes all keys."""
         world = self._world
         prompt = world.prompt
         if prompt:

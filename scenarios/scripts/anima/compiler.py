@@ -150,7 +150,7 @@ class Compiler:
         self._jump_if(False, condition, block.else_target)
 
     def _else(self, statement: str = "ELSE") -> _Block:
-        # In IF a THEN IF b THEN ... ELSE ... ELSE ..., the second is the outer one's.
+        # In IF a THEN IF b THEN ... ELSE ... ELSE ..., the second ELSE belongs to the outer IF.
         while self._blocks and self._blocks[-1].one_line and not self._blocks[-1].else_target:
             self._endif()
         block = self._innermost("IF", statement)

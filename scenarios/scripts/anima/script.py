@@ -80,7 +80,7 @@ class AnimaScript(Script):
             self.due = self._scene.machine.cycle
 
     def resume(self, end: int) -> None:
-        """Only an error is ever due, so that it is raised once the frame's drawing has been done."""
+        """Raise the pending error, which was held back until the frame had been drawn."""
         assert self._error
         self.due, (line, error) = NEVER, self._error
         raise InputError(error.cause, file=self._path, place=f"line {line}", fix=error.fix)

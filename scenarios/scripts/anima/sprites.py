@@ -49,7 +49,7 @@ class Sprites:
         self._boxes = None
 
     def place(self) -> dict[int, Box]:
-        """Bring the actors up to date, and give the visible sprites' boxes."""
+        """Bring the actors up to date, and return the visible sprites' boxes."""
         if self._boxes is None:
             images, xs, ys = (self.arrays[name] for name in "nxy")
             self._boxes = {}

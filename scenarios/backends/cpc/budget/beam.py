@@ -1,6 +1,6 @@
 """The race between the CPC's drawing and its beam, found from the queued screen writes.
 
-A write that leaves a byte as it was cannot be seen, so it does not count. Frames are taken to have
+A write that does not change its byte cannot be seen, so it does not count. Frames are taken to have
 the standard length.
 """
 

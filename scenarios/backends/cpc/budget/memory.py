@@ -20,7 +20,7 @@ _LESS_ART = "Use fewer or smaller images. A mirrored one takes only 4 bytes."
 
 
 def check_project(budget: Budget, scene: CpcScene) -> None:
-    """Check a scenario's art and actors. The scene draws any that 8BP cannot hold from the host."""
+    """Check that a scenario's art and actors fit 8BP. The scene still draws any that do not."""
     project, world = scene.project, scene.world
     assert project is not None
     limit = layout.DATA_AREA_BYTES
@@ -49,7 +49,7 @@ def check_project(budget: Budget, scene: CpcScene) -> None:
 
 
 def check_data(budget: Budget, library: EightBP) -> None:
-    """Check assembled data. The assembler lets the old memory map spill into the layout."""
+    """Check that assembled data ends before 8BP's layout, which the assembler may not enforce."""
     ends = [
         address + len(block)
         for address, block in library.data.segments
@@ -57,7 +57,7 @@ def check_data(budget: Budget, library: EightBP) -> None:
     ]
     if not ends:
         return
-    # A map table that follows the images at once is in the same segment.
+    # A map table that directly follows the images is in the same segment.
     end = min(max(ends), library.data.labels.get("_END_IMAGES", RAM_BYTES))
     if library.data.labels.get("_MAP_TABLE", RAM_BYTES) == layout.MAP_TABLE:
         end = min(end, layout.MAP_TABLE)
@@ -69,7 +69,7 @@ def check_data(budget: Budget, library: EightBP) -> None:
 
 
 def check_death_images(budget: Budget, library: EightBP, basic_line: int | None) -> None:
-    """A dead sprite is no longer printed, and nothing erases its last picture."""
+    """Check that death sequences end on a blank image, as 8BP never erases the last one."""
     for sequence in library.sequences():
         if sequence.end == "death" and sequence.images:
             image, subject = library.image(sequence.images[-1]), f"sequence {sequence.number}"
@@ -82,7 +82,7 @@ def check_death_images(budget: Budget, library: EightBP, basic_line: int | None)
 
 
 def check_basic(budget: Budget, basic: Interpreter, library: EightBP) -> None:
-    """A program and its variables grow up from the bottom, and its strings down from HIMEM."""
+    """Check that BASIC fits below 8BP. Variables grow upwards, and strings down from HIMEM."""
     from cpcsim.basic.variables import PROGRAM_START
 
     data = [address for address, _ in library.data.segments[:1] if address > PROGRAM_START]

@@ -42,7 +42,7 @@ class Trails:
         sprites: list[tuple[str, DrawnSprite]],
         line: int | None,
     ) -> None:
-        """Look on the screen for what each of these sprites left at its last place."""
+        """Report any pixels that these sprites left behind at their previous positions."""
         screen = self._clock.read(_ADDRESSES)
         uncovered = np.ones(screen.shape, bool)
         for _, drawn in sprites:
