@@ -45,12 +45,12 @@ class Cut:
         )
         return x, y
 
-    def describe_spare(self, picture_size: Pair) -> str | None:
+    def describe_spare(self, extent: Pair) -> str | None:
         """A notice of the pixels past the last image, unless they are just a margin or a gap."""
         usual = (0, self.margin, self.spacing, self.margin + self.spacing)
         spare = [
             f"{length - end} at the {edge}"
-            for length, end, edge in zip(picture_size, self.end, ("right", "bottom"), strict=True)
+            for length, end, edge in zip(extent, self.end, ("right", "bottom"), strict=True)
             if length - end not in usual
         ]
         return f"has spare pixels, which are left out: {' and '.join(spare)}." if spare else None
@@ -65,7 +65,7 @@ def plan_cut(
     path: Path,
 ) -> Cut:
     """The cut that these settings ask for. None is a setting that was not given."""
-    picture_size = frames.shape[2], frames.shape[1]
+    extent = frames.shape[2], frames.shape[1]  # the whole picture's width and height
     for name, pair in (("size", size), ("grid", grid)):
         if pair is not None and min(pair) < 1:
             cause = f"{name} {list(pair)} has a number that is zero or negative"
@@ -73,12 +73,12 @@ def plan_cut(
     gaps = margin or 0, spacing or 0
     if size is None:
         if grid is not None:
-            return Cut(_size_of(grid, picture_size, *gaps, path), grid, *gaps)
+            return Cut(_size_of(grid, extent, *gaps, path), grid, *gaps)
         if any(gaps):
             key = "margin" if margin else "spacing"
             raise CuttingError(key, f"it has a {key} but no size", path, "Add one image's size.")
-        return Cut(picture_size, (1, 1))
-    cut = Cut(size, _grid_of(size, picture_size, *gaps, path), *gaps)
+        return Cut(extent, (1, 1))
+    cut = Cut(size, _grid_of(size, extent, *gaps, path), *gaps)
     if grid is not None and tuple(grid) != cut.grid:
         cause = f"size {list(size)} gives a grid of {list(cut.grid)}, but grid is {list(grid)}"
         raise InputError(cause, file=path, fix="Give only one of them.")
@@ -86,47 +86,49 @@ def plan_cut(
         right, bottom = cut.end
         spare = np.append(frames[:, bottom:], frames[:, :, right:])
         if spare.size and spare.min() != spare.max():  # not blank, so the size is probably wrong
-            raise _not_dividing("size", size, picture_size, path)
+            raise _not_dividing("size", size, extent, path)
     return cut
 
 
-def _grid_of(size: Pair, picture_size: Pair, margin: int, spacing: int, path: Path) -> Pair:
+def _grid_of(size: Pair, extent: Pair, margin: int, spacing: int, path: Path) -> Pair:
     columns, rows = (
         (length - margin + spacing) // (side + spacing)
-        for side, length in zip(size, picture_size, strict=True)
+        for side, length in zip(size, extent, strict=True)
     )
     if min(columns, rows) < 1:
         within = f" after a margin of {margin}" if margin else ""
-        cause = f"size {list(size)} does not fit the picture's {picture_size[0]}x{picture_size[1]} pixels{within}"
+        cause = (
+            f"size {list(size)} does not fit the picture's {extent[0]}x{extent[1]} pixels{within}"
+        )
         raise CuttingError("size", cause, path, "Give one image's width and height.")
     return columns, rows
 
 
-def _size_of(grid: Pair, picture_size: Pair, margin: int, spacing: int, path: Path) -> Pair:
+def _size_of(grid: Pair, extent: Pair, margin: int, spacing: int, path: Path) -> Pair:
     width, height = (
         length - 2 * margin - (count - 1) * spacing
-        for count, length in zip(grid, picture_size, strict=True)
+        for count, length in zip(grid, extent, strict=True)
     )
     if min(width, height) > 0 and not (width % grid[0] or height % grid[1]):
         return width // grid[0], height // grid[1]
     if not (margin or spacing):
-        raise _not_dividing("grid", grid, picture_size, path)
+        raise _not_dividing("grid", grid, extent, path)
     cause = (
-        f"grid {list(grid)} does not divide the picture's {picture_size[0]}x{picture_size[1]} pixels, "
+        f"grid {list(grid)} does not divide the picture's {extent[0]}x{extent[1]} pixels, "
         f"with a margin of {margin} all round and a spacing of {spacing}"
     )
     raise CuttingError("grid", cause, path, "Give size instead.")
 
 
-def _not_dividing(name: str, pair: Pair, picture_size: Pair, path: Path) -> CuttingError:
-    axis = 0 if picture_size[0] % pair[0] else 1
-    part, length, side = pair[axis], picture_size[axis], ("width", "height")[axis]
+def _not_dividing(name: str, pair: Pair, extent: Pair, path: Path) -> CuttingError:
+    axis = 0 if extent[0] % pair[0] else 1
+    part, length, side = pair[axis], extent[axis], ("width", "height")[axis]
     divisors = [n for n in range(1, length + 1) if length % n == 0]
     near = " or ".join(map(str, sorted(sorted(divisors, key=lambda n: abs(n - part))[:3])))
     gaps = "If the images have gaps, give margin and spacing (0 leaves out the spare pixels)."
     return CuttingError(
         name,
-        f"{name} {list(pair)} does not divide the picture's {picture_size[0]}x{picture_size[1]} pixels",
+        f"{name} {list(pair)} does not divide the picture's {extent[0]}x{extent[1]} pixels",
         path,
         f"A {side} of {length} divides by {near}, not {part}. {gaps}",
     )

@@ -47,9 +47,7 @@ class BeamRace:
         self._batches, self._last_batch, self._frame_began = [changes[:, ~landed]], _NO_WRITES, now
         times, addresses = changes[:, landed]
         lines = self._screen_positions(addresses)[0]
-        last_change = np.zeros(
-            _BLOCK_BYTES, np.int64
-        )  # some bytes of each block are below the picture
+        last_change = np.zeros(_BLOCK_BYTES, np.int64)  # a block runs on below the picture
         np.maximum.at(last_change, lines, times - began)
         top = (self._picture_start() - began - 1) % FRAME_CYCLES + 1
         return last_change[:SCREEN_LINES], top + LINE_CYCLES * np.arange(SCREEN_LINES)
@@ -61,11 +59,9 @@ class BeamRace:
             return
         fix = "Wait for the flyback, with 1 as PRINTSPALL's last argument, and print from the top."
         for name, drawn in sprites:
-            in_sprite = (times >= drawn.start) & (times <= drawn.end)
-            in_sprite &= (lines >= drawn.y) & (lines < drawn.y + drawn.lines)
-            self._check_tearing(
-                name, lines[in_sprite], frames[in_sprite], fix, drawn.end, basic_line
-            )
+            inside = (times >= drawn.start) & (times <= drawn.end)
+            inside &= (lines >= drawn.y) & (lines < drawn.y + drawn.lines)
+            self._check_tearing(name, lines[inside], frames[inside], fix, drawn.end, basic_line)
 
     def check_stamps(self, stamps: list[Stamp]) -> None:
         """Report tearing in the masked sprites that the scene has just drawn."""
@@ -75,12 +71,12 @@ class BeamRace:
         fix = "Move fewer or smaller actors at once, so that the drawing stays ahead of the beam."
         for stamp in stamps:
             down, across = stamp.clipped()[0]
-            in_sprite = (lines >= down.start) & (lines < down.stop)
-            in_sprite &= (columns >= across.start) & (columns < across.stop)
-            if in_sprite.any():
-                end = int(times[in_sprite].max())
+            inside = (lines >= down.start) & (lines < down.stop)
+            inside &= (columns >= across.start) & (columns < across.stop)
+            if inside.any():
+                end = int(times[inside].max())
                 self._check_tearing(
-                    stamp.drawable.name, lines[in_sprite], frames[in_sprite], fix, end, None
+                    stamp.drawable.name, lines[inside], frames[inside], fix, end, None
                 )
 
     def _check_tearing(

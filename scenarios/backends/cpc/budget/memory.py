@@ -20,7 +20,7 @@ _LESS_ART = "Use fewer or smaller images. A mirrored one takes only 4 bytes."
 
 
 def check_project(budget: Budget, scene: CpcScene) -> None:
-    """Check that a scenario's art and actors fit 8BP. The scene still draws any that do not."""
+    """Check that a scenario's art and actors fit 8BP. Any that do not are drawn by the host."""
     project, world = scene.project, scene.world
     assert project is not None
     limit = layout.DATA_AREA_BYTES
@@ -49,7 +49,7 @@ def check_project(budget: Budget, scene: CpcScene) -> None:
 
 
 def check_data(budget: Budget, library: EightBP) -> None:
-    """Check that assembled data ends before 8BP's layout, which the assembler may not enforce."""
+    """Check that data ends before 8BP's layout. The assembler lets old-version data overrun."""
     ends = [
         address + len(block)
         for address, block in library.data.segments
