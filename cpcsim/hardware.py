@@ -5,6 +5,7 @@ import numpy as np
 RAM_BYTES = 0x10000
 SCREEN = 0xC000
 SCREEN_COLUMNS, SCREEN_LINES = 80, 200  # of the standard screen, in bytes and lines
+BLOCK_BYTES = 0x800  # the screen is eight blocks, one for each line of a character row
 
 LINE_CYCLES = 64
 FRAME_CYCLES = 312 * LINE_CYCLES

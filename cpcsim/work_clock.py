@@ -8,12 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cpcsim import bus
-from cpcsim.hardware import OUT, RAM, SCREEN, SCREEN_COLUMNS
+from cpcsim.hardware import BLOCK_BYTES, OUT, RAM, SCREEN, SCREEN_COLUMNS
 from cpcsim.machine import Machine
 
 #: The firmware's interrupts make everything on a running CPC take this much longer.
 FIRMWARE_SLOWDOWN = 1.096
-_BLOCK_BYTES = 0x800
 
 
 class WorkClock:
@@ -110,7 +109,7 @@ class WorkClock:
             try:
                 duration = routine(ram)
                 changed = np.flatnonzero(screen != before)
-                rows = changed % _BLOCK_BYTES // SCREEN_COLUMNS
+                rows = changed % BLOCK_BYTES // SCREEN_COLUMNS
                 changed = changed[rows.argsort(kind="stable")]
                 values = screen[changed]
             finally:

@@ -8,7 +8,7 @@ import numpy as np
 
 from beamcore.jit import entry, inlined
 from cpcsim.bus import KIND, TARGET, TIME, VALUE
-from cpcsim.hardware import RAM, SCREEN, SCREEN_COLUMNS, pack_pixels, unpack_pixels
+from cpcsim.hardware import BLOCK_BYTES, RAM, SCREEN, SCREEN_COLUMNS, pack_pixels, unpack_pixels
 
 # A stroke is a rectangle to paint. Its source is the byte for its top left, and its times are
 # microseconds from the start of the command.
@@ -20,7 +20,6 @@ MIRRORED, OVERWRITE, BACKGROUND, DEEP, MODE_1 = 1, 2, 4, 8, 16
 OLDER = 32  # mix as older libraries do; `versions` says which
 RULES = 64
 
-BLOCK_BYTES = 0x800
 _LEFT_PIXEL, _RIGHT_PIXEL, _LOW_BITS = 0xAA, 0x55, 0xC0  # of a mode 0 byte
 _BYTES = np.arange(256)[:, None]
 _MIRRORS = [pack_pixels(unpack_pixels(_BYTES, mode)[:, ::-1], mode)[:, 0] for mode in (0, 1)]

@@ -1,6 +1,6 @@
-"""The firmware's screen pack: the mode, the inks, and where each byte of the screen is.
+"""The firmware's screen routines: the mode, the inks, and where each byte of the screen is.
 
-The screen is always at &C000. Durations here and in the other packs are microseconds without
+The screen is always at &C000. Durations here and in the rest of the firmware are microseconds without
 interrupts, fitted to programs timed on an emulated 6128.
 """
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from cpcsim import colours
 from cpcsim.hardware import (
+    BLOCK_BYTES,
     BORDER,
     CRTC_SELECT,
     CRTC_WRITE,
@@ -22,6 +23,7 @@ from cpcsim.hardware import (
     pack_pixels,
     unpack_pixels,
 )
+from cpcsim.video.crtc import START_HIGH, START_LOW
 from cpcsim.work_clock import WorkClock
 
 CLEAR_TIME = 115_000
@@ -31,10 +33,8 @@ SYNC_CYCLES = 16 * LINE_CYCLES  # of the vertical sync
 
 PENS = (16, 4, 2)
 PIXELS_PER_BYTE = (2, 4, 8)
-_BLOCK = 0x800
 _FLASHING = {14: 24, 15: 16}  # the second colours of the pens that flash after a reset
 _FLASH_FRAMES = 10
-_START_HIGH, _START_LOW = 12, 13  # the CRTC's registers
 
 #: For each mode, the byte that is all one pen.
 SOLID = [
@@ -107,15 +107,15 @@ class Screen:
     def clear(self) -> None:
         """Fill with pen 0, and undo any scrolling."""
         self._move_start(0)
-        self._clock.store(SCREEN, bytes(8 * _BLOCK), CLEAR_TIME)
+        self._clock.store(SCREEN, bytes(8 * BLOCK_BYTES), CLEAR_TIME)
 
     def solid(self, pen: int) -> int:
         return SOLID[self.mode][pen % PENS[self.mode]]
 
     def address(self, column: np.ndarray, line: np.ndarray) -> np.ndarray:
         """The addresses of bytes, counted from the top left."""
-        within = (self.offset + (line >> 3) * SCREEN_COLUMNS + column) & (_BLOCK - 1)
-        return SCREEN + (line & 7) * _BLOCK + within
+        within = (self.offset + (line >> 3) * SCREEN_COLUMNS + column) & (BLOCK_BYTES - 1)
+        return SCREEN + (line & 7) * BLOCK_BYTES + within
 
     def box(self, columns: range, lines: range) -> np.ndarray:
         """The addresses of a rectangle, a row for each line."""
@@ -143,6 +143,6 @@ class Screen:
         self.fill(columns, vacated, pen)
 
     def _move_start(self, offset: int) -> None:
-        self.offset = offset % _BLOCK
+        self.offset = offset % BLOCK_BYTES
         high, low = divmod(SCREEN >> 2 | self.offset >> 1, 256)
-        self._clock.out([CRTC_SELECT, CRTC_WRITE] * 2, [_START_HIGH, high, _START_LOW, low])
+        self._clock.out([CRTC_SELECT, CRTC_WRITE] * 2, [START_HIGH, high, START_LOW, low])

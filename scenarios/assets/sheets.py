@@ -14,8 +14,6 @@ from scenarios.assets.documents import expecting, read_json
 from scenarios.assets.pictures import IndexZero, Transparent, check_size, read_frames, read_series
 from scenarios.assets.tags import Tag
 
-__all__ = ["Sheet", "Tag", "read_sheet"]
-
 
 @dataclass(frozen=True, eq=False)
 class Sheet:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple, TypeVar
 
 from beamcore.errors import InputError, did_you_mean
-from scenarios.assets.sheets import Tag
+from scenarios.assets.tags import Tag
 from scenarios.format.art import AnimationTable
 from scenarios.format.reader import Source
 from scenarios.world.art import Image

@@ -8,7 +8,8 @@ import pytest
 
 from beamcore.errors import InputError
 from scenarios.assets.aseprite.blending import MODES
-from scenarios.assets.sheets import Tag, read_sheet
+from scenarios.assets.sheets import read_sheet
+from scenarios.assets.tags import Tag
 from tests.assets.making import mangled, rgba, survives
 
 RED, GREEN, BLUE, CLEAR = [255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [0, 0, 0, 0]

@@ -9,8 +9,8 @@ from PIL import Image
 
 from beamcore.errors import InputError
 from beamcore.files import MAX_TEXT_BYTES
-from scenarios.assets.sheets import Tag, read_sheet
-from scenarios.assets.tags import MAX_TAG_STEPS
+from scenarios.assets.sheets import read_sheet
+from scenarios.assets.tags import MAX_TAG_STEPS, Tag
 from tests.assets.making import TEXT_FORMS, mangled, rgba, survives
 from tests.paths import SHARED, needs_shared
 

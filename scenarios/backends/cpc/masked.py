@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cpcsim.hardware import SCREEN, SCREEN_COLUMNS, SCREEN_LINES
+from cpcsim.hardware import BLOCK_BYTES, SCREEN, SCREEN_COLUMNS, SCREEN_LINES
 from cpcsim.work_clock import WorkClock
 from scenarios.backends.cpc.pens import Stencil
 from scenarios.backends.cpc.scenery import SHAPE
@@ -13,7 +13,7 @@ from scenarios.world.drawable import Drawable
 
 # Microseconds that a Z80 routine with a table of masks would take. A copy is an LDI.
 SPRITE_COST, LINE_COST, COPY_COST, MASK_COST = 150, 10, 5, 13
-_ROW_LINES, _BLOCK_BYTES = 8, 0x800
+_ROW_LINES = 8
 
 
 class Stamp(NamedTuple):
@@ -41,7 +41,7 @@ class Stamp(NamedTuple):
 def screen_of(ram: np.ndarray) -> np.ndarray:
     """A view of the standard screen, as (rows, lines of a row, columns)."""
     shown = SCREEN_LINES // _ROW_LINES * SCREEN_COLUMNS
-    blocks = ram[SCREEN:].reshape(_ROW_LINES, _BLOCK_BYTES)[:, :shown]
+    blocks = ram[SCREEN:].reshape(_ROW_LINES, BLOCK_BYTES)[:, :shown]
     return blocks.reshape(_ROW_LINES, -1, SCREEN_COLUMNS).swapaxes(0, 1)
 
 

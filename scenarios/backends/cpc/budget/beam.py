@@ -11,7 +11,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from cpcsim.bus import KIND, TARGET, TIME, VALUE
-from cpcsim.hardware import FRAME_CYCLES, LINE_CYCLES, RAM, SCREEN, SCREEN_COLUMNS, SCREEN_LINES
+from cpcsim.hardware import (
+    BLOCK_BYTES,
+    FRAME_CYCLES,
+    LINE_CYCLES,
+    RAM,
+    SCREEN,
+    SCREEN_COLUMNS,
+    SCREEN_LINES,
+)
+from cpcsim.video.crtc import START_HIGH, START_LOW
 from cpcsim.work_clock import WorkClock
 from scenarios.backends.budget import Budget, Finding
 from scenarios.backends.cpc.masked import Stamp
@@ -19,9 +28,9 @@ from scenarios.backends.cpc.masked import Stamp
 if TYPE_CHECKING:
     from cpcsim.eightbp.reports import DrawnSprite
 
-_BLOCK_BYTES, _ROW_LINES = 0x800, 8
+_ROW_LINES = 8
 _BYTES_PER_CYCLE = 2
-_START_HIGH, _START_LOW, _START_MASK = 12, 13, 0x3FF  # the CRTC's registers, which count words
+_START_MASK = 0x3FF  # of the CRTC's start address, which counts words
 _NO_WRITES = np.zeros((2, 0), np.int64)
 
 
@@ -47,7 +56,7 @@ class BeamRace:
         self._batches, self._last_batch, self._frame_began = [changes[:, ~landed]], _NO_WRITES, now
         times, addresses = changes[:, landed]
         lines = self._screen_positions(addresses)[0]
-        last_change = np.zeros(_BLOCK_BYTES, np.int64)  # a block runs on below the picture
+        last_change = np.zeros(BLOCK_BYTES, np.int64)  # a block runs on below the picture
         np.maximum.at(last_change, lines, times - began)
         top = (self._picture_start() - began - 1) % FRAME_CYCLES + 1
         return last_change[:SCREEN_LINES], top + LINE_CYCLES * np.arange(SCREEN_LINES)
@@ -111,9 +120,9 @@ class BeamRace:
 
     def _screen_positions(self, addresses: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         crtc = self._machine.crtc
-        start = _BYTES_PER_CYCLE * ((crtc[_START_HIGH] << 8 | crtc[_START_LOW]) & _START_MASK)
-        rows, columns = np.divmod((addresses - start) % _BLOCK_BYTES, SCREEN_COLUMNS)
-        return rows * _ROW_LINES + addresses // _BLOCK_BYTES % _ROW_LINES, columns
+        start = _BYTES_PER_CYCLE * ((crtc[START_HIGH] << 8 | crtc[START_LOW]) & _START_MASK)
+        rows, columns = np.divmod((addresses - start) % BLOCK_BYTES, SCREEN_COLUMNS)
+        return rows * _ROW_LINES + addresses // BLOCK_BYTES % _ROW_LINES, columns
 
 
 def _all_equal(frames: np.ndarray) -> bool:
