@@ -16,7 +16,7 @@ from beamcore.errors import InputError, too_new
 VERSION = 1
 MAX_BYTES = 256 << 20
 _FIX = "Pass the bytes that snapshot() returned."
-_DAMAGE = (
+_READ_ERRORS = (
     *(OSError, ValueError, KeyError, TypeError, EOFError, MemoryError, RuntimeError),
     *(zipfile.BadZipFile, zlib.error),
 )
@@ -46,7 +46,7 @@ def unpack(machine: str, data: bytes) -> dict[str, np.ndarray]:
             size = sum(member.file_size for member in archive.zip.infolist())
             arrays = dict(archive) if size <= MAX_BYTES else {}
         owner, version = str(arrays.pop("machine")), int(arrays.pop("version"))
-    except _DAMAGE:
+    except _READ_ERRORS:
         raise InputError("this is not a whole Beamstep snapshot", fix=_FIX) from None
     if owner != machine:
         raise InputError(f"this is a snapshot of a {owner}, not of a {machine}", fix=_FIX)

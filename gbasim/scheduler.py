@@ -1,7 +1,7 @@
-"""The scheduler: carries the beam through lines and frames, and lands queued writes on the way.
+"""The scheduler: carries the beam through lines and frames, and applies queued writes on the way.
 
 The queue's rows are cycle, address, value and width, sorted from `s.head` to `s.tail`. Row 0 is
-kept free, so that a write that lands at once can always go in front.
+kept free, so that an immediate write can always go in front.
 """
 
 import numpy as np
@@ -61,7 +61,7 @@ def _stable_until(queue: np.ndarray, row: int, tail: int, limit: int) -> int:
 def run(
     state: np.ndarray, queue: np.ndarray, cycles: int, address: int, value: int, width: int
 ) -> None:
-    """Land one write, unless `width` is 0, then advance. Every unit ends up at the present."""
+    """Apply one write, unless `width` is 0, then run every unit for `cycles` cycles."""
     s = state[0]
     if s.oam_loaded:
         s.oam_loaded = 0

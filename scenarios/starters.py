@@ -50,7 +50,7 @@ def json_schema() -> str:
 
 
 def guess_size(sheet: Sheet) -> tuple[int, int] | None:
-    """One image of an uncut picture: a strip of squares, if it looks like one."""
+    """An image's size, if the uncut picture looks like a strip of squares."""
     count, height, width = sheet.images.shape
     side = min(width, height)
     strip = count == 1 and width != height and max(width, height) % side == 0
@@ -99,7 +99,7 @@ def copy_of(example: str) -> dict[str, bytes]:
 
 
 def write_folder(folder: Path, files: dict[str, bytes]) -> None:
-    """Put new files in a folder, all or none. One that is there with other content stops it."""
+    """Write all the files or none. Refuse if one already exists with other content."""
     with writing(folder):
         for name, data in files.items():
             if (folder / name).exists() and (folder / name).read_bytes() != data:

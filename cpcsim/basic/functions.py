@@ -53,16 +53,15 @@ def _function(
         return Value(lambda: body(state, *[get() for get in getters]), result)
 
 
-def _mathematical(keyword: str, body: Callable[[float], float]) -> None:
+def _real_function(keyword: str, body: Callable[[float], float]) -> None:
     def call(state: State, x: float) -> float:
         try:
             return numbers.real(body(x))
         except OverflowError:
             return state.warn(Code.OVERFLOW, 1)
         except ValueError:
-            raise Fault(
-                Code.IMPROPER_ARGUMENT, f"{keyword} of {numbers.format_number(x)}"
-            ) from None
+            detail = f"{keyword} of {numbers.format_number(x)}"
+            raise Fault(Code.IMPROPER_ARGUMENT, detail) from None
 
     _function(keyword, REAL, [REAL], call)
 
@@ -114,7 +113,7 @@ def _first_code(_: object, text: str) -> int:
     return ord(text[0])
 
 
-def _middle(_: object, text: str, start: int, length: int | None = None) -> str:
+def _substring(_: object, text: str, start: int, length: int | None = None) -> str:
     return text[start - 1 :][:length]
 
 
@@ -149,8 +148,8 @@ def _copy_character(state: State, stream: int) -> str:
     return "" if code is None else chr(code)
 
 
-_mathematical("SQR", math.sqrt)
-_mathematical("EXP", math.exp)
+_real_function("SQR", math.sqrt)
+_real_function("EXP", math.exp)
 _logarithm("LOG", math.log)
 _logarithm("LOG10", math.log10)
 _function("SIN", REAL, [REAL], lambda state, x: numbers.real(_sine(state, x)))
@@ -180,7 +179,7 @@ _function("UPPER$", STRING, [STRING], lambda _, text: text.translate(_UPPER))
 _function("LOWER$", STRING, [STRING], lambda _, text: text.translate(_LOWER))
 _function("LEFT$", STRING, [STRING, BYTE], lambda _, text, count: text[:count])
 _function("RIGHT$", STRING, [STRING, BYTE], lambda _, text, count: text[-count:] if count else "")
-_function("MID$", STRING, [STRING, POSITIVE_BYTE], _middle, optional=[BYTE])
+_function("MID$", STRING, [STRING, POSITIVE_BYTE], _substring, optional=[BYTE])
 
 _function("PEEK", INTEGER, [WORD], lambda state, address: state.variables.peek(address))
 _function("INP", INTEGER, [WORD], lambda state, port: state.firmware.read_port(port))
@@ -218,7 +217,7 @@ def _bracketed(parser: Parser, counts: range) -> list[Value]:
     return values
 
 
-def _keeping_type(keyword: str, counts: range, body: Callable[..., Number]) -> None:
+def _same_type_function(keyword: str, counts: range, body: Callable[..., Number]) -> None:
     @compiles(FUNCTIONS, keyword)
     def compile_call(parser: Parser) -> Value:
         values = _bracketed(parser, counts)
@@ -229,11 +228,11 @@ def _keeping_type(keyword: str, counts: range, body: Callable[..., Number]) -> N
 
 
 _ONE, _ANY = range(1, 2), range(1, 256)
-_keeping_type("ABS", _ONE, lambda x: numbers.negated(x) if x < 0 else x)
-_keeping_type("INT", _ONE, lambda x: numbers.narrowed(math.floor(x)))
-_keeping_type("FIX", _ONE, lambda x: numbers.narrowed(math.trunc(x)))
-_keeping_type("MAX", _ANY, lambda *values: max(values))
-_keeping_type("MIN", _ANY, lambda *values: min(values))
+_same_type_function("ABS", _ONE, lambda x: numbers.negated(x) if x < 0 else x)
+_same_type_function("INT", _ONE, lambda x: numbers.narrowed(math.floor(x)))
+_same_type_function("FIX", _ONE, lambda x: numbers.narrowed(math.trunc(x)))
+_same_type_function("MAX", _ANY, lambda *values: max(values))
+_same_type_function("MIN", _ANY, lambda *values: min(values))
 
 
 @compiles(FUNCTIONS, "FRE")

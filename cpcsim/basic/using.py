@@ -18,7 +18,7 @@ _FIELD = re.compile(
     ) | .""",
     re.VERBOSE | re.DOTALL,
 )
-_WIDE = decimal.Context(99, decimal.ROUND_HALF_UP)
+_HIGH_PRECISION = decimal.Context(99, decimal.ROUND_HALF_UP)
 
 
 def formatted(template: str, values: Sequence[Number | str]) -> str:
@@ -26,10 +26,10 @@ def formatted(template: str, values: Sequence[Number | str]) -> str:
     parts = list(_FIELD.finditer(template))
     if not any(part["text"] or part["number"] for part in parts):
         raise Fault(Code.IMPROPER_ARGUMENT, f'"{template}" has no field')
-    return "".join(_filled(parts, list(values)))
+    return "".join(_fill_fields(parts, list(values)))
 
 
-def _filled(parts: list[re.Match[str]], values: list[Number | str]) -> Iterator[str]:
+def _fill_fields(parts: list[re.Match[str]], values: list[Number | str]) -> Iterator[str]:
     for part in itertools.cycle(parts):
         is_field = part["text"] or part["number"]
         if not values and (is_field or part is parts[0]):
@@ -56,7 +56,7 @@ def _number(field: re.Match[str], value: Number) -> str:
         size = significant(size, max(before + decimals, 1))
         power = size.adjusted() + 1 - before if value else 0
         size, exponent = size.scaleb(-power), f"E{power:+03}"
-    size = _WIDE.quantize(size, decimal.Decimal(1).scaleb(-decimals))
+    size = _HIGH_PRECISION.quantize(size, decimal.Decimal(1).scaleb(-decimals))
     digits = format(size, ",f" if "," in whole else "f") + ("." if fraction == "." else "")
     if not whole:
         digits = digits.removeprefix("0")

@@ -1,6 +1,6 @@
 """The firmware's screen routines: the mode, the inks, and where each byte of the screen is.
 
-The screen is always at &C000. Durations here and in the rest of the firmware are microseconds without
+The screen is always at &C000. All the firmware's durations are microseconds without
 interrupts, fitted to programs timed on an emulated 6128.
 """
 

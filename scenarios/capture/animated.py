@@ -15,7 +15,9 @@ PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 APNG_TICKS = 10_000  # per second; Pillow and browsers keep a delay exactly
 
 
-def _changed(picture: np.ndarray, before: np.ndarray | None) -> tuple[np.ndarray, tuple[int, int]]:
+def _changed_area(
+    picture: np.ndarray, before: np.ndarray | None
+) -> tuple[np.ndarray, tuple[int, int]]:
     """The rectangle that differs from the picture before, at least a pixel, and its corner."""
     if before is None:
         return picture, (0, 0)
@@ -64,16 +66,16 @@ class GifWriter:
         shown = round(self._frames * self._frame_ticks) - self._held_since
         if self._held is not None:
             # The last picture is never dropped. If it is short, the one before gives up its time.
-            lack = max(0, SHORTEST_GIF_DELAY - shown)
-            if lack and self._delay - lack >= SHORTEST_GIF_DELAY:
+            shortfall = max(0, SHORTEST_GIF_DELAY - shown)
+            if shortfall and self._delay - shortfall >= SHORTEST_GIF_DELAY:
                 self._stream.seek(self._delay_at)
-                self._stream.write(struct.pack("<H", self._delay - lack))
+                self._stream.write(struct.pack("<H", self._delay - shortfall))
                 self._stream.seek(0, io.SEEK_END)
-            self._write(self._held, shown + lack)
+            self._write(self._held, shown + shortfall)
         self._stream.write(b";")
 
     def _write(self, picture: np.ndarray, delay: int) -> None:
-        part, corner = _changed(picture, self._written)
+        part, corner = _changed_area(picture, self._written)
         image = _paletted(part)
         if self._written is None:
             self._stream.writelines(GifImagePlugin.getheader(image, info={"loop": 0})[0])
@@ -94,7 +96,7 @@ class ApngWriter:
         self._written: np.ndarray | None = None
 
     def add(self, picture: np.ndarray) -> None:
-        part, corner = _changed(picture, self._written)
+        part, corner = _changed_area(picture, self._written)
         chunks = list(_png_chunks(part))
         if self._written is None:
             self._stream.write(PNG_SIGNATURE)

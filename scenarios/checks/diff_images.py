@@ -1,7 +1,7 @@
 """The pictures that show how a golden differs.
 
-The user never chose their names. So each carries a checksum of its pixels, and a file is replaced
-or removed only if that shows that a check wrote it and nobody has drawn on it since.
+Their names are generated, so could clash with the user's files. Each carries a checksum of its
+pixels, and is replaced or removed only if that shows it to be a check's unedited output.
 """
 
 import os

@@ -47,7 +47,7 @@ class LocomotiveScript(Script):
     def __init__(self, basic: Interpreter, backend: CpcBackend) -> None:
         self.basic = basic
         self._backend = backend
-        self._share_library()
+        self._pass_library_to_backend()
 
     @property
     def text(self) -> str:
@@ -73,13 +73,13 @@ class LocomotiveScript(Script):
     def resume(self, end: int) -> None:
         basic = self.basic
         basic.run(end)
-        self._share_library()
+        self._pass_library_to_backend()
         self.due = NEVER if basic.ended and basic.clock.time <= end else basic.clock.time
         if basic.error and self.due == NEVER and not self.finished:
             basic.clock.catch_up(end)
             self.finished = True
             raise basic.error
 
-    def _share_library(self) -> None:
+    def _pass_library_to_backend(self) -> None:
         if self.basic.library.eightbp is not None:
             self._backend.set_library(self.basic.library.eightbp)

@@ -32,7 +32,7 @@ class ObjVram:
 
     @property
     def taken(self) -> int:
-        """How many tiles are not free, idle pictures included."""
+        """How many tiles are not free, counting loaded pictures that no sprite shows."""
         return self._taken.bit_count()
 
     def clear(self) -> None:

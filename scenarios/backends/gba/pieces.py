@@ -22,7 +22,7 @@ class Piece:
     )
 
     def __init__(self, indices: np.ndarray, left: int, top: int, bank: int | None) -> None:
-        self.left, self.top, self.deep = left, top, bank is None
+        self.left, self.top, self.deep = left, top, bank is None  # deep means 256 colours
         self.width, self.height = size = shape_for(*indices.shape[::-1])
         padded = np.zeros(size[::-1], np.uint8)
         padded[: len(indices), : indices.shape[1]] = indices if self.deep else indices & 15
@@ -36,7 +36,7 @@ class Piece:
 
 
 def shape_for(width: int, height: int) -> tuple[int, int]:
-    """The smallest sprite that holds so many pixels."""
+    """The smallest sprite that holds an image of this size."""
     return next(size for size in _BY_AREA if size[0] >= width and size[1] >= height)
 
 
