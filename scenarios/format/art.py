@@ -16,6 +16,7 @@ from scenarios.format.values import (
 )
 
 Offset = Annotated[int, Field(ge=-128, le=127)]
+GlyphWidth = Annotated[int, Field(ge=1, le=64)]
 Milliseconds = Annotated[float, Field(ge=1, le=3_600_000)]
 
 
@@ -28,6 +29,14 @@ def _image(value: Any) -> Any:
     if type(value) in (int, str):
         return value
     raise ValueError('write an image as its number, its name, or "sheet:number"')
+
+
+def _widths(value: Any) -> Any:
+    if folded(value) in ("fixed", "proportional"):
+        return folded(value)
+    if isinstance(value, list) and all(type(width) is int and 1 <= width <= 64 for width in value):
+        return value
+    raise ValueError('write "fixed", "proportional", or a list of widths from 1 to 64')
 
 
 Flip = Annotated[
@@ -48,6 +57,16 @@ class SheetTable(ImageTable):
     grid: Size | None = None
     margin: Index | None = None
     spacing: Index | None = None
+
+
+class FontTable(SheetTable):
+    characters: Annotated[str, Field(min_length=1)] | None = None
+    widths: Annotated[
+        Literal["fixed", "proportional"] | list[GlyphWidth], BeforeValidator(_widths)
+    ] = "fixed"
+    gap: Annotated[int, Field(ge=-64, le=64)] | None = None
+    space: GlyphWidth | None = None
+    line_height: Annotated[int, Field(ge=1, le=128)] | None = None
 
 
 class AnimationTable(Table):

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Final, Literal
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator
 
 from scenarios.format.actions import EventTable, KeyTable, TimelineTable
-from scenarios.format.art import AnimationTable, ImageTable, SheetTable
+from scenarios.format.art import AnimationTable, FontTable, ImageTable, SheetTable
 from scenarios.format.checks import BudgetTable, ExpectTable
 from scenarios.format.machines import CpcTable, GbaTable
 from scenarios.format.scene import (
@@ -23,7 +23,7 @@ DEFAULT_MACHINE: Final = "gba"
 SHARED_KEYS = ("version", "machine", "on")  # one machine's table cannot change these
 SCENE_KEYS = (
     *("backdrop", "images", "sheets", "animations", "actors", "templates", "layers", "windows"),
-    *("texts", "inventory", "map", "maps", "keys", "events"),
+    *("fonts", "texts", "inventory", "map", "maps", "keys", "events"),
 )
 RESERVED = {"layers": "map", "maps": "map", "scripts": "script"}  # names that [map] and script use
 
@@ -68,6 +68,7 @@ class Scenario(Table):
     templates: dict[str, ActorTable] = Field(default={})
     layers: dict[str, LayerTable] = Field(default={})
     windows: dict[str, WindowTable] = Field(default={})
+    fonts: dict[str, FontTable] = Field(default={})
     texts: dict[str, TextTable] = Field(default={})
     inventory: InventoryTable | None = None
     map: MapTable | None = None

@@ -105,7 +105,9 @@ class TextTable(Table):
     say: Text = ""
     at: Point = (0, 0)
     anchor: Anchor = "top-left"
-    colour: Colour = (255, 255, 255)
+    font: str | None = None
+    wrap: Count | None = None
+    colour: Colour | None = None
     paper: Colour | None = None
     shadow: Colour | None = None
     visible: bool = True

@@ -90,12 +90,13 @@ class Stage:
     def say(self, name: str, text: str, **settings: Any) -> Label:
         """Show text under a name. `settings` are keys of a `[texts]` table."""
         table = TextTable(**settings)
+        font = self._world.font(table.font)
         if name not in self.texts:
-            self.texts[name] = Label(name, table)
+            self.texts[name] = Label(name, table, font)
         label = self.texts[name]
         label.say, label.visible = text, True
         for key in settings:
-            setattr(label, key, getattr(table, key))
+            setattr(label, key, font if key == "font" else getattr(table, key))
         return label
 
     def prompt(self, name: str, limit: int = PROMPT_LENGTH) -> Prompt:

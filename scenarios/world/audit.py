@@ -39,5 +39,5 @@ def _parts(world: World) -> Iterator[tuple[str, object, type[Table], Sequence[st
     for name, window in world.windows.items():
         yield f'window "{name}"', window, WindowTable, ("at", "size", "inside", "outside")
     for name, label in world.texts.items():
-        yield f'text "{name}"', label, TextTable, ("at", "colour", "paper", "shadow")
+        yield f'text "{name}"', label, TextTable, ("at", "colour", "paper", "shadow", "wrap")
     yield "the screen", world.screen, ActionTable, ("fade", "fade_to", "mosaic")

@@ -2,6 +2,7 @@
 
 import functools
 import unicodedata
+from collections.abc import Container
 
 import numpy as np
 
@@ -60,17 +61,21 @@ _STROKED = dict(zip("øØłŁđĐ", "oOlLdD", strict=True))
 _STROKE = np.array([0, 0b10, 0b100, 0b11000, 0b110000, 0b1000000, 0b10000000, 0], np.uint8)
 
 
-def split_lines(text: str) -> list[str]:
-    """The text's lines, with one character for each cell that is drawn."""
-    composed = unicodedata.normalize("NFC", text).translate(_LOOKALIKES)
-    cells = (c if c in _FONT_CODES else unicodedata.normalize("NFKC", c) for c in composed)
+def split_lines(text: str, keep: Container[str] = ()) -> list[str]:
+    """The text's lines, with one character for each cell. Those in `keep` are never replaced."""
+    cells = (c if c in keep else _plain_form(c) for c in unicodedata.normalize("NFC", text))
     return "".join(cells).split("\n")
 
 
-def missing_characters(text: str) -> str:
-    """The characters that the font lacks, which are drawn as question marks."""
-    characters = dict.fromkeys("".join(split_lines(text)))
-    return "".join(character for character in characters if _glyph(character) is None)
+def _plain_form(character: str) -> str:
+    plain = character.translate(_LOOKALIKES)
+    return plain if plain in _FONT_CODES else unicodedata.normalize("NFKC", plain)
+
+
+def dots(character: str) -> np.ndarray | None:
+    """A character as a mask, if the font has it."""
+    rows = _glyph(character)
+    return np.unpackbits(np.frombuffer(rows, np.uint8)).reshape(-1, GLYPH_SIZE) if rows else None
 
 
 def render(text: str) -> np.ndarray:

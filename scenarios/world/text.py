@@ -8,13 +8,12 @@ from scenarios.format.scene import TextTable
 from scenarios.format.values import MAX_TEXT, parse_colour
 from scenarios.notices import Notices
 from scenarios.plan.plan import FIELD
-from scenarios.world import glyphs
 from scenarios.world.art import Colour, Image, Palette
 from scenarios.world.drawable import Drawable
+from scenarios.world.fonts import MAX_HEIGHT, MAX_WIDTH, Font
 
 PROMPT_LENGTH = 12
 OVER_ACTORS = 1 << 30
-INK, SHADOW, PAPER = 1, 2, 3
 
 #: Gives the shared palette of these colours.
 PlainPalette = Callable[[tuple[Colour, ...]], Palette]
@@ -23,35 +22,55 @@ PlainPalette = Callable[[tuple[Colour, ...]], Palette]
 class Label(Drawable):
     """Text in front of the actors. `{hero.score}` in `say` shows that actor's variable."""
 
-    __slots__ = ("_drawn", "_reported", "colour", "paper", "say", "shadow", "suffix", "text")
+    __slots__ = (
+        "_drawn",
+        "_reported",
+        "colour",
+        "font",
+        "paper",
+        "say",
+        "shadow",
+        "suffix",
+        "text",
+        "wrap",
+    )
 
-    def __init__(self, name: str, table: TextTable) -> None:
+    def __init__(self, name: str, table: TextTable, font: Font) -> None:
         super().__init__(name, at=table.at)
         self.anchor, self.visible = table.anchor, table.visible
         self.fixed, self.order = True, OVER_ACTORS
         self.say, self.suffix = table.say, ""
+        self.font, self.wrap = font, table.wrap
         self.text = ""  # as last drawn
-        self.colour, self.paper, self.shadow = table.colour, table.paper, table.shadow
+        self.paper, self.shadow = table.paper, table.shadow
+        #: With none, the font keeps its own colours.
+        self.colour = table.colour or (None if table.font else font.colours[0])
         self._drawn: object = None
         self._reported: object = None
 
     def refresh(self, variable: Callable[[str, str], object], plain_palette: PlainPalette) -> None:
         """Draw the text again if it changed."""
         text = FIELD.sub(lambda field: str(variable(*field.groups())), str(self.say)) + self.suffix
-        look = text, self.colour, self.shadow, self.paper
+        look = text, self.colour, self.shadow, self.paper, self.font, self.wrap
         if look != self._drawn:
             self._drawn, self.text = look, text
-            self.picture = Image(self._pixels(text), self.palette(plain_palette)) if text else None
+            self.picture = Image(self._pixels(), self.palette(plain_palette)) if text else None
 
     def text_on_screen(self, screen: tuple[int, int]) -> str:
         """The characters of `text` that show whole on a screen of this size."""
         left, top, _, _ = self.rectangle()
-        size, pitch = glyphs.GLYPH_SIZE, glyphs.GLYPH_SIZE + glyphs.LINE_GAP
+        font, lines = self.font, self._lines()
         # A cell's last row and column are mostly blank, so they may be off the screen.
-        columns = slice(max(0, -(left // size)), max(0, (screen[0] + 1 - left) // size))
-        rows = slice(max(0, -(top // pitch)), max(0, (screen[1] + 1 - size - top) // pitch + 1))
-        lines = glyphs.split_lines(self.text)
-        shown = [line[: glyphs.MAX_COLUMNS][columns] for line in lines[: glyphs.MAX_ROWS][rows]]
+        right, bottom = min(screen[0] + 1 - left, MAX_WIDTH), screen[1] + 1 - top
+        shown = [
+            "".join(
+                character
+                for x, character, glyph in font.place(line)
+                if -left <= x <= right - glyph.pixels.shape[1]
+            )
+            for y, line in zip(range(0, MAX_HEIGHT, font.line_height), lines, strict=False)
+            if -top <= y <= bottom - font.height
+        ]
         return self.text if "".join(shown).split() == "".join(lines).split() else "\n".join(shown)
 
     def report(self, screen: tuple[int, int], notices: Notices) -> None:
@@ -59,24 +78,34 @@ class Label(Drawable):
         if (self.text, self.at) == self._reported:
             return
         self._reported = self.text, self.at
-        if missing := glyphs.missing_characters(self.text):
-            notice = f'The font has no {" ".join(missing)}, so the text "{self.name}" shows "?".'
+        if missing := self.font.missing_characters(self.text):
+            shown = '"?"' if self.font.find("?") else "a gap"
+            notice = (
+                f'The font has no {" ".join(missing)}, so the text "{self.name}" shows {shown}.'
+            )
             notices.add(notice, topic=("font", self.name))
         if self.text_on_screen(screen) != self.text:
             notice = f'The text "{self.name}" runs off the screen. Move it, or break its line.'
             notices.add(notice, topic=("clipped", self.name))
 
     def palette(self, plain_palette: PlainPalette) -> Palette:
-        colours = self.colour, self.shadow or self.colour, self.paper or self.colour
+        """The font's colours, or the text's in place of each; then the shadow, then the paper."""
+        inks = [self.colour or own for own in self.font.colours]
+        colours = *inks, self.shadow or inks[0], self.paper or inks[0]
         return plain_palette(tuple(map(parse_colour, colours)))
 
-    def _pixels(self, text: str) -> np.ndarray:
-        dots = glyphs.render(text[:MAX_TEXT]).astype(bool)
-        pixels = np.full(dots.shape, PAPER if self.paper else 0, np.uint8)
+    def _lines(self) -> list[str]:
+        return self.font.lines(self.text[:MAX_TEXT], self.wrap)
+
+    def _pixels(self) -> np.ndarray:
+        shadow, paper = len(self.font.colours) + 1, len(self.font.colours) + 2
+        letters = self.font.render(self._lines())
         if self.shadow:
-            pixels[1:, 1:][dots[:-1, :-1]] = SHADOW
-        pixels[dots] = INK
-        return pixels
+            letters = np.pad(letters, (0, self.font.shadow_margin))
+        pixels = np.full(letters.shape, paper if self.paper else 0, np.uint8)
+        if self.shadow:
+            pixels[1:, 1:][letters[:-1, :-1] > 0] = shadow
+        return np.where(letters > 0, letters, pixels)
 
 
 class Prompt:

@@ -10,8 +10,9 @@ from scenarios.plan.plan import FIELD
 from scenarios.world.actors import STILL, ActorContext
 from scenarios.world.animations import Animations
 from scenarios.world.art import Colour, Palette
-from scenarios.world.catalogue import Catalogue
+from scenarios.world.catalogue import Catalogue, look_up
 from scenarios.world.drawable import Drawable
+from scenarios.world.fonts import BUILT_IN, Font, read_font
 from scenarios.world.inventory import Inventory
 from scenarios.world.map_view import MapView
 from scenarios.world.names import Names
@@ -54,8 +55,11 @@ class World:
         self.windows = {
             name: Window(name, table, middle) for name, table in scenario.windows.items()
         }
-        self.texts = {name: Label(name, table) for name, table in scenario.texts.items()}
+        self.fonts = {name: read_font(source, name, self.notices) for name in scenario.fonts}
+        self.texts: dict[str, Label] = {}
         for name, table in scenario.texts.items():
+            with source.at("texts", name, "font"):
+                self.texts[name] = Label(name, table, self.font(table.font))
             with source.at("texts", name, "say"):
                 for actor, _ in FIELD.findall(table.say):
                     self.names.expect_actor(actor)
@@ -72,6 +76,9 @@ class World:
     @property
     def frame(self) -> int:
         return self.context.frame
+
+    def font(self, name: str | None) -> Font:
+        return BUILT_IN if name is None else look_up("font", name, self.fonts)
 
     def sprite_palettes(self) -> list[Palette]:
         """The sheets' palettes, except for sheets that are used only as map tiles."""
