@@ -25,20 +25,8 @@ FIRST_PRINTABLE = SPACE = 32
 SOLID_BLOCK = 143
 BYTES_PER_CHARACTER = (4, 2, 1)
 _ENABLE = 6  # the control code that turns text output back on
-_PARAMETER_COUNTS = {
-    1: 1,
-    4: 1,
-    5: 1,
-    14: 1,
-    15: 1,
-    22: 1,
-    23: 1,
-    25: 9,
-    26: 4,
-    28: 3,
-    29: 2,
-    31: 2,
-}
+# How many parameters follow each control code
+_PARAMETERS = {1: 1, 4: 1, 5: 1, 14: 1, 15: 1, 22: 1, 23: 1, 25: 9, 26: 4, 28: 3, 29: 2, 31: 2}
 
 # For each mode, the screen bits that each possible row of a glyph covers.
 _DOTS = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1)
@@ -157,7 +145,7 @@ class Text:
             elif control or code < FIRST_PRINTABLE:
                 self._clock.spend(CONTROL_TIME)
                 control.append(code)
-                if len(control) > _PARAMETER_COUNTS.get(control[0], 0):
+                if len(control) > _PARAMETERS.get(control[0], 0):
                     if window.enabled or control[0] == _ENABLE:
                         self._run_control_code(stream, *control)
                     control.clear()

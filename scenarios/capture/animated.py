@@ -15,9 +15,7 @@ PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 APNG_TICKS = 10_000  # per second; Pillow and browsers keep a delay exactly
 
 
-def _changed_area(
-    picture: np.ndarray, before: np.ndarray | None
-) -> tuple[np.ndarray, tuple[int, int]]:
+def _changed(picture: np.ndarray, before: np.ndarray | None) -> tuple[np.ndarray, tuple[int, int]]:
     """The rectangle that differs from the picture before, at least a pixel, and its corner."""
     if before is None:
         return picture, (0, 0)
@@ -75,7 +73,7 @@ class GifWriter:
         self._stream.write(b";")
 
     def _write(self, picture: np.ndarray, delay: int) -> None:
-        part, corner = _changed_area(picture, self._written)
+        part, corner = _changed(picture, self._written)
         image = _paletted(part)
         if self._written is None:
             self._stream.writelines(GifImagePlugin.getheader(image, info={"loop": 0})[0])
@@ -96,7 +94,7 @@ class ApngWriter:
         self._written: np.ndarray | None = None
 
     def add(self, picture: np.ndarray) -> None:
-        part, corner = _changed_area(picture, self._written)
+        part, corner = _changed(picture, self._written)
         chunks = list(_png_chunks(part))
         if self._written is None:
             self._stream.write(PNG_SIGNATURE)

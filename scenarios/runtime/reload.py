@@ -38,10 +38,8 @@ class FileWatcher:
         if time.monotonic() < self._polled_at + POLL_SECONDS:
             return set()
         self._polled_at = time.monotonic()
-        before, self._versions = (
-            self._versions,
-            {path: _version_of(path) for path in self._versions},
-        )
+        before = self._versions
+        self._versions = {path: _version_of(path) for path in before}
         return {path for path in before if before[path] != self._versions[path]}
 
 

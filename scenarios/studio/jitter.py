@@ -25,9 +25,8 @@ def corrections(pictures: Sequence[np.ndarray]) -> list[Offset]:
 
     def spectrum(codes: np.ndarray) -> np.ndarray:
         # Correlate the outline and each colour, so that a still head outweighs swinging legs.
-        return np.fft.rfft2(
-            [codes != _TRANSPARENT, *(codes == colour for colour in commonest)], size
-        )
+        masks = [codes != _TRANSPARENT, *(codes == colour for colour in commonest)]
+        return np.fft.rfft2(masks, size)
 
     reference, moves = spectrum(first), np.fft.fftfreq(2 * side, 0.5 / side).round().astype(int)
     distance = np.abs(moves)[:, None] + np.abs(moves)

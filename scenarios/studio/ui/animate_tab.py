@@ -88,14 +88,14 @@ class AnimateTab:
 
     def _name_field(self, animation: Animation) -> None:
         widgets.label("Name", 56)
-        with widgets.enabled(self._has_table):
+        with widgets.enabled(self._editable):
             _, name = imgui.input_text(f"##name {animation.name}", animation.name)
         widgets.register("animation name", "The scenario follows a new name. Your scripts do not.")
         if imgui.is_item_deactivated_after_edit():
             self._animator.rename(name.strip())
 
     @property
-    def _has_table(self) -> bool:
+    def _editable(self) -> bool:
         return not self._state.art.problem and self._animator.has_table
 
     def _playback_settings(self, animation: Animation) -> None:
@@ -129,7 +129,7 @@ class AnimateTab:
             state.show_message(f'The actor "{name}" now plays it in the scene.')
         tip = "Take it out of the scenario. One from an Aseprite tag goes back to the tag's own."
         if widgets.button(
-            "Delete animation", tip, icon=Icon.TRASH, width=-1, active=self._has_table
+            "Delete animation", tip, icon=Icon.TRASH, width=-1, active=self._editable
         ):
             self._animator.remove()
             self._animator.name = ""
