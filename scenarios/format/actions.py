@@ -14,6 +14,7 @@ from scenarios.format.values import (
     Frame,
     Gradient,
     KeyName,
+    Length,
     Number,
     OneOrMore,
     Point,
@@ -62,6 +63,9 @@ class ActionTable(Table):
     image: ImageName | None = None
     stop: bool = False
     move: Point | None = None
+    jump: Length | None = None
+    cut_jump: Length | None = None
+    place: CellOrName | None = None
     walk: CellOrName | None = None
     set: dict[str, Variable] = Field(default={})
     add: dict[str, Number] = Field(default={})

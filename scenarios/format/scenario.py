@@ -91,3 +91,9 @@ class Scenario(Table):
     def script_files(self) -> list[str]:
         """The paths of all scripts, as the scenario writes them."""
         return [*filter(None, [self.script]), *(script.file for script in self.scripts.values())]
+
+
+def has_gravity(scenario: Scenario) -> bool:
+    """Whether the scene is a side view."""
+    tables = *scenario.actors.values(), *scenario.templates.values()
+    return any(table.gravity is not None for table in tables)

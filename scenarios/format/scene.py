@@ -9,7 +9,6 @@ from scenarios.format.values import (
     Cell,
     Colour,
     Count,
-    Index,
     Length,
     Number,
     OneOrMore,
@@ -34,6 +33,18 @@ def _anchor(value: Any) -> Any:
 Anchor = Annotated[Literal["top-left", "center", "feet"], BeforeValidator(_anchor)]
 
 
+def _map_part(value: Any) -> Any:
+    if isinstance(value, str) or (type(value) is int and value >= 0):
+        return value
+    raise ValueError("write a tile's number, from 0, or the name of a layer, class or object")
+
+
+MapPart = Annotated[int | str, BeforeValidator(_map_part)]
+Gait = Literal[
+    "idle", "left", "right", "up", "down", "jump", "fall", "idle_left", "jump_left", "fall_left"
+]
+
+
 class ChaseTable(Table):
     target: str
     radius: Length | None = None
@@ -43,6 +54,7 @@ class ChaseTable(Table):
 class ActorTable(Table):
     at: Point | None = None
     cell: Cell | None = None
+    place: str | None = None
     anchor: Anchor | None = None
     play: str | None = None
     sheet: str | None = None
@@ -58,11 +70,14 @@ class ActorTable(Table):
     velocity: Point = (0, 0)
     speed: Length = 1
     solid: bool = False
+    gravity: Length | None = None
+    max_fall: Length = 4
+    patrol: bool = False
     box: tuple[Whole, Whole, Count, Count] | None = None
     within: tuple[Whole, Whole, Count, Count] | None = None
     life: Count | None = None
     chase: ChaseTable | None = None
-    gaits: dict[Literal["idle", "left", "right", "up", "down"], str] = Field(default={})
+    gaits: dict[Gait, str] = Field(default={})
     # GBA
     angle: Number = 0
     scale: Scale = (1, 1)
@@ -134,5 +149,8 @@ class MapTable(Table):
     tile: Size = (64, 32)
     orientation: Annotated[Literal["isometric", "orthogonal", "staggered"], Word] = "isometric"
     layers: dict[str, list[list[Annotated[int, Field(ge=-1)]]]] = Field(default={})
-    solid: list[Index] = Field(default=[])
+    # What stops actors: textures by number, and layers, classes and objects by name
+    solid: OneOrMore[MapPart] = Field(default=[])
+    platforms: OneOrMore[MapPart] = Field(default=[])
+    empty: Annotated[Literal["open", "blocked"], Word] | None = None
     blocked: list[Cell] = Field(default=[])

@@ -30,6 +30,8 @@ class MapObject:
     id: int = 0
     shape: Shape | None = None
     position: tuple[float, float] | None = None  # the shape's (x, y), in grid pixels
+    outline: tuple[tuple[float, float], ...] = ()  # its corners, in grid pixels
+    layer: str = ""
 
 
 class Standing(NamedTuple):
@@ -87,7 +89,14 @@ class ObjectIndex:
             self.by_cell[cell].remove(map_object)
             if not self.by_cell[cell]:
                 del self.by_cell[cell]
-        if sprite := self.sprites.pop(map_object):
+        sprite = self.hide(map_object)
+        del self.sprites[map_object]
+        return sprite
+
+    def hide(self, map_object: MapObject) -> Standing | None:
+        """Take an object's sprite away, and return it."""
+        if sprite := self.sprites[map_object]:
+            self.sprites[map_object] = None
             for bucket in _buckets(sprite.rect):
                 del self._by_bucket[bucket][map_object]
         return sprite

@@ -35,3 +35,29 @@ class Shape(NamedTuple):
         if self.kind in ("rectangle", "text") and width and height:
             return np.array([0, width, complex(width, height), height * 1j])
         return np.array([], complex)
+
+    def corners(self) -> np.ndarray:
+        """As `outline`, but with a polyline's points too."""
+        if self.kind == "polyline":
+            return np.array([complex(*point) for point in self.points], complex)
+        return self.outline()
+
+    def placed(self) -> np.ndarray:
+        """The corners, turned and moved to where the shape is."""
+        turn = np.round(np.exp(1j * np.radians(self.rotation)), 12)
+        return complex(self.x, self.y) + self.corners() * turn
+
+
+def rasterise(points: np.ndarray, window: tuple[int, int, int, int], line: bool) -> np.ndarray:
+    """The pixels of a window whose middle is inside a polygon, or else just below a `line`."""
+    left, top, width, height = window
+    xs, ys = np.arange(width) + left + 0.5, np.arange(height)[:, None] + top + 0.5
+    mask = np.zeros((height, width), bool)
+    ends = points[1:] if line else np.roll(points, -1)
+    for start, end in zip(points, ends, strict=False):
+        if start.real != end.real:
+            slope = (end.imag - start.imag) / (end.real - start.real)
+            below = ys - (start.imag + (xs - start.real) * slope)
+            crossed = ((start.real > xs) != (end.real > xs)) & (below >= 0)
+            mask = mask | (crossed & (below < 1)) if line else mask ^ crossed
+    return mask

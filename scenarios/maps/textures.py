@@ -147,3 +147,8 @@ def stated_enterable(properties: Mapping[str, Any]) -> bool | None:
         return enterable
     # An unticked "solid" is often a class's default, so it does not open what is below.
     return False if stated_flag(properties, "solid", "blocked", "collides") else None
+
+
+def stated_one_way(properties: Mapping[str, Any]) -> bool | None:
+    """Whether the properties make a platform, which in a side view stops only what falls on it."""
+    return stated_flag(properties, "one_way", "oneway", "one-way")

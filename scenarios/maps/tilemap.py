@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from types import MappingProxyType
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
-from beamcore.errors import InputError
+from beamcore.errors import InputError, did_you_mean
 from scenarios.assets.pictures import Picture
 from scenarios.assets.sheets import Sheet
 from scenarios.maps.grid import Cell, Grid, Point
@@ -48,6 +48,10 @@ class TileMap(MapPicture):
         self.parallax_origin: tuple[float, float] = (0, 0)
         self.notices: list[str] = []  # features of its file that neither machine shows
         self._overrides: dict[Cell, bool] = {}
+        self._empty_enterable = False
+        self.edits = 0  # goes up whenever what blocks actors may have changed
+        self.platforms: list[str | int] = []  # the names and texture numbers that are one-way
+        self.shapes_block = True  # whether collision shapes are enough to make a tile solid
         if isinstance(textures, Sheet):
             textures = [Picture(image, textures.palette) for image in textures.images]
         for texture in textures:
@@ -115,6 +119,7 @@ class TileMap(MapPicture):
         for map_object in inside:
             if not self.contains(map_object.cell):
                 self._objects.remove(map_object)
+        self.edits += 1
         self.reframe()
 
     def get(self, cell: Cell, layer: int | str = 0) -> int | None:
@@ -130,6 +135,7 @@ class TileMap(MapPicture):
         if old == new:
             return
         cells.put(x, y, new)
+        self.edits += 1
         stamps = [self.atlas.stamps[code] for code in (old, new) if code]
         left, top = min(stamp.left for stamp in stamps), min(stamp.top for stamp in stamps)
         right, bottom = max(stamp.right for stamp in stamps), max(stamp.bottom for stamp in stamps)
@@ -157,6 +163,7 @@ class TileMap(MapPicture):
         self._cells(layer)
         self._contents[self._number(layer)] = cells = Cells(self.grid, self.atlas)
         cells.put_block(x, y, numbers.astype(np.int64) + 1)
+        self.edits += 1
         self._changed(None)
 
     def enterable(self, cell: Cell) -> bool:
@@ -180,10 +187,55 @@ class TileMap(MapPicture):
                     if stated is not None:
                         return stated
                 ground = True
-        return ground
+        return ground or self._empty_enterable
+
+    @property
+    def empty_enterable(self) -> bool:
+        """Whether cells with no texture are open, as the air of a side view is."""
+        return self._empty_enterable
+
+    @empty_enterable.setter
+    def empty_enterable(self, enterable: bool) -> None:
+        self._empty_enterable = enterable
+        self.edits += 1
+
+    def tiles_at(self, cell: Cell) -> list[tuple[Layer, int]]:
+        """The layers that have a tile on a cell, from the bottom up, each with the tile's code."""
+        return [
+            (layer, code)
+            for layer, cells in zip(self._layers, self._contents, strict=True)
+            if isinstance(cells, Cells) and (code := cells.get(*cell))
+        ]
+
+    def make_solid(self, what: str | int, *, one_way: bool = False) -> None:
+        """Block a texture, or every layer, tile and object of this name or class."""
+        textures = [n for n, texture in self.textures.items() if what in (n, texture.type)]
+        layers = [n for n, layer in enumerate(self._layers) if layer.name == what]
+        objects = self.find_objects(what) if isinstance(what, str) else ()
+        if isinstance(what, int):
+            self.atlas.code(what)  # refuses a texture that is not there
+        elif not (what and (textures or layers or objects)):
+            known = [layer.name for layer in self._layers] + self.object_names()
+            known += [texture.type for texture in self.textures.values() if texture.type]
+            cause = f'the map has no layer, class or object "{what}"'
+            raise InputError(cause, fix=did_you_mean(what, dict.fromkeys(known)))
+        self.edits += 1
+        if one_way:
+            self.platforms.append(what)
+            return
+        self.atlas.enterable.update(dict.fromkeys(textures, False))
+        for number in layers:
+            self._layers[number] = replace(self._layers[number], enterable=False)
+        for thing in objects:
+            cast(dict[str, Any], thing.properties)["enterable"] = False
+
+    def override(self, cell: Cell) -> bool | None:
+        """What `set_enterable` has said about a cell."""
+        return self._overrides.get(cell)
 
     def set_enterable(self, cell: Cell, enterable: bool | None) -> None:
         """Open or block a cell, whatever is on it; None undoes that."""
+        self.edits += 1
         if enterable is None:
             self._overrides.pop(self._inside(cell), None)
         else:
@@ -203,6 +255,29 @@ class TileMap(MapPicture):
     def objects(self) -> tuple[MapObject, ...]:
         """The objects, in the order they were added."""
         return tuple(self._objects.sprites)
+
+    def find_objects(self, name: str) -> tuple[MapObject, ...]:
+        """The objects of this name, class or layer."""
+        return tuple(each for each in self.objects if name in (each.name, each.type, each.layer))
+
+    def object_names(self) -> list[str]:
+        """The words by which `find_objects` finds something."""
+        words = (word for each in self.objects for word in (each.name, each.type, each.layer))
+        return list(dict.fromkeys(filter(None, words)))
+
+    def grid_outline(self, thing: MapObject) -> tuple[tuple[float, float], ...]:
+        """An object's corners in grid pixels. One that is not from Tiled fills its cell's box."""
+        (x, y), (width, height) = self.grid.corner(thing.cell), self.tile_size
+        return thing.outline or ((x, y), (x + width, y), (x + width, y + height), (x, y + height))
+
+    def object_outline(self, thing: MapObject) -> list[tuple[float, float]]:
+        """The corners of an object, or the points of its line, in pixels."""
+        return [(x + self.origin[0], y + self.origin[1]) for x, y in self.grid_outline(thing)]
+
+    def object_box(self, thing: MapObject) -> tuple[float, float, float, float]:
+        """The left, top, width and height of the box around an object."""
+        xs, ys = zip(*self.object_outline(thing), strict=True)
+        return min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys)
 
     def objects_at(self, cell: Cell) -> tuple[MapObject, ...]:
         """The objects that stand on a cell or cover it."""
@@ -236,13 +311,20 @@ class TileMap(MapPicture):
 
     def remove_object(self, thing: MapObject) -> None:
         """Take an object off the map."""
+        self.edits += 1
         if sprite := self._objects.remove(thing):
+            self._changed(sprite.rect)
+
+    def hide_object(self, thing: MapObject) -> None:
+        """Stop drawing a tile object, which stays on the map as a marker."""
+        if sprite := self._objects.hide(thing):
             self._changed(sprite.rect)
 
     def place_object(self, map_object: MapObject, sprite: Standing | None = None) -> MapObject:
         """Add a finished object, whose sprite is in grid pixels."""
         stated_enterable(map_object.properties)  # a bad value is refused now, not in mid-walk
         self._objects.add(map_object, sprite)
+        self.edits += 1
         if sprite:
             self._changed(sprite.rect)
         return map_object
@@ -254,6 +336,7 @@ class TileMap(MapPicture):
             raise InputError(cause, fix="Merge some of them.")
         self._layers.append(layer)
         self._contents.append(content)
+        self.edits += 1
 
     def _cells(self, layer: int | str) -> Cells:
         content = self._contents[self._number(layer)]

@@ -49,6 +49,23 @@ class Move(Operation):
 
 
 @dataclass
+class Jump(Operation):
+    """If the actor is not on the ground, the rest of the block skips that actor."""
+
+    speed: float
+
+
+@dataclass
+class CutJump(Operation):
+    speed: float  # the most that the actor may still rise by in a frame
+
+
+@dataclass
+class Place(Operation):
+    where: tuple[int, int] | str  # a cell, or a map object's name, class or layer
+
+
+@dataclass
 class Walk(Operation):
     goal: tuple[int, int] | str  # a cell, or POINTER
 

@@ -99,7 +99,8 @@ class Plan:
         for write in self.variable_writes():
             written[write.tag].add(write.variable)
         actors = [([name, table.type], table) for name, table in scenario.actors.items()]
-        actors += [([table.type], table) for table in scenario.templates.values()]
+        for name, table in scenario.templates.items():
+            actors.append(([self._type_of(name) if table.place else table.type], table))
         for _, _, spawn in self._walk():
             if isinstance(spawn, ops.Spawn):
                 table = scenario.templates.get(spawn.template) or ActorTable()

@@ -29,7 +29,10 @@ GLOBAL_PROPERTIES: dict[ops.Kind, tuple[str, ...]] = {
 # The properties that `over` applies to
 GRADUAL = {"at", "angle", "scale", "opacity", "scroll", "size", "fade", "mosaic", "camera"}
 GRADUAL |= {"velocity", "speed", "spin"}
-VERBS = {"actor": ("play", "stop", "move", "walk", "set", "add", "aim"), "text": ("prompt",)}
+VERBS = {
+    "actor": ("play", "stop", "move", "jump", "cut_jump", "place", "walk", "set", "add", "aim"),
+    "text": ("prompt",),
+}
 DEPENDS_ON = {"line": "write", "cycle": "write", "name": "spawn"}
 
 
@@ -157,9 +160,12 @@ class _Entry:
             yield ops.Remove(self.at("remove"), tag)
 
     def _actor_steps(self) -> Iterator[ops.Operation]:
+        yield from self.optional("jump", ops.Jump)
+        yield from self.optional("cut_jump", ops.CutJump)
         yield from self.optional("play", ops.Play)
         if self.read("stop"):
             yield ops.Stop(self.at("stop"))
+        yield from self.optional("place", ops.Place)
         yield from self._set(PROPERTIES["actor"])
         yield from self.optional("move", ops.Move)
         if isinstance(goal := self.read("walk"), str) and goal != ops.POINTER:

@@ -135,6 +135,11 @@ class Stage:
         return self.maps[name]
 
     @property
+    def map_offset(self) -> tuple[int, int]:
+        """From an actor's coordinates to the map's pixels."""
+        return self._world.view.offset
+
+    @property
     def camera(self) -> tuple[int, int]:
         """The screen's top left, in Tiled's picture of the map if there is one."""
         return self._world.view.camera

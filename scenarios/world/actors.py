@@ -5,15 +5,17 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from math import ceil, hypot
+from math import ceil, floor, hypot
 from typing import TYPE_CHECKING, Any, Protocol
 
+from beamcore.errors import InputError
 from scenarios.context import RunContext
 from scenarios.format.scene import ChaseTable
 from scenarios.world.animated import Animated
 from scenarios.world.animations import Animations
 from scenarios.world.art import Image
 from scenarios.world.catalogue import Catalogue
+from scenarios.world.collision import Body, falling_speed
 from scenarios.world.geometry import (
     Box,
     Point,
@@ -25,6 +27,7 @@ from scenarios.world.geometry import (
     swept_overlap,
 )
 from scenarios.world.map_view import MapView
+from scenarios.world.spots import find_spots, foot_of
 
 if TYPE_CHECKING:
     from scenarios.maps.grid import Cell
@@ -62,7 +65,7 @@ class Actor(Animated):
     __slots__ = (
         *("_blocked_step", "_context", "_dx", "_dy", "_moved_step", "_registry", "_type", "alive"),
         *("box", "chasing", "gaits", "life", "solid", "speed", "vars", "velocity", "waypoints"),
-        "within",
+        *("facing", "gravity", "max_fall", "patrol", "within"),
     )
 
     def __init__(self, name: str, context: ActorContext, registry: Registry) -> None:
@@ -74,6 +77,10 @@ class Actor(Animated):
         self.velocity: Point = STILL
         self.speed: float = 1
         self.solid = False
+        self.gravity: float | None = None  # any number, even 0, puts it in a side view
+        self.max_fall: float = 4
+        self.patrol = False
+        self.facing = 1  # in a side view: 1 for right, -1 for left
         self.box: Box | None = None
         self.within: Box | None = None
         self.life: int | None = None
@@ -138,12 +145,50 @@ class Actor(Animated):
     @property
     def cell(self) -> Cell:
         """The map's cell that it stands on. Setting it puts the actor in the middle of one."""
-        return self._context.view.cell_at(self.feet)
+        x, y = self.feet
+        # In a side view its feet are on the floor's top row, and its cell is the one above.
+        return self._context.view.cell_at((x, y if self.gravity is None else y - 1))
 
     @cell.setter
     def cell(self, cell: Cell) -> None:
-        (x, y), (feet_x, feet_y) = self._context.view.middle(cell), self.feet
-        self.x, self.y, self.waypoints = self.x + x - feet_x, self.y + y - feet_y, None
+        view = self._context.view
+        self.stand_at(view.middle(cell) if self.gravity is None else foot_of(view, cell))
+
+    def stand_at(self, point: Point) -> None:
+        """Put its feet on a point."""
+        (x, y), (feet_x, feet_y) = point, self.feet
+        self.x, self.y = snap_to_pixel(self.x + x - feet_x), snap_to_pixel(self.y + y - feet_y)
+        self.waypoints = None
+
+    def place(self, where: Cell | str) -> None:
+        """Put it on a cell, or the first map object of a name, class or layer. A fall ends."""
+        if isinstance(where, str):
+            self.stand_at(find_spots(self._context.view, where)[0].feet)
+        else:
+            self.cell = where
+        if self.gravity is not None:
+            self.velocity = self.velocity[0], 0
+
+    def body(self) -> Body | None:
+        """Its hitbox on the map of a side view, unless it passes through everything."""
+        view = self._context.view
+        if not self.solid or view.map is None:
+            return None
+        if view.map.grid.orientation != "orthogonal":
+            cause = f"gravity needs a side view, and the map is {view.map.grid.orientation}"
+            raise InputError(cause, fix='Use a map whose orientation is "orthogonal".')
+        (left, top, width, height), (x, y) = self.hitbox(), view.grid_offset
+        return Body(view.collisions(), (left + x, top + y, width, height))
+
+    @property
+    def on_ground(self) -> bool:
+        """Whether it has gravity, and stands on a floor or on the bottom of `within`."""
+        if self.gravity is None or self.velocity[1] < 0:
+            return False
+        _, top, _, height = self.hitbox()
+        if self.within and top + height >= self.within[1] + self.within[3]:
+            return True
+        return (body := self.body()) is not None and body.supported()
 
     @property
     def moved(self) -> Point:
@@ -181,7 +226,9 @@ class Actor(Animated):
     def move(self, dx: float, dy: float) -> None:
         """Go by an offset. A `solid` actor slides along the cells that it cannot enter."""
         step = self._context.move_step
-        if self.solid or self.within:
+        if self.gravity is not None:
+            dx, dy = self._collide(dx, dy)
+        elif self.solid or self.within:
             wanted = dx, dy
             if self.within:
                 dx, dy = clamp_move(self.hitbox(), wanted, self.within)
@@ -198,6 +245,61 @@ class Actor(Animated):
         self.x, self.y = (
             (x, y) if type(x) is type(y) is int else (snap_to_pixel(x), snap_to_pixel(y))
         )
+
+    def _collide(self, dx: float, dy: float) -> Point:
+        """What is left of a move in a side view: first across, and then up or down."""
+        if dx:
+            self.facing = 1 if dx > 0 else -1
+        wall = stopped = False
+        falling = dy > 0
+        if self.within:
+            wanted = dx, dy
+            dx, dy = clamp_move(self.hitbox(), wanted, self.within)
+            wall, stopped = dx != wanted[0], dy != wanted[1]
+        if (dx or dy) and (body := self.body()):
+            left, top = body.left, body.top
+            x, y = snap_to_pixel(self.x + dx), snap_to_pixel(self.y + dy)
+            across, down = floor(x) - floor(self.x), floor(y) - floor(self.y)
+            overhang = dx > 0 and x != floor(x)
+            if dx and not body.run(across, dy >= 0 and self.on_ground, overhang):
+                wall, dx = True, floor(self.x) + body.left - left - self.x
+            climb = body.top - top
+            if dy and not (body.fall(down) if dy > 0 else body.rise(-down)):
+                stopped, dy = True, floor(self.y) + body.top - top - self.y
+            else:
+                dy += climb
+        if wall:
+            self._blocked_step = self._context.move_step
+        if stopped and (self.velocity[1] > 0) == falling:
+            self.velocity = self.velocity[0], 0
+        return dx, dy
+
+    def jump(self, speed: float) -> bool:
+        """Leave the ground at this many pixels a frame. False if it is not on the ground."""
+        if grounded := self.on_ground:
+            self.velocity = self.velocity[0], -speed
+        return grounded
+
+    def cut_jump(self, speed: float) -> None:
+        """Rise no faster than this, which makes a short hop of a jump."""
+        self.velocity = self.velocity[0], max(self.velocity[1], -speed)
+
+    def _fall(self, gravity: float) -> None:
+        """One frame in a side view."""
+        if body := self.body():
+            dx, dy = body.way_out()
+            self.x, self.y = self.x + dx, self.y + dy
+        (across, down), grounded = self.velocity, self.on_ground
+        if self.patrol and grounded and across and (body := self.body()):
+            across = -across if body.at_ledge(1 if across > 0 else -1) else across
+        if grounded:
+            down = 0
+        elif gravity:
+            down = falling_speed(down, gravity, self.max_fall)
+        self.velocity = across, down
+        self.move(across, down)
+        if self.patrol and self._blocked_step == self._context.move_step:
+            self.velocity = -across, self.velocity[1]
 
     def aim(self, target: Actor | Point, speed: float | None = None) -> None:
         """Set `velocity` so that it flies at where the target is now."""
@@ -231,7 +333,9 @@ class Actor(Animated):
                 self.remove()
                 return
             self.life -= 1
-        if self.velocity != STILL:
+        if self.gravity is not None:
+            self._fall(self.gravity)
+        elif self.velocity != STILL:
             self.move(*self.velocity)
         if self.waypoints:
             self._walk(self.waypoints)
@@ -263,6 +367,8 @@ class Actor(Animated):
         step = [max(-self.speed, min(self.speed, _toward_zero(to - at))) for at, to in ends]
         if chase.wander:
             step[self._run.random.getrandbits(1)] = 0
+        if self.gravity:  # it cannot fly to its target
+            step[1] = 0
         self.move(*step)
 
     def _choose_gait(self) -> None:
@@ -270,6 +376,9 @@ class Actor(Animated):
         if (animation := self._player.schema) and animation.name not in self.gaits.values():
             return
         dx, dy = (self._dx, self._dy) if self._moved_step == self._context.move_step else STILL
+        if self.gravity is not None:
+            self._choose_side_gait(dx)
+            return
         across = ["right" if dx > 0 else "left"] if dx else []
         down = ["down" if dy > 0 else "up"] if dy else []
         ways = down + across if abs(dy) > abs(dx) else across + down
@@ -278,6 +387,21 @@ class Actor(Animated):
             self.play(self.gaits[way])
         elif not ways:
             self.stop()
+
+    def _choose_side_gait(self, dx: float) -> None:
+        """Art faces right, and is mirrored for a left-hand gait that is not given."""
+        ways = [("right", "left")] if dx else []
+        if self.gravity and not self.on_ground:
+            air = [("jump", "jump_left"), ("fall", "fall_left")]
+            ways = (air if self.velocity[1] < 0 else air[::-1]) + ways
+        for right, left in [*ways, ("idle", "idle_left")]:
+            own, other = (right, left) if self.facing > 0 else (left, right)
+            if own in self.gaits or other in self.gaits:
+                mirrored = own not in self.gaits
+                self.flip = ("x" if mirrored else "") + ("y" if "y" in self.flip else "") or "none"
+                self.play(self.gaits[other if mirrored else own])
+                return
+        self.stop()
 
 
 #: Finds the nearest other actor of a name or type.

@@ -2,6 +2,7 @@
 
 from scenarios.assets.pictures import Picture
 from scenarios.format.reader import Source
+from scenarios.format.scenario import has_gravity
 from scenarios.format.scene import MapTable
 from scenarios.maps.textures import Texture
 from scenarios.maps.tilemap import TileMap
@@ -25,6 +26,16 @@ def build_map(
     with source.at(*place, "standing"):
         for layer in table.standing:
             tilemap.change_layer(layer, standing=True)
+    for key, one_way in ("solid", False), ("platforms", True):
+        with source.at(*place, key):
+            for what in getattr(table, key):
+                # A map that the scenario holds has always let `solid` name spare numbers.
+                if table.file or isinstance(what, str) or what in tilemap.textures:
+                    tilemap.make_solid(what, one_way=one_way)
+    tilemap.shapes_block = not table.solid
+    side_view = has_gravity(source.scenario) or bool(table.file and table.solid)
+    open_by_default = side_view and tilemap.grid.orientation == "orthogonal"
+    tilemap.empty_enterable = table.empty == "open" if table.empty else open_by_default
     with source.at(*place, "blocked"):
         for cell in table.blocked:
             tilemap.set_enterable(cell, False)

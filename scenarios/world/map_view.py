@@ -22,6 +22,7 @@ from scenarios.world.geometry import Point, centre
 from scenarios.world.scenery import Screen
 
 if TYPE_CHECKING:
+    from scenarios.maps.collision import CollisionGrid
     from scenarios.maps.grid import Cell
     from scenarios.maps.objects import Standing
     from scenarios.maps.tilemap import TileMap
@@ -58,6 +59,7 @@ class MapView:
         self.follow: str | None = None
         self._shift = (0, 0)  # from the world to the map's grid, which stays put if it is resized
         self._backdrop: tuple[Colour, ...] | None = None  # what the last map set
+        self._collisions: dict[TileMap, CollisionGrid] = {}
         self._palettes: dict[TileMap, Palette] = {}
         self._images: dict[int, Image] = {}
         self._props: tuple[list[Standing], list[Drawable]] = [], []
@@ -154,6 +156,26 @@ class MapView:
     def middle(self, cell: Cell) -> Point:
         (x, y), (left, top) = self.require().cell_centre(cell), self.offset
         return x - left, y - top
+
+    def is_outside(self, cell: Cell, side_view: bool) -> bool:
+        """Whether a cell is off the map. In a side view, the sky above it does not count."""
+        tilemap = self.require()
+        return not tilemap.contains(
+            (cell[0], max(cell[1], tilemap.bounds[1])) if side_view else cell
+        )
+
+    @property
+    def grid_offset(self) -> tuple[int, int]:
+        """From the world to the pixels of the map's grid."""
+        return self._shift
+
+    def collisions(self) -> CollisionGrid:
+        """What is solid in a side view of the map that shows."""
+        if (tilemap := self.require()) not in self._collisions:
+            from scenarios.maps.collision import CollisionGrid
+
+            self._collisions[tilemap] = CollisionGrid(tilemap)
+        return self._collisions[tilemap]
 
     def enterable(self, cell: Cell) -> bool:
         return self.require().enterable(cell)

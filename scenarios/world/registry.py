@@ -9,11 +9,13 @@ from scenarios.format.values import MAX_ACTORS
 from scenarios.world.actors import Actor, ActorContext
 from scenarios.world.geometry import Point
 from scenarios.world.names import Names
+from scenarios.world.spots import Spot, find_spots
 
 # The keys of an actor's table that are its attributes too.
 ATTRIBUTE_KEYS = (
     *("visible", "order", "fixed", "type", "velocity", "speed", "solid", "box", "life", "flip"),
     *("angle", "scale", "priority", "opacity", "mosaic", "oam", "tile", "within"),
+    *("gravity", "max_fall", "patrol"),
 )
 _SERIAL = attrgetter("serial")
 _COLOURS_AT_DEPTH = {None: None, 4: 16, 16: 16, 8: 256, 256: 256}
@@ -38,10 +40,41 @@ class ActorRegistry(Mapping[str, Actor]):
         self._created = 0
         self.declared: list[Actor] = []
         scenario = self._source.scenario
+        #: The table that each declared actor was made from.
+        self.tables: dict[str, ActorTable] = dict(scenario.actors)
         for name, table in scenario.templates.items():  # built only to find their errors
             self._build(name, table, ("templates", name), "center")
         for name, table in scenario.actors.items():
-            self.declared.append(self._add(self._build(name, table, ("actors", name))))
+            actor = self._build(name, table, ("actors", name))
+            if table.place is not None:
+                with self._source.at("actors", name, "place"):
+                    self._put_on(actor, find_spots(context.view, table.place)[0])
+            self.declared.append(self._add(actor))
+        for name, table in scenario.templates.items():
+            if table.place is not None:
+                with self._source.at("templates", name, "place"):
+                    self._populate(name, table, find_spots(context.view, table.place))
+
+    def _populate(self, template: str, table: ActorTable, spots: list[Spot]) -> None:
+        """Declare an actor for each of a map's objects or tiles."""
+        if (count := len(self.declared) + len(spots)) > MAX_ACTORS:
+            cause = f"it makes {count:,} actors in all, and the limit is {MAX_ACTORS:,}"
+            raise InputError(cause, fix="Split the level.")
+        for spot in spots:
+            name = f"{template}#{self._created}"
+            actor = self._build(name, table, ("templates", template), "center")
+            actor.type = actor.type or template
+            self._put_on(actor, spot)
+            self.tables[name] = table
+            self.declared.append(self._add(actor))
+
+    def _put_on(self, actor: Actor, spot: Spot) -> None:
+        """The actor takes the place of a map's object or tile, and its variables' values."""
+        actor.stand_at(spot.feet)
+        for name, value in spot.properties.items():
+            if name in actor.vars and isinstance(value, int | float | str):
+                actor.vars[name] = value
+        spot.clear_picture()
 
     def __getitem__(self, name: str) -> Actor:
         if name not in self._named:
@@ -147,7 +180,7 @@ class ActorRegistry(Mapping[str, Actor]):
         for key in ATTRIBUTE_KEYS:
             setattr(actor, key, getattr(table, key))
         actor.vars, actor.depth = dict(table.vars), _COLOURS_AT_DEPTH[table.depth]
-        actor.anchor = table.anchor or ("feet" if table.cell else anchor)
+        actor.anchor = table.anchor or ("feet" if table.cell or table.place else anchor)
         actor.sheet, actor.at = table.sheet, table.at or (0, 0)
         with at(*place, "gaits"):
             find = context.animations.find
@@ -168,6 +201,13 @@ class ActorRegistry(Mapping[str, Actor]):
         if table.cell is not None:
             with at(*place, "cell"):
                 actor.cell = table.cell
+        if table.gravity is not None and table.solid:
+            with at(*place, "gravity"):
+                actor.body()  # refuses a map that is no side view
+        if table.patrol and table.gravity is None:
+            cause = "only an actor with gravity can patrol"
+            raise self._source.error((*place, "patrol"), cause, "Add gravity = 0.25, or 0 to fly.")
+        actor.facing = -1 if "x" in actor.flip else 1
         if chase := table.chase:
             with at(*place, "chase"):
                 self._names.expect_actor(chase.target)

@@ -13,7 +13,7 @@ from scenarios.world.world import World
 if TYPE_CHECKING:
     from scenarios.maps.grid import Cell
 
-WALLS = "walls"
+WALLS, OUTSIDE = "walls", "outside"
 MAX_FIRINGS = 1 << 18  # of one event in one frame, as when 512 actors all touch
 
 Pair = tuple[Actor, Actor | None]
@@ -59,6 +59,8 @@ def entering(world: World, where: Cell | str) -> Detector:
     def is_there(actor: Actor) -> bool:
         if not isinstance(where, str):
             return actor.cell == tuple(where)
+        if where == OUTSIDE and world.view.is_outside(actor.cell, actor.gravity is not None):
+            return True
         objects = world.view.require().objects_at(actor.cell)
         return any(where in (map_object.name, map_object.type) for map_object in objects)
 

@@ -112,6 +112,7 @@ class World:
                 actor.velocity != STILL
                 or actor.life is not None
                 or actor.gaits
+                or actor.gravity is not None
                 or actor.waypoints
                 or actor.chasing
             ):

@@ -11,7 +11,15 @@ from scenarios.maps.grid import Cell, Grid
 from scenarios.maps.layers import Layer
 from scenarios.maps.objects import MapObject, Standing
 from scenarios.maps.shapes import Shape
-from scenarios.maps.textures import Atlas, Stamp, Texture, flipped, number_of, stated_enterable
+from scenarios.maps.textures import (
+    Atlas,
+    Stamp,
+    Texture,
+    flipped,
+    number_of,
+    stated_enterable,
+    stated_one_way,
+)
 from scenarios.maps.tiled.model import Object
 from scenarios.maps.tiled.tilesets import Tilesets
 
@@ -23,6 +31,10 @@ MAX_POLYGON_POINTS = 1024
 def nearest_pixel(value: float) -> int:
     """Halves round up, as in Tiled."""
     return math.floor(value + 0.5)
+
+
+def _pairs(points: np.ndarray) -> tuple[tuple[float, float], ...]:
+    return tuple(zip(points.real.tolist(), points.imag.tolist(), strict=True))
 
 
 class ObjectPlacer:
@@ -44,10 +56,15 @@ class ObjectPlacer:
         properties = {**(texture.properties if texture else {}), **item.properties}
         if stated_enterable(properties) is None and layer.enterable is not None:
             properties["enterable"] = layer.enterable
+        if stated_one_way(layer.properties) and stated_one_way(properties) is None:
+            properties["one_way"] = True
         exact = item.id, shape, (at.real, at.imag)
         if texture is None:
             cell, cells = self._area_cells(shape, at, rotation)
-            return MapObject(item.name, item.type, cell, cells, None, properties, *exact), None
+            corners = at + (self._project(shape.corners()) - self._project(0j)) * rotation
+            drawn = _pairs(corners if len(corners) else np.array([at])), layer.name
+            area = MapObject(item.name, item.type, cell, cells, None, properties, *exact, *drawn)
+            return area, None
 
         height, width = texture.picture.pixels.shape
         size = complex(shape.width or width, shape.height or height)
@@ -57,7 +74,11 @@ class ObjectPlacer:
         foot = at + (corner + size.real / 2 + (size.imag - rise) * 1j) * rotation
         cell = self._grid.cell_at(foot.real, foot.imag)
         kind = item.type or texture.type
-        map_object = MapObject(item.name, kind, cell, (cell,), number_of(gid), properties, *exact)
+        corners = at + (corner + np.array([0, size.real, size, size.imag * 1j])) * rotation
+        drawn = _pairs(corners), layer.name
+        map_object = MapObject(
+            item.name, kind, cell, (cell,), number_of(gid), properties, *exact, *drawn
+        )
         if not (item.visible and item.opacity > 0 and layer.visible):
             return map_object, None
         if size == complex(width, height) and rotation == 1:
@@ -76,7 +97,7 @@ class ObjectPlacer:
         self, shape: Shape, at: complex, rotation: complex
     ) -> tuple[Cell, tuple[Cell, ...]]:
         """The cell that a shape stands on, and those that it covers."""
-        if shape.kind == "polygon" and len(shape.points) > MAX_POLYGON_POINTS:
+        if len(shape.points) > MAX_POLYGON_POINTS:
             cause = f"it has {len(shape.points):,} points, and the limit is {MAX_POLYGON_POINTS:,}"
             raise InputError(cause, fix="Simplify the polygon, or split it.")
         outline = at + (self._project(shape.outline()) - self._project(0j)) * rotation

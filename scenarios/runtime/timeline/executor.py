@@ -105,6 +105,13 @@ class Executor:
                         return
                 case ops.Move():
                     subject.move(*operation.by)
+                case ops.Jump():
+                    if not subject.jump(operation.speed):
+                        return
+                case ops.CutJump():
+                    subject.cut_jump(operation.speed)
+                case ops.Place():
+                    subject.place(operation.where)
                 case ops.AddToVariable():
                     _add(subject.vars, operation.variable, operation.amount)
                 case ops.SetVariable():

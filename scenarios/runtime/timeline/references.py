@@ -5,10 +5,11 @@ from typing import Any
 
 from beamcore.errors import InputError, did_you_mean
 from scenarios.backends.base import MachineScene
+from scenarios.format.scenario import has_gravity
 from scenarios.plan import operations as ops
 from scenarios.plan.actions import Action, OnEnter, OnEvent, OnTouch
 from scenarios.world.catalogue import look_up
-from scenarios.world.triggers import WALLS
+from scenarios.world.triggers import OUTSIDE, WALLS
 from scenarios.world.world import World
 
 
@@ -45,6 +46,7 @@ def _check_map_place(where: object, world: World) -> None:
     world.view.require()
     objects = [map_object for tilemap in world.view.maps.values() for map_object in tilemap.objects]
     known = [word for map_object in objects for word in (map_object.name, map_object.type) if word]
+    known.append(OUTSIDE)
     if isinstance(where, str) and not (where in known or world.source.scenario.script_files):
         raise InputError(f'the map has no object "{where}"', fix=did_you_mean(where, known))
 
@@ -72,7 +74,15 @@ def _check_operation(
             world.animations.find(operation.animation)
         case ops.SetProperty(name="image", value=str(image)):
             world.catalogue.image(image)
-        case ops.Walk():
+        case ops.Place(where=str(name)) if not world.source.scenario.script_files:
+            world.view.require()
+            known = [word for each in world.view.maps.values() for word in each.object_names()]
+            look_up("map object", name, dict.fromkeys(known))
+        case ops.Jump() | ops.CutJump() if not world.source.scenario.script_files:
+            if not has_gravity(world.source.scenario):
+                fix = "Give the actor gravity = 0.25 and solid = true."
+                raise InputError("no actor has gravity, so none can jump", fix=fix)
+        case ops.Walk() | ops.Place():
             world.view.require()
         case ops.WriteRegister() if backend.register(operation.register) is not None:
             backend.next_time(operation.line or 0, operation.cycle)
