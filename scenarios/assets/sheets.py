@@ -1,8 +1,8 @@
 """Sheets of equally sized images: cut from a picture, or as Butano or Aseprite describe them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,6 +13,17 @@ from scenarios.assets.cutting import Cut, Pair, plan_cut
 from scenarios.assets.documents import expecting, read_json
 from scenarios.assets.pictures import IndexZero, Transparent, check_size, read_frames, read_series
 from scenarios.assets.tags import Tag
+
+BANK = 16
+_BUTANO_KINDS = {"regular_bg": None, "affine_bg": "affine"}
+_BUTANO_DEPTHS = {"bpp_4": 4, "bpp_4_manual": 4, "bpp_4_auto": 4, "bpp_8": 8}
+
+
+class ButanoBackground(NamedTuple):
+    """What Butano's JSON says of a background: a layer's kind, and its bits a pixel."""
+
+    kind: str | None = None
+    depth: int | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +36,7 @@ class Sheet:
     ms: tuple[int, ...] | None = None
     #: Notices for the user. Each is the rest of a sentence that starts with the sheet's name.
     notices: tuple[str, ...] = ()
+    background: ButanoBackground = field(default_factory=ButanoBackground)
 
 
 def read_sheet(
@@ -74,10 +86,14 @@ def _read_frames(
         except InputError:
             if uncut:  # otherwise the JSON file is not needed
                 raise
-    if butano and index_zero is not IndexZero.NEVER:
+    background = _butano_background(*butano) if butano else ButanoBackground()
+    if butano and (index_zero is not IndexZero.NEVER or background.depth == 4):
         index_zero = IndexZero.ALWAYS
     images, palette, ms = read_frames(path, transparent, index_zero)
-    sheet = Sheet(images, palette, ms=ms if len(ms) > 1 else None)
+    in_banks = butano and background.depth == 4 and butano[1]["bpp_mode"] != "bpp_4_auto"
+    if in_banks and transparent == "auto":
+        images = np.where(images % BANK, images, 0)  # slot 0 of every bank is transparent
+    sheet = Sheet(images, palette, ms=ms if len(ms) > 1 else None, background=background)
     return sheet, _butano_size(*butano, images) if butano and uncut else None
 
 
@@ -88,6 +104,18 @@ def _butano_beside(picture: Path) -> tuple[Path, dict[str, Any]] | None:
         return None
     document = read_json(path)
     return (path, document) if "type" in document else None
+
+
+def _butano_background(path: Path, document: dict[str, Any]) -> ButanoBackground:
+    kind, mode = str(document["type"]), document.get("bpp_mode")
+    if kind not in _BUTANO_KINDS:
+        return ButanoBackground()
+    if kind == "affine_bg" or mode is None:
+        return ButanoBackground(_BUTANO_KINDS[kind])
+    if str(mode) not in _BUTANO_DEPTHS:
+        fix = f"Use one of {', '.join(_BUTANO_DEPTHS)}."
+        raise InputError(f"bpp_mode cannot be {mode!r}", file=path, fix=fix)
+    return ButanoBackground(None, _BUTANO_DEPTHS[mode])
 
 
 def _butano_size(path: Path, document: dict[str, Any], images: np.ndarray) -> Pair:
@@ -108,4 +136,4 @@ def _cut(sheet: Sheet, cut: Cut, path: Path) -> Sheet:
     check_size(path, count * columns * rows, w, h)
     notices = *sheet.notices, *filter(None, [cut.describe_spare((width, height))])
     ms = sheet.ms if columns * rows == 1 else None
-    return Sheet(cut.images(sheet.images), sheet.palette, ms=ms, notices=notices)
+    return replace(sheet, images=cut.images(sheet.images), ms=ms, notices=notices)

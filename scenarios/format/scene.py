@@ -6,6 +6,7 @@ from pydantic import BeforeValidator, Field
 
 from scenarios.format.art import Flip, ImageName, ImageTable
 from scenarios.format.values import (
+    ByAxis,
     Cell,
     Colour,
     Count,
@@ -94,10 +95,11 @@ class LayerTable(ImageTable):
     priority: Priority = 3
     order: Number = 0
     visible: bool = True
-    repeat: bool = True
+    depth: Literal[4, 8, 16, 256] | None = None
+    repeat: ByAxis[bool] = (True, True)
     scroll: Point = (0, 0)
     speed: Point = (0, 0)
-    parallax: Number = 0
+    parallax: ByAxis[Number] = (0, 0)
     angle: Number = 0
     spin: Number = 0
     scale: Scale = (1, 1)

@@ -39,6 +39,10 @@ def _paired(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else (value, value)
 
 
+def _by_axis(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else (value, value)
+
+
 def folded(value: Any) -> Any:
     """Strip and lower-case a keyword value, such as a machine's name."""
     return value.strip().lower() if isinstance(value, str) else value
@@ -97,6 +101,7 @@ _ANY_JSON = WithJsonSchema({})
 
 Word = BeforeValidator(folded)
 OneOrMore = Annotated[list[Item], BeforeValidator(_listed), _ANY_JSON]
+ByAxis = Annotated[tuple[Item, Item], BeforeValidator(_by_axis), _ANY_JSON]
 Whole = Annotated[int, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 Count = Annotated[int, Field(ge=1, le=MAX_COORDINATE)]
 Index = Annotated[int, Field(ge=0, le=MAX_COORDINATE)]

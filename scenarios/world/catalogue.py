@@ -55,7 +55,7 @@ def read_art(
     images, palette = reduce_colours(
         sheet.images, sheet.palette, table.colours, dither=table.dither
     )
-    return Sheet(images, palette, sheet.tags, sheet.ms)
+    return Sheet(images, palette, sheet.tags, sheet.ms, background=sheet.background)
 
 
 def _missing_key(path: Path, key: Transparent, sheet: Sheet) -> list[str]:

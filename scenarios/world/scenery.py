@@ -1,6 +1,9 @@
 """What lies behind and over the actors: layers, windows and the effects on the whole screen."""
 
 from collections.abc import Sequence
+from typing import TypeVar
+
+import numpy as np
 
 from scenarios.assets.pictures import IndexZero
 from scenarios.context import RunContext
@@ -12,6 +15,9 @@ from scenarios.world.drawable import Scalable
 from scenarios.world.geometry import snap_to_pixel
 
 _AFFINE_KEYS = frozenset({"angle", "spin", "scale", "pivot"})
+_BITS: dict[int | None, int] = {4: 4, 16: 4, 8: 8, 256: 8}
+
+Value = TypeVar("Value")
 
 
 class Layer(Scalable):
@@ -19,6 +25,7 @@ class Layer(Scalable):
 
     __slots__ = (
         *("bg", "kind", "name", "order", "parallax", "picture", "pivot"),
+        *("backdrop", "depth", "marked_4_bit"),
         *("priority", "repeat", "scroll", "speed", "spin", "visible"),
     )
 
@@ -28,19 +35,40 @@ class Layer(Scalable):
         covers = _has_anything_behind(name, context)
         index_zero = IndexZero.UNLESS_MAGENTA if covers else IndexZero.NEVER
         sheet = read_art(source, table, ("layers", name), notices, index_zero)
-        pixels = sheet.images[0]
+        pixels, colours, butano = sheet.images[0], sheet.palette, sheet.background
+        #: The colour that its transparent pixels stand for, if nothing is behind it.
+        self.backdrop: Colour | None = None
+        if butano.depth == 4 and table.transparent == "auto" and not covers:
+            if source.scenario.machine == "gba":
+                self.backdrop = parse_colour(colours[0].tolist())
+            else:
+                pixels = np.where(pixels, pixels, np.uint32(len(colours)))
+                colours = np.vstack([colours, colours[0]])
         self.name = name
-        self.picture = Image(pixels, Palette.of(name, pixels, sheet.palette, dither=table.dither))
+        self.picture = Image(pixels, Palette.of(name, pixels, colours, dither=table.dither))
         turns = bool(_AFFINE_KEYS & table.model_fields_set)
         turns = turns or any(context.plan.values_set("layer", name, key) for key in _AFFINE_KEYS)
-        self.kind = table.kind or ("affine" if turns else None)
+        self.kind = table.kind or ("affine" if turns else butano.kind)
+        self.marked_4_bit = butano.depth == 4 and table.depth is None
+        self.depth = _BITS.get(table.depth, 8 if butano.depth == 8 else None)
         self.priority, self.order = table.priority, table.order
-        self.visible, self.repeat = table.visible, table.repeat
-        self.scroll, self.speed, self.parallax = table.scroll, table.speed, table.parallax
+        self.visible, self.repeat = table.visible, _one_if_equal(table.repeat)
+        self.scroll, self.speed = table.scroll, table.speed
+        self.parallax = _one_if_equal(table.parallax)
         self.angle, self.spin, self.pivot = table.angle, table.spin, table.pivot
         self.scale = table.scale
         self.opacity, self.mosaic = table.opacity, table.mosaic
         self.bg: int | None = None  # the GBA's background that it was given
+
+    @property
+    def repeats(self) -> tuple[bool, bool]:
+        """`repeat`, across and down."""
+        return _both(self.repeat)
+
+    @property
+    def shares(self) -> tuple[float, float]:
+        """`parallax`, across and down."""
+        return _both(self.parallax)
 
     def drift(self) -> None:
         """Add one frame's speed and spin."""
@@ -50,8 +78,16 @@ class Layer(Scalable):
 
     def offset(self, camera_scroll: tuple[int, int]) -> tuple[float, float]:
         """The layer's own scroll, with its share of the camera's."""
-        (x, y), share = self.scroll, self.parallax
-        return x + camera_scroll[0] * share, y + camera_scroll[1] * share
+        (x, y), (across, down) = self.scroll, self.shares
+        return x + camera_scroll[0] * across, y + camera_scroll[1] * down
+
+
+def _one_if_equal(pair: tuple[Value, Value]) -> Value | tuple[Value, Value]:
+    return pair[0] if pair[0] == pair[1] else pair
+
+
+def _both(value: Value | tuple[Value, Value]) -> tuple[Value, Value]:
+    return (value[0], value[1]) if isinstance(value, tuple | list) else (value, value)
 
 
 def _has_anything_behind(name: str, context: RunContext) -> bool:

@@ -96,7 +96,7 @@ def test_flipped_tiles_are_shared_and_too_many_are_refused(scene):
     with pytest.raises(InputError, match=r"layers.a.*1,056 different tiles.*limit is 1,024"):
         scene('layers.a.file = "it.png"', it=noise(264, 256))
     scene('layers.a = { file = "it.png", angle = 1 }', it=noise(128, 128))
-    with pytest.raises(InputError, match=r"273 different tiles.*limit is 256"):
+    with pytest.raises(InputError, match=r"272 different tiles, plus 1 blank.*limit is 256"):
         scene('layers.a = { file = "it.png", angle = 1 }', it=noise(136, 128))
 
 

@@ -83,7 +83,7 @@ class CpcScene(MachineScene):
         if view.map and view.map.paint(*view.camera, *self.world.size).all():
             return True
         return any(
-            layer.visible and layer.repeat and layer.picture.pixels.all() for layer in layers
+            layer.visible and all(layer.repeats) and layer.picture.pixels.all() for layer in layers
         )
 
     @property

@@ -91,17 +91,18 @@ class Scenery:
     def _layer(self, layer: Layer, column: int, line: int) -> Stencil:
         data, keep = self._pens.stencil(self._in_whole_bytes(layer))
         rows, columns = line + np.arange(SCREEN_LINES), column + np.arange(SCREEN_COLUMNS)
-        outside = (rows // len(data) != 0)[:, None] | (columns // data.shape[1] != 0)
+        across, down = layer.repeats
+        outside_rows = (rows // len(data) != 0) & (not down)
+        outside = outside_rows[:, None] | (columns // data.shape[1] != 0) & (not across)
         rows, columns = rows % len(data), columns % data.shape[1]
         data, keep = (plane.take(rows, 0).take(columns, 1) for plane in (data, keep))
-        if not layer.repeat:
-            data[outside], keep[outside] = 0, 0xFF
+        data[outside], keep[outside] = 0, 0xFF
         return Stencil(data, keep)
 
     def _in_whole_bytes(self, layer: Layer) -> Image:
         """A repeating picture, with enough copies across to end on a byte's edge."""
         picture, per_byte = layer.picture, self._pens.per_byte
-        if not (layer.repeat and picture.width % per_byte):
+        if not (layer.repeats[0] and picture.width % per_byte):
             return picture
         if layer not in self._widened:
             copies = per_byte // gcd(picture.width, per_byte)

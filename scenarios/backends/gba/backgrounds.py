@@ -1,20 +1,34 @@
-"""Choosing the video mode, and giving each layer and the map a background."""
+"""Choosing the video mode, and giving a BG and VRAM to each layer and each plane of the map.
 
+While all that is declared fits, hidden layers keep theirs, so that showing one costs nothing.
+Otherwise BGs, and if need be VRAM, go to those that show.
+"""
+
+import contextlib
+import functools
 from collections import Counter
+
+import numpy as np
 
 from beamcore.errors import InputError
 from gbasim import Machine
 from gbasim import registers as reg
+from gbasim.tiles import TILE
+from scenarios.backends.gba.banks import TileArt
+from scenarios.backends.gba.bg_palettes import BanksError, BgPalettes
 from scenarios.backends.gba.bg_vram import BgVram
 from scenarios.backends.gba.layers import (
     AffineBackground,
     Background,
     BitmapBackground,
+    Plane,
     TextBackground,
+    text_tiles,
 )
-from scenarios.backends.gba.map_layer import MapBackground
-from scenarios.backends.gba.palettes import PaletteRam
+from scenarios.backends.gba.map_layer import MapPlanes
 from scenarios.backends.gba.register_cache import RegisterCache
+from scenarios.backends.gba.reserved_sprites import FIRST_BITMAP_MODE
+from scenarios.world.art import Colour, Palette
 from scenarios.world.scenery import Layer
 from scenarios.world.world import World
 
@@ -30,99 +44,257 @@ MODES: dict[int, dict[str, tuple[int, ...]]] = {
 _CHOICE = "The GBA shows 4 text layers, or 2 and an affine one, or 2 affine ones, or one bitmap."
 
 
+_NO_TILES = np.zeros((0, TILE, TILE), np.uint8)
+
+
 class Backgrounds:
-    """`numbers` is each layer's BG, by name; the map, which is a text layer, is "map"."""
+    """By name, `numbers` has the BG of each plane that has one, and `shown` those in VRAM."""
 
     def __init__(self, machine: Machine, world: World) -> None:
-        self._world = world
+        self._machine, self._world = machine, world
         self.vram = BgVram()
-        self.palettes = PaletteRam(machine, reg.PALETTE, world.notices)
         self.shown: dict[str, Background] = {}
         self.numbers: dict[str, int] = {}
-        layers = self._front_to_back()
-        self.mode, kinds = self._choose_mode(layers)
-        self._free = {kind: list(numbers) for kind, numbers in MODES[self.mode].items()}
-        direct = self.mode in (3, 5)
-        palettes = [] if direct else [layer.picture.palette for layer in world.layers.values()]
-        maps = [world.view.palette(tilemap) for tilemap in world.view.maps.values()]
-        self.palettes.plan(palettes + maps)
-        for name in layers:
-            self.numbers[name] = self._free[kinds[name]].pop(0)
-        # An affine layer's tiles must be near the start of a block, so those go first.
-        for name in sorted(world.layers, key=lambda name: kinds[name] != "affine"):
-            with world.source.at("layers", name):
-                self.shown[name] = self._build(world.layers[name], kinds[name])
-            self.shown[name].data(world).load(machine)
+        self.kinds: dict[str, str] = {}
+        self.map_planes = MapPlanes(world)
+        self._keys: dict[str, object] = {}  # what each plane in VRAM was built for
+        self._arranged: list[tuple] = []
+        self._controls: dict[str, int] = {}
+        self._recoloured: dict[tuple[Palette, int], Colour] = {}
+        planes = self._front_to_back()
+        self.mode, self.kinds = self._first_mode(planes)
+        self._art = self._layers_art() + self.map_planes.art()
+        self._plan_palettes()
+        self._arrange(planes)
+        self._use_backdrop_colour()
 
-    def _front_to_back(self) -> list[str]:
-        world = self._world
-        depths = {name: (-layer.priority, layer.order) for name, layer in world.layers.items()}
-        if world.view.map:
-            depths["map"] = -world.view.settings.priority, 0
-        return sorted(depths, key=depths.__getitem__)[::-1]
+    def _front_to_back(self) -> list[Plane]:
+        planes = [
+            Plane(
+                name,
+                layer.priority & 3,
+                layer.order,
+                functools.partial(self._build_layer, layer),
+                self.kinds.get(name, layer.kind),
+                layer.visible and layer.opacity > 0,
+            )
+            for name, layer in self._world.layers.items()
+        ]
+        planes += self.map_planes.planes()
+        return sorted(planes, key=lambda plane: (-plane.priority, plane.order))[::-1]
 
-    def _choose_mode(self, names: list[str]) -> tuple[int, dict[str, str]]:
-        world = self._world
-        pinned = world.source.scenario.gba.mode
-        stated = {name: world.layers[name].kind if name != "map" else "text" for name in names}
-        for mode in MODES if pinned is None else [pinned]:
-            free = Counter({kind: len(numbers) for kind, numbers in MODES[mode].items()})
-            free.subtract(kind for kind in stated.values() if kind)
-            kinds = {}
-            for name, kind in stated.items():
-                # A layer of no stated kind takes any spare one, but a bitmap only in a set mode.
-                spare = [each for each in free if free[each] > 0 and (each != "bitmap" or pinned)]
-                kinds[name] = kind or (spare[0] if spare else "text")
-                free[kinds[name]] -= not kind
-            wasteful = mode == 2 and pinned is None and None in stated.values()
-            if min(free.values()) >= 0 and not wasteful:
-                if mode == 3 and pinned is None and not world.layers[names[0]].picture.pixels.all():
-                    return 4, kinds
-                return mode, kinds
-        counts = Counter(kind or "text" for kind in stated.values())
+    def _use_backdrop_colour(self) -> None:
+        screen = self._world.screen
+        for layer in self._world.layers.values():
+            if layer.backdrop and screen.gradient is None:
+                screen.backdrop = layer.backdrop
+
+    # The mode and the BGs
+
+    def _first_mode(self, planes: list[Plane]) -> tuple[int, dict[str, str]]:
+        """The mode to start in, and the kind that each plane keeps for good."""
+        pinned = self._world.source.scenario.gba.mode
+        modes = list(MODES) if pinned is None else [pinned]
+        found = _fit(planes, modes, pinned is not None)
+        if found is None:
+            # Each must be of a kind that can show later, in a mode that sprites can stay in.
+            usual = next(iter(MODES[modes[0]]))
+            planes = [plane._replace(kind=plane.kind or usual) for plane in planes]
+            kinds = {plane.name: str(plane.kind) for plane in planes}
+            possible = {kind for mode in modes for kind in MODES[mode]}
+            stated = set(kinds.values())
+            if not stated <= possible or ("bitmap" in stated and len(stated) > 1):
+                raise self._too_many(planes)
+            modes = [mode for mode in modes if ("bitmap" in MODES[mode]) == ("bitmap" in stated)]
+            showing = [plane for plane in planes if plane.visible]
+            if (first := _fit(showing, modes, True)) is None:
+                raise self._too_many(showing)
+            found = first[0], kinds
+        layers = self._world.layers.values()
+        if found[0] == 3 and pinned is None and not all(it.picture.pixels.all() for it in layers):
+            return 4, found[1]
+        return found
+
+    def _too_many(self, planes: list[Plane]) -> InputError:
+        source = self._world.source
+        pinned = source.scenario.gba.mode
+        counts = Counter(plane.kind or "text" for plane in planes)
         wanted = " and ".join(f"{count} {kind}" for kind, count in counts.items())
+        names = ", ".join(f'"{plane.name}"' for plane in reversed(planes))
         cause = f"{'no mode has' if pinned is None else f'mode {pinned} has not'} {wanted} layers"
-        raise world.source.error(("layers",) if pinned is None else ("gba", "mode"), cause, _CHOICE)
+        fix = f"{_CHOICE} Hide some of {names}."
+        return source.error(("layers",) if pinned is None else ("gba", "mode"), cause, fix)
 
-    def _build(self, layer: Layer, kind: str) -> Background:
-        layer.bg = self.numbers[layer.name]
+    def _hand_out(self, planes: list[Plane]) -> None:
+        """Give out BGs from front to back: to every plane if there are enough."""
+        modes = [self.mode]
+        if self._world.source.scenario.gba.mode is None and self.mode < FIRST_BITMAP_MODE:
+            modes += [mode for mode in MODES if mode < FIRST_BITMAP_MODE]
+        if (found := _fit(planes, modes, True)) is None:
+            planes = [plane for plane in planes if plane.visible]
+            if (found := _fit(planes, modes, True)) is None:
+                raise self._too_many(planes)
+        self.mode = found[0]
+        free = {kind: list(numbers) for kind, numbers in MODES[self.mode].items()}
+        self.numbers.clear()
+        self.numbers.update((plane.name, free[str(plane.kind)].pop(0)) for plane in planes)
+        for name, layer in self._world.layers.items():
+            layer.bg = self.numbers.get(name)
+
+    # The palette
+
+    def _layers_art(self) -> list[TileArt]:
+        art = []
+        for name, layer in self._world.layers.items():
+            if self.kinds[name] == "text":
+                tiles = text_tiles(layer, self._world.notices)
+                art.append(TileArt(layer.picture.palette, tiles, layer.depth))
+            elif layer.depth == 4:
+                cause = f'a layer of kind "{self.kinds[name]}" cannot have 4 bits a pixel'
+                raise self._world.source.error(("layers", name, "depth"), cause, "Leave this out.")
+            elif self.mode not in (3, 5):
+                art.append(TileArt(layer.picture.palette, _NO_TILES, 8))
+        return art
+
+    def _plan_palettes(self) -> None:
+        world = self._world
+        self.palettes = BgPalettes(self._machine, world.notices, tuple(self._recoloured))
+        try:
+            self.palettes.plan_tiles(self._art)
+        except BanksError as error:
+            layers = (it for it in world.layers.values() if it.picture.palette is error.palette)
+            place = next((("layers", layer.name, "depth") for layer in layers), ("map", "depth"))
+            raise world.source.blame(place, error) from None
+        for name, layer in world.layers.items():
+            marked = layer.marked_4_bit and self.kinds[name] == "text"
+            if marked and self.palettes.depth(layer.picture.palette) == 8:
+                world.notices.add(f'"{name}" is marked 4-bit, but takes 8 to keep its colours.')
+
+    def has(self, palette: Palette) -> bool:
+        layers = self._world.layers.values()
+        of_layer = any(palette is layer.picture.palette for layer in layers)
+        return of_layer or palette in self.palettes.palettes()
+
+    def recolour(self, palette: Palette, slot: int, colour: Colour) -> None:
+        is_new = (palette, slot) not in self._recoloured
+        self._recoloured[palette, slot] = colour
+        if is_new and self.palettes.shares(palette, slot):
+            # Packing merged it with an equal colour, so pack again with the two apart.
+            self._plan_palettes()
+            self._release(list(self.shown))
+            self._arranged = []
+            for (each, its_slot), its_colour in self._recoloured.items():
+                self.palettes.recolour(each, its_slot, its_colour)
+        self.palettes.recolour(palette, slot, colour)
+
+    # VRAM
+
+    def _build_layer(self, layer: Layer, vram: BgVram, palettes: BgPalettes) -> Background:
+        kind = self.kinds[layer.name]
         if kind == "bitmap":
-            return BitmapBackground(layer, self.mode, self.vram, self.palettes)
-        background = TextBackground if kind == "text" else AffineBackground
-        return background(layer, layer.bg, self.vram, self.palettes)
+            return BitmapBackground(layer, self.mode, vram, palettes)
+        return (TextBackground if kind == "text" else AffineBackground)(layer, vram, palettes)
 
-    def _add_map(self) -> None:
-        if "map" not in self.numbers:  # a script made it
-            if not self._free.get("text"):
-                raise InputError("no text layer is left for the map", fix=_CHOICE)
-            self.numbers["map"] = self._free["text"].pop(0)
-        with self._world.source.at("map"):
-            self.shown["map"] = MapBackground(self.numbers["map"], self.vram, self.palettes)
+    def _release(self, names: list[str]) -> None:
+        for name in names:
+            self.vram.release(name)
+            del self.shown[name], self._keys[name]
+
+    def _build(self, planes: list[Plane]) -> None:
+        """Put these in VRAM, if they are not there. Layers go in the order of their tables."""
+        world = self._world
+        order = [*world.layers, *(plane.name for plane in self.map_planes.planes())]
+        # An affine layer's tiles must be near the start of a block, so those go first.
+        for plane in sorted(planes, key=lambda it: (it.kind != "affine", order.index(it.name))):
+            name = plane.name
+            if name not in self.shown:
+                with world.source.at(*(("layers", name) if name in world.layers else ("map",))):
+                    self.shown[name] = plane.build(self.vram, self.palettes)
+                self._keys[name] = plane.key
+                self.shown[name].load(self._machine, world)
+
+    def _fill_vram(self, planes: list[Plane]) -> None:
+        layers = self._world.layers
+        of_map = {plane.name: plane.key for plane in planes if plane.name not in layers}
+        built = {name: key for name, key in self._keys.items() if name not in layers}
+        if built != of_map:
+            self._release(list(built))
+        needed = [plane for plane in planes if plane.visible or plane.name in of_map]
+        if not self._arranged:
+            with contextlib.suppress(InputError):
+                self._build(planes)
+                return
+            self._check_hidden(planes)
+            self._release(list(self.shown))
+        # Make room by dropping the hidden layers, and if the gaps do not serve, by starting anew.
+        names = {plane.name for plane in needed}
+        for keep in set(self.shown), names:
+            self._release([name for name in self.shown if name not in keep])
+            with contextlib.suppress(InputError):
+                self._build(needed)
+                return
+        self._release(list(self.shown))
+        self._build(needed)
+
+    def _check_hidden(self, planes: list[Plane]) -> None:
+        """Refuse now a layer that could not show even alone."""
+        for plane in planes:
+            if plane.name in self._world.layers and not plane.visible:
+                with self._world.source.at("layers", plane.name):
+                    plane.build(BgVram(), self.palettes)
+
+    # Each frame
+
+    def _arrange(self, planes: list[Plane]) -> None:
+        state = [(plane.name, plane.priority, plane.visible, plane.key) for plane in planes]
+        if state == self._arranged:
+            return
+        planes = [plane._replace(kind=self.kinds.get(plane.name, plane.kind)) for plane in planes]
+        self._hand_out(planes)
+        self._fill_vram(planes)
+        self._arranged, self._controls = state, {}
+        behind: tuple[int, int] | None = None
+        for plane in reversed(planes):
+            if plane.name in self.numbers and plane.name in self.shown:
+                background, priority = self.shown[plane.name], plane.priority
+                background.number = number = self.numbers[plane.name]
+                # At equal priority the lower BG is in front, so this one may need a lower value.
+                if behind and (priority, number) > behind:
+                    priority = max(0, behind[0] - (number > behind[1]))
+                behind = priority, number
+                self._controls[plane.name] = background.control | priority
 
     def controls(self) -> dict[str, int]:
-        """Each background's BGxCNT, without mosaic, from back to front."""
-        world, controls = self._world, {}
-        behind: tuple[int, int] | None = None
-        for name in reversed(self._front_to_back()) if self.shown else ():
-            layer, background = world.layers.get(name), self.shown[name]
-            priority = layer.priority & 3 if layer else world.view.settings.priority
-            # At equal priority the lower BG is in front, so this one may need a lower value.
-            if behind and (priority, background.number) > behind:
-                priority = max(0, behind[0] - (background.number > behind[1]))
-            behind = priority, background.number
-            controls[name] = background.control | priority
-        return controls
+        """The BGxCNT, without mosaic, of each plane that has a BG and VRAM, from back to front."""
+        return self._controls
 
     def present(self, registers: RegisterCache, all_mosaic: bool) -> int:
         """Set the backgrounds' registers, and return DISPCNT's bits for the visible ones."""
-        world, enabled = self._world, 0
-        if world.view.map and "map" not in self.shown:
-            self._add_map()
-        for name, control in self.controls().items():
-            layer, background = world.layers.get(name), self.shown[name]
-            if layer is None or (layer.visible and layer.opacity > 0):
+        world, enabled, planes = self._world, 0, self._front_to_back()
+        self._arrange(planes)
+        for plane in reversed(planes):
+            if plane.visible:
+                layer, background = world.layers.get(plane.name), self.shown[plane.name]
                 mosaic = reg.BG_MOSAIC if all_mosaic or (layer and layer.mosaic) else 0
-                registers.set(reg.BG0CNT + 2 * background.number, control | mosaic)
+                control = self._controls[plane.name] | mosaic
+                registers.set(reg.BG0CNT + 2 * background.number, control)
                 background.present(registers, world)
                 enabled |= reg.BG0_ON << background.number
         return enabled
+
+
+def _fit(planes: list[Plane], modes: list[int], pinned: bool) -> tuple[int, dict[str, str]] | None:
+    """The first of these modes that has a BG for each plane, and each plane's kind in it."""
+    for mode in modes:
+        free = Counter({kind: len(numbers) for kind, numbers in MODES[mode].items()})
+        free.subtract(plane.kind for plane in planes if plane.kind)
+        kinds = {}
+        for plane in planes:
+            # A layer of no stated kind takes any spare one, but a bitmap only in a set mode.
+            spare = [each for each in free if free[each] > 0 and (each != "bitmap" or pinned)]
+            kinds[plane.name] = plane.kind or (spare[0] if spare else "text")
+            free[kinds[plane.name]] -= not plane.kind
+        wasteful = mode == 2 and not pinned and any(plane.kind is None for plane in planes)
+        if min(free.values()) >= 0 and not wasteful:
+            return mode, kinds
+    return None

@@ -58,7 +58,7 @@ def blending(
         if levels:
             world.notices.add("During a fade the GBA has no translucency: all is opaque.")
     elif levels:
-        first = sum(1 << numbers[layer.name] for layer in translucent)
+        first = sum(1 << numbers[layer.name] for layer in translucent if layer.name in numbers)
         values[reg.BLDCNT] = reg.BLEND_ALPHA | first | everything << reg.BLEND_SECOND_SHIFT
         values[reg.BLDALPHA] = levels[0] | FULL - levels[0] << 8
         if len(set(levels)) > 1:
@@ -78,7 +78,7 @@ def check_windows(world: World, numbers: Mapping[str, int]) -> None:
     for name, window in world.windows.items():
         for key in "inside", "outside":
             with world.source.at("windows", name, key):
-                _layer_bits(getattr(window, key), numbers)
+                _layer_bits(getattr(window, key), world, numbers)
         with world.source.at("windows", name, "follow"):
             if window.follow is not None:
                 world.names.expect_actor(window.follow)
@@ -94,8 +94,8 @@ def windows(world: World, numbers: Mapping[str, int]) -> tuple[RegisterValues, i
     for window in world.windows.values():
         if not window.visible:
             continue
-        shown = _layer_bits(window.inside, numbers)
-        outside |= _layer_bits(window.outside, numbers)
+        shown = _layer_bits(window.inside, world, numbers)
+        outside |= _layer_bits(window.outside, world, numbers)
         if window.shape == "actor":
             masks += world.actors.tagged(str(window.follow))
             enabled, outside = enabled | reg.OBJ_WIN_ON, outside | shown << 8
@@ -106,8 +106,11 @@ def windows(world: World, numbers: Mapping[str, int]) -> tuple[RegisterValues, i
     return values | {reg.WININ: inside, reg.WINOUT: outside}, enabled, masks
 
 
-def _layer_bits(names: Iterable[str] | None, numbers: Mapping[str, int]) -> int:
-    known = _GROUPS | {name: 1 << number for name, number in numbers.items()}
+def _layer_bits(names: Iterable[str] | None, world: World, numbers: Mapping[str, int]) -> int:
+    known = _GROUPS | dict.fromkeys(world.layers, 0)  # a hidden layer may have no BG
+    for name, number in numbers.items():
+        group = name if name in world.layers else "map"
+        known[group] = known.get(group, 0) | 1 << number
     bits = 0
     for name in ("all", "effects") if names is None else names:
         if name not in known:

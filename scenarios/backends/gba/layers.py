@@ -1,22 +1,24 @@
 """A layer's picture as a text, an affine or a bitmap background."""
 
+from collections.abc import Callable
 from math import floor, gcd, prod
+from typing import NamedTuple
 
 import numpy as np
 
 from beamcore.errors import InputError
+from gbasim import Machine
 from gbasim import registers as reg
 from gbasim.clock import HEIGHT, WIDTH
 from gbasim.oam import ONE, affine_matrix
-from gbasim.tiles import BLOCK, TILE, deduplicate, pack, screen_blocks, to_colours
+from gbasim.tiles import BLOCK, TILE, cut, deduplicate, pack, screen_blocks, to_colours
+from scenarios.backends.gba.bg_palettes import BgPalettes
 from scenarios.backends.gba.bg_vram import (
     AFFINE_TILES,
     TEXT_TILES,
     BackgroundData,
-    BgAllocation,
     BgVram,
 )
-from scenarios.backends.gba.palettes import PaletteRam
 from scenarios.backends.gba.register_cache import RegisterCache
 from scenarios.notices import Notices
 from scenarios.world.drawable import UNSCALED
@@ -41,6 +43,9 @@ class Background:
     def data(self, world: World) -> BackgroundData:
         return self._data
 
+    def load(self, machine: Machine, world: World) -> None:
+        """Put in VRAM what `present` does not."""
+
     def present(self, registers: RegisterCache, world: World) -> None:
         raise NotImplementedError
 
@@ -49,33 +54,51 @@ class Background:
         registers.set(reg.BG0VOFS + self.number * _SCROLL_STRIDE, y & SCROLL_MASK)
 
 
-class TextBackground(Background):
+class Plane(NamedTuple):
+    """Something that needs a BG while it is visible. It is built again when its `key` changes."""
+
+    name: str
+    priority: int
+    order: float
+    build: Callable[[BgVram, BgPalettes], Background]
+    kind: str | None = "text"
+    visible: bool = True
+    key: object = None
+
+
+class _Picture(Background):
+    _layer: Layer
+
+    def load(self, machine: Machine, world: World) -> None:
+        self._data.load(machine)
+
+
+class TextBackground(_Picture):
     """A picture of any size. Where the hardware's map cannot repeat it, entries are streamed."""
 
-    def __init__(self, layer: Layer, number: int, vram: BgVram, palettes: PaletteRam) -> None:
-        self._layer, self.number = layer, number
-        picture = layer.picture
-        bank = palettes.fit(picture.palette).bank
-        indices = palettes.indices(picture.pixels, picture.palette)
-        if layer.repeat:
-            indices = _in_whole_tiles(indices, layer.name, palettes.notices)
-        # A row and a column of blank tiles stand for all that is outside the picture.
-        blank = 0 if layer.repeat else TILE
-        indices = np.pad(indices, [(0, -side % TILE + blank) for side in indices.shape])
-        tiles, numbers, flips = deduplicate(indices if bank is None else indices & 15, flips=True)
-        self.shape = [side // TILE - blank // TILE for side in indices.shape]
+    def __init__(self, layer: Layer, vram: BgVram, palettes: BgPalettes) -> None:
+        self._layer, self._repeats = layer, layer.repeats[::-1]  # as rows and columns
+        depth = palettes.depth(layer.picture.palette)
+        pixels, banks = _encoded(layer, palettes)
+        self.shape = list(banks.shape)
+        # A row or a column of blank tiles stands for all that is outside the picture.
+        blanks = [(0, int(not repeats)) for repeats in self._repeats]
+        added = int(not all(self._repeats) and not _has_blank_tile(pixels))
+        tiles, numbers, flips = deduplicate(np.pad(pixels, np.multiply(blanks, TILE)), flips=True)
         self.sides = [2 * BLOCK if side == 2 * BLOCK else BLOCK for side in self.shape]
-        data = pack(tiles, 256 if bank is None else 16)
-        map_bytes = 2 * self.sides[0] * self.sides[1]
-        place = vram.allocate(len(tiles), len(data) // len(tiles), map_bytes, TEXT_TILES)
-        self.entries = numbers + place.first_tile | flips | (bank or 0) << reg.MAP_PALETTE_SHIFT
+        data = pack(tiles, 1 << depth)
+        sizes = len(data) // len(tiles), 2 * self.sides[0] * self.sides[1]
+        place = vram.allocate(layer.name, len(tiles), *sizes, TEXT_TILES, added)
+        bank_bits = np.pad(banks, blanks, "edge") << reg.MAP_PALETTE_SHIFT
+        self.entries = numbers + place.first_tile | flips | bank_bits
         size = (self.sides[1] > BLOCK) | (self.sides[0] > BLOCK) << 1
-        depth = reg.BG_256_COLORS if bank is None else 0
-        self.control = place.control | depth | size << reg.BG_SIZE_SHIFT
+        self.control = place.control | size << reg.BG_SIZE_SHIFT
+        self.control |= reg.BG_256_COLORS if depth == 8 else 0
         self.streamed = not (self._wraps(0) and self._wraps(1))
         self._loaded: tuple[int, ...] | None = None if self.streamed else (0, 0)
         screen = b"" if self.streamed else self._screen_entries((0, 0))
-        self._data = BackgroundData(place, data, screen, (self.sides[0], self.sides[1]), bank)
+        span = range(int(banks.min()), int(banks.max()) + 1) if depth == 4 else None
+        self._data = BackgroundData(place, data, screen, (self.sides[0], self.sides[1]), span)
 
     def present(self, registers: RegisterCache, world: World) -> None:
         layer = self._layer
@@ -96,7 +119,7 @@ class TextBackground(Background):
 
     def _wraps(self, axis: int) -> bool:
         """Whether the hardware's own wrapping repeats the picture along this axis."""
-        return self._layer.repeat and self.sides[axis] % self.shape[axis] == 0
+        return self._repeats[axis] and self.sides[axis] % self.shape[axis] == 0
 
     def _first(self, axis: int, scroll: int, screen: int) -> int:
         """The first tile that the hardware's map holds, with the screen in the middle of them."""
@@ -107,24 +130,49 @@ class TextBackground(Background):
     def _indices(self, axis: int, first: int) -> np.ndarray:
         side, count = self.sides[axis], self.shape[axis]
         tiles = first + (np.arange(side) - first) % side
-        if self._layer.repeat:
+        if self._repeats[axis]:
             return tiles % count
         return np.where((tiles >= 0) & (tiles < count), tiles, -1)
 
 
-def _in_whole_tiles(indices: np.ndarray, name: str, notices: Notices) -> np.ndarray:
-    """Enough copies of a picture to end on a tile's edge, if they do not take too many tiles."""
-    copies = [TILE // gcd(side, TILE) for side in indices.shape]
-    if indices.size * prod(copies) <= MAX_COPIED_TILES * TILE * TILE:
-        return np.tile(indices, copies)
-    if prod(copies) > 1:
-        notices.add(f'The layer "{name}" repeats with a gap: make its sides multiples of {TILE}.')
-    return indices
+def text_tiles(layer: Layer, notices: Notices) -> np.ndarray:
+    """A text layer's distinct tiles, as slots of its own palette."""
+    return deduplicate(_in_whole_tiles(layer.picture.pixels, layer, notices), flips=False)[0]
 
 
-class _Transformed(Background):
-    _layer: Layer
+def _encoded(layer: Layer, palettes: BgPalettes) -> tuple[np.ndarray, np.ndarray]:
+    """A text layer's picture as VRAM's pixel values, and the bank of each of its tiles."""
+    pixels, palette = layer.picture.pixels, layer.picture.palette
+    if palettes.depth(palette) == 8:  # whole, so that dithering has no seams
+        pixels = _in_whole_tiles(palettes.indices(pixels, palette), layer, palettes.notices)
+        return pixels, np.zeros(cut(pixels).shape[:2], np.uint16)
+    pixels = _in_whole_tiles(pixels, layer, palettes.notices)
+    tiles, numbers, _ = deduplicate(pixels, flips=False)
+    tiles, banks = palettes.encode(tiles, palette)
+    return tiles[numbers].swapaxes(1, 2).reshape(pixels.shape), banks[numbers]
 
+
+def _in_whole_tiles(pixels: np.ndarray, layer: Layer, notices: Notices) -> np.ndarray:
+    """A picture that ends on a tile's edge: repeated if that takes few tiles, and else padded."""
+    axes = zip(pixels.shape, layer.repeats[::-1], strict=True)
+    copies = [TILE // gcd(side, TILE) if repeats else 1 for side, repeats in axes]
+    if pixels.size * prod(copies) <= MAX_COPIED_TILES * TILE * TILE:
+        pixels = np.tile(pixels, copies)
+    elif prod(copies) > 1:
+        fix = f"make its sides multiples of {TILE}"
+        notices.add(f'The layer "{layer.name}" repeats with a gap: {fix}.')
+    return _padded(pixels)
+
+
+def _padded(pixels: np.ndarray) -> np.ndarray:
+    return np.pad(pixels, [(0, -side % TILE) for side in pixels.shape])
+
+
+def _has_blank_tile(pixels: np.ndarray) -> bool:
+    return not cut(_padded(pixels)).any(axis=(2, 3)).all()
+
+
+class _Transformed(_Picture):
     def present(self, registers: RegisterCache, world: World) -> None:
         layer, base = self._layer, (self.number - 2) * _AFFINE_STRIDE
         pa, pb, pc, pd = matrix = affine_matrix(layer.angle, *layer.zoom)
@@ -141,29 +189,35 @@ class _Transformed(Background):
 class AffineBackground(_Transformed):
     """A picture in a square map, repeated if it divides the square and else padded."""
 
-    def __init__(self, layer: Layer, number: int, vram: BgVram, palettes: PaletteRam) -> None:
-        self._layer, self.number = layer, number
-        picture = layer.picture
+    def __init__(self, layer: Layer, vram: BgVram, palettes: BgPalettes) -> None:
+        self._layer, picture, repeat = layer, layer.picture, all(layer.repeats)
+        if any(layer.repeats) and not repeat:
+            fix = 'Write repeat = true or false, or use kind = "text".'
+            raise InputError("an affine layer repeats along both axes or neither", fix=fix)
         side = next((s for s in AFFINE_SIDES if s >= max(picture.width, picture.height)), None)
         if side is None:
             raise _too_large(layer, "an affine layer", (AFFINE_SIDES[-1],) * 2)
         indices = palettes.indices(picture.pixels, picture.palette)
-        copies = [side // n if layer.repeat and side % n == 0 else 1 for n in indices.shape]
+        copies = [side // n if repeat and side % n == 0 else 1 for n in indices.shape]
         indices = np.tile(indices, copies)
+        has_blank = _has_blank_tile(indices)
         indices = np.pad(indices, [(0, side - n) for n in indices.shape])
         tiles, numbers, _ = deduplicate(indices, flips=False)
-        place = vram.allocate(len(tiles), TILE * TILE, numbers.size, AFFINE_TILES)
+        added = int(not has_blank and not tiles.any(axis=(1, 2)).all())
+        place = vram.allocate(
+            layer.name, len(tiles), TILE * TILE, numbers.size, AFFINE_TILES, added
+        )
         entries = (numbers + place.first_tile).astype(np.uint8).tobytes()
         self._data = BackgroundData(place, pack(tiles, 256), entries, (side // TILE, side // TILE))
         self.control = place.control | AFFINE_SIDES.index(side) << reg.BG_SIZE_SHIFT
-        self.control |= reg.BG_256_COLORS | (reg.BG_WRAP if layer.repeat else 0)
+        self.control |= reg.BG_256_COLORS | (reg.BG_WRAP if repeat else 0)
 
 
 class BitmapBackground(_Transformed):
     """A picture that never repeats. Only mode 4 has transparent pixels."""
 
-    def __init__(self, layer: Layer, mode: int, vram: BgVram, palettes: PaletteRam) -> None:
-        self._layer, self.number, self.control = layer, 2, 0
+    def __init__(self, layer: Layer, mode: int, vram: BgVram, palettes: BgPalettes) -> None:
+        self._layer, self.control = layer, 0
         picture = layer.picture
         width, height = BITMAP_SIZES[mode]
         if picture.width > width or picture.height > height:
@@ -174,9 +228,8 @@ class BitmapBackground(_Transformed):
             pixels = np.append(0, to_colours(picture.palette.colours[1:]))[picture.pixels]
             pixels = pixels.astype("<u2")
         pixels = np.pad(pixels, ((0, height - picture.height), (0, width - picture.width)))
-        place = BgAllocation(0, 0, reg.VRAM, reg.VRAM)
+        place = vram.allocate_bitmap(layer.name, pixels.nbytes)
         self._data = BackgroundData(place, pixels.tobytes(), b"", (0, 0))
-        vram.used += pixels.nbytes
 
 
 def _too_large(layer: Layer, what: str, limit: tuple[int, int]) -> InputError:

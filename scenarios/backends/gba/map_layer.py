@@ -10,8 +10,9 @@ from gbasim import Machine
 from gbasim import registers as reg
 from gbasim.clock import HEIGHT, WIDTH
 from gbasim.tiles import BLOCK, TILE, cut
+from scenarios.backends.gba.banks import TileArt
 from scenarios.backends.gba.bg_vram import TEXT_TILES, BackgroundData, BgVram
-from scenarios.backends.gba.layers import Background
+from scenarios.backends.gba.layers import Background, Plane
 from scenarios.backends.gba.palettes import PaletteRam
 from scenarios.backends.gba.register_cache import RegisterCache
 from scenarios.world.world import World
@@ -24,10 +25,25 @@ COLUMNS, ROWS = WIDTH // TILE + 1, HEIGHT // TILE + 1
 TILE_BYTES = TILE * TILE
 
 
+class MapPlanes:
+    def __init__(self, world: World) -> None:
+        self._view = world.view
+
+    def art(self) -> list[TileArt]:
+        none = np.zeros((0, TILE, TILE), np.uint8)
+        return [TileArt(self._view.palette(each), none, 8) for each in self._view.maps.values()]
+
+    def planes(self) -> list[Plane]:
+        view = self._view
+        return [Plane("map", view.settings.priority, 0, MapBackground)] if view.map else []
+
+
 class MapBackground(Background):
-    def __init__(self, number: int, vram: BgVram, palettes: PaletteRam) -> None:
-        self.number, self._palettes = number, palettes
-        self._place = vram.allocate(COLUMNS * ROWS, TILE_BYTES, 2 * BLOCK * BLOCK, TEXT_TILES)
+    def __init__(self, vram: BgVram, palettes: PaletteRam) -> None:
+        self._palettes = palettes
+        self._place = vram.allocate(
+            "map", COLUMNS * ROWS, TILE_BYTES, 2 * BLOCK * BLOCK, TEXT_TILES
+        )
         self.control = self._place.control | reg.BG_256_COLORS
         self._map: TileMap | None = None
         self._version = 0

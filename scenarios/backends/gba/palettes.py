@@ -62,7 +62,15 @@ class PaletteRam:
 
     def largest(self) -> str:
         """The name of the art with the most colours."""
-        return max(((len(_used(p)), p.name) for p in self._mappings), default=(0, "palette"))[1]
+        return max(((len(_used(p)), p.name) for p in self.palettes()), default=(0, "palette"))[1]
+
+    def palettes(self) -> list[Palette]:
+        """Those that have been placed."""
+        return list(self._mappings)
+
+    def slots_of(self, palette: Palette) -> np.ndarray:
+        """The hardware slots that a palette's art shows."""
+        return np.setdiff1d(self.fit(palette).slots[_used(palette)], [0])
 
     def plan(
         self,

@@ -89,6 +89,8 @@ class GbaScene(MachineScene):
         drawables, numbers = world.drawables(), self.backgrounds.numbers
         values, sprites.all_mosaic = effects.mosaic(world, drawables)
         enabled = self.backgrounds.present(self._registers, sprites.all_mosaic)
+        if world.source.scenario.gba.state is None:
+            self.dispcnt = self.dispcnt & ~reg.MODE_MASK | self.backgrounds.mode
         if world.windows:
             window_values, window_bits, sprites.masks = effects.windows(world, numbers)
             values |= window_values
@@ -102,5 +104,7 @@ class GbaScene(MachineScene):
         self._registers.set(reg.DISPCNT, self.dispcnt | enabled | reg.OBJ_ON)
 
     def recolour(self, palette: Palette, slot: int, colour: Colour) -> None:
-        of_layer = any(palette is layer.picture.palette for layer in self.world.layers.values())
-        (self.backgrounds if of_layer else self.sprites).palettes.recolour(palette, slot, colour)
+        if self.backgrounds.has(palette):
+            self.backgrounds.recolour(palette, slot, colour)
+        else:
+            self.sprites.palettes.recolour(palette, slot, colour)

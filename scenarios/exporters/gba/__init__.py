@@ -32,7 +32,7 @@ COVERAGE: Coverage = {
     tables.ActorTable: "at cell anchor play sheet image palette visible flip order fixed type vars "
     "velocity speed box life gaits angle scale priority opacity mosaic oam tile depth",
     tables.LayerTable: "kind priority order visible repeat scroll speed parallax angle spin scale "
-    "pivot opacity mosaic",
+    "pivot opacity mosaic depth",
     tables.WindowTable: "shape at size follow inside outside visible",
     tables.TextTable: "say at anchor colour paper shadow visible",
     tables.InventoryTable: "at slots size colour paper visible",

@@ -122,7 +122,8 @@ class BackgroundWriter:
     def _write_tiles(self, stem: str, data: BackgroundData) -> None:
         self._write_array(f"{stem}Tiles", data.allocation.tiles_address, data.tiles, 4)
         self._art.define(f"{stem}FirstTile", data.allocation.first_tile)
-        write_palette(self._art, stem, self._palette, data.bank)
+        banks = data.banks or range(0)
+        write_palette(self._art, stem, self._palette, banks.start if banks else None, len(banks))
 
     def _define_shape(self, stem: str, rows: int, columns: int) -> None:
         self._art.define(f"{stem}MapWidth", columns)
@@ -133,7 +134,8 @@ class BackgroundWriter:
         self._art.data(f"{stem}Map", entries[:rows, :columns].astype("<u2").tobytes(), 2)
         self._define_shape(stem, rows, columns)
         words = (f"0x{word:04X}" for word in (entries[-1, -1], background.control))
-        values = braces([f"{stem}Map", columns, rows, str(layer.repeat).lower(), *words])
+        repeats = (str(bool(each)).lower() for each in layer.repeats)
+        values = braces([f"{stem}Map", columns, rows, *repeats, *words])
         self._unit.private(f"const BsLargeMap {stem}LargeMap", values)
         return f"&{stem}LargeMap"
 

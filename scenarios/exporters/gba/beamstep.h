@@ -118,7 +118,7 @@ typedef struct {
 typedef struct {
     const u16 *entries; /* row by row */
     u16 columns, rows;
-    bool repeats;
+    bool repeats_x, repeats_y;
     u16 blank;   /* the entry for all that is outside it */
     u16 control; /* its BGxCNT */
 } BsLargeMap;

@@ -137,9 +137,9 @@ static void write_entries(const BsLargeMap *map, int left, int top, int right, i
     unsigned lower_half = map->control & TALL ? BLOCK_BYTES + right_half : 0;
     int columns[2 * BLOCK];
     for (int x = left; x < right; x++)
-        columns[x - left] = wrapped(x, map->columns, map->repeats);
+        columns[x - left] = wrapped(x, map->columns, map->repeats_x);
     for (int y = top; left < right && y < bottom; y++) {
-        int row = wrapped(y, map->rows, map->repeats);
+        int row = wrapped(y, map->rows, map->repeats_y);
         unsigned line = base + (y & BLOCK ? lower_half : 0) + 2 * BLOCK * (y & (BLOCK - 1));
         for (int x = left; x < right; x++) {
             int column = columns[x - left];
@@ -159,8 +159,8 @@ static void write_large_map(BsLayer *layer, int x, int y) {
     const BsLargeMap *map = layer->large;
     int across = map->control & WIDE ? 2 * BLOCK : BLOCK;
     int down = map->control & TALL ? 2 * BLOCK : BLOCK;
-    int left = first_tile(x, WIDTH, across, map->columns, map->repeats), right = left + across;
-    int top = first_tile(y, HEIGHT, down, map->rows, map->repeats), bottom = top + down;
+    int left = first_tile(x, WIDTH, across, map->columns, map->repeats_x), right = left + across;
+    int top = first_tile(y, HEIGHT, down, map->rows, map->repeats_y), bottom = top + down;
     int old_left = layer->written ? layer->first_column : right, old_top = layer->first_row;
     write_entries(map, left, top, clamp(old_left, left, right), bottom);
     write_entries(map, clamp(old_left + across, left, right), top, right, bottom);

@@ -47,9 +47,9 @@ class Appearance(NamedTuple):
         return drawables
 
 
-def write_palette(unit: CUnit, stem: str, ram: bytes, bank: int | None) -> None:
-    """A bank's 16 colours, or all 256."""
-    unit.data(f"{stem}Pal", ram if bank is None else ram[2 * BANK * bank :][: 2 * BANK], 2)
+def write_palette(unit: CUnit, stem: str, ram: bytes, bank: int | None, count: int = 1) -> None:
+    """The colours of `count` banks from this one on, or all 256."""
+    unit.data(f"{stem}Pal", ram if bank is None else ram[2 * BANK * bank :][: 2 * BANK * count], 2)
     if bank is not None:
         unit.define(f"{stem}PalBank", bank)
 
