@@ -8,9 +8,10 @@ from scenarios.maps.grid import Cell, Grid
 
 MAX_PATH_CELLS = 65_536  # the most that one search visits
 
-_STRAIGHT, _DIAGONAL = 70, 99  # 99/70 is close to the square root of 2
+STRAIGHT, DIAGONAL = 70, 99  # 99/70 is close to the square root of 2
 _EDGES = ((1, 0), (0, 1), (-1, 0), (0, -1))
 _CORNERS = ((1, 1), (-1, 1), (-1, -1), (1, -1))
+STEPS = _EDGES + _CORNERS
 
 
 def find_path(
@@ -26,11 +27,11 @@ def find_path(
     is_open = cache(lambda a, b: enterable(grid.from_axes((a, b))))
     if start != goal and not nearest and not is_open(*goal):
         return None
-    saving = 2 * _STRAIGHT - _DIAGONAL if diagonal else 0
+    saving = 2 * STRAIGHT - DIAGONAL if diagonal else 0
 
     def estimate(a: int, b: int) -> int:
         across, down = abs(a - goal[0]), abs(b - goal[1])
-        return _STRAIGHT * (across + down) - saving * min(across, down)
+        return STRAIGHT * (across + down) - saving * min(across, down)
 
     costs = {start: 0}
     parents: dict[Cell, Cell] = {}
@@ -45,9 +46,9 @@ def find_path(
         if here == goal:
             break
         a, b = here
-        for da, db in _EDGES + _CORNERS if diagonal else _EDGES:
+        for da, db in STEPS if diagonal else _EDGES:
             there = a + da, b + db
-            cost = total - left + (_DIAGONAL if da and db else _STRAIGHT)
+            cost = total - left + (DIAGONAL if da and db else STRAIGHT)
             if cost >= costs.get(there, cost + 1) or not is_open(*there):
                 continue
             if da and db and not (is_open(a + da, b) and is_open(a, b + db)):

@@ -5,17 +5,19 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from math import ceil, floor, hypot
+from math import ceil, hypot
 from typing import TYPE_CHECKING, Any, Protocol
 
 from beamcore.errors import InputError
 from scenarios.context import RunContext
 from scenarios.format.scene import ChaseTable
 from scenarios.world.animated import Animated
-from scenarios.world.animations import Animations
+from scenarios.world.animations import FLIPS, Animations
 from scenarios.world.art import Image
 from scenarios.world.catalogue import Catalogue
 from scenarios.world.collision import Body, falling_speed
+from scenarios.world.drawable import MIRROR_X
+from scenarios.world.gaits import side_gait, top_down_ways
 from scenarios.world.geometry import (
     Box,
     Point,
@@ -257,17 +259,8 @@ class Actor(Animated):
             dx, dy = clamp_move(self.hitbox(), wanted, self.within)
             wall, stopped = dx != wanted[0], dy != wanted[1]
         if (dx or dy) and (body := self.body()):
-            left, top = body.left, body.top
-            x, y = snap_to_pixel(self.x + dx), snap_to_pixel(self.y + dy)
-            across, down = floor(x) - floor(self.x), floor(y) - floor(self.y)
-            overhang = dx > 0 and x != floor(x)
-            if dx and not body.run(across, dy >= 0 and self.on_ground, overhang):
-                wall, dx = True, floor(self.x) + body.left - left - self.x
-            climb = body.top - top
-            if dy and not (body.fall(down) if dy > 0 else body.rise(-down)):
-                stopped, dy = True, floor(self.y) + body.top - top - self.y
-            else:
-                dy += climb
+            (dx, dy), hit_wall, hit_floor = body.move(self.at, (dx, dy), self.on_ground)
+            wall, stopped = wall or hit_wall, stopped or hit_floor
         if wall:
             self._blocked_step = self._context.move_step
         if stopped and (self.velocity[1] > 0) == falling:
@@ -346,13 +339,13 @@ class Actor(Animated):
 
     def _walk(self, path: deque[Point]) -> None:
         view, left = self._context.view, self.speed
-        while path and left > 0:
+        while path and snap_to_pixel(left) > 0:
             if (cell := view.cell_at(path[0])) != self.cell and not view.enterable(cell):
                 self.walk_to(view.cell_at(path[-1]))  # the map changed during the walk
                 return
             (x, y), (goal_x, goal_y) = self.feet, path[0]
             gap = hypot(goal_x - x, goal_y - y)
-            share = 1 if gap <= left else left / gap
+            share = 1 if snap_to_pixel(gap - left) <= 0 else left / gap
             solid, self.solid = self.solid, False  # a path may pass exactly through a corner
             self.move((goal_x - x) * share, (goal_y - y) * share)
             self.solid, left = solid, left - gap
@@ -379,9 +372,7 @@ class Actor(Animated):
         if self.gravity is not None:
             self._choose_side_gait(dx)
             return
-        across = ["right" if dx > 0 else "left"] if dx else []
-        down = ["down" if dy > 0 else "up"] if dy else []
-        ways = down + across if abs(dy) > abs(dx) else across + down
+        ways = top_down_ways(dx, dy)
         way = next((way for way in ways or ["idle"] if way in self.gaits), None)
         if way:
             self.play(self.gaits[way])
@@ -389,19 +380,13 @@ class Actor(Animated):
             self.stop()
 
     def _choose_side_gait(self, dx: float) -> None:
-        """Art faces right, and is mirrored for a left-hand gait that is not given."""
-        ways = [("right", "left")] if dx else []
-        if self.gravity and not self.on_ground:
-            air = [("jump", "jump_left"), ("fall", "fall_left")]
-            ways = (air if self.velocity[1] < 0 else air[::-1]) + ways
-        for right, left in [*ways, ("idle", "idle_left")]:
-            own, other = (right, left) if self.facing > 0 else (left, right)
-            if own in self.gaits or other in self.gaits:
-                mirrored = own not in self.gaits
-                self.flip = ("x" if mirrored else "") + ("y" if "y" in self.flip else "") or "none"
-                self.play(self.gaits[other if mirrored else own])
-                return
-        self.stop()
+        air_speed = self.velocity[1] if self.gravity and not self.on_ground else None
+        if chosen := side_gait(self.gaits, self.facing, bool(snap_to_pixel(dx)), air_speed):
+            way, mirrored = chosen
+            self.flip = FLIPS[FLIPS.index(self.flip) & ~MIRROR_X | mirrored]
+            self.play(self.gaits[way])
+        else:
+            self.stop()
 
 
 #: Finds the nearest other actor of a name or type.

@@ -1,11 +1,11 @@
-"""Moving a box through a side view, in whole pixels. beamstep_motion.c has the same rules."""
+"""Moving a box through a side view, in whole pixels. beamstep_side.c has the same rules."""
 
 from __future__ import annotations
 
 from math import floor
 from typing import TYPE_CHECKING
 
-from scenarios.world.geometry import Box
+from scenarios.world.geometry import Box, Point, snap_to_pixel
 
 if TYPE_CHECKING:
     from scenarios.maps.collision import CollisionGrid
@@ -69,7 +69,23 @@ class Body:
                 return drop
         return 0 if fits else None
 
-    def run(self, pixels: int, on_ground: bool, overhang: bool) -> bool:
+    def move(self, at: Point, by: Point, on_ground: bool) -> tuple[Point, bool, bool]:
+        """Go across, and then up or down, with an actor that is exactly `at` a point.
+
+        Returns what is left of the move, and whether it was stopped across, and up or down.
+        """
+        (x, y), (dx, dy), left, top = at, by, self.left, self.top
+        end_x, end_y = snap_to_pixel(x + dx), snap_to_pixel(y + dy)
+        across, down = floor(end_x) - floor(x), floor(end_y) - floor(y)
+        overhang = dx > 0 and end_x != floor(end_x)
+        if wall := bool(dx) and not self._run(across, on_ground and dy >= 0, overhang):
+            dx = floor(x) + self.left - left - x
+        climb = self.top - top
+        if dy and not (self._fall(down) if dy > 0 else self._rise(-down)):
+            return (dx, floor(y) + self.top - top - y), wall, True
+        return (dx, dy + climb), wall, False
+
+    def _run(self, pixels: int, on_ground: bool, overhang: bool) -> bool:
         """Go across, keeping to slopes. False if a wall stopped it.
 
         With `overhang` the move ends part of the way into the next pixel to the right. Testing that
@@ -84,13 +100,13 @@ class Body:
             return False
         return not overhang or self._next_step(1, on_ground) is not None
 
-    def fall(self, pixels: int) -> bool:
+    def _fall(self, pixels: int) -> bool:
         """Go down. False if it lands."""
         drop = self._floor(self.left, 0, pixels)
         self.top += pixels if drop is None else drop
         return drop is None
 
-    def rise(self, pixels: int) -> bool:
+    def _rise(self, pixels: int) -> bool:
         """Go up. False if a ceiling stopped it."""
         right = self.left + self._width
         row = self._grid.ceiling(self.left, right, self.top - pixels + 1, self.top)

@@ -18,7 +18,7 @@ from scenarios.format.scene import MapTable
 from scenarios.world.art import Colour, Image, Palette
 from scenarios.world.catalogue import Catalogue, look_up
 from scenarios.world.drawable import Drawable
-from scenarios.world.geometry import Point, centre
+from scenarios.world.geometry import Point, centre, snap_to_pixel
 from scenarios.world.scenery import Screen
 
 if TYPE_CHECKING:
@@ -182,10 +182,11 @@ class MapView:
 
     def clear(self, start: Point, end: Point) -> bool:
         """Whether a straight way enters no blocked cell. Leaving one is allowed."""
-        dx, dy = end[0] - start[0], end[1] - start[1]
-        probes = min(MAX_PROBES, ceil(max(abs(dx), abs(dy))))
+        x, y = start
+        dx, dy = end[0] - x, end[1] - y
+        probes = min(MAX_PROBES, max(1, ceil(snap_to_pixel(max(abs(dx), abs(dy))))))
         cells = {
-            self.cell_at((start[0] + dx * n / probes, start[1] + dy * n / probes))
+            self.cell_at((snap_to_pixel(x + dx * n / probes), snap_to_pixel(y + dy * n / probes)))
             for n in range(1, probes + 1)
         }
         return all(map(self.enterable, cells - {self.cell_at(start)}))
