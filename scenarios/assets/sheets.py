@@ -15,7 +15,12 @@ from scenarios.assets.pictures import IndexZero, Transparent, check_size, read_f
 from scenarios.assets.tags import Tag
 
 BANK = 16
-_BUTANO_KINDS = {"regular_bg": None, "affine_bg": "affine"}
+_BUTANO_KINDS = {
+    "regular_bg": "text",
+    "regular_bg_tiles": "text",
+    "affine_bg": "affine",
+    "affine_bg_tiles": "affine",
+}
 _BUTANO_DEPTHS = {"bpp_4": 4, "bpp_4_manual": 4, "bpp_4_auto": 4, "bpp_8": 8}
 
 
@@ -86,11 +91,11 @@ def _read_frames(
         except InputError:
             if uncut:  # otherwise the JSON file is not needed
                 raise
-    background = _butano_background(*butano) if butano else ButanoBackground()
+    background = _butano_background(*butano, path) if butano else ButanoBackground()
     if butano and (index_zero is not IndexZero.NEVER or background.depth == 4):
         index_zero = IndexZero.ALWAYS
     images, palette, ms = read_frames(path, transparent, index_zero)
-    in_banks = butano and background.depth == 4 and butano[1]["bpp_mode"] != "bpp_4_auto"
+    in_banks = butano and background.depth == 4 and butano[1].get("bpp_mode") != "bpp_4_auto"
     if in_banks and transparent == "auto":
         images = np.where(images % BANK, images, 0)  # slot 0 of every bank is transparent
     sheet = Sheet(images, palette, ms=ms if len(ms) > 1 else None, background=background)
@@ -106,12 +111,17 @@ def _butano_beside(picture: Path) -> tuple[Path, dict[str, Any]] | None:
     return (path, document) if "type" in document else None
 
 
-def _butano_background(path: Path, document: dict[str, Any]) -> ButanoBackground:
+def _butano_background(path: Path, document: dict[str, Any], picture: Path) -> ButanoBackground:
     kind, mode = str(document["type"]), document.get("bpp_mode")
     if kind not in _BUTANO_KINDS:
         return ButanoBackground()
-    if kind == "affine_bg" or mode is None:
-        return ButanoBackground(_BUTANO_KINDS[kind])
+    if _BUTANO_KINDS[kind] == "affine":
+        return ButanoBackground("affine")
+    if mode is None:
+        # Butano takes 16 colours as 4-bit. That matters when a bank has no room to draw index 0.
+        images = read_frames(picture, "auto", IndexZero.ALWAYS)[0]
+        fills_bank = images.max() < BANK and len(np.unique(images)) == BANK
+        return ButanoBackground(None, 4 if fills_bank else None)
     if str(mode) not in _BUTANO_DEPTHS:
         fix = f"Use one of {', '.join(_BUTANO_DEPTHS)}."
         raise InputError(f"bpp_mode cannot be {mode!r}", file=path, fix=fix)

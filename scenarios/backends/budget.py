@@ -73,6 +73,22 @@ class Usage(NamedTuple):
     frame: int
 
 
+class AssetUsage(NamedTuple):
+    """The video memory of a "layer", a "map" or a "sprite" sheet. `depth` is bits a pixel."""
+
+    name: str
+    kind: str
+    depth: int
+    tile_bytes: int
+    map_bytes: int
+    slots: int
+    banks: tuple[int, ...]
+
+    @property
+    def bytes(self) -> int:
+        return self.tile_bytes + self.map_bytes
+
+
 class Reading(NamedTuple):
     """One frame's measurements. `load` and `limit` have a value for each line of the picture."""
 
@@ -120,6 +136,10 @@ class Budget(ABC):
         found = [finding._replace(frame=frame) for due, finding in self._pending if due <= now]
         self._pending = [(due, finding) for due, finding in self._pending if due > now]
         return Reading(frame, load, limit, found)
+
+    def assets(self) -> list[AssetUsage]:
+        """The most that each asset has taken, on a machine that allocates video memory."""
+        return []
 
     def profiles(self) -> dict[str, Profile]:
         """The CPU time of a game cycle (or else a frame), broken down in several ways, by title."""

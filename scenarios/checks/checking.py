@@ -91,6 +91,6 @@ def _play(run: Runner, goldens: Goldens, result: Result, with_heat_map: bool) ->
         result.frames, result.findings = run.frame, log.entries()
         result.tested, result.failures = expectations.tested, expectations.failures
         result.peaks, result.profiles = budget.peaks, budget.profiles()
-        result.game_cycle = budget.game_cycle()
+        result.game_cycle, result.assets = budget.game_cycle(), budget.assets()
         result.notices = run.notices.apart_from(Drop)  # drops are reported as findings
         result.notices += budget.unused_limits() + budget.unused_allowances()

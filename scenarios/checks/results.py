@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from beamcore.errors import InputError
-from scenarios.backends.budget import Profile, Usage
+from scenarios.backends.budget import AssetUsage, Profile, Usage
 from scenarios.checks.finding_log import Entry
 from scenarios.checks.heat_map import HeatMap
 
@@ -43,6 +43,7 @@ class Result:
     updated: list[Path] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     peaks: dict[str, Usage] = field(default_factory=dict)
+    assets: list[AssetUsage] = field(default_factory=list)
     game_cycle: float | None = None
     profiles: dict[str, Profile] = field(default_factory=dict)
     heat_map: HeatMap | None = None

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from scenarios.assets.pictures import IndexZero
+from scenarios.assets.pictures import MAGENTA, IndexZero
 from scenarios.context import RunContext
 from scenarios.format.scene import LayerTable, WindowTable
 from scenarios.format.values import parse_colour
@@ -38,7 +38,8 @@ class Layer(Scalable):
         pixels, colours, butano = sheet.images[0], sheet.palette, sheet.background
         #: The colour that its transparent pixels stand for, if nothing is behind it.
         self.backdrop: Colour | None = None
-        if butano.depth == 4 and table.transparent == "auto" and not covers:
+        keyed = table.transparent != "auto" or tuple(colours[0]) == MAGENTA
+        if butano.depth == 4 and not (covers or keyed):
             if source.scenario.machine == "gba":
                 self.backdrop = parse_colour(colours[0].tolist())
             else:

@@ -12,7 +12,8 @@ from gbasim import registers as reg
 from gbasim.debug.describe import describe_sprites
 from gbasim.meter import Meter
 from gbasim.oam import ENTRIES, MATRICES, TILE_BYTES
-from scenarios.backends.budget import Budget, Finding
+from scenarios.backends.budget import AssetUsage, Budget, Finding
+from scenarios.backends.gba.asset_usage import AssetLog
 from scenarios.backends.gba.bg_vram import BG_VRAM_BYTES
 from scenarios.backends.gba.clipping import losses
 from scenarios.backends.gba.obj_vram import ALL_TILES, TILES
@@ -62,6 +63,7 @@ class _Sprite(NamedTuple):
     entry: int
     matrix: int | None
     tiles: int
+    depth: int
 
 
 class GbaBudget(Budget):
@@ -72,12 +74,16 @@ class GbaBudget(Budget):
         super().__init__(scene.backend, scene.world)
         self._scene = scene
         self._footprint = functools.cache(scene.sprites.vram.footprint)
+        self._assets = AssetLog(scene)
         self._oam = b""
         self._visible: list[_Sprite] = []
         self._used: dict[str, int] = {}
         self._vram = self._machine.peek(reg.VRAM, reg.VRAM_SIZE)
         self._machine.start_meter()
         scene.observer = self._check_drawables
+
+    def assets(self) -> list[AssetUsage]:
+        return self._assets.usage()
 
     def _measure(self) -> tuple[np.ndarray, np.ndarray]:
         meter: Meter = self._machine.meter
@@ -86,6 +92,7 @@ class GbaBudget(Budget):
         limit = meter.sprite_slots_available * SLOT_CYCLES
         limit[limit == 0] = clock.CYCLES_PER_LINE
         self._read_oam()
+        self._assets.note_backgrounds()
         self._check_line_time(load, limit, meter.first_cut_sprite)
         if (meter.first_cut_sprite < 0).all():
             self._check_sprite_margin(load, limit)
@@ -110,12 +117,16 @@ class GbaBudget(Budget):
         self._oam, self._visible, all_tiles = oam, [], self._scene.sprites.vram.reserved
         for entry, (attr0, attr1, attr2) in enumerate(_ATTRIBUTES.iter_unpack(oam)):
             if attr0 != reg.ATTR0_HIDE and (size := size_on_screen(attr0, attr1)):
-                columns = size[0] // (4 if attr0 & reg.ATTR0_256_COLORS else 8)
+                depth = 8 if attr0 & reg.ATTR0_256_COLORS else 4
+                columns = size[0] * depth // TILE_BYTES
                 tiles = self._footprint(columns, size[1] // 8) << (attr2 & reg.ATTR2_TILE_MASK)
                 matrix = attr1 >> reg.ATTR1_MATRIX_SHIFT & MATRICES - 1
                 affine = attr0 & reg.ATTR0_AFFINE
-                self._visible.append(_Sprite(entry, matrix if affine else None, tiles & ALL_TILES))
+                self._visible.append(
+                    _Sprite(entry, matrix if affine else None, tiles & ALL_TILES, depth)
+                )
                 all_tiles |= tiles
+        self._assets.note_sprites((it.entry, it.tiles, it.depth) for it in self._visible)
         self._used = {
             OAM_ENTRIES: len(self._visible),
             OBJ_MATRICES: len({sprite.matrix for sprite in self._visible} - {None}),
@@ -206,7 +217,7 @@ class GbaBudget(Budget):
         if self.exceeds(name, backgrounds.vram.used, limit):
             subject = ", ".join(backgrounds.numbers)
             cause = f'the tiles and maps of "{subject}" take too much VRAM'
-            fix = "Repeat more tiles, or halve their size with colours = 15."
+            fix = "Repeat more tiles, or halve their size by keeping each to 15 colours."
             self.report(Finding(name, subject, backgrounds.vram.used, limit, cause, fix))
 
     def _check_colours(self, name: str, palettes: PaletteRam) -> None:

@@ -96,7 +96,7 @@ def _section(result: Result) -> Iterator[str]:
         yield f'<div class="row">{figures}</div>'
     if result.profiles:
         yield f"<p>{wording.profile_heading(result)}.</p>"
-    yield f'<div class="row">{_peaks(result)}{"".join(_profiles(result))}</div>'
+    yield f'<div class="row">{_peaks(result)}{_assets(result)}{"".join(_profiles(result))}</div>'
     for notice in (*(f"Wrote {path}" for path in result.updated), *result.notices):
         yield f'<div class="notice">{_escape(notice)}</div>'
 
@@ -168,6 +168,15 @@ def _peaks(result: Result) -> str:
         bar = _bar(used / available if available else bool(used), used > available)
         rows.append(_cell(name, "short") + numbers + _cell(unit) + bar + _cell(frame, "number"))
     return _table(_head("Budget", "Worst", "Limit", "", "", "Frame"), rows)
+
+
+def _assets(result: Result) -> str:
+    rows = []
+    for asset in result.assets:
+        name, kind, *figures, banks = wording.asset_cells(asset)
+        numbers = "".join(_cell(figure, "number") for figure in figures)
+        rows.append(_cell(name, "short") + _cell(kind) + numbers + _cell(banks))
+    return _table(_head(*map(str.capitalize, wording.ASSET_TITLES)), rows)
 
 
 def _profiles(result: Result) -> Iterator[str]:

@@ -35,6 +35,7 @@ def describe(result: Result) -> dict[str, Any]:
             name: {"figure": value, "limit": limit, "unit": unit, "frame": frame}
             for name, (value, limit, unit, frame) in result.peaks.items()
         },
+        "assets": [asset._asdict() | {"banks": list(asset.banks)} for asset in result.assets],
         "timing": {
             "game_cycle": cycle and round(cycle, 1),
             "commands": _profile(result, "8BP command"),

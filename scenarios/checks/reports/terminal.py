@@ -96,6 +96,15 @@ def _rows(result: Result) -> Iterator[Row]:
             yield Row(entry.first.fails, name, "", f"and {more} more: see --html or --json.", "")
 
 
+def _assets(result: Result) -> Table:
+    table = Table(*wording.ASSET_TITLES, box=None, pad_edge=False, header_style="dim")
+    for column in table.columns[2:-1]:
+        column.justify = "right"
+    for asset in result.assets:
+        table.add_row(*map(_plain, wording.asset_cells(asset)))
+    return table
+
+
 def _usage(result: Result) -> Iterator[RenderableType]:
     peaks = Table(box=None, pad_edge=False, header_style="dim")
     for title, side in ("", "left"), ("worst", "right"), ("limit", "right"), ("", "left"):
@@ -105,6 +114,8 @@ def _usage(result: Result) -> Iterator[RenderableType]:
             peaks.add_row(name, f"{peak.value:,.12g}", f"{peak.limit:,.12g}", peak.unit)
     if peaks.rows:
         yield from (Text(), peaks)
+    if result.assets:
+        yield from (Text(), _assets(result))
     if result.profiles:
         yield from (Text(), Text(wording.profile_heading(result)))
     for title, profile in result.profiles.items():

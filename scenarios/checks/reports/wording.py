@@ -5,10 +5,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from beamcore.errors import plural
+from scenarios.backends.budget import AssetUsage
 from scenarios.checks.finding_log import Entry
 from scenarios.checks.results import ERROR, FAILED, PASSED, Failure, Result
 
 MICROSECONDS = 1_000_000
+
+ASSET_TITLES = ("asset", "kind", "bits", "tile bytes", "map bytes", "slots", "banks")
 
 
 class Row(NamedTuple):
@@ -60,3 +63,18 @@ def summary(results: Sequence[Result]) -> str:
     if updated := sum(len(result.updated) for result in results):
         parts.append(f"{plural(updated, 'golden')} written")
     return ", ".join(parts)
+
+
+def asset_cells(asset: AssetUsage) -> list[str]:
+    """A row under `ASSET_TITLES`."""
+    numbers = asset.depth, asset.tile_bytes, asset.map_bytes, asset.slots
+    figures = (f"{number:,}" if number else "" for number in numbers)
+    return [asset.name, asset.kind, *figures, _ranges(asset.banks)]
+
+
+def _ranges(numbers: Sequence[int]) -> str:
+    """Ascending numbers, as in "0-3, 7"."""
+    firsts = [number for number in numbers if number - 1 not in numbers]
+    lasts = [number for number in numbers if number + 1 not in numbers]
+    pairs = zip(firsts, lasts, strict=True)
+    return ", ".join(f"{first}-{last}" if last > first else str(first) for first, last in pairs)
