@@ -14,13 +14,8 @@ from scenarios.assets.documents import expecting, read_json
 from scenarios.assets.pictures import IndexZero, Transparent, check_size, read_frames, read_series
 from scenarios.assets.tags import Tag
 
-BANK = 16
-_BUTANO_KINDS = {
-    "regular_bg": "text",
-    "regular_bg_tiles": "text",
-    "affine_bg": "affine",
-    "affine_bg_tiles": "affine",
-}
+BANK, SLOTS = 16, 256
+_BUTANO_KINDS = ("regular_bg", "regular_bg_tiles", "affine_bg", "affine_bg_tiles")
 _BUTANO_DEPTHS = {"bpp_4": 4, "bpp_4_manual": 4, "bpp_4_auto": 4, "bpp_8": 8}
 
 
@@ -29,6 +24,8 @@ class ButanoBackground(NamedTuple):
 
     kind: str | None = None
     depth: int | None = None
+    #: Whether index 0 is transparent even with nothing behind, as no slot is left to draw it.
+    clear_zero: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +89,7 @@ def _read_frames(
             if uncut:  # otherwise the JSON file is not needed
                 raise
     background = _butano_background(*butano, path) if butano else ButanoBackground()
-    if butano and (index_zero is not IndexZero.NEVER or background.depth == 4):
+    if butano and (index_zero is not IndexZero.NEVER or background.clear_zero):
         index_zero = IndexZero.ALWAYS
     images, palette, ms = read_frames(path, transparent, index_zero)
     in_banks = butano and background.depth == 4 and butano[1].get("bpp_mode") != "bpp_4_auto"
@@ -115,17 +112,16 @@ def _butano_background(path: Path, document: dict[str, Any], picture: Path) -> B
     kind, mode = str(document["type"]), document.get("bpp_mode")
     if kind not in _BUTANO_KINDS:
         return ButanoBackground()
-    if _BUTANO_KINDS[kind] == "affine":
-        return ButanoBackground("affine")
-    if mode is None:
-        # Butano takes 16 colours as 4-bit. That matters when a bank has no room to draw index 0.
-        images = read_frames(picture, "auto", IndexZero.ALWAYS)[0]
-        fills_bank = images.max() < BANK and len(np.unique(images)) == BANK
-        return ButanoBackground(None, 4 if fills_bank else None)
-    if str(mode) not in _BUTANO_DEPTHS:
+    if mode is not None and str(mode) not in _BUTANO_DEPTHS:
         fix = f"Use one of {', '.join(_BUTANO_DEPTHS)}."
         raise InputError(f"bpp_mode cannot be {mode!r}", file=path, fix=fix)
-    return ButanoBackground(None, _BUTANO_DEPTHS[mode])
+    used = np.unique(read_frames(picture, "auto", IndexZero.ALWAYS)[0])
+    if kind.startswith("affine"):
+        return ButanoBackground("affine", None, len(used) == SLOTS)
+    # Unmarked, 16 colours are 4-bit to Butano. Fewer fit in a bank whatever index 0 is.
+    fills_bank = len(used) == BANK and used[-1] < BANK
+    depth = _BUTANO_DEPTHS.get(str(mode), 4 if fills_bank else None)
+    return ButanoBackground(None, depth, depth == 4 or len(used) == SLOTS)
 
 
 def _butano_size(path: Path, document: dict[str, Any], images: np.ndarray) -> Pair:

@@ -39,7 +39,7 @@ class Layer(Scalable):
         #: The colour that its transparent pixels stand for, if nothing is behind it.
         self.backdrop: Colour | None = None
         keyed = table.transparent != "auto" or tuple(colours[0]) == MAGENTA
-        if butano.depth == 4 and not (covers or keyed):
+        if butano.clear_zero and not (covers or keyed):
             if source.scenario.machine == "gba":
                 self.backdrop = parse_colour(colours[0].tolist())
             else:
