@@ -144,6 +144,7 @@ class MapTable(Table):
     camera: Cell | None = None
     follow: str | None = None
     standing: OneOrMore[str] = Field(default=[])
+    overhead: OneOrMore[str] = Field(default=[])
     priority: Priority = 3
     dither: bool = False
     # A map that the scenario itself holds

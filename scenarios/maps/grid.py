@@ -4,7 +4,7 @@ Pixels here are the grid's own: they do not move when the map is resized. A stag
 isometric one whose cells have other names, so both work in steps along the diamond's two axes.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from math import floor
 
@@ -134,3 +134,11 @@ class Grid:
         if self.orientation != "staggered" or self.stagger_index == "odd":
             return 0, 0
         return (self.width // 2, 0) if self.stagger_axis == "y" else (0, self.height // 2)
+
+
+def around(rects: Iterable[Rect | None]) -> Rect:
+    """The smallest rectangle that holds all of these."""
+    boxes = [rect for rect in rects if rect] or [(0, 0, 0, 0)]
+    left, top = (min(box[axis] for box in boxes) for axis in (0, 1))
+    right, bottom = (max(box[axis] + box[axis + 2] for box in boxes) for axis in (0, 1))
+    return left, top, right - left, bottom - top

@@ -1,15 +1,18 @@
 """Layers of cells and of one picture, and how each is drawn into a window of grid pixels."""
 
+import heapq
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
+from scenarios.maps.animation import Phase
 from scenarios.maps.grid import Cell, Grid, Point, Rect
 from scenarios.maps.textures import Atlas, Stamp
 
 CHUNK = 16  # cells are kept in squares of this side, so empty areas cost nothing
+_CROWDED_CHUNKS = 8  # how many of the fullest are looked at for the most cells in view
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,11 +25,14 @@ class Layer:
     standing: bool = False
     enterable: bool | None = None
     properties: Mapping[str, Any] = field(default_factory=dict)
-    parallax: tuple[float, float] = (1, 1)  # as its file says
+    parallax: tuple[float, float] = (1, 1)
+    overhead: bool = False  # it is drawn in front of the actors
 
 
 class Cells:
     """The codes of one layer's cells; 0 is an empty cell."""
+
+    period: Point = (0, 0)
 
     def __init__(self, grid: Grid, atlas: Atlas) -> None:
         self._grid = grid
@@ -86,10 +92,38 @@ class Cells:
             if chunk and (code := chunk[y % CHUNK * CHUNK + x % CHUNK]):
                 yield (x, y), stamps[code], corner_x, corner_y + foot
 
-    def draw(self, canvas: np.ndarray, left: int, top: int) -> None:
+    def draw(self, canvas: np.ndarray, left: int, top: int, phase: Phase) -> None:
         """Draw over a canvas whose top left is at this pixel."""
         for _, stamp, x, y in self.touching((left, top, canvas.shape[1], canvas.shape[0])):
-            _blit(canvas, stamp, x - left, y - top)
+            frame = self._atlas.frame(stamp.pixels, phase) if phase else None
+            blit(canvas, frame or stamp, x - left, y - top)
+
+    def box(self) -> Rect | None:
+        """A rectangle around all that it draws."""
+        if self._reach is None or not self._chunks:
+            return None
+        xs, ys = zip(*self._chunks, strict=True)
+        x, y = min(xs) * CHUNK, min(ys) * CHUNK
+        cells = x, y, (max(xs) + 1) * CHUNK - x, (max(ys) + 1) * CHUNK - y
+        left, top, width, height = self._grid.extent(cells)
+        near_x, near_y, far_x, far_y = self._reach
+        size = width + far_x - near_x, height + far_y - near_y
+        return left + near_x, top + self._grid.height + near_y, *size
+
+    @property
+    def is_low(self) -> bool:
+        """Whether no tile rises above its cell."""
+        return self._reach is None or self._reach[1] >= -self._grid.height
+
+    def most_in_view(self, screen: Point) -> int:
+        """About how many cells one screen can hold: it looks around the fullest chunks."""
+        most = 0
+        chunks = self._chunks
+        for x, y in heapq.nsmallest(_CROWDED_CHUNKS, chunks, key=lambda at: chunks[at].count(0)):
+            across, down = self._grid.centre((x * CHUNK + CHUNK // 2, y * CHUNK + CHUNK // 2))
+            window = across - screen[0] // 2, down - screen[1] // 2, *screen
+            most = max(most, sum(1 for _ in self.touching(window)))
+        return most
 
     def _chunk(self, x: int, y: int) -> list[int]:
         if (x, y) not in self._chunks:
@@ -109,7 +143,12 @@ class Backdrop:
     stamp: Stamp
     period: Point = (0, 0)
 
-    def draw(self, canvas: np.ndarray, left: int, top: int) -> None:
+    def box(self) -> Rect:
+        """The rectangle of one copy."""
+        _, _, left, top, right, bottom = self.stamp
+        return left, top, right - left, bottom - top
+
+    def draw(self, canvas: np.ndarray, left: int, top: int, phase: Phase) -> None:
         """Draw over a canvas whose top left is at this pixel."""
         rows, columns = (
             np.arange(start, start + length) % period if period else np.arange(length) + start
@@ -126,7 +165,8 @@ class Backdrop:
         np.copyto(canvas, part, where=inside & (part != 0))
 
 
-def _blit(canvas: np.ndarray, stamp: Stamp, x: int, y: int) -> None:
+def blit(canvas: np.ndarray, stamp: Stamp, x: int, y: int) -> None:
+    """Draw a stamp whose cell has its bottom left at this pixel of the canvas."""
     pixels, mask, left, top, right, bottom = stamp
     left, top, right, bottom = left + x, top + y, right + x, bottom + y
     height, width = canvas.shape

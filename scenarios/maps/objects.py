@@ -8,8 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from beamcore.errors import InputError
+from scenarios.maps.animation import Clock
 from scenarios.maps.grid import Cell, Point, Rect
+from scenarios.maps.layers import blit
 from scenarios.maps.shapes import Shape
+from scenarios.maps.textures import Stamp
 
 MAX_OBJECTS = 20_000
 
@@ -48,6 +51,12 @@ class Standing(NamedTuple):
     opacity: float = 1
     under: range = range(0)  # the numbers of the layers that are drawn over it
     rank: int = MAX_OBJECTS  # of objects at one depth, the highest is in front
+    clock: Clock = ()  # of its animation
+
+    def draw(self, canvas: np.ndarray, left: int, top: int) -> None:
+        """Draw over a canvas whose top left is at this pixel."""
+        stamp = Stamp(self.pixels, self.pixels != 0, 0, 0, *self.rect[2:])
+        blit(canvas, stamp, self.left - left, self.top - top)
 
     def moved(self, by: Point) -> "Standing":
         """A copy, placed relative to another origin."""
@@ -77,7 +86,7 @@ class ObjectIndex:
         for cell in map_object.cells:
             self.by_cell.setdefault(cell, []).append(map_object)
         if sprite:
-            for bucket in _buckets(sprite.rect):
+            for bucket in buckets(sprite.rect):
                 self._by_bucket.setdefault(bucket, {})[map_object] = self._added, sprite
 
     def remove(self, map_object: MapObject) -> Standing | None:
@@ -97,14 +106,14 @@ class ObjectIndex:
         """Take an object's sprite away, and return it."""
         if sprite := self.sprites[map_object]:
             self.sprites[map_object] = None
-            for bucket in _buckets(sprite.rect):
+            for bucket in buckets(sprite.rect):
                 del self._by_bucket[bucket][map_object]
         return sprite
 
     def near(self, window: Rect) -> list[Standing]:
         """The sprites that may show in the window, by rank and then oldest first."""
         found: dict[int, Standing] = {}
-        for bucket in _buckets(window):
+        for bucket in buckets(window):
             found.update(self._by_bucket.get(bucket, {}).values())
         return [found[age] for age in sorted(found, key=lambda age: (found[age].rank, age))]
 
@@ -116,7 +125,8 @@ def check_object_count(count: int) -> None:
         raise InputError(cause, fix="Put scenery on a standing tile layer.")
 
 
-def _buckets(rect: Rect) -> Iterator[Point]:
+def buckets(rect: Rect) -> Iterator[Point]:
+    """The squares of a coarse grid that a rectangle touches."""
     left, top, width, height = rect
     return product(
         range(left // _BUCKET, (left + width) // _BUCKET + 1),

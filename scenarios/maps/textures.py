@@ -8,6 +8,7 @@ import numpy as np
 
 from beamcore.errors import InputError
 from scenarios.assets.pictures import Picture, pack, unpack
+from scenarios.maps.animation import Clock, Phase, clock_of
 from scenarios.maps.grid import Point
 from scenarios.maps.shapes import Shape
 
@@ -53,6 +54,9 @@ class Atlas:
         self.textures: dict[int, Texture] = {}
         self.enterable: dict[int, bool | None] = {}
         self.stamps: dict[int, Stamp] = {}
+        #: The clock and the frames of each animated stamp, by the `id` of its pixels.
+        self.animations: dict[int, tuple[Clock, list[Stamp]]] = {}
+        self.clocks: set[Clock] = set()
         self.palette = np.zeros((1, 3), np.uint8)
         self._slots: dict[int, int] = {}
         self._next = 0
@@ -84,15 +88,38 @@ class Atlas:
         return self.stamps[code]
 
     def prepare(self, texture: Texture, code: int = 0) -> Stamp:
-        """Any texture as a stamp, flipped as `code` says."""
-        pixels = flipped(texture.picture.pixels, code)
-        rows, columns = (np.flatnonzero(pixels.any(axis=axis)).tolist() or [0] for axis in (1, 0))
-        left, top = texture.offset[0] + columns[0], texture.offset[1] - len(pixels) + rows[0]
-        pixels = pixels[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-        pixels = self._merge(pixels, texture.picture.palette)
-        pixels.flags.writeable = False
-        mask = None if pixels.all() else pixels != 0
-        return Stamp(pixels, mask, left, top, left + pixels.shape[1], top + pixels.shape[0])
+        """Any texture as a stamp, flipped as `code` says. An animation's frames share one box."""
+        pictures = [picture for picture, _ in texture.frames] or [texture.picture]
+        frames = [flipped(picture.pixels, code) for picture in pictures]
+        height, width = (max(frame.shape[axis] for frame in frames) for axis in (0, 1))
+        if len(frames) > 1:
+            frames = [np.pad(f, ((height - len(f), 0), (0, width - f.shape[1]))) for f in frames]
+        drawn = np.any(frames, axis=0)
+        rows, columns = (np.flatnonzero(drawn.any(axis=axis)).tolist() or [0] for axis in (1, 0))
+        left, top = texture.offset[0] + columns[0], texture.offset[1] - height + rows[0]
+        stamps = []
+        for frame, picture in zip(frames, pictures, strict=True):
+            cropped = frame[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+            pixels = self._merge(cropped, picture.palette)
+            pixels.flags.writeable = False
+            mask = None if pixels.all() else pixels != 0
+            stamps.append(Stamp(pixels, mask, left, top, left + pixels.shape[1], top + len(pixels)))
+        if len(stamps) > 1:
+            clock = clock_of(duration for _, duration in texture.frames)
+            self.animations[id(stamps[0].pixels)] = clock, stamps
+            self.clocks.add(clock)
+        return stamps[0]
+
+    def clock(self, pixels: np.ndarray) -> Clock:
+        """The timing of the stamp that has these pixels, which is empty if it is still."""
+        return self.animations.get(id(pixels), ((), None))[0]
+
+    def frame(self, pixels: np.ndarray, phase: Phase) -> Stamp | None:
+        """The present frame of the stamp that has these pixels, if it is animated."""
+        if animation := self.animations.get(id(pixels)):
+            clock, stamps = animation
+            return stamps[phase.get(clock, 0)]
+        return None
 
     def _merge(self, pixels: np.ndarray, palette: np.ndarray) -> np.ndarray:
         uses = np.bincount(pixels.ravel())

@@ -45,7 +45,6 @@ class TileMap(MapPicture):
         self.name = name
         self.properties: dict[str, Any] = {}
         self.background: tuple[int, int, int] | None = None  # the backdrop, unless one is set
-        self.parallax_origin: tuple[float, float] = (0, 0)
         self.notices: list[str] = []  # features of its file that neither machine shows
         self._overrides: dict[Cell, bool] = {}
         self._empty_enterable = False
@@ -92,9 +91,14 @@ class TileMap(MapPicture):
         return len(self._layers) - 1
 
     def change_layer(
-        self, layer: int | str, *, visible: bool | None = None, standing: bool | None = None
+        self,
+        layer: int | str,
+        *,
+        visible: bool | None = None,
+        standing: bool | None = None,
+        overhead: bool | None = None,
     ) -> None:
-        """Show or hide a layer, or make its cells stand or lie flat."""
+        """Show or hide a layer, make its cells stand or lie flat, or put it over the actors."""
         number = self._number(layer)
         old = self._layers[number]
         if standing:
@@ -103,6 +107,7 @@ class TileMap(MapPicture):
             old,
             visible=old.visible if visible is None else visible,
             standing=old.standing if standing is None else standing,
+            overhead=old.overhead if overhead is None else overhead,
         )
         self._changed(None)
 

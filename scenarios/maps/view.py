@@ -1,13 +1,14 @@
 """A map as a backend reads it: its picture, its depth-sorted sprites, and what has changed."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 
 import numpy as np
 
 from beamcore.errors import InputError, did_you_mean
-from scenarios.maps.grid import Cell, Grid, Point, Rect
+from scenarios.maps.animation import Clock, Phase, frame_at
+from scenarios.maps.grid import Cell, Grid, Point, Rect, around
 from scenarios.maps.layers import Backdrop, Cells, Layer
 from scenarios.maps.objects import ObjectIndex, Standing
 from scenarios.maps.textures import Atlas
@@ -30,7 +31,11 @@ class MapPicture:
         self._damage: deque[Rect] = deque(maxlen=_LOGGED_CHANGES)
         self._gathered: tuple[Rect, list[tuple[int, int, int, int, Standing]]] | None = None
         self._cut_outs: dict[tuple[int, bytes], np.ndarray] = {}
+        self._gathered_without: Collection[int] = ()
+        self.parallax_origin: tuple[float, float] = (0, 0)
+        self.phase: Phase = {}  # of the animated tiles
         self.version = 0
+        self.layout_version = 0  # counts the changes to more than a few cells
         self.reframe()
 
     @property
@@ -58,6 +63,59 @@ class MapPicture:
         """The colours of the textures used so far. It only grows, and slot 0 is transparent."""
         return self.atlas.palette
 
+    def slot(self, colour: tuple[int, int, int]) -> int:
+        """Where a colour of the tiles is in `palette`."""
+        found = np.flatnonzero((self.palette[1:] == colour).all(axis=1))
+        if not len(found):
+            fix = "Give the red, green and blue of a pixel of its tiles, from 0 to 255."
+            raise InputError(f"the map has no colour {colour}", fix=fix)
+        return int(found[0]) + 1
+
+    @property
+    def cells_box(self) -> Rect:
+        """The pixels of the cells, without what layer offsets add."""
+        left, top, width, height = self.grid.extent(self._bounds)
+        return left + self.origin[0], top + self.origin[1], width, height
+
+    def aligned_camera(self, width: int, height: int) -> Point:
+        """The top left of a screen of this size from which parallax moves no layer."""
+        is_diamond = self.grid.orientation == "isometric"
+        left = self.grid.extent((0, 0, 1, self.size[1]))[0] if is_diamond else 0
+        x, y = map(round, self.parallax_origin)
+        return self.origin[0] + left + x - width // 2, self.origin[1] + y - height // 2
+
+    def animate(self, milliseconds: int) -> None:
+        """Put the animated tiles on the frames that show at this time."""
+        phase = {clock: frame_at(clock, milliseconds) for clock in self.atlas.clocks}
+        if phase != self.phase:
+            self.phase, self._gathered = phase, None
+
+    def content(self, layer: int) -> Cells | Backdrop:
+        """A layer's cells or picture, in grid pixels."""
+        return self._contents[layer]
+
+    def layer_box(self, layer: int) -> Rect | None:
+        """A rectangle around what a layer draws, if anything."""
+        box, (x, y) = self._contents[layer].box(), self._layer_origin(layer)
+        return (box[0] + x, box[1] + y, *box[2:]) if box else None
+
+    def animated_in(self, area: Rect, layer: int) -> Iterator[tuple[Clock, Rect]]:
+        """The animated tiles of a layer that may show in an area."""
+        cells, (dx, dy) = self._contents[layer], self._layer_origin(layer)
+        if isinstance(cells, Cells):
+            for _, stamp, x, y in cells.touching((area[0] - dx, area[1] - dy, *area[2:])):
+                if clock := self.atlas.clock(stamp.pixels):
+                    height, width = stamp.pixels.shape
+                    yield clock, (x + dx + stamp.left, y + dy + stamp.top, width, height)
+
+    def object_sprites(self) -> list[Standing]:
+        """The sprites of all the objects that show."""
+        return [sprite.moved(self.origin) for sprite in self._objects.sprites.values() if sprite]
+
+    def _layer_origin(self, layer: int) -> Point:
+        x, y = self._layers[layer].offset
+        return x + self.origin[0], y + self.origin[1]
+
     def contains(self, cell: Cell) -> bool:
         """Whether a cell is within the map."""
         x, y, columns, rows = self._bounds
@@ -79,9 +137,8 @@ class MapPicture:
 
     def centred_camera(self, width: int, height: int) -> Point:
         """The top left of a screen of this size that has the cells in its middle."""
-        left, top, across, down = self.grid.extent(self._bounds)
-        x, y = self.origin
-        return x + left + across // 2 - width // 2, y + top + down // 2 - height // 2
+        left, top, across, down = self.cells_box
+        return left + across // 2 - width // 2, top + down // 2 - height // 2
 
     def paint(
         self,
@@ -90,6 +147,7 @@ class MapPicture:
         width: int,
         height: int,
         layers: Iterable[int | str] | None = None,
+        phase: Phase | None = None,
     ) -> np.ndarray:
         """Any rectangle as uint16 slots: of `layers`, or of those that show and do not stand."""
         if layers is None:
@@ -100,15 +158,25 @@ class MapPicture:
         left, top = int(left) - self.origin[0], int(top) - self.origin[1]
         for number in numbers:
             x, y = self._layers[number].offset
-            self._contents[number].draw(canvas, left - x, top - y)
+            self._contents[number].draw(
+                canvas, left - x, top - y, self.phase if phase is None else phase
+            )
         return canvas
 
-    def standing(self, left: int, top: int, width: int, height: int) -> list[Standing]:
-        """The sprites in a rectangle that can hide an actor, from back to front."""
+    def standing(
+        self, left: int, top: int, width: int, height: int, without: Collection[int] = ()
+    ) -> list[Standing]:
+        """The sprites in a rectangle, from back to front, but not the cells of some layers."""
         x, y = int(left) // _MARGIN * _MARGIN, int(top) // _MARGIN * _MARGIN
-        around = x, y, width + _MARGIN, height + _MARGIN
-        if self._gathered is None or self._gathered[0] != around:
-            self._gathered = around, [(*sprite.rect, sprite) for sprite in self._gather(around)]
+        window = x, y, width + _MARGIN, height + _MARGIN
+        if (
+            self._gathered is None
+            or self._gathered[0] != window
+            or self._gathered_without != without
+        ):
+            sprites = self.sprites_in(window, self.phase, without)
+            self._gathered = window, [(*sprite.rect, sprite) for sprite in sprites]
+            self._gathered_without = without
         right, bottom = left + width, top + height
         return [
             sprite
@@ -123,22 +191,54 @@ class MapPicture:
             return None
         return list(islice(reversed(self._damage), count))
 
-    def _gather(self, window: Rect) -> list[Standing]:
+    def sprites_in(
+        self, window: Rect, phase: Phase, without: Collection[int] = ()
+    ) -> list[Standing]:
+        """As `standing`, but at any phase, and with some that are just outside."""
         left, top = window[0] - self.origin[0], window[1] - self.origin[1]
         rise = self.grid.height - self.grid.height // 2
         sprites = []
         for number, (layer, cells) in enumerate(zip(self._layers, self._contents, strict=True)):
-            if layer.standing and layer.visible and isinstance(cells, Cells):
+            if (
+                layer.standing
+                and layer.visible
+                and isinstance(cells, Cells)
+                and number not in without
+            ):
                 dx, dy = layer.offset
                 for cell, stamp, x, y in cells.touching((left - dx, top - dy, *window[2:])):
                     place = x + dx + stamp.left, y + dy + stamp.top
                     sprites.append(Standing(stamp.pixels, *place, y - rise, (number, cell)))
         sprites += self._objects.near((left, top, *window[2:]))
+        if self.atlas.animations:
+            sprites = [self._animated(sprite, phase) for sprite in sprites]
         sprites = self._uncovered([sprite.moved(self.origin) for sprite in sprites])
         return sorted(sprites, key=lambda sprite: sprite.depth)
 
+    def all_sprites(self, phase: Phase, without: Collection[int] = ()) -> list[Standing]:
+        """As `sprites_in`, for the whole map."""
+        standing = [
+            n for n, layer in enumerate(self._layers) if layer.standing and n not in without
+        ]
+        boxes = [*map(self.layer_box, standing), *(each.rect for each in self.object_sprites())]
+        return self.sprites_in(around(boxes), phase, without)
+
+    def _animated(self, sprite: Standing, phase: Phase) -> Standing:
+        if frame := self.atlas.frame(sprite.pixels, phase):
+            return sprite._replace(pixels=frame.pixels, clock=self.atlas.clock(sprite.pixels))
+        return sprite
+
     def _flat_layers(self) -> list[int]:
         return [n for n, layer in enumerate(self._layers) if layer.visible and not layer.standing]
+
+    def _covering_layers(self) -> list[int]:
+        """The flat layers that are behind the sprites, and move with them."""
+        layers = self._layers
+        return [
+            n
+            for n in self._flat_layers()
+            if layers[n].parallax == (1, 1) and not layers[n].overhead
+        ]
 
     def _uncovered(self, sprites: list[Standing]) -> list[Standing]:
         """Sprites show over all flat layers, so cut out of each what the layers above it draw."""
@@ -154,8 +254,9 @@ class MapPicture:
                 shown.append(sprite)
                 continue
             if sprite.under not in covers:
-                above = [number for number in self._flat_layers() if number in sprite.under]
-                covers[sprite.under] = self.paint(left, top, right - left, bottom - top, above) != 0
+                above = [number for number in self._covering_layers() if number in sprite.under]
+                area = left, top, right - left, bottom - top
+                covers[sprite.under] = self.paint(*area, above, {}) != 0
             x, y, width, height = sprite.rect
             cover = covers[sprite.under][y - top :, x - left :][:height, :width]
             if (pixels := self._cut_out(sprite.pixels, cover)).any():
@@ -189,6 +290,7 @@ class MapPicture:
         self._gathered = None
         if rect is None:
             self._damage.clear()
+            self.layout_version += 1
         else:
             self._damage.append((rect[0] + self.origin[0], rect[1] + self.origin[1], *rect[2:]))
 

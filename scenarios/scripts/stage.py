@@ -105,13 +105,19 @@ class Stage:
         return self._world.prompt
 
     def recolour(self, art: str, slot: int, colour: Any) -> None:
-        """Change one colour of a sheet or layer in the machine's palette, at once."""
+        """Change one colour of a sheet, a layer or "map" in the machine's palette, at once."""
         palettes = {name: layer.picture.palette for name, layer in self.layers.items()}
+        view = self._world.view
+        if view.map:
+            palettes["map"] = view.palette()
         palette = look_up("sheet or layer", art, self._world.catalogue.palettes | palettes)
         if not (0 < slot < len(palette.uses) and palette.uses[slot]):
             used = ", ".join(map(str, palette.uses.nonzero()[0][:16]))
             raise InputError(f'"{art}" does not use slot {slot}', fix=f"It uses {used}.")
         self._scene.recolour(palette, slot, parse_colour(colour))
+        if view.map and art == "map":
+            for own, own_slot in view.prop_maker().recolour(slot, parse_colour(colour)):
+                self._scene.recolour(own, own_slot, parse_colour(colour))
 
     # The map
 

@@ -36,6 +36,9 @@ def build_map(
     side_view = has_gravity(source.scenario) or bool(table.file and table.solid)
     open_by_default = side_view and tilemap.grid.orientation == "orthogonal"
     tilemap.empty_enterable = table.empty == "open" if table.empty else open_by_default
+    with source.at(*place, "overhead"):
+        for layer in table.overhead:
+            tilemap.change_layer(layer, overhead=True)
     with source.at(*place, "blocked"):
         for cell in table.blocked:
             tilemap.set_enterable(cell, False)

@@ -10,35 +10,26 @@ from collections.abc import Callable
 from math import ceil, floor
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from beamcore.errors import InputError
 from scenarios.context import RunContext
 from scenarios.format.scene import MapTable
-from scenarios.world.art import Colour, Image, Palette
+from scenarios.world.art import Colour, Palette
 from scenarios.world.catalogue import Catalogue, look_up
 from scenarios.world.drawable import Drawable
 from scenarios.world.geometry import Point, centre, snap_to_pixel
+from scenarios.world.props import Prop, PropMaker
 from scenarios.world.scenery import Screen
 
 if TYPE_CHECKING:
+    from scenarios.maps.animation import Phase
     from scenarios.maps.collision import CollisionGrid
     from scenarios.maps.grid import Cell
     from scenarios.maps.objects import Standing
+    from scenarios.maps.planes import Plane
     from scenarios.maps.tilemap import TileMap
 
 MAX_PROBES = 4096  # points tested for a blocked cell along one move
 UNSEEN_SHARE = 4  # colours in view count this many times as much as the rest of a map's
-
-
-class Prop(Drawable):
-    """A part of the map that can hide an actor, such as a tree."""
-
-    __slots__ = ("stands_at",)
-    stands_at: int
-
-    def baseline(self) -> float:
-        return self.stands_at
 
 
 class MapView:
@@ -61,7 +52,10 @@ class MapView:
         self._backdrop: tuple[Colour, ...] | None = None  # what the last map set
         self._collisions: dict[TileMap, CollisionGrid] = {}
         self._palettes: dict[TileMap, Palette] = {}
-        self._images: dict[int, Image] = {}
+        self._notices = run.notices
+        self._limits: tuple[int, int] | None = None
+        self._planes: dict[TileMap, tuple[int, tuple[Plane, ...]]] = {}  # with its layout version
+        self._prop_makers: dict[TileMap, PropMaker] = {}
         self._props: tuple[list[Standing], list[Drawable]] = [], []
         scenario = run.source.scenario
         self._prop_serial = len(scenario.actors)  # so props are dropped before declared actors
@@ -88,7 +82,6 @@ class MapView:
         x, y = self.settings.camera or self.map.centred_camera(*self._size)
         self._shift = x - self.map.origin[0], y - self.map.origin[1]
         self.scroll, self.follow = (0, 0), self.settings.follow
-        self._images.clear()
         self._props = [], []
         self._show_background(self.map.background)
 
@@ -133,17 +126,23 @@ class MapView:
         x, y = self.offset
         self.scroll, self.follow = (floor(point[0]) - x, floor(point[1]) - y), None
 
+    def limits(self) -> tuple[int, int, int, int]:
+        """The least x and y of `scroll` that show only the map's cells, and the greatest."""
+        box, least, most = self.require().cells_box, [], []
+        for axis in 0, 1:
+            start, slack = box[axis] - self.offset[axis], box[axis + 2] - self._size[axis]
+            least.append(start + min(0, slack // 2))
+            most.append(start + max(slack, slack // 2))
+        return least[0], least[1], most[0], most[1]
+
     def centre_on(self, drawable: Drawable) -> None:
         """Put a drawable in the middle of the screen, as far as the map reaches."""
-        scroll = []
-        for axis, middle in enumerate(centre(drawable.rectangle())):
-            screen, start = self._size[axis], self.offset[axis]
-            camera = floor(middle) - screen // 2 + start
-            if self.map:
-                slack = self.map.pixel_size[axis] - screen
-                camera = max(0, min(slack, camera)) if slack >= 0 else slack // 2
-            scroll.append(camera - start)
-        self.scroll = scroll[0], scroll[1]
+        across, down = centre(drawable.rectangle())
+        x, y = floor(across) - self._size[0] // 2, floor(down) - self._size[1] // 2
+        if self.map:
+            left, top, right, bottom = self.limits()
+            x, y = max(left, min(right, x)), max(top, min(bottom, y))
+        self.scroll = x, y
 
     def to_world(self, point: Point) -> Point:
         """Where a point of the screen is in the world."""
@@ -200,28 +199,61 @@ class MapView:
                 return dx, dy
         return 0, 0
 
+    def set_limits(self, max_planes: int, max_sprites: int) -> None:
+        """For a machine with backgrounds. Without any, what is overhead is drawn as props."""
+        self._limits = max_planes, max_sprites
+        self._planes.clear()
+
+    def planes(self, tilemap: TileMap | None = None) -> tuple[Plane, ...]:
+        """A map's flat pictures, from back to front."""
+        tilemap = tilemap or self.require()
+        if tilemap not in self._planes or self._planes[tilemap][0] != tilemap.layout_version:
+            from scenarios.maps.planes import arrange
+
+            planes, notices = arrange(tilemap, self._size, *self._limits or (None, None))
+            self._planes[tilemap] = tilemap.layout_version, planes
+            for notice in notices:
+                self._notices.add(notice)
+        return self._planes[tilemap][1]
+
+    @property
+    def has_overhead(self) -> bool:
+        """Whether the map that shows has a plane in front of the actors."""
+        return self.map is not None and self.planes()[-1].overhead
+
     def props(self) -> list[Drawable]:
-        """The standing things in view, from back to front."""
+        """The parts of the map in view that are drawn among the actors, from back to front."""
         if self.map is None:
             return []
-        things = self.map.standing(*self.camera, *self._size)
+        view, maker = (*self.camera, *self._size), self.prop_maker()
+        things = self._unflattened(self.map.standing(*view, self._layers_in_planes()))
         known = self._props[0]
         if len(things) != len(known) or any(a is not b for a, b in zip(things, known, strict=True)):
-            self._props = things, [self._prop(thing, self.map) for thing in things]
-        return self._props[1]
+            self._props = things, [maker.standing(thing, self.offset) for thing in things]
+        props = self._props[1]
+        for plane in () if self._limits else self.planes():
+            if plane.overhead:
+                props = [*props, *maker.overhead(plane, view, self.offset, self.palette())]
+        return props
 
-    def _prop(self, thing: Standing, tilemap: TileMap) -> Drawable:
-        if id(thing.pixels) not in self._images:
-            # Its own few colours, so that it can be a 16-colour sprite.
-            used = np.union1d(0, thing.pixels)
-            pixels = used.searchsorted(thing.pixels)
-            colours = tilemap.palette[used]
-            palette = Palette.of(tilemap.name, pixels, colours, dither=self.settings.dither)
-            self._images[id(thing.pixels)] = Image(pixels, palette, tilemap.name)
-        left, top = self.offset
-        cell = thing.source[1] if isinstance(thing.source, tuple) else thing.source.cell
-        picture = self._images[id(thing.pixels)]
-        prop = Prop(f"the scenery on cell {cell}", picture, (thing.left - left, thing.top - top))
-        prop.stands_at, prop.serial = thing.depth - top, self._prop_serial
-        prop.opacity = thing.opacity
-        return prop
+    def all_props(self, phase: Phase | None = None) -> list[Prop]:
+        """The props of the whole map, from back to front, with animated ones at `phase`."""
+        if self.map is None:
+            return []
+        things = self._unflattened(self.map.all_sprites(phase or {}, self._layers_in_planes()))
+        return [self.prop_maker().standing(thing, self.offset) for thing in things]
+
+    def prop_maker(self) -> PropMaker:
+        if (tilemap := self.require()) not in self._prop_makers:
+            self._prop_makers[tilemap] = PropMaker(tilemap, self._prop_serial, self.settings.dither)
+        return self._prop_makers[tilemap]
+
+    def _layers_in_planes(self) -> list[int]:
+        return [layer for plane in self.planes() for layer in plane.layers]
+
+    def _unflattened(self, things: list[Standing]) -> list[Standing]:
+        """Those that are not drawn into a plane."""
+        for plane in self.planes():
+            if plane.objects:
+                things = [thing for thing in things if thing.source not in plane.objects]
+        return things

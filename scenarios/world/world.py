@@ -2,6 +2,7 @@
 
 import functools
 from fractions import Fraction
+from math import floor
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -42,6 +43,7 @@ class World:
         self.context, self.source, self.size = context, source, size
         self.random, self.notices, self.keys = context.random, context.notices, context.keys
         self.names = Names(context, lambda tag: [actor.vars for actor in self.actors.tagged(tag)])
+        self._frame_milliseconds = 1000 * frame_seconds
         self.drops: list[Drop] = []  # of this frame
         self.prompt: Prompt | None = None
         self.plain_palette = functools.lru_cache(CACHED_PALETTES)(_plain_palette)
@@ -138,6 +140,7 @@ class World:
         """The drawables that show as sprites, from back to front."""
         drawables: list[Drawable] = [a for a in self.actors.live if a.visible and a.picture]
         if self.view.map:
+            self.view.map.animate(floor(self.frame * self._frame_milliseconds))
             drawables = sorted(
                 self.view.props() + drawables, key=lambda drawable: drawable.baseline()
             )

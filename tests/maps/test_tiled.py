@@ -168,7 +168,7 @@ def test_properties_of_the_map_tiles_and_groups(tmp_path):
 
 def test_what_cannot_be_shown_gives_a_notice(tmp_path):
     tilemap = read_tiled(tmx(tmp_path, layer(more='opacity="0.5" parallaxx="2" parallaxy="2"')))
-    assert [notice.split()[1] for notice in tilemap.notices] == ["opacity", "parallax"]
+    assert [notice.split()[1] for notice in tilemap.notices] == ["opacity"]
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ from scenarios.backends.cpc.scenery import Scenery
 from scenarios.backends.cpc.table import PrintedTable, SpriteTable
 from scenarios.world.art import Colour, Palette
 from scenarios.world.drawable import UNSCALED, Drawable
-from scenarios.world.map_view import Prop
+from scenarios.world.props import Prop
 from scenarios.world.world import World
 
 if TYPE_CHECKING:

@@ -14,16 +14,19 @@ from scenarios.world.scenery import Layer
 from scenarios.world.world import World
 
 if TYPE_CHECKING:
+    from scenarios.maps.animation import Phase
+    from scenarios.maps.planes import Plane
     from scenarios.maps.tilemap import TileMap
 
 SHAPE = SCREEN_LINES, SCREEN_COLUMNS
 
 
 class MapCanvas:
-    """The part of the map that is in view. Only what scrolls in or changes is painted again."""
+    """The part of a plane that is in view. Only what scrolls in or changes is painted again."""
 
-    def __init__(self, world: World, pens: Pens) -> None:
-        self._world, self._pens = world, pens
+    def __init__(self, world: World, pens: Pens, plane: Plane) -> None:
+        self._world, self._pens, self._plane = world, pens, plane
+        self._phase: Phase = {}
         self._planes = np.zeros((2, *SHAPE), np.uint8)
         self._map: TileMap | None = None
         self._version, self._corner = 0, (0, 0)
@@ -37,6 +40,12 @@ class MapCanvas:
         lines, columns = SHAPE
         stale = [(0, 0, -dx, lines), (columns - dx, 0, columns, lines)]
         stale += [(0, 0, columns, -dy), (0, lines - dy, columns, lines)]
+        if damage is not None and tilemap.phase != self._phase:
+            view = column * per_byte, line, columns * per_byte, lines
+            for clock, rect in self._plane.animated(tilemap, view):
+                if tilemap.phase.get(clock) != self._phase.get(clock):
+                    damage.append(rect)
+        self._phase = tilemap.phase
         for x, y, width, height in damage or ():
             right = -(-(x + width) // per_byte)
             stale.append((x // per_byte - column, y - line, right - column, y + height - line))
@@ -48,14 +57,15 @@ class MapCanvas:
         if left < right and top < bottom:
             map_view, per_byte, (column, line) = self._world.view, self._pens.per_byte, self._corner
             corner = (column + left) * per_byte, line + top
-            pixels = map_view.require().paint(*corner, (right - left) * per_byte, bottom - top)
+            area = *corner, (right - left) * per_byte, bottom - top
+            pixels = self._plane.paint(map_view.require(), area, self._phase)
             self._planes[:, top:bottom, left:right] = self._pens.pack(pixels, map_view.palette())
 
 
 class Scenery:
     def __init__(self, world: World, pens: Pens) -> None:
         self._world, self._pens = world, pens
-        self._canvas = MapCanvas(world, pens)
+        self._canvases: dict[Plane, MapCanvas] = {}
         self._widened: dict[Layer, Image] = {}
         self._shown: list[tuple] = []
 
@@ -70,7 +80,7 @@ class Scenery:
             if isinstance(plane, Layer):
                 data, keep = self._layer(plane, column, line)
             else:
-                data, keep = self._canvas.at(column, line)
+                data, keep = self._canvases[plane].at(column, line)
             screen = screen & keep | data
         return screen
 
@@ -82,10 +92,18 @@ class Scenery:
             if layer.visible and layer.opacity > 0:
                 x, y = map(floor, layer.offset(map_view.scroll))
                 ranked.append(((-layer.priority, layer.order), (layer, x // per_byte, y, 0)))
-        if map_view.map:
-            x, y = map_view.camera
-            view = map_view.map, x // per_byte, y, map_view.map.version
-            ranked.append(((-map_view.settings.priority, 0), view))
+        if tilemap := map_view.map:
+            planes = [plane for plane in map_view.planes() if not plane.overhead]
+            self._canvases = {
+                plane: self._canvases.get(plane) or MapCanvas(self._world, self._pens, plane)
+                for plane in planes
+            }
+            version = tilemap, tilemap.version, tilemap.phase
+            for plane in planes:
+                x, y = plane.camera(tilemap, map_view.camera, self._world.size)
+                ranked.append(
+                    ((-map_view.settings.priority, 0), (plane, x // per_byte, y, version))
+                )
         return [view for _, view in sorted(ranked, key=lambda entry: entry[0])]
 
     def _layer(self, layer: Layer, column: int, line: int) -> Stencil:

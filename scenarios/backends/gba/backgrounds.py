@@ -180,12 +180,15 @@ class Backgrounds:
         self._recoloured[palette, slot] = colour
         if is_new and self.palettes.shares(palette, slot):
             # Packing merged it with an equal colour, so pack again with the two apart.
-            self._plan_palettes()
-            self._release(list(self.shown))
-            self._arranged = []
-            for (each, its_slot), its_colour in self._recoloured.items():
-                self.palettes.recolour(each, its_slot, its_colour)
+            self._pack_again()
         self.palettes.recolour(palette, slot, colour)
+
+    def _pack_again(self) -> None:
+        self._plan_palettes()
+        self._release(list(self.shown))
+        self._arranged = []
+        for (palette, slot), colour in self._recoloured.items():
+            self.palettes.recolour(palette, slot, colour)
 
     # VRAM
 
@@ -280,6 +283,11 @@ class Backgrounds:
                 registers.set(reg.BG0CNT + 2 * background.number, control)
                 background.present(registers, world)
                 enabled |= reg.BG0_ON << background.number
+        if outgrown := self.palettes.outgrown:
+            # A map has come to show a tile that fits no bank, so it goes to 8 bits a pixel.
+            self._art = [it._replace(depth=8) if it.palette in outgrown else it for it in self._art]
+            self._pack_again()
+            return self.present(registers, all_mosaic)
         return enabled
 
 

@@ -40,6 +40,8 @@ class BgPalettes(PaletteRam):
         self._held = np.full((BANKS, BANK), NO_KEY)
         self._banks: dict[Palette, list[int]] = {}  # those that each palette's tiles use
         self._wide: set[Palette] = set()  # pinned to 8 bits
+        #: The palettes of which a tile that was not planned fitted no bank, and lost colours.
+        self.outgrown: set[Palette] = set()
 
     def plan_tiles(self, arts: Sequence[TileArt]) -> None:
         """Give 4 bits a pixel to as much of the art as can have them with no colour lost."""
@@ -171,7 +173,7 @@ class BgPalettes(PaletteRam):
                 return self._values(palette, bank)[tile], bank
         bank = by_likeness[0]
         nearest = self._nearest(palette, np.arange(1, BANK) + bank * BANK)
-        self.notices.add(f'A new tile of "{palette.name}" fits no bank, and loses colours.')
+        self.outgrown.add(palette)
         return nearest[tile] % BANK, bank
 
     def _current(self, palette: Palette, slots: np.ndarray) -> np.ndarray:

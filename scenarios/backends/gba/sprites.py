@@ -42,6 +42,7 @@ class Sprites:
         self.matrices: dict[Matrix, int] = {}
         self.masks: Collection[Drawable] = ()  # the actors that shape the OBJ window
         self.all_mosaic = False
+        self._front = 0  # the priority of the foremost actors: 1 puts them under overhead layers
         self._pinned: dict[int, tuple[Drawable, list[int]]] = {}
         self._sent = ENTRIES * WORDS_PER_ENTRY  # how much of OAM the last frame used
         self._has_state, self._loaded = world.source.scenario.gba.state is not None, False
@@ -99,6 +100,7 @@ class Sprites:
         self.owners, self.matrices, self._pinned = [], {}, {}
         allocations, owners, upload = self.allocations, self.owners, self.vram.upload
         scroll_x, scroll_y = self._world.view.scroll
+        front = self._front = int(self._world.view.has_overhead)
         all_special = self.all_mosaic or self.masks
         for drawable in reversed(drawables):
             # What `_add` does, written out for the commonest kind: it is most of a frame's time.
@@ -132,7 +134,7 @@ class Sprites:
                 words += (
                     piece.attr0 | y & 0xFF,
                     piece.attr1 | drawable.mirror << FLIP_SHIFT | x & 0x1FF,
-                    piece.attr2 | (drawable.priority & 3) << 10 | tile,
+                    piece.attr2 | (drawable.priority & 3 or front) << 10 | tile,
                     0,
                 )
                 owners.append(drawable)
@@ -152,7 +154,8 @@ class Sprites:
         flags = reg.ATTR0_BLEND if drawable.opacity < 1 else 0
         flags = reg.ATTR0_WINDOW if drawable in self.masks else flags
         flags |= reg.ATTR0_MOSAIC if drawable.mosaic or self.all_mosaic else 0
-        priority = (drawable.priority & 3) << reg.ATTR2_PRIORITY_SHIFT
+        front = 0 if drawable.fixed else self._front
+        priority = (drawable.priority & 3 or front) << reg.ATTR2_PRIORITY_SHIFT
         for piece, attr0, attr1, matrix in place(drawable, pieces, self._world.view.scroll):
             first = piece is pieces[0]  # pins are about a split picture's first piece
             tile = self._own_tile(drawable, piece) if first else None

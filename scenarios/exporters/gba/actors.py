@@ -17,7 +17,7 @@ from scenarios.world.actors import Actor
 from scenarios.world.animations import ENDINGS, FLIPS, Animation
 from scenarios.world.art import Image
 from scenarios.world.drawable import Drawable
-from scenarios.world.map_view import Prop
+from scenarios.world.props import Prop
 from scenarios.world.text import Label
 from scenarios.world.world import World
 

@@ -51,7 +51,7 @@ class BackgroundWriter:
         self.set_up: list[str] = []
         self.omitted: set[str] = set()
         if scene.world.view.map:
-            self.omitted.add("maps beyond their first screen")
+            self.omitted.add("maps")
         if any(
             window.follow and window.shape != "actor" for window in scene.world.windows.values()
         ):
@@ -76,7 +76,7 @@ class BackgroundWriter:
         controls = backgrounds.controls()
         for name, background in backgrounds.shown.items():
             layer = world.layers.get(name)
-            if layer is None or layer.opacity > 0:
+            if layer and layer.opacity > 0:
                 mosaic = reg.BG_MOSAIC if layer and layer.mosaic else 0
                 registers[reg.BG0CNT + 2 * background.number] = controls[name] | mosaic
                 stem = names.claim(name, *_ENDINGS)

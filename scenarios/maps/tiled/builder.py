@@ -27,6 +27,7 @@ from scenarios.maps.tiled.tilesets import Tilesets, summary
 from scenarios.maps.tilemap import TileMap
 
 MAX_LAYER_OFFSET = 1 << 20
+MAX_PARALLAX = 1000
 
 _NO_TINT = (None, (255, 255, 255, 255))
 
@@ -87,7 +88,7 @@ def _flatten(
         effects = {
             "opacity": own.opacity < 1,
             "tint": own.tint not in _NO_TINT,
-            "parallax": own.parallax != (1, 1),
+            "parallax": layer.parallax != (1, 1) and own.kind == "objectgroup",
             f'blend mode "{own.blend_mode:.60}"': own.blend_mode != "normal",
         }
         for effect, asked in effects.items():
@@ -105,6 +106,11 @@ def _within(group: Layer, own: model.Layer, x: float, y: float) -> Layer:
         cause = f"its offset is ({x:g}, {y:g}), and the limit is {MAX_LAYER_OFFSET:,}"
         raise InputError(cause, fix="Move it closer.")
     standing, enterable = stated_flag(own.properties, "standing"), stated_enterable(own.properties)
+    overhead = stated_flag(own.properties, "overhead")
+    parallax = group.parallax[0] * own.parallax[0], group.parallax[1] * own.parallax[1]
+    if max(map(abs, parallax)) > MAX_PARALLAX:
+        cause = f"its parallax is {max(parallax, key=abs):g}, and the limit is {MAX_PARALLAX:,}"
+        raise InputError(cause, fix="A factor of 1 moves with the camera.")
     return Layer(
         own.name,
         (nearest_pixel(x), nearest_pixel(y)),
@@ -112,7 +118,8 @@ def _within(group: Layer, own: model.Layer, x: float, y: float) -> Layer:
         group.standing if standing is None else standing,
         group.enterable if enterable is None else enterable,
         {**group.properties, **own.properties},
-        (group.parallax[0] * own.parallax[0], group.parallax[1] * own.parallax[1]),
+        parallax,
+        group.overhead if overhead is None else overhead,
     )
 
 

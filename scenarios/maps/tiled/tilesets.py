@@ -95,8 +95,6 @@ class Tilesets:
         with expecting(A_TILESET, tileset.path, f'tileset "{tileset.name}"'):
             if tileset.scaled_to_grid:
                 self._notices.add(f'tileset "{tileset.name}" is not scaled to the grid')
-            if any(tile.frames for tile in tileset.tiles.values()):
-                self._notices.add(f'animated tiles of "{tileset.name}" show their first frame')
             pictures = self._cut(tileset, ids) | self._collect(tileset, first)
             for number, picture in pictures.items():
                 tile = tileset.tiles.get(number, _PLAIN_TILE)
