@@ -17,6 +17,7 @@ DRAWN = (
     "sequences",
     "split",
     "salvage",
+    "platformer",
 )
 
 
