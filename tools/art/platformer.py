@@ -30,6 +30,7 @@ TREES, BUSHES, FERNS, CANOPIES = (
     (8, 25, 53),
 )
 PILLARS, NEAR_PILLARS = {14: 2, 26: 2, 43: 3, 56: 2}, {9: 4, 24: 3, 55: 4}
+OVERHEAD = "water", "foreground"  # the layers in front of the actors
 WATERFALL, BURROW = 46, 64
 # In pixels: where each row of three carrots starts, and each arc, which follows a jump.
 CARROT_ROWS = (88, 112), (344, 112), (600, 96), (824, 112)
@@ -166,11 +167,13 @@ def tmx(tileset: Tileset, grids: dict[str, list[list[int]]]) -> str:
         *tileset.xml(),
     ]
     for number, (name, cells) in enumerate(grids.items(), 1):
-        if name == "water":  # the layers above the objects are in front of the actors
+        if name == OVERHEAD[0]:
             lines += objects
         rows = ",\n".join(",".join(map(str, row)) for row in cells)
-        lines += [f' <layer id="{number}" name="{name}" {size}>', '  <data encoding="csv">']
-        lines += [rows, "</data>", " </layer>"]
+        lines += [f' <layer id="{number}" name="{name}" {size}>']
+        if name in OVERHEAD:
+            lines += ['  <properties><property name="overhead" type="bool" value="true"/></properties>']
+        lines += ['  <data encoding="csv">', rows, "</data>", " </layer>"]
     return "\n".join([*lines, "</map>\n"])
 
 
