@@ -15,7 +15,7 @@ SHEET = np.array([[KEY[c] for c in row] for row in ("rrr..g..rg..", "g.g..r..gr.
 
 def scenario(font="", text='say = "AI A"'):
     return f"""
-        cpc.timing = "instant"
+        cpc = {{ timing = "instant", inks = [0, 6, 18, 2] }}
         [fonts.own]
         file = "letters.png"
         size = [4, 2]
@@ -51,6 +51,12 @@ def test_text_is_drawn_in_the_users_font(scene, font, text, expected):
     run = scene(scenario(font, text), letters=SHEET)
     assert shown(run) == expected
     assert not list(run.notices)
+
+
+def test_the_cpc_draws_it_too(scene):
+    run = scene(scenario(), machine="cpc", letters=SHEET)
+    assert run.picture().shape[1] == 320
+    assert shown(run) == "rrr..g......rrr/g.g..r......g.g"
 
 
 def test_a_character_that_the_font_lacks_gets_a_notice(scene):

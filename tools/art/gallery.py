@@ -9,9 +9,9 @@ import scenarios
 FOLDER = Path(__file__).parents[2] / "docs" / "images"
 # Each row is a machine, and the frame at which each example is shown.
 ROWS = (
-    ("gba", {"island": 60, "dungeon": 545, "explosions": 200, "brawler": 205}),
+    ("gba", {"platformer": 182, "island": 60, "dungeon": 545, "explosions": 200}),
     ("cpc", {"island": 60, "dungeon": 545, "explosions": 208}),
-    ("gba", {"floor": 30, "parallax": 110, "raster": 40, "walk": 330}),
+    ("gba", {"floor": 30, "parallax": 110, "raster": 40, "brawler": 205}),
     ("cpc", {"brawler": 211, "sequences": 98, "split": 30}),
 )
 GAP = 6
@@ -32,17 +32,20 @@ def gallery() -> Image.Image:
     return page
 
 
-def floor() -> list[Image.Image]:
-    run, pictures = scenarios.load("floor"), []
-    run.step(HALF_LAP + 20)  # until the racer has leant into the bend
-    for _ in range(HALF_LAP // EVERY):
+def save_gif(name: str, first_frame: int, frames: int) -> None:
+    run, pictures = scenarios.load(name), []
+    run.step(first_frame)
+    for _ in range(frames // EVERY):
         run.step(EVERY)
         pictures.append(Image.fromarray(run.picture()))
-    return pictures
+    first, *others = pictures
+    first.save(
+        FOLDER / f"{name}.gif", save_all=True, append_images=others, duration=DELAY_MS, loop=0
+    )
 
 
 if __name__ == "__main__":
     FOLDER.mkdir(exist_ok=True)
     gallery().save(FOLDER / "gallery.png", optimize=True)
-    first, *others = floor()
-    first.save(FOLDER / "floor.gif", save_all=True, append_images=others, duration=DELAY_MS, loop=0)
+    save_gif("floor", HALF_LAP + 20, HALF_LAP)  # once the racer has leant into the bend
+    save_gif("platformer", 60, 150)

@@ -26,10 +26,10 @@ ROWS, COLUMNS = CELLS.shape
 TREES, BUSHES, FERNS, CANOPIES = (
     (0, 20, 36, 59),
     (4, 19, 38, 53, 69),
-    (6, 22, 39, 50, 68),
-    (8, 25, 53),
+    (5, 22, 39, 50, 68),
+    (8, 25, 52),
 )
-PILLARS, NEAR_PILLARS = {14: 2, 26: 2, 43: 3, 56: 2}, {9: 4, 24: 3, 55: 4}
+PILLARS, NEAR_PILLARS = {14: 2, 26: 2, 43: 3}, {9: 4, 55: 3}
 OVERHEAD = "water", "foreground"  # the layers in front of the actors
 WATERFALL, BURROW = 46, 64
 # In pixels: where each row of three carrots starts, and each arc, which follows a jump.
@@ -126,11 +126,11 @@ class Tileset:
         return self._gids[steps.tobytes()]
 
     def xml(self) -> list[str]:
-        rows = -(-len(self.tiles) // TILESET_COLUMNS)
+        columns, rows = TILESET_COLUMNS, -(-len(self.tiles) // TILESET_COLUMNS)
         lines = [
             f' <tileset firstgid="1" name="tiles" tilewidth="{CELL}" tileheight="{CELL}"'
-            f' tilecount="{rows * TILESET_COLUMNS}" columns="{TILESET_COLUMNS}">',
-            f'  <image source="tiles.png" width="{TILESET_COLUMNS * CELL}" height="{rows * CELL}"/>',
+            f' tilecount="{rows * columns}" columns="{columns}">',
+            f'  <image source="tiles.png" width="{columns * CELL}" height="{rows * CELL}"/>',
         ]
         for first in self.animated:
             frames = "".join(
@@ -172,7 +172,9 @@ def tmx(tileset: Tileset, grids: dict[str, list[list[int]]]) -> str:
         rows = ",\n".join(",".join(map(str, row)) for row in cells)
         lines += [f' <layer id="{number}" name="{name}" {size}>']
         if name in OVERHEAD:
-            lines += ['  <properties><property name="overhead" type="bool" value="true"/></properties>']
+            lines += [
+                '  <properties><property name="overhead" type="bool" value="true"/></properties>'
+            ]
         lines += ['  <data encoding="csv">', rows, "</data>", " </layer>"]
     return "\n".join([*lines, "</map>\n"])
 

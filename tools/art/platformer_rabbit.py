@@ -14,6 +14,7 @@ from tools.art.pixels import (
     blank,
     ellipse,
     grid,
+    grown,
     outlined,
     places,
     sheet,
@@ -25,7 +26,7 @@ INK = 0x302040
 FUR = (0xB8A8C8, 0xF0E8E8, 0xF8F8F8)
 SCARF = (0xA82040, 0xE83848, 0xF88070)
 DENIM = (0x283888, 0x3868C8, 0x68A0F0)
-PINK, GOLD = 0xF898A8, 0xF8D048
+FAR_EAR, PINK, GOLD = 0xD8C8E0, 0xF898A8, 0xF8D048
 KEY = {"k": INK, "s": FUR[0], "f": FUR[1], "w": FUR[2], "p": PINK}
 HEAD = """
     ...wwwwww...
@@ -50,7 +51,7 @@ def rabbit(
     flutter: float = 0,
     blink: bool = False,
 ) -> Picture:
-    """Facing right. `ears` is degrees back from upright, and `wind` lifts the scarf, from 0 to 1."""
+    """Facing right. `ears` is degrees back from upright, and a `wind` of 1 lifts the scarf."""
     picture = blank(32, 32)
     hip, neck = (15.5, 25 + bob), (16, 20 + bob)
 
@@ -69,7 +70,7 @@ def rabbit(
     tail = [
         (
             14 - n * (1.2 + 1.2 * wind),
-            neck[1] + n * 1.3 * (1 - wind) + sin(flutter - n * 1.5) * wind,
+            neck[1] + n * 0.6 * (1 - wind) + sin(flutter - n * 1.5) * wind,
         )
         for n in range(5)
     ]
@@ -79,8 +80,10 @@ def rabbit(
     bevel(picture, ellipse(picture, (16, 24 + bob), 4.2, 4.2), DENIM)
     picture[23 + bob, 18] = GOLD
     leg(feet[0], FUR[2], DENIM[1])
-    picture[stroke(picture, [(15, 22 + bob), (hand[0], hand[1] + bob)], 1, 1.4)] = FUR[2]
-    ear(19, ears - 22, FUR[0] if wind else FUR[1])
+    arm = stroke(picture, [(15.5, 22 + bob), (hand[0], hand[1] + bob)], 1, 1.4)
+    picture[grown(arm) & (picture != CLEAR)] = DENIM[0]
+    picture[arm] = FUR[2]
+    ear(19, ears - 22, FAR_EAR)
     picture[stroke(picture, ear(14.5, ears, FUR[2])[1:], 0.6)] = PINK
     bevel(picture, stroke(picture, [(13, neck[1]), (19.5, neck[1])], 1.6), SCARF)
     head = grid(HEAD, KEY)
@@ -100,7 +103,7 @@ def running(phase: float) -> Picture:
         -int(abs(cos(phase)) > 0.6),
         52 + 12 * sin(2 * phase),
         1,
-        2 * phase,
+        2 * phase + 0.8,
     )
 
 
@@ -113,8 +116,8 @@ def rabbits() -> Picture:
         rabbit(stance, (14, 25), blink=True),
         rabbit(((11, 30), (20, 27)), (11, 23), -1, 80, 0.6),
         rabbit(((20, 29), (12, 28)), (10, 21), 0, 18, 1.3, 2),
-        rabbit(stance, (9, 19), bob=1, ears=25, blink=True),
-        rabbit(((12, 28), (20, 28)), (9, 17), bob=-1, blink=True),
+        rabbit(stance, (8.5, 20), bob=1, ears=25, blink=True),
+        rabbit(((12, 28), (20, 28)), (8, 18), bob=-1, blink=True),
         blank(32, 32),
     ]
     return sheet(poses + [running(2 * pi * n / 8) for n in range(8)], 8)
