@@ -87,12 +87,11 @@ class Font:
 
     def _wrap(self, paragraph: str, width: int) -> Iterator[str]:
         """Break at spaces, which are dropped, and inside a word that is too wide by itself."""
-        line = ""
+        line, x = "", 0
         for word in _WORD.findall(paragraph):
-            if line and self.width(line + word) > width:
+            if line and x + self.width(word) > width:
                 yield line
-                line, word = "", word.lstrip(" ")
-            x = sum(self.glyph(character).advance for character in line)
+                line, x, word = "", 0, word.lstrip(" ")
             for character in word:
                 glyph = self.glyph(character)
                 if line and x + glyph.pixels.shape[1] > width:

@@ -72,6 +72,7 @@ def _plain_form(character: str) -> str:
     return plain if plain in _FONT_CODES else unicodedata.normalize("NFKC", plain)
 
 
+@functools.lru_cache(1024)
 def dots(character: str) -> np.ndarray | None:
     """A character as a mask, if the font has it."""
     rows = _glyph(character)

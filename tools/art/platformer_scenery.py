@@ -48,9 +48,9 @@ def mountains() -> Picture:
     rock, snow = (0x7898D8, 0x88A8E0, 0xA0C0E8), (0xC0D0F0, 0xF8F8F8)
     for x, width, height in (66, 130, 50), (-24, 160, 76), (130, 160, 66):
         stamp(picture, mountain(width, height, rock, x + 31, snow), x, 104 - height, wrap=True)
-    _, y = places(picture)
-    picture[y > 84 + 10 * noise(256, 1, 6, 1, 3)] = 0xA8D0E8
-    picture[y > 92 + 10 * noise(256, 1, 8, 1, 4)] = 0x88C0D8
+    _, down = places(picture)
+    picture[down > 84 + 10 * noise(256, 1, 6, 1, 3)] = 0xA8D0E8
+    picture[down > 92 + 10 * noise(256, 1, 8, 1, 4)] = 0x88C0D8
     return picture
 
 
@@ -93,7 +93,7 @@ def valley() -> Picture:
     crown(woods, (0x408898, 0x489898, 0x60B0A0, 0x88C8A8), [(x + 24, y, r) for x, y, r in clumps])
     for x in range(0, 512, 128):
         stamp(picture, woods, x, 96, wrap=True)
-    x, y = places(picture)
+    _, y = places(picture)
     picture[120:] = 0x408898
     picture[126:] = 0x68C0D8
     picture[(y > 126) & (y < 132) & (noise(512, 160, 32, 160, 2) > (y - 125) / 7)] = 0x489898
