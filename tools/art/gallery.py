@@ -9,7 +9,7 @@ import scenarios
 FOLDER = Path(__file__).parents[2] / "docs" / "images"
 # Each row is a machine, and the frame at which each example is shown.
 ROWS = (
-    ("gba", {"platformer": 182, "island": 60, "dungeon": 545, "explosions": 200}),
+    ("gba", {"platformer": 326, "island": 60, "dungeon": 545, "explosions": 200}),
     ("cpc", {"island": 60, "dungeon": 545, "explosions": 208}),
     ("gba", {"floor": 30, "parallax": 110, "raster": 40, "brawler": 205}),
     ("cpc", {"brawler": 211, "sequences": 98, "split": 30}),

@@ -47,7 +47,8 @@ def mountains() -> Picture:
         stamp(picture, cloud(width, height, white, seed + 11), x, y, wrap=True)
     rock, snow = (0x7898D8, 0x88A8E0, 0xA0C0E8), (0xC0D0F0, 0xF8F8F8)
     for x, width, height in (66, 130, 50), (-24, 160, 76), (130, 160, 66):
-        stamp(picture, mountain(width, height, rock, x + 31, snow), x, 104 - height, wrap=True)
+        peak = mountain(width, height, rock, x + 31, snow if height > 60 else ())
+        stamp(picture, peak, x, 104 - height, wrap=True)
     _, down = places(picture)
     picture[down > 84 + 10 * noise(256, 1, 6, 1, 3)] = 0xA8D0E8
     picture[down > 92 + 10 * noise(256, 1, 8, 1, 4)] = 0x88C0D8
