@@ -52,6 +52,13 @@ class Standing(NamedTuple):
     under: range = range(0)  # the numbers of the layers that are drawn over it
     rank: int = MAX_OBJECTS  # of objects at one depth, the highest is in front
     clock: Clock = ()  # of its animation
+    parallax: tuple[float, float] = (1, 1)  # of its layer
+    overhead: bool = False
+
+    @property
+    def is_scenery(self) -> bool:
+        """Whether its layer keeps it apart from the actors, so that it is never among them."""
+        return self.overhead or self.parallax != (1, 1)
 
     def draw(self, canvas: np.ndarray, left: int, top: int) -> None:
         """Draw over a canvas whose top left is at this pixel."""

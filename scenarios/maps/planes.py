@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
+from itertools import groupby
 from math import lcm
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from scenarios.maps.animation import Clock, Phase
 from scenarios.maps.grid import Point, Rect, around
-from scenarios.maps.layers import Cells
+from scenarios.maps.layers import Cells, Layer
 from scenarios.maps.objects import MapObject, Standing, buckets
 from scenarios.maps.view import MapPicture
 
@@ -19,7 +20,7 @@ NO_PARALLAX = (1, 1)
 
 @dataclass(frozen=True)
 class Plane:
-    """Layers that move together, with no actor between them, and `objects` lying on top."""
+    """Layers that move together, with no actor between them, and the `objects` among them."""
 
     layers: tuple[int, ...]
     parallax: tuple[float, float] = NO_PARALLAX
@@ -41,21 +42,25 @@ class Plane:
         return x, y
 
     def paint(self, tilemap: MapPicture, area: Rect, phase: Phase) -> np.ndarray:
-        canvas = tilemap.paint(*area, self.layers, phase)
-        for sprite in tilemap.sprites_in(area, phase) if self.objects else ():
-            if sprite.source in self.objects:
-                sprite.draw(canvas, *area[:2])
+        canvas, layers = np.zeros((area[3], area[2]), np.uint16), list(self.layers)
+        for sprite in self._sprites(tilemap, area, phase):
+            while layers and layers[0] not in sprite.under:
+                tilemap.draw(canvas, *area[:2], layers.pop(0), phase)
+            sprite.draw(canvas, *area[:2])
+        for layer in layers:
+            tilemap.draw(canvas, *area[:2], layer, phase)
         return canvas
+
+    def _sprites(self, tilemap: MapPicture, area: Rect, phase: Phase) -> list[Standing]:
+        near = tilemap.objects_in(area, phase) if self.objects else ()
+        return [sprite for sprite in near if sprite.source in self.objects]
 
     def animated(self, tilemap: MapPicture, area: Rect) -> list[tuple[Clock, Rect]]:
         """The animated tiles that may show in an area."""
         if not tilemap.atlas.animations:
             return []
         found = [each for layer in self.layers for each in tilemap.animated_in(area, layer)]
-        for sprite in tilemap.sprites_in(area, {}) if self.objects else ():
-            if sprite.clock and sprite.source in self.objects:
-                found.append((sprite.clock, sprite.rect))
-        return found
+        return found + [(it.clock, it.rect) for it in self._sprites(tilemap, area, {}) if it.clock]
 
     def box(self, tilemap: MapPicture) -> Rect:
         """A rectangle around all that it shows, with one copy of what repeats."""
@@ -84,7 +89,10 @@ def arrange(
     notices = []
     behind: list[Plane] = []
     overhead: list[Plane] = []
-    for number, layer in enumerate(tilemap.layers):
+    scenery = _scenery(tilemap)
+    for number, layer in enumerate([*tilemap.layers, Layer("", visible=False)]):
+        for plane in scenery[number]:
+            _stack(overhead if plane.overhead else behind, plane)
         if not layer.visible:
             continue
         if not layer.standing or layer.overhead:
@@ -110,6 +118,19 @@ def arrange(
             at = min(range(len(planes) - 1), key=lambda n: _difference(*planes[n : n + 2]))
             planes[at : at + 2] = [_merged(*planes[at : at + 2])]
     return Arrangement(tuple(planes), tuple(notices))
+
+
+def _scenery(tilemap: MapPicture) -> dict[int, list[Plane]]:
+    """The objects that are apart from the actors, by the number of the layer above them."""
+    found: dict[int, list[Plane]] = defaultdict(list)
+    sprites = sorted(
+        (it for it in tilemap.object_sprites() if it.is_scenery), key=lambda it: it.rank
+    )
+    runs = groupby(sprites, lambda it: (it.under.start, it.parallax, it.overhead))
+    for (above, parallax, overhead), run in runs:
+        objects = frozenset(it.source for it in run if isinstance(it.source, MapObject))
+        found[above].append(Plane((), parallax, overhead, objects))
+    return found
 
 
 def _stack(planes: list[Plane], plane: Plane) -> None:
@@ -139,7 +160,8 @@ def _is_roof(tilemap: MapPicture, layer: int, screen: Point, max_sprites: int) -
 
 def _floor_objects(tilemap: MapPicture, screen: Point, max_sprites: int) -> frozenset[MapObject]:
     """If objects are too many for one screen, those that are too low to go behind."""
-    sprites = sorted(tilemap.object_sprites(), key=lambda sprite: (sprite.depth, sprite.rank))
+    sprites = [sprite for sprite in tilemap.object_sprites() if not sprite.is_scenery]
+    sprites.sort(key=lambda sprite: (sprite.depth, sprite.rank))
     if len(sprites) <= max_sprites or _most_in_view(sprites, screen) <= max_sprites:
         return frozenset()
     floor = set()

@@ -155,13 +155,14 @@ class MapPicture:
         else:
             numbers = [self._number(layer) for layer in layers]
         canvas = np.zeros((height, width), np.uint16)
-        left, top = int(left) - self.origin[0], int(top) - self.origin[1]
         for number in numbers:
-            x, y = self._layers[number].offset
-            self._contents[number].draw(
-                canvas, left - x, top - y, self.phase if phase is None else phase
-            )
+            self.draw(canvas, int(left), int(top), number, self.phase if phase is None else phase)
         return canvas
+
+    def draw(self, canvas: np.ndarray, left: int, top: int, layer: int, phase: Phase) -> None:
+        """Draw a layer over a canvas whose top left is at this pixel."""
+        x, y = self._layer_origin(layer)
+        self._contents[layer].draw(canvas, left - x, top - y, phase)
 
     def standing(
         self, left: int, top: int, width: int, height: int, without: Collection[int] = ()
@@ -214,6 +215,11 @@ class MapPicture:
             sprites = [self._animated(sprite, phase) for sprite in sprites]
         sprites = self._uncovered([sprite.moved(self.origin) for sprite in sprites])
         return sorted(sprites, key=lambda sprite: sprite.depth)
+
+    def objects_in(self, area: Rect, phase: Phase) -> list[Standing]:
+        """The whole sprites of the objects that may show in an area, in Tiled's drawing order."""
+        near = self._objects.near((area[0] - self.origin[0], area[1] - self.origin[1], *area[2:]))
+        return [self._animated(sprite, phase).moved(self.origin) for sprite in near]
 
     def all_sprites(self, phase: Phase, without: Collection[int] = ()) -> list[Standing]:
         """As `sprites_in`, for the whole map."""

@@ -80,7 +80,7 @@ class PropMaker:
 
     def _block(self, plane: Plane, area: Rect, palette: Palette) -> Image | None:
         tilemap = self._map
-        key = plane.layers, area, tilemap.version, *tilemap.phase.values()
+        key = plane, area, tilemap.version, *tilemap.phase.values()
         if key not in self._blocks:
             if len(self._blocks) == _MAX_BLOCKS:
                 self._blocks.clear()

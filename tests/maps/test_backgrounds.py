@@ -205,3 +205,16 @@ def test_layers_past_the_four_backgrounds_move_as_one(tmp_path):
     assert read_tiled(path).notices == []
     planes = runner_of(scene(tmp_path)).world.view.planes()
     assert [plane.layers for plane in planes] == [(0, 1), (2,), (3,), (4,)]
+
+
+@pytest.mark.parametrize("machine", ["gba", "cpc"])
+def test_objects_with_parallax_are_a_background(tmp_path, machine):
+    far = '<objectgroup parallaxx="0" parallaxy="0"><object gid="3" x="0" y="8"/></objectgroup>'
+    tmx(tmp_path, far + cells([[1]]), width=1, height=1)
+    run = scene(tmp_path, machine=machine)
+    world = runner_of(run).world
+    x, y = run.picture().shape[1] // 2, world.size[1] // 2
+    assert (world.view.props(), pixel(run, x, y)) == ([], BLUE)
+    world.view.camera = -world.size[0] // 2, -y
+    run.step(30)
+    assert pixel(run, x, y) == RED

@@ -179,7 +179,6 @@ def test_a_capsule_has_round_ends(tmp_path):
     [
         ({"body": f'<group name="g" mode="add">{layer()}</group>'}, 'mode "add" of layer "g"'),
         ({"body": layer(more='tintcolor="#ff0000"')}, "tint"),
-        ({"body": '<objectgroup parallaxx="2"/>'}, "parallax"),
         ({"body": layer(more='blur="2"') * 2}, '"blur" in <layer>'),
         ({"body": "<lightlayer/>"}, '"lightlayer" in <map>'),
         ({"body": "<objectgroup><object><star/></object></objectgroup>"}, '"star" in <object>'),

@@ -121,10 +121,10 @@ class MapPlanes:
     def _split_if_smaller(self, whole: PlaneTiles) -> list[PlaneTiles]:
         """Layers that show through each other make many tiles, which a spare background saves."""
         plane, best = whole.plane, [whole]
-        if whole.least_bytes() <= _SPLIT_ABOVE_BYTES:
+        if plane.objects or whole.least_bytes() <= _SPLIT_ABOVE_BYTES:
             return best
         for at in range(1, min(len(plane.layers), 4)):
-            back = replace(plane, layers=plane.layers[:at], objects=frozenset())
+            back = replace(plane, layers=plane.layers[:at])
             front = replace(plane, layers=plane.layers[at:])
             parts = [self._surveyed(whole.tilemap, part) for part in (back, front)]
             best = min(best, parts, key=lambda each: sum(p.least_bytes() + MAP_BYTES for p in each))

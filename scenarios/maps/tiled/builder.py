@@ -29,6 +29,7 @@ from scenarios.maps.tilemap import TileMap
 MAX_LAYER_OFFSET = 1 << 20
 MAX_PARALLAX = 1000
 
+_FAR_BEHIND = -(1 << 30)
 _NO_TINT = (None, (255, 255, 255, 255))
 
 
@@ -88,7 +89,6 @@ def _flatten(
         effects = {
             "opacity": own.opacity < 1,
             "tint": own.tint not in _NO_TINT,
-            "parallax": layer.parallax != (1, 1) and own.kind == "objectgroup",
             f'blend mode "{own.blend_mode:.60}"': own.blend_mode != "normal",
         }
         for effect, asked in effects.items():
@@ -214,7 +214,13 @@ def _add_objects(
             map_objects.append(map_object)
             if sprite:
                 under = range(above, len(tilemap.layers))
-                sprites.append((item.shape.y, sprite._replace(under=under)))
+                layer = source.layer
+                sprite = sprite._replace(
+                    under=under, parallax=layer.parallax, overhead=layer.overhead
+                )
+                if sprite.is_scenery and not sprite.overhead:
+                    sprite = sprite._replace(depth=_FAR_BEHIND)
+                sprites.append((item.shape.y, sprite))
             if item.shape.kind == "text" and item.visible and source.layer.visible:
                 notices.add(f"the text objects of {source.place} are not drawn")
         if source.own.sorted_by_y:
