@@ -16,15 +16,15 @@ class Inventory:
     """The actors that were collected, in order. `"key" in inventory` tests a type or name."""
 
     def __init__(self, table: InventoryTable, plain_palette: PlainPalette) -> None:
-        self._slots, self._pitch = table.slots, table.size + BORDER
+        self.slots, self._pitch = table.slots, table.size + BORDER
         pixels = np.full(
             (self._pitch + BORDER, self._pitch * table.slots + BORDER), PAPER, np.uint8
         )
         pixels[:: self._pitch] = pixels[:, :: self._pitch] = EDGE
         self.palette = plain_palette((table.colour, table.paper))
         picture = Image(pixels, self.palette)
-        self._panel = Drawable("inventory", picture, table.at)
-        self._panel.fixed, self._panel.order = True, OVER_ACTORS
+        self.panel = Drawable("inventory", picture, table.at)
+        self.panel.fixed, self.panel.order = True, OVER_ACTORS
         self.visible = table.visible
         self.items: list[Actor] = []
 
@@ -33,7 +33,7 @@ class Inventory:
 
     def add(self, actor: Actor) -> bool:
         """Take an actor off the scene and into the panel. False if the panel is full."""
-        if len(self.items) >= self._slots or not actor.alive:
+        if len(self.items) >= self.slots or not actor.alive:
             return False
         actor.remove()
         self.items.append(actor)
@@ -46,14 +46,16 @@ class Inventory:
             self.items.remove(item)
         return item
 
+    def icon(self, slot: int, name: str, picture: Image | None) -> Drawable:
+        """A picture in the middle of a slot."""
+        middle = (self._pitch + BORDER) // 2
+        at = self.panel.x + slot * self._pitch + middle, self.panel.y + middle
+        icon = Drawable(name, picture, at)
+        icon.anchor, icon.fixed, icon.order = "center", True, OVER_ACTORS
+        return icon
+
     def drawables(self) -> list[Drawable]:
         if not self.visible:
             return []
-        icons = []
-        middle = (self._pitch + BORDER) // 2
-        for slot, item in enumerate(self.items):
-            at = self._panel.x + slot * self._pitch + middle, self._panel.y + middle
-            icon = Drawable(item.name, item.picture, at)
-            icon.anchor, icon.fixed, icon.order = "center", True, OVER_ACTORS
-            icons.append(icon)
-        return [self._panel, *(icon for icon in icons if icon.picture)]
+        icons = (self.icon(slot, item.name, item.picture) for slot, item in enumerate(self.items))
+        return [self.panel, *(icon for icon in icons if icon.picture)]

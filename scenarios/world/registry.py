@@ -123,9 +123,7 @@ class ActorRegistry(Mapping[str, Actor]):
         """A new actor, centred on `at`, from a template, an animation or an image."""
         if name is None and what in self._dropped and len(self.live) >= MAX_ACTORS:
             return self._drop(self._dropped[what])  # a runaway spawner must stay cheap
-        table = self.template(what)
-        actor = self._build(name or f"{what}#{self._created}", table, ("templates", what), "center")
-        actor.type = actor.type or what
+        actor = self.model(what, name or f"{what}#{self._created}")
         if at is not None:
             actor.at = at
         if actor.name in self._named:
@@ -136,6 +134,12 @@ class ActorRegistry(Mapping[str, Actor]):
         if name is None:
             self._dropped[what] = actor
         return self._drop(actor)
+
+    def model(self, what: str, name: str | None = None) -> Actor:
+        """An actor as `spawn` makes it, but not in the scene."""
+        actor = self._build(name or what, self.template(what), ("templates", what), "center")
+        actor.type = actor.type or what
+        return actor
 
     def _drop(self, actor: Actor) -> Actor:
         actor.alive = actor.visible = False

@@ -80,7 +80,8 @@ class Layer(Scalable):
     def offset(self, camera_scroll: tuple[int, int]) -> tuple[float, float]:
         """The layer's own scroll, with its share of the camera's."""
         (x, y), (across, down) = self.scroll, self.shares
-        return x + camera_scroll[0] * across, y + camera_scroll[1] * down
+        x, y = x + camera_scroll[0] * across, y + camera_scroll[1] * down
+        return snap_to_pixel(x), snap_to_pixel(y)
 
 
 def _one_if_equal(pair: tuple[Value, Value]) -> Value | tuple[Value, Value]:

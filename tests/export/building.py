@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import scenarios
+from gbasim import Machine, clock
 from gbasim import registers as reg
 
 WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Werror"]
@@ -28,7 +29,17 @@ def build(*command, cwd=None):
 
 def host_player(folder):
     sources = [path for path in folder.glob("*.c") if path.name != "main.c"]
-    build("cc", "-std=c99", *WARNINGS, "-shared", "-fPIC", *sources, "-o", folder / "player.so")
+    build(
+        "cc",
+        "-std=c99",
+        *WARNINGS,
+        "-pipe",
+        "-shared",
+        "-fPIC",
+        *sources,
+        "-o",
+        folder / "player.so",
+    )
     return ctypes.CDLL(str(folder / "player.so"))
 
 
@@ -36,12 +47,12 @@ def memory(player, name, size):
     return np.ctypeslib.as_array((ctypes.c_uint16 * (size // 2)).in_dll(player, f"bs_{name}"))
 
 
-def assert_player_agrees(path, folder, frames=400, buttons=lambda frame: (), registers=()):
-    """The host's build leaves Beamstep's OAM, VRAM and these registers after every frame."""
-    run = scenarios.load(path)
-    scenarios.export(run, folder)
-    player = host_player(folder)
-    player.scene_start()
+def mask_of(buttons):
+    return sum(1 << BUTTONS.index(button) for button in set(buttons))
+
+
+def steps(run, frames, buttons):
+    """Step a run under `buttons(frame)`, and yield each frame's number and mask of buttons."""
     held = set()
     for frame in range(frames):
         now = set(buttons(frame))
@@ -49,10 +60,60 @@ def assert_player_agrees(path, folder, frames=400, buttons=lambda frame: (), reg
             (run.press if button in now else run.release)(button)
         held = now
         run.step()
-        player.bs_input(sum(1 << BUTTONS.index(button) for button in held))
+        yield frame, mask_of(held)
+
+
+def side_by_side(run, folder, frames, buttons):
+    """Yield each frame's number and the host's build, once both it and the run have made it."""
+    scenarios.export(run, folder)
+    player = host_player(folder)
+    player.scene_start()
+    for frame, mask in steps(run, frames, buttons):
+        player.bs_input(mask)
         player.scene_direct()
         player.bs_update()
         player.bs_commit()
+        yield frame, player
+
+
+class Lines(ctypes.Structure):
+    _fields_ = (
+        ("address", ctypes.c_uint),
+        ("halfwords", ctypes.c_uint),
+        ("values", ctypes.POINTER(ctypes.c_uint16)),
+    )
+
+
+def picture_of(player, machine):
+    """What a console shows with the player's memory."""
+    for name, (address, size) in {**MEMORIES, "palette": (reg.PALETTE, reg.PALETTE_SIZE)}.items():
+        machine.load(address, memory(player, name, size).tobytes())
+    for index, value in enumerate(memory(player, "io", reg.BLDY + 2 - reg.IO).tolist()):
+        machine.write(reg.IO + 2 * index, value)
+    for it in (Lines * 3).in_dll(player, "bs_line_channels"):
+        if it.values:
+            values = np.ctypeslib.as_array(it.values, (160 * it.halfwords,))
+            machine.schedule_lines(
+                it.address, values.view(f"<u{2 * it.halfwords}"), 2 * it.halfwords
+            )
+    machine.step(clock.CYCLES_PER_FRAME)
+    return machine.frame
+
+
+def assert_player_shows(path, folder, frames=200, buttons=lambda frame: ()):
+    """The host's build shows Beamstep's picture on every frame."""
+    run, machine = scenarios.load(path), Machine()
+    machine.step(160 * clock.CYCLES_PER_LINE)
+    for frame, player in side_by_side(run, folder, frames, buttons):
+        wrong = np.argwhere(picture_of(player, machine) != run.machine.frame)
+        assert not len(wrong), f"{len(wrong)} pixels of frame {frame} differ, from {wrong[0]}"
+    return run
+
+
+def assert_player_agrees(path, folder, frames=400, buttons=lambda frame: (), registers=()):
+    """The host's build leaves Beamstep's OAM, VRAM and these registers after every frame."""
+    run = scenarios.load(path)
+    for frame, player in side_by_side(run, folder, frames, buttons):
         for name, (address, size) in MEMORIES.items():
             expected = np.frombuffer(run.machine.peek(address, size), "<u2")
             wrong = np.flatnonzero(memory(player, name, size) != expected)

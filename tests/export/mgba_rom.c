@@ -10,7 +10,7 @@ static color_t pixels[240 * 160];
 static void ignore(struct mLogger *logger, int category, enum mLogLevel level, const char *format,
                    va_list arguments) {}
 
-/* The arguments are the ROM, how many frames to run, and the buttons to hold. */
+/* The arguments are the ROM, and then the buttons to hold in each frame. */
 int main(int count, char **arguments) {
     static struct mLogger quiet = {.log = ignore};
     mLogSetDefaultLogger(&quiet);
@@ -20,8 +20,8 @@ int main(int count, char **arguments) {
     mCoreInitConfig(core, NULL);
     core->setVideoBuffer(core, pixels, 240);
     core->reset(core);
-    core->setKeys(core, atoi(arguments[3]));
-    for (int frame = atoi(arguments[2]); frame > 0; frame--) {
+    for (int frame = 2; frame < count; frame++) {
+        core->setKeys(core, atoi(arguments[frame]));
         core->runFrame(core);
         fwrite(pixels, sizeof pixels, 1, stdout);
     }

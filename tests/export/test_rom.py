@@ -1,20 +1,25 @@
 """The exported project, built by its own Makefile and run in libmgba."""
 
+import random
+import re
 import shutil
 import subprocess
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import scenarios
+from gbasim import registers as reg
 from scenarios.examples import bundled
-from tests.export.building import BUTTONS, WARNINGS, build, needs_arm
+from tests.export.building import WARNINGS, build, mask_of, needs_arm, steps
 from tests.scenario.art import SAMPLE, noise
 
 pytestmark = needs_arm
 
-START_UP_FRAMES = 8
+START_UP_FRAMES = 20
+FAULTS = Path(__file__).parents[1] / "data/faults/export"
 
 
 @pytest.fixture(scope="module")
@@ -26,22 +31,86 @@ def mgba(tmp_path_factory):
     return program
 
 
-def assert_rom_agrees(mgba, path, folder, frames, held=()):
-    run = scenarios.load(path)
+def make(run, folder):
     scenarios.export(run, folder)
     build("make", f"CFLAGS=-O2 {' '.join(WARNINGS)}", cwd=folder)
-    mask = sum(1 << BUTTONS.index(button) for button in held)
-    command = [mgba, folder / "scene.gba", str(frames + START_UP_FRAMES), str(mask)]
-    pixels = subprocess.run(command, capture_output=True, check=True).stdout
-    shown = np.frombuffer(pixels, np.uint8).reshape(-1, 160, 240, 4)[..., :3]
-    first = next(n for n, picture in enumerate(shown) if (picture >> 3 != 31).any())
-    assert first <= START_UP_FRAMES  # the screen is white until then
-    for button in held:
-        run.press(button)
-    for frame in range(frames):
-        run.step()
-        wrong = (shown[first + frame] >> 3 != run.picture() >> 3).any(axis=-1).sum()
+
+
+def pictures(mgba, folder, frames, buttons=lambda frame: ()):
+    """The ROM's pictures, in 5 bits a channel, from the scene's first frame on."""
+
+    def play(masks):
+        command = [mgba, folder / "scene.gba", *map(str, masks)]
+        pixels = subprocess.run(command, capture_output=True, check=True).stdout
+        return np.frombuffer(pixels, np.uint8).reshape(-1, 160, 240, 4)[..., :3]
+
+    # The screen is white until the scene starts. A frame reads the buttons in the one before.
+    first = next(n for n, it in enumerate(play([0] * START_UP_FRAMES)) if (it >> 3 != 31).any())
+    masks = [mask_of(buttons(max(0, n + 1 - first))) for n in range(first + frames)]
+    return (picture >> 3 for picture in play(masks)[first:])
+
+
+def assert_rom_agrees(mgba, path, folder, frames, buttons=lambda frame: ()):
+    run = scenarios.load(path)
+    make(run, folder)
+    shown = pictures(mgba, folder, frames, buttons)
+    for frame, _ in steps(run, frames, buttons):
+        # mGBA blends with 8 bits a channel, and the console with 5.
+        slack = 1 if run.machine.read(reg.BLDCNT) else 0
+        apart = np.abs(next(shown).astype(np.int8) - (run.picture() >> 3))
+        wrong = (apart > slack).any(axis=-1).sum()
         assert not wrong, f"{wrong} pixels of frame {frame} differ"
+    return run
+
+
+def mashing(frame):
+    """Watch the demonstration, and then take over."""
+    if frame < 330:
+        return []
+    chance = random.Random(frame // 17)
+    return [chance.choice(["right", "right", "left"]), *chance.sample(["a", "b", "up"], 1)]
+
+
+@pytest.mark.parametrize("name", ["parallax", "brawler"])
+def test_the_examples_under_the_same_buttons(mgba, tmp_path, name):
+    assert_rom_agrees(mgba, name, tmp_path, 600, mashing)
+    symbols = subprocess.check_output(["arm-none-eabi-nm", tmp_path / "scene.elf"], text=True)
+    assert "bs_update" in symbols
+    assert not re.findall(r"__aeabi_(?:[df]\w+|u?[il]2[df])|__\w+[sd]f\d", symbols)
+
+
+@pytest.mark.parametrize(
+    "case", ["export-over/scene", "rom-slow/scene", "late-frame/n48", "gba-scroll-jump/jump"]
+)
+def test_scenes_that_once_differed(mgba, tmp_path, case):
+    assert not assert_rom_agrees(mgba, FAULTS / f"{case}.toml", tmp_path, 90).notices
+
+
+def crowd(count):
+    text = 'backdrop = ["navy", "orange"]\nsheets.dot = { file = "dot.png", size = 8 }\n'
+    text += 'animations.blink = { sheet = "dot", every = 5 }\n'
+    for n in range(count):
+        at, velocity = [n * 37 % 200 + 10, n * 13 % 130 + 10], [(n % 7 - 3) / 70, (n % 5 - 2) / 90]
+        text += f'actors.a{n} = {{ play = "blink", at = {at}, velocity = {velocity} }}\n'
+    return text
+
+
+def test_128_actors_at_fractional_speeds_over_a_gradient(mgba, write, tmp_path):
+    assert_rom_agrees(mgba, write(crowd(128), dot=noise(24, 8)), tmp_path / "out", 600)
+
+
+def test_a_late_frame_repeats_the_last_picture(mgba, write, tmp_path):
+    text = crowd(8) + '[windows.lamp]\nshape = "ellipse"\nsize = [200, 120]\nfollow = "a6"\n'
+    run, folder = scenarios.load(write(text, dot=noise(24, 8))), tmp_path / "out"
+    scenarios.export(run, folder)
+    main = folder / "main.c"
+    busy = "bs_update(); for (volatile int n = 0; bs_frame && n < 15000; n++) {}"
+    main.write_text(main.read_text().replace("bs_update();", busy))
+    make(run, folder)
+    shown = [picture.tobytes() for picture in pictures(mgba, folder, 60)]
+    expected = [(run.picture() >> 3).tobytes() for _ in steps(run, 40, lambda frame: ())]
+    distinct, wanted = ([it for it, _ in groupby(each)] for each in (shown, expected))
+    assert 3 < len(distinct) < len(wanted) and distinct == wanted[: len(distinct)]
 
 
 def test_walk(mgba, tmp_path):
@@ -60,7 +129,9 @@ def test_buttons_a_crowd_a_large_layer_and_effects_on_each_line(mgba, write, tmp
     text += '[layers.hills]\nfile = "hills.png"\nspeed = [2.5, 1]\n'
     text += '[windows.lamp]\nshape = "ellipse"\nsize = [200, 120]\noutside = "actors"\n'
     text += '[[keys]]\nkey = "right"\nwhen = "held"\nactor = "hero"\nmove = [2, 0]\n'
-    assert_rom_agrees(mgba, write(text, hills=noise(600, 24)), tmp_path / "out", 60, ["right"])
+    assert_rom_agrees(
+        mgba, write(text, hills=noise(600, 24)), tmp_path / "out", 60, lambda _: ["right"]
+    )
 
 
 def test_the_headers_suit_cpp_and_the_usual_libraries(tmp_path):

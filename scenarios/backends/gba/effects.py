@@ -14,7 +14,7 @@ from scenarios.backends.base import gradient
 from scenarios.backends.gba.register_cache import RegisterValues
 from scenarios.world.art import Colour
 from scenarios.world.drawable import Drawable
-from scenarios.world.geometry import centre
+from scenarios.world.geometry import centre, snap_to_pixel
 from scenarios.world.scenery import Layer, Window
 from scenarios.world.world import World
 
@@ -26,12 +26,12 @@ _GROUPS = {"all": ALL_LAYERS, "actors": reg.LAYER_OBJ, "effects": reg.WIN_EFFECT
 def backdrop(world: World) -> RegisterValues:
     if (colours := world.screen.gradient) is None:
         return {}
-    lines = _lines_of(colours)
+    lines = lines_of(colours)
     return {reg.PALETTE: int(lines[0]) if len(colours) == 1 else lines}
 
 
 @functools.lru_cache(4)
-def _lines_of(colours: tuple[Colour, ...]) -> np.ndarray:
+def lines_of(colours: tuple[Colour, ...]) -> np.ndarray:
     return to_colours(gradient(colours, HEIGHT))
 
 
@@ -47,10 +47,10 @@ def blending(
 ) -> tuple[RegisterValues, int]:
     """The blend registers, and how many fades and opacities are wanted. A GBA has only one."""
     translucent = [layer for layer in layers if 0 < layer.opacity < 1]
-    levels = [_level(layer.opacity) for layer in translucent]
-    levels += [_level(drawable.opacity) for drawable in drawables if 0 < drawable.opacity < 1]
+    levels = [sixteenths(layer.opacity) for layer in translucent]
+    levels += [sixteenths(drawable.opacity) for drawable in drawables if 0 < drawable.opacity < 1]
     everything = ALL_LAYERS | reg.LAYER_BACKDROP
-    fade = _level(world.screen.fade)
+    fade = sixteenths(world.screen.fade)
     values: RegisterValues = {reg.BLDCNT: 0, reg.BLDY: fade}
     if fade:
         effect = reg.BLEND_BRIGHTEN if world.screen.fade_to == "white" else reg.BLEND_DARKEN
@@ -66,8 +66,8 @@ def blending(
     return values, bool(fade) + len(set(levels))
 
 
-def _level(share: float) -> int:
-    return max(0, min(FULL, floor(share * FULL + 0.5)))
+def sixteenths(share: float) -> int:
+    return max(0, min(FULL, floor(snap_to_pixel(share * FULL + 0.5))))
 
 
 def check_windows(world: World, numbers: Mapping[str, int]) -> None:
@@ -78,7 +78,7 @@ def check_windows(world: World, numbers: Mapping[str, int]) -> None:
     for name, window in world.windows.items():
         for key in "inside", "outside":
             with world.source.at("windows", name, key):
-                _layer_bits(getattr(window, key), world, numbers)
+                layer_bits(getattr(window, key), world, numbers)
         with world.source.at("windows", name, "follow"):
             if window.follow is not None:
                 world.names.expect_actor(window.follow)
@@ -94,8 +94,8 @@ def windows(world: World, numbers: Mapping[str, int]) -> tuple[RegisterValues, i
     for window in world.windows.values():
         if not window.visible:
             continue
-        shown = _layer_bits(window.inside, world, numbers)
-        outside |= _layer_bits(window.outside, world, numbers)
+        shown = layer_bits(window.inside, world, numbers)
+        outside |= layer_bits(window.outside, world, numbers)
         if window.shape == "actor":
             masks += world.actors.tagged(str(window.follow))
             enabled, outside = enabled | reg.OBJ_WIN_ON, outside | shown << 8
@@ -106,7 +106,7 @@ def windows(world: World, numbers: Mapping[str, int]) -> tuple[RegisterValues, i
     return values | {reg.WININ: inside, reg.WINOUT: outside}, enabled, masks
 
 
-def _layer_bits(names: Iterable[str] | None, world: World, numbers: Mapping[str, int]) -> int:
+def layer_bits(names: Iterable[str] | None, world: World, numbers: Mapping[str, int]) -> int:
     known = _GROUPS | dict.fromkeys(world.layers, 0)  # a hidden layer may have no BG
     for name, number in numbers.items():
         group = name if name in world.layers else "map"
@@ -138,6 +138,7 @@ def _edges(world: World, window: Window, number: int) -> RegisterValues:
 
 def _span(middle: float, half: float | np.ndarray, limit: int) -> int | np.ndarray:
     """A window's first and last edge, as its register holds them."""
-    start, end = np.clip(np.floor([middle - half + 0.5, middle + half + 0.5]), 0, limit).astype(int)
+    ends = np.round([middle - half + 0.5, middle + half + 0.5], 9)  # without rounding error
+    start, end = np.clip(np.floor(ends), 0, limit).astype(int)
     edges = start << 8 | end
     return edges if edges.ndim else int(edges)

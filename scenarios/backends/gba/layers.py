@@ -22,6 +22,7 @@ from scenarios.backends.gba.bg_vram import (
 from scenarios.backends.gba.register_cache import RegisterCache
 from scenarios.notices import Notices
 from scenarios.world.drawable import UNSCALED
+from scenarios.world.geometry import snap_to_pixel
 from scenarios.world.scenery import Layer
 from scenarios.world.world import World
 
@@ -182,8 +183,10 @@ class _Transformed(_Picture):
             registers.set(base + address, value)
         x, y = layer.offset(world.view.scroll)
         across, down = layer.pivot or (WIDTH // 2, HEIGHT // 2)
-        registers.set(base + reg.BG2X, floor((x + across) * ONE - pa * across - pb * down), 4)
-        registers.set(base + reg.BG2Y, floor((y + down) * ONE - pc * across - pd * down), 4)
+        left = (x + across) * ONE - pa * across - pb * down
+        top = (y + down) * ONE - pc * across - pd * down
+        registers.set(base + reg.BG2X, floor(snap_to_pixel(left)), 4)
+        registers.set(base + reg.BG2Y, floor(snap_to_pixel(top)), 4)
 
 
 class AffineBackground(_Transformed):

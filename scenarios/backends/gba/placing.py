@@ -9,6 +9,7 @@ from gbasim.clock import HEIGHT, WIDTH
 from gbasim.oam import Matrix, affine_matrix
 from scenarios.backends.gba.pieces import Piece
 from scenarios.world.drawable import ANCHORS, MIRROR_X, MIRROR_Y, UNSCALED, Drawable
+from scenarios.world.geometry import snap_to_pixel
 
 FLIP_SHIFT = 12  # from a drawable's mirror to attribute 1
 _LAST_Y = 255
@@ -87,4 +88,4 @@ def _affine_boxes(
         dy = ((piece.top + (piece.height - height) / 2) * signs[1] + height / 2 - pivot_y) * zoom_y
         x = width / 2 + dx * turn_cos - dy * turn_sin - piece.width / 2
         y = pivot_y + dx * turn_sin + dy * turn_cos - piece.height / 2
-        yield piece, floor(x + 0.5), floor(y + 0.5), flags, matrix
+        yield piece, floor(snap_to_pixel(x + 0.5)), floor(snap_to_pixel(y + 0.5)), flags, matrix

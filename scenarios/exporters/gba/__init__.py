@@ -11,8 +11,15 @@ from scenarios.exporters.folder import Notice, SourceFile
 from scenarios.exporters.gba.actions import ActionWriter
 from scenarios.exporters.gba.actors import USUAL_PHASES, ActorWriter, SchemaWriter
 from scenarios.exporters.gba.backgrounds import BackgroundWriter
-from scenarios.exporters.gba.ctext import COMMENT, CUnit, Numbers, block, fields
+from scenarios.exporters.gba.ctext import COMMENT, CUnit, fields
+from scenarios.exporters.gba.effects import EffectWriter
+from scenarios.exporters.gba.motion import MotionWriter
+from scenarios.exporters.gba.operations import OperationWriter
+from scenarios.exporters.gba.output import Output
+from scenarios.exporters.gba.overlays import OverlayWriter
 from scenarios.exporters.gba.pictures import PictureWriter
+from scenarios.exporters.gba.population import Population
+from scenarios.exporters.gba.variables import VariableWriter
 from scenarios.exporters.names import Names, comment_text
 from scenarios.format import scene as tables
 from scenarios.format.art import AnimationTable
@@ -20,56 +27,49 @@ from scenarios.format.machines import GbaTable
 from scenarios.format.scenario import Scenario
 from scenarios.world.world import World
 
-_PLAYER = ("beamstep.h", "beamstep_play.c", "beamstep_sprites.c", "beamstep_video.c")
+_INNER_HEADERS = ("beamstep_internal.h", "beamstep_number.h")
 _OWN_NAMES = ("spritesSharedPal", "backgroundsSharedPal")
 # The keys that the player handles. `ActionWriter` itself reports on the three lists of actions.
 COVERAGE: Coverage = {
     **ART,
     Scenario: f"{RUN_KEYS} gba cpc backdrop images sheets animations actors layers windows texts "
-    "inventory map timeline keys events",
+    "fonts templates inventory map timeline keys events",
     GbaTable: "mode mapping hblank_free lines",
     AnimationTable: "sheet tag images dx dy every ms end priority flip",
     tables.ActorTable: "at cell anchor play sheet image palette visible flip order fixed type vars "
-    "velocity speed box life gaits angle scale priority opacity mosaic oam tile depth",
+    "velocity speed box within life gaits angle scale priority opacity mosaic oam tile depth",
     tables.LayerTable: "kind priority order visible repeat scroll speed parallax angle spin scale "
     "pivot opacity mosaic depth",
     tables.WindowTable: "shape at size follow inside outside visible",
-    tables.TextTable: "say at anchor colour paper shadow visible",
+    tables.TextTable: "say at anchor font wrap colour paper shadow visible",
     tables.InventoryTable: "at slots size colour paper visible",
-    tables.MapTable: "file camera standing priority dither sheet tile orientation layers solid "
-    "blocked",
+    tables.MapTable: "file camera follow standing priority dither sheet tile orientation layers "
+    "solid blocked",
 }
 
 
 def sources(scene: GbaScene, notice: Notice) -> list[SourceFile]:
     world = scene.world
     _check(world)
-    player = {name: _template(name) for name in _PLAYER}
-    names = Names([*re.findall(r"\w+", player["beamstep.h"]), *_OWN_NAMES])
-    number, title = Numbers(), comment_text(world.source.path.name)
+    player = _player()
+    headers = [name for name in player if name.endswith(".h")]
+    names = Names([*re.findall(r"\w+", "\n".join(map(player.__getitem__, headers))), *_OWN_NAMES])
+    title = comment_text(world.source.path.name)
     art = CUnit("art", f"The art of {title}, in the form that grit gives. Lengths are in bytes.")
-    unit = CUnit("scene", f"The animations, actors and layers of {title}", "art.h", "beamstep.h")
-    pictures = PictureWriter(scene, names, art, unit)
-    actors = ActorWriter(scene, pictures, names, unit, number)
-    pictures.write_palettes()
-    schemas = SchemaWriter(world, pictures, names, unit, notice)
-    backgrounds = BackgroundWriter(scene, names, art, unit, number, notice)
-    actors.write(schemas, backgrounds.masks)
-    actions = ActionWriter(world, actors, schemas, pictures, backgrounds.layers, number)
-    _write_start(
-        unit, backgrounds, len(actors.drawables), pictures.piece_count, actions.demo_buttons()
-    )
-    unit.function(
-        "void scene_direct(void)", "The timeline and the keys of a frame", actions.lines()
-    )
-    if omitted := sorted(
-        _unhandled(world) | actors.omitted | backgrounds.omitted | actions.omitted
-    ):
-        notice(f"The exported player leaves out: {', '.join(omitted)}.")
+    included = [name for name in headers if name not in _INNER_HEADERS]
+    unit = CUnit("scene", f"The animations, actors and layers of {title}", "art.h", *included)
+    unit.source.append('#include "beamstep_internal.h"')
+    output = Output(scene, names, art, unit)
+    for place in unhandled_keys(world.source.scenario, COVERAGE):
+        output.omit(place)
+    operations = _write_scene(output)
+    ActionWriter(operations).write()
+    _write_start(output, operations)
+    output.report(notice)
     player["beamstep.h"] = (
         player["beamstep.h"]
-        .replace(f"BS_PHASES {USUAL_PHASES}", f"BS_PHASES {schemas.phases}")
-        .replace("int BsNumber", "double BsNumber" if number.fractions else "int BsNumber")
+        .replace(f"BS_PHASES {USUAL_PHASES}", f"BS_PHASES {operations.schemas.phases}")
+        .replace("BS_VARIABLES 1", f"BS_VARIABLES {max(1, operations.variables.count)}")
     )
     return [
         *art.files(),
@@ -80,6 +80,12 @@ def sources(scene: GbaScene, notice: Notice) -> list[SourceFile]:
         SourceFile("rom/start.s", _template("start.s.txt"), COMMENT, starter=True),
         SourceFile("rom/rom.ld", _template("rom.ld.txt"), COMMENT, starter=True),
     ]
+
+
+def _player() -> dict[str, str]:
+    """The player's C files, by name."""
+    names = sorted(file.name for file in resources.files(__name__).iterdir())
+    return {name: _template(name) for name in names if re.fullmatch(r"beamstep\w*\.[ch]", name)}
 
 
 def _template(name: str) -> str:
@@ -96,36 +102,40 @@ def _check(world: World) -> None:
         raise InputError("it has no art to export", file=source.path, fix=fix)
 
 
-def _write_start(
-    unit: CUnit, backgrounds: BackgroundWriter, actors: int, pieces: int, demo: str
-) -> None:
-    layers = len(backgrounds.layers)
-    lines = ["bs_reset();", *backgrounds.set_up]
-    lines.append(f"bs_load(0x{reg.OBJ_PALETTE:08X}, spritesSharedPal, spritesSharedPalLen);")
-    # C has no empty arrays.
-    for kind, count in ("Actor", actors), ("Layer", layers):
-        unit.header.append(f"extern Bs{kind} scene{kind}s[{max(1, count)}];")
-        unit.source.append(f"Bs{kind} scene{kind}s[{max(1, count)}] BS_EWRAM;")
-        if count:
-            copy = f"scene{kind}s[n] = first_{kind.lower()}s[n];"
-            lines += block(f"for (int n = 0; n < {count}; n++)", [copy])
-    unit.source.append(f"static BsActor *sorted[{max(1, actors)}] BS_EWRAM;")
-    unit.source.append(f"static s16 resident[{max(1, pieces)}] BS_EWRAM;")
+def _write_scene(output: Output) -> OperationWriter:
+    """Write all that the scene holds, and return the writer of what changes it."""
+    population = Population(output.world)
+    pictures = PictureWriter(output, set().union(*map(population.sheets, population.everyone)))
+    variables, motion = VariableWriter(output, population), MotionWriter(output)
+    actors = ActorWriter(output, population, pictures, variables, motion)
+    overlays = OverlayWriter(output, pictures, actors, variables)
+    pictures.write_palettes()
+    schemas = SchemaWriter(output, pictures)
+    layers = BackgroundWriter(output).layers
+    effects = EffectWriter(output)
+    actors.write(schemas)
+    return OperationWriter(
+        output, population, pictures, schemas, actors, overlays, variables, effects, motion, layers
+    )
+
+
+def _write_start(output: Output, writers: OperationWriter) -> None:
+    actors = len(writers.population.declared) + writers.population.spawn_room
+    sprites = max(1, actors + writers.overlays.count + writers.actors.props_in_view)
+    pieces = writers.pictures.piece_count
     values = fields(
-        dispcnt=f"0x{backgrounds.dispcnt:04X}",
-        demo_buttons=demo,
-        actors="sceneActors",
-        actor_count=actors,
-        layers="sceneLayers",
-        layer_count=layers,
-        sorted="sorted",
-        resident="resident",
+        dispcnt=f"0x{output.scene.dispcnt | reg.OBJ_ON:04X}",
+        **output.scene_fields,
+        live=output.work_array("BsActor *", "live", max(1, actors)),
+        sprites=output.work_array("BsSprite", "sprites", sprites),
+        sorted=output.work_array("BsSprite *", "sorted", 2 * sprites),
+        tweens=output.work_array("BsTween", "tweens", writers.tweens),
+        tween_count=writers.tweens,
+        resident=output.work_array("s16", "resident", pieces),
         piece_count=pieces,
     )
-    unit.private("const BsScene scene", values)
+    output.unit.private("const BsScene scene", values)
+    palette = f"bs_load(0x{reg.OBJ_PALETTE:08X}, spritesSharedPal, spritesSharedPalLen);"
+    lines = ["bs_reset();", palette, *output.set_up, "bs_begin(&scene);"]
     about = "Load the art, and put everything where it starts"
-    unit.function("void scene_start(void)", about, [*lines, "bs_begin(&scene);"])
-
-
-def _unhandled(world: World) -> set[str]:
-    return {str(place[-1]) for place in unhandled_keys(world.source.scenario, COVERAGE)}
+    output.unit.function("void scene_start(void)", about, lines)

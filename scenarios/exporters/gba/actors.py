@@ -1,26 +1,31 @@
-"""Animations as schemas, and the actors as the scene starts."""
+"""Animations as schemas, and the actors and the map's props as the scene starts."""
 
-import copy
-from collections.abc import Collection
-
-from gbasim import registers as reg
 from gbasim.schemas import MAX_PHASES, TILES_PER_2D_ROW
 from scenarios.backends.gba.backend import GbaBackend
+from scenarios.backends.gba.effects import sixteenths
 from scenarios.backends.gba.obj_vram import TileAllocation
-from scenarios.backends.gba.scene import GbaScene
-from scenarios.exporters.folder import Notice
-from scenarios.exporters.gba.ctext import CUnit, Numbers, braces, fields, filled, table
+from scenarios.exporters.gba.ctext import (
+    CUnit,
+    braces,
+    fields,
+    filled,
+    number,
+    table,
+    transform,
+    vector,
+)
+from scenarios.exporters.gba.motion import MotionWriter
+from scenarios.exporters.gba.output import Output
 from scenarios.exporters.gba.pictures import Appearance, PictureWriter
-from scenarios.exporters.names import Names, name_list
-from scenarios.plan.plan import FIELD
+from scenarios.exporters.gba.population import Population
+from scenarios.exporters.gba.variables import VariableWriter
 from scenarios.world.actors import Actor
 from scenarios.world.animations import ENDINGS, FLIPS, Animation
 from scenarios.world.art import Image
-from scenarios.world.drawable import Drawable
-from scenarios.world.props import Prop
-from scenarios.world.text import Label
-from scenarios.world.world import World
+from scenarios.world.drawable import UNSCALED, Drawable
+from scenarios.world.text import OVER_ACTORS
 
+MAX_PROPS_IN_VIEW = 256
 USUAL_PHASES = 8
 GAITS = ("idle", "left", "right", "up", "down")
 FLIP_NAMES = ("0", "BS_FLIP_X", "BS_FLIP_Y", "BS_FLIP_X | BS_FLIP_Y")
@@ -30,15 +35,14 @@ _MAX_SPRITE_ROWS = 8
 class SchemaWriter:
     """`names` has a pointer to each exported animation, in C."""
 
-    def __init__(
-        self, world: World, pictures: PictureWriter, names: Names, unit: CUnit, notice: Notice
-    ) -> None:
-        self._animations, self._pictures = world.animations, pictures
-        everything = list(world.animations.named.values())
-        if long := [
-            animation.name for animation in everything if len(animation.steps) > MAX_PHASES
-        ]:
-            notice(f"Not exported, as a schema has up to {MAX_PHASES} phases: {name_list(long)}.")
+    def __init__(self, output: Output, pictures: PictureWriter) -> None:
+        self._animations, self._pictures = output.world.animations, pictures
+        names, unit = output.names, output.unit
+        everything = list(self._animations.named.values())
+        for animation in everything:
+            if len(animation.steps) > MAX_PHASES:
+                what = f"an animation of more than {MAX_PHASES} steps"
+                output.omit(("animations", animation.name), what)
         stems = {
             animation: names.claim(animation.name, "Schema", "Times", "Animation")
             for animation in everything
@@ -78,46 +82,34 @@ class SchemaWriter:
 
 
 class ActorWriter:
-    """The declared actors, with the map's props, the inventory and the texts as static actors."""
+    """`names` has a pointer to each declared actor and to each template's model, in C."""
 
     def __init__(
-        self, scene: GbaScene, pictures: PictureWriter, names: Names, unit: CUnit, number: Numbers
+        self,
+        output: Output,
+        population: Population,
+        pictures: PictureWriter,
+        variables: VariableWriter,
+        motion: MotionWriter,
     ) -> None:
-        self._scene, self._pictures, self._names = scene, pictures, names
-        self._unit, self._number = unit, number
-        world = scene.world
-        self.omitted: set[str] = set()
-        #: A drawn copy of each text that is not empty, hidden ones included.
-        self.labels: dict[str, Label] = {}
-        for name, original in world.texts.items():
-            label = copy.copy(original)
-            world.draw_text(label)
-            if label.picture:
-                self.labels[name] = label
-            if FIELD.search(label.say):
-                self.omitted.add("texts that change")
-        self._overlays = world.inventory.drawables() if world.inventory else []
-        self._overlays += self.labels.values()
-        self.drawables = [*world.view.props(), *world.actors.declared, *self._overlays]
-        #: A pointer to each drawable, in C.
-        self.names: dict[Drawable, str] = {}
-        self._tables: dict[Appearance | Image, str] = {}
+        self._output, self._population, self._pictures = output, population, pictures
+        self._scene, self._names, self._unit = output.scene, output.names, output.unit
+        self._variables, self._motion = variables, motion
+        self.names: dict[Actor, str] = {}
+        self._tables: dict[Appearance, str] = {}
+        self._transforms: list[str] = []
+        self._arrays: dict[tuple[str, ...], str] = {}
+        self._orders = sorted({0, OVER_ACTORS, *(actor.order for actor in population.everyone)})
         self._write_pictures()
-
-    def sheets_of(self, actor: Actor) -> set[str]:
-        """The exported sheets whose images the actor can come to show."""
-        world, images = self._scene.world, actor.possible_images()
-        for tag in actor.name, actor.type:
-            named = world.context.plan.values_set("actor", tag, "image")
-            images += [world.catalogue.image(name) for name in named if isinstance(name, str)]
-        return {image.sheet for image in images} & self._pictures.firsts.keys()
+        self.props_in_view = self._write_props()
 
     def _write_pictures(self) -> None:
         """Write a table for each appearance. Sheets that no actor shows go in the default one."""
         wanted: dict[Appearance, tuple[str, set[str]]] = {}
-        for actor in self._scene.world.actors.declared:
+        for actor in self._population.everyone:
             name = "scene" if Appearance.of(actor) == Appearance() else actor.name
-            wanted.setdefault(Appearance.of(actor), (name, set()))[1].update(self.sheets_of(actor))
+            sheets = self._population.sheets(actor)
+            wanted.setdefault(Appearance.of(actor), (name, set()))[1].update(sheets)
         if unseen := set(self._pictures.firsts).difference(
             *(sheets for _, sheets in wanted.values())
         ):
@@ -125,83 +117,106 @@ class ActorWriter:
         for appearance, (name, sheets) in wanted.items():
             in_order = [sheet for sheet in self._pictures.firsts if sheet in sheets]
             self._tables[appearance] = self._pictures.table(name, appearance, in_order)
-        for drawable in self.drawables:
-            image = drawable.picture
-            if image and not isinstance(drawable, Actor) and image not in self._tables:
-                name = "prop" if isinstance(drawable, Prop) else drawable.name
-                self._tables[image] = self._pictures.single(name, image)
 
-    def write(self, schemas: SchemaWriter, masks: Collection[Drawable]) -> None:
-        orders = sorted({self._order(drawable) for drawable in self.drawables})
-        ranks = {order: rank for rank, order in enumerate(orders)}
-        rows = []
-        self._unit.header.append("")
-        for index, drawable in enumerate(self.drawables):
-            if not isinstance(drawable, Prop):
-                self.names[drawable] = f"{self._names.claim(drawable.name, 'Actor')}Actor"
-                self._unit.define(self.names[drawable], f"(&sceneActors[{index}])")
-            own = (
-                self._actor(drawable, schemas)
-                if isinstance(drawable, Actor)
-                else self._static(drawable)
-            )
-            values = fields(
-                x=self._number(drawable.x),
-                y=self._number(drawable.y),
-                **own,
-                hidden=not drawable.visible or drawable.opacity <= 0,
-                anchor=f"BS_{drawable.anchor.upper()}" if any(drawable.halves) else 0,
-                order=ranks[self._order(drawable)],
-                by_depth=bool(self._scene.world.view.map) and drawable not in self._overlays,
-                effects=_effects(drawable, drawable in masks),
-            )
-            rows.append(values)
+    def _write_props(self) -> int:
+        view, rows = self._output.world.view, list[str]()
+        tables: dict[Image, str] = {}
+        for prop in view.all_props():
+            if prop.picture and prop.opacity > 0:
+                if prop.picture not in tables:
+                    tables[prop.picture] = self._pictures.listed("prop", [prop.picture])
+                left, top, width, height = prop.rectangle()
+                box = left, top, left + width, top + height, prop.baseline()
+                blend = str(prop.opacity < 1).lower(), sixteenths(prop.opacity)
+                rows.append(braces([tables[prop.picture], *box, *blend]))
+        in_view = min(len(rows), MAX_PROPS_IN_VIEW)
+        self._output.scene_fields["by_depth"] = view.map is not None
         if rows:
-            self._unit.private("const BsActor first_actors[]", table(rows))
+            self._unit.private("const BsProp props[]", table(rows))
+            self._output.scene_fields.update(
+                props="props", prop_count=len(rows), props_in_view=in_view
+            )
+        return in_view
 
-    def _order(self, drawable: Drawable) -> tuple[float, bool]:
-        return drawable.order, drawable in self._overlays
+    def write(self, schemas: SchemaWriter) -> None:
+        output, population, rows = self._output, self._population, list[str]()
+        self._unit.header.append("")
+        for actor in population.declared:
+            self.names[actor] = f"{self._names.claim(actor.name, 'Actor')}Actor"
+            self._unit.define(self.names[actor], f"(&sceneActors[{len(rows)}])")
+            rows.append(self._actor(actor, schemas, output.tag(actor.name)))
+        for template, model in population.models.items():
+            name = f"{self._names.claim(template, 'Template')}Template"
+            self._unit.public(f"const BsActor {name}", self._actor(model, schemas, None))
+            self.names[model] = f"&{name}"
+            if model.tile is not None:
+                output.omit(("templates", template, "tile"))
+        room = population.spawn_room
+        spare = room if any(map(self._turns, population.models.values())) else 0
+        output.state("BsTransform", "sceneTransforms", self._transforms, spare)
+        output.scene_fields.update(
+            actors=output.state("BsActor", "sceneActors", rows, room),
+            actor_count=len(rows),
+            spawn_count=room,
+            transforms=spare and f"sceneTransforms + {len(self._transforms)}",
+        )
 
-    def _static(self, drawable: Drawable) -> dict[str, object]:
-        assert drawable.picture
-        depth = int(drawable.baseline() - Drawable.baseline(drawable))
-        return {"pictures": self._tables[drawable.picture], "depth": depth}
-
-    def _actor(self, actor: Actor, schemas: SchemaWriter) -> dict[str, object]:
-        appearance, flip = Appearance.of(actor), FLIPS.index(actor.flip)
+    def place(self, drawable: Drawable) -> dict[str, object]:
+        """The fields of a `BsActor` that say where, and whether, it is drawn."""
         return {
-            "velocity_x": self._number(actor.velocity[0]),
-            "velocity_y": self._number(actor.velocity[1]),
-            "pictures": self._tables[appearance],
-            "picture": self._pictures.number(actor.picture),
-            "animation": actor.animation and schemas.names.get(actor.animation),
-            "animation_flip": FLIP_NAMES[actor.mirror ^ flip],
-            "flip": FLIP_NAMES[flip],
-            "mortal": actor.life is not None,
-            "life": actor.life,
-            "gaits": self._gaits(actor, schemas),
-            "priority": actor.priority,
-            "matrices": self._array(actor, "BsMatrix", "Matrices", self._matrices(appearance)),
-            "pins_oam": actor.oam is not None,
-            "oam": actor.oam,
-            "allocation": self._allocation(self._scene.initial_allocations.get(actor)),
+            "at": vector(drawable.at),
+            "hidden": not drawable.visible,
+            "fixed": drawable.fixed,
+            "anchor": f"BS_{drawable.anchor.upper()}" if any(drawable.halves) else 0,
+            "order": self._orders.index(drawable.order) - self._orders.index(0),
+            "opacity": number(drawable.opacity),
         }
 
-    def _matrices(self, appearance: Appearance) -> list[str]:
-        return list(map(braces, self._pictures.matrices(appearance)))
+    def _turns(self, actor: Actor) -> bool:
+        later = any(self._population.values_set(actor, key) for key in ("angle", "scale"))
+        return later or actor.angle != 0 or actor.zoom != UNSCALED
+
+    def _transform(self, actor: Actor) -> str | None:
+        if not self._turns(actor):
+            return None
+        self._transforms.append(transform(actor.angle, actor.zoom))
+        return f"&sceneTransforms[{len(self._transforms) - 1}]"
+
+    def _actor(self, actor: Actor, schemas: SchemaWriter, name: str | None) -> str:
+        flip = FLIPS.index(actor.flip)
+        return fields(
+            name=name,
+            type=self._output.tag(actor.type),
+            **self.place(actor),
+            velocity=vector(actor.velocity),
+            pictures=self._tables[Appearance.of(actor)],
+            picture=self._pictures.number(actor.picture),
+            animation=actor.animation and schemas.names.get(actor.animation),
+            animation_flip=FLIP_NAMES[actor.mirror ^ flip],
+            flip=FLIP_NAMES[flip],
+            mortal=actor.life is not None,
+            life=actor.life,
+            gaits=self._gaits(actor, schemas),
+            box=actor.box and braces(actor.box),
+            within=actor.within and braces(actor.within),
+            vars=self._variables.initialiser(actor.vars),
+            **self._motion.actor_fields(actor),
+            priority=actor.priority,
+            mosaic=actor.mosaic,
+            transform=self._transform(actor),
+            pins_oam=actor.oam is not None,
+            oam=actor.oam,
+            allocation=self._allocation(self._scene.initial_allocations.get(actor)),
+        )
 
     def _gaits(self, actor: Actor, schemas: SchemaWriter) -> str | None:
         find = self._scene.world.animations.find
         names = {way: schemas.names.get(find(name), "0") for way, name in actor.gaits.items()}
         gaits = [names.get(way, "0") for way in GAITS] if names else []
-        return self._array(actor, "BsAnimation *const", "Gaits", gaits)
-
-    def _array(self, actor: Actor, kind: str, ending: str, values: list[str]) -> str | None:
-        if not values:
-            return None
-        name = self._names.claim(actor.name, ending) + ending
-        self._unit.private(f"const {kind} {name}[]", filled(values))
-        return name
+        if gaits and tuple(gaits) not in self._arrays:
+            self._arrays[tuple(gaits)] = name = f"{self._names.claim(actor.name, 'Gaits')}Gaits"
+            self._unit.private(f"const BsAnimation *const {name}[]", filled(gaits))
+        return self._arrays.get(tuple(gaits))
 
     def _allocation(self, allocation: TileAllocation | None) -> str | None:
         if allocation is None or not allocation.mask:
@@ -211,9 +226,3 @@ class ActorWriter:
             rows = (allocation.mask >> row * TILES_PER_2D_ROW for row in range(_MAX_SPRITE_ROWS))
             columns = [(row % (1 << TILES_PER_2D_ROW)).bit_count() for row in rows if row]
         return fields(tile=allocation.tile, columns=braces(columns), pinned=allocation.pinned)
-
-
-def _effects(drawable: Drawable, mask: bool) -> str | None:
-    bits = reg.ATTR0_WINDOW if mask else reg.ATTR0_BLEND if drawable.opacity < 1 else 0
-    bits |= reg.ATTR0_MOSAIC if drawable.mosaic else 0
-    return f"0x{bits:04X}" if bits else None

@@ -1,211 +1,173 @@
-/* Actors as hardware sprites: finding them tiles, and filling a shadow OAM from the front. */
-#include "beamstep.h"
+/* Filling a shadow OAM from the front. If not all the sprites fit, the newest are dropped. */
+#include "beamstep_internal.h"
 
-enum { OBJ_VRAM = 0x06010000, OAM = 0x07000000, WIDTH = 240, HEIGHT = 160, LAST_Y = 255 };
-enum { TILES = 1024, TILE_BYTES = 32, ROW_TILES = 32, ALLOCATION_ROWS = 8, BITMAP_TILES = 512 };
-enum { ENTRIES = 128, MATRICES = 32, MOST_COPIES = 2 * ENTRIES, NOWHERE = -1 };
-enum { MODE_MASK = 7, FIRST_BITMAP_MODE = 3, MAPPING_1D = 0x40 };
-enum { DOUBLED = 0x200, HIDDEN = 0x200, COLOURS_256 = 0x2000, Y_MASK = 0xFF, X_MASK = 0x1FF };
+enum { ENTRIES = 128, MATRICES = 32, LAST_Y = 255, Y_MASK = 0xFF, X_MASK = 0x1FF };
+enum { AFFINE = 0x100, DOUBLED = 0x200, HIDDEN = 0x200 };
+enum { BLEND = 0x400, WINDOW = 0x800, MOSAIC = 0x1000 };
 enum { MATRIX_SHIFT = 9, FLIP_SHIFT = 12, PRIORITY_SHIFT = 10 };
 
+typedef enum { FITS, NO_TILES, NO_MATRIX } Outcome;
 typedef struct { u16 attr0, attr1, attr2, matrix_part; } Entry;
-typedef struct { const BsPiece *piece; int tile; } Copy;
 
-static const BsScene *scene;
-static bool taken[TILES];
-static Copy copies[MOST_COPIES];
-static int copy_count;
 static Entry shadow[ENTRIES] __attribute__((aligned(4))), loose[ENTRIES];
 static bool pinned[ENTRIES];
-static int loose_count;
+static int loose_count, pinned_count;
 static BsMatrix matrices[MATRICES];
 static int matrix_count;
 
-/* Tiles */
-
-static void copy_pictures(void) {
-    for (int n = 0; n < copy_count; n++) {
-        const BsPiece *piece = copies[n].piece;
-        unsigned bytes = piece->columns * TILE_BYTES;
-        for (int row = 0; row < piece->rows; row++) {
-            unsigned address = OBJ_VRAM + (copies[n].tile + row * ROW_TILES) * TILE_BYTES;
-            bs_load(address, piece->tiles + row * bytes / sizeof(unsigned), bytes);
-        }
-    }
-    copy_count = 0;
-}
-
-static void queue_copy(const BsPiece *piece, int tile) {
-    if (copy_count == MOST_COPIES)
-        copy_pictures();
-    copies[copy_count].piece = piece;
-    copies[copy_count++].tile = tile;
-}
-
-static void take(int tile, int count) {
-    while (count--)
-        taken[tile++] = true;
-}
-
-/* Free every tile outside the allocations that stay. Pictures reload when they next show. */
-static void free_tiles(bool keep_allocations) {
-    int reserved = (scene->dispcnt & MODE_MASK) >= FIRST_BITMAP_MODE ? BITMAP_TILES : 0;
-    for (int tile = 0; tile < TILES; tile++)
-        taken[tile] = tile < reserved;
-    for (int n = 0; n < scene->piece_count; n++)
-        scene->resident[n] = NOWHERE;
-    for (int n = 0; n < scene->actor_count; n++) {
-        BsAllocation *allocation = &scene->actors[n].allocation;
-        if (!keep_allocations && (!allocation->pinned || scene->actors[n].removed))
-            allocation->columns[0] = 0;
-        for (int row = 0; allocation->columns[0] && row < ALLOCATION_ROWS; row++)
-            take(allocation->tile + row * ROW_TILES, allocation->columns[row]);
-    }
-}
-
-static bool is_free(const BsPiece *piece, int tile) {
-    if (!(scene->dispcnt & MAPPING_1D) && tile % ROW_TILES + piece->columns > ROW_TILES)
-        return false;
-    for (int row = 0; row < piece->rows; row++, tile += ROW_TILES)
-        for (int column = 0; column < piece->columns; column++)
-            if (tile + column >= TILES || taken[tile + column])
-                return false;
-    return true;
-}
-
-/* The tile of a shared piece. It is loaded at the lowest free tile on first use. */
-static int shared_tile(const BsPiece *piece) {
-    s16 *resident = &scene->resident[piece->number];
-    int stride = piece->attr0 & COLOURS_256 ? 2 : 1;
-    for (int tile = 0; *resident == NOWHERE && tile < TILES; tile += stride) {
-        if (taken[tile] || !is_free(piece, tile))
-            continue;
-        for (int row = 0; row < piece->rows; row++)
-            take(tile + row * ROW_TILES, piece->columns);
-        queue_copy(piece, tile);
-        *resident = (s16)tile;
-    }
-    return *resident;
-}
-
-static bool upload(BsAllocation *allocation, const BsPiece *piece) {
-    bool odd = allocation->tile & 1 && piece->attr0 & COLOURS_256 && !(scene->dispcnt & MAPPING_1D);
-    if (odd || !allocation->columns[0] || piece->columns > allocation->columns[piece->rows - 1])
-        return false;
-    if (allocation->holds != piece)
-        queue_copy(piece, allocation->tile);
-    allocation->holds = piece;
-    return true;
-}
-
-/* Entries */
-
-static int matrix_number(const BsMatrix *wanted) {
-    for (int n = 0; n < matrix_count; n++) {
-        const BsMatrix *it = &matrices[n];
-        if (it->pa == wanted->pa && it->pb == wanted->pb && it->pc == wanted->pc &&
-            it->pd == wanted->pd)
+BS_FAST static int matrix_number(const BsMatrix *unflipped, unsigned flip) {
+    int across = flip & BS_FLIP_X ? -1 : 1, down = flip & BS_FLIP_Y ? -1 : 1;
+    s16 pa = (s16)(unflipped->pa * across), pb = (s16)(unflipped->pb * across);
+    s16 pc = (s16)(unflipped->pc * down), pd = (s16)(unflipped->pd * down);
+    BsMatrix *it = matrices;
+    for (int n = 0; n < matrix_count; n++, it++)
+        if (it->pa == pa && it->pb == pb && it->pc == pc && it->pd == pd)
             return n;
-    }
     if (matrix_count == MATRICES)
-        return NOWHERE;
-    matrices[matrix_count] = *wanted;
+        return BS_NOWHERE;
+    it->pa = pa, it->pb = pb, it->pc = pc, it->pd = pd;
     return matrix_count++;
 }
 
-static int top_of(const BsActor *actor) {
-    return bs_floor(actor->y) - actor->pictures[actor->picture].height * actor->anchor / 2;
+/* A piece's place in a picture that turns and grows about its middle, or about its feet. */
+BS_FAST static BsPoint turned_place(const BsSprite *sprite, const BsPiece *piece, unsigned flip) {
+    const BsTransform *it = sprite->actor->transform;
+    int spare_width = sprite->picture->width - piece->width;
+    int spare_height = sprite->picture->height - piece->height;
+    int to_pivot = sprite->actor->anchor == BS_FEET ? sprite->picture->height : 0;
+    /* From the pivot to the piece's middle, in half pixels */
+    int across = (2 * piece->left - spare_width) * (flip & BS_FLIP_X ? -1 : 1);
+    int down = (2 * piece->top - spare_height) * (flip & BS_FLIP_Y ? -1 : 1) - to_pivot;
+    BsNumber x = spare_width * BS_HALF, y = (spare_height + to_pivot) * BS_HALF;
+    if (across || down) {
+        BsNumber dx = across * it->scale.x / 2, dy = down * it->scale.y / 2;
+        x += bs_multiply(dx, it->direction.x) - bs_multiply(dy, it->direction.y);
+        y += bs_multiply(dx, it->direction.y) + bs_multiply(dy, it->direction.x);
+    }
+    BsPoint place = {bs_round(x), bs_round(y)};
+    return place;
 }
 
-/* Give a piece an entry if it is on the screen. False if there are no tiles for it. */
-static bool add_piece(BsActor *actor, const BsPiece *piece, bool first, int left, int top) {
-    unsigned flip = actor->flip ^ actor->animation_flip, attr0 = piece->attr0;
-    int x = left + piece->at[flip].x, y = top + piece->at[flip].y;
-    int width = piece->width, height = piece->height, tile, matrix = 0;
-    Entry *entry;
+BS_INLINE bool grows(const BsTransform *it) {
+    bool turned = it->direction.y || it->direction.x != BS_ONE;
+    return turned || it->scale.x > BS_ONE || it->scale.y > BS_ONE;
+}
+
+/* The bits of attribute 0 that all of a sprite's pieces have. */
+BS_INLINE unsigned flags_of(const BsSprite *sprite) {
+    BsActor *actor = sprite->actor;
+    unsigned flags = sprite->translucent ? BLEND : 0;
+    if (actor && bs_has_masks && bs_shapes_window(actor))
+        flags = WINDOW;
+    if (bs_all_mosaic || (actor && actor->mosaic))
+        flags |= MOSAIC;
+    if (actor && actor->transform && bs_transform(actor->transform))
+        flags |= grows(actor->transform) ? AFFINE | DOUBLED : AFFINE;
+    return flags;
+}
+
+/* Entries past the last are counted, and written over one another. */
+BS_INLINE Entry *take_entry(const BsActor *owner) {
+    if (owner && owner->pins_oam && !pinned[owner->oam]) {
+        pinned[owner->oam] = true;
+        pinned_count++;
+        return &shadow[owner->oam];
+    }
+    return &loose[loose_count++ < ENTRIES ? loose_count - 1 : ENTRIES - 1];
+}
+
+/* Give a piece an entry if it is on the screen. */
+BS_INLINE Outcome add_piece(const BsSprite *sprite, const BsPiece *piece, unsigned flags) {
+    BsActor *actor = sprite->actor;
+    BsActor *owner = piece == sprite->picture->pieces ? actor : 0; /* pins are for the first */
+    unsigned flip = actor ? actor->flip ^ actor->animation_flip : 0, attr1 = flip << FLIP_SHIFT;
+    int width = piece->width, height = piece->height, x = sprite->left, y = sprite->top;
+    if (flags & AFFINE) {
+        BsPoint place = turned_place(sprite, piece, flip);
+        x += place.x, y += place.y;
+    } else {
+        x += flip & BS_FLIP_X ? sprite->picture->width - piece->left - width : piece->left;
+        y += flip & BS_FLIP_Y ? sprite->picture->height - piece->top - height : piece->top;
+    }
     /* A doubled box that passes line 255 would show at the top instead, so it is not doubled. */
-    if (attr0 & DOUBLED && y + height * 3 / 2 <= LAST_Y) {
+    if (flags & DOUBLED && y + height * 3 / 2 <= LAST_Y) {
         x -= width / 2, y -= height / 2;
         width *= 2, height *= 2;
     } else {
-        attr0 &= ~DOUBLED;
+        flags &= ~DOUBLED;
     }
-    if (x <= -width || x >= WIDTH || y <= -height || y >= HEIGHT)
-        return true;
-    tile = first && upload(&actor->allocation, piece) ? actor->allocation.tile : shared_tile(piece);
-    if (tile == NOWHERE)
-        return false;
-    if (actor->matrices && (matrix = matrix_number(&actor->matrices[flip])) == NOWHERE)
-        return true;
-    if (first && actor->pins_oam) {
-        entry = &shadow[actor->oam];
-        pinned[actor->oam] = true;
-    } else if (loose_count < ENTRIES) {
-        entry = &loose[loose_count++];
-    } else {
-        return true;
+    if (x <= -width || x >= BS_WIDTH || y <= -height || y >= BS_HEIGHT)
+        return FITS;
+    int tile = bs_tile_of(piece, owner ? &owner->allocation : 0);
+    if (tile == BS_NOWHERE)
+        return NO_TILES;
+    if (flags & AFFINE) {
+        int matrix = matrix_number(&actor->transform->matrix, flip);
+        if (matrix == BS_NOWHERE)
+            return NO_MATRIX;
+        attr1 = (unsigned)matrix << MATRIX_SHIFT;
     }
-    entry->attr0 = (u16)(attr0 | actor->effects | (y & Y_MASK));
-    entry->attr1 = (u16)(piece->attr1 | (x & X_MASK));
-    entry->attr1 |= actor->matrices ? (unsigned)matrix << MATRIX_SHIFT : flip << FLIP_SHIFT;
-    entry->attr2 = (u16)(piece->attr2 | actor->priority << PRIORITY_SHIFT | tile);
-    return true;
+    Entry *entry = take_entry(owner);
+    entry->attr0 = (u16)(piece->attr0 | flags | (y & Y_MASK));
+    entry->attr1 = (u16)(piece->attr1 | attr1 | (x & X_MASK));
+    entry->attr2 = (u16)(piece->attr2 | (actor ? actor->priority << PRIORITY_SHIFT : 0) | tile);
+    return FITS;
 }
 
-static bool add_actor(BsActor *actor) {
-    const BsPicture *picture = &actor->pictures[actor->picture];
-    bool fits = true;
-    if (!actor->hidden && !actor->removed) {
-        int left = bs_floor(actor->x) - (actor->anchor == BS_TOP_LEFT ? 0 : picture->width / 2);
-        int top = top_of(actor);
-        for (int n = 0; fits && n < picture->count; n++)
-            fits = add_piece(actor, &picture->pieces[n], n == 0, left, top);
-    }
-    return fits;
+BS_FAST static Outcome add_sprite(const BsSprite *sprite) {
+    const BsPiece *piece = sprite->picture->pieces;
+    unsigned flags = flags_of(sprite);
+    Outcome outcome = FITS;
+    for (int left = sprite->picture->count; left > 0 && outcome == FITS; left--)
+        outcome = add_piece(sprite, piece++, flags);
+    return outcome;
 }
 
-/* False if tiles ran out, which ends the attempt unless it is the `last`. */
-static bool add_from_the_front(bool last) {
-    bool fits = true;
-    loose_count = matrix_count = 0;
-    for (int n = 0; n < ENTRIES; n++)
+BS_FAST static void clear(void) {
+    for (int n = 0; pinned_count && n < ENTRIES; n++)
         pinned[n] = false;
-    for (int n = scene->actor_count - 1; (fits || last) && n >= 0; n--)
-        fits &= add_actor(scene->sorted[n]);
-    return fits;
+    loose_count = pinned_count = matrix_count = 0;
 }
 
-static bool add_oldest_first(void) {
-    bool fits = true;
-    for (int n = 0; n < scene->actor_count; n++)
-        fits &= add_actor(&scene->actors[n]);
-    return fits;
+BS_FAST static bool lay_out(int count) {
+    clear();
+    for (int n = count - 1; n >= 0; n--)
+        if (!bs_scene->sorted[n]->dropped && add_sprite(bs_scene->sorted[n]) != FITS)
+            return false;
+    return loose_count + pinned_count <= ENTRIES;
 }
 
-static int baseline(const BsActor *actor) {
-    return top_of(actor) + actor->pictures[actor->picture].height + actor->depth;
-}
-
-static bool is_behind(const BsActor *actor, const BsActor *other) {
-    if (actor->order != other->order)
-        return actor->order < other->order;
-    if (actor->by_depth && baseline(actor) != baseline(other))
-        return baseline(actor) < baseline(other);
-    return actor < other;
-}
-
-/* The order changes little from frame to frame, which suits an insertion sort. */
-static void sort(BsActor **actors, int count) {
-    for (int n = 1; n < count; n++) {
-        BsActor *actor = actors[n];
-        int place = n;
-        for (; place > 0 && is_behind(actor, actors[place - 1]); place--)
-            actors[place] = actors[place - 1];
-        actors[place] = actor;
+/* Drop a sprite unless all of it fits. False if it lacked tiles. */
+BS_FAST static bool admit(BsSprite *sprite) {
+    int had_loose = loose_count, had_pinned = pinned_count, had_matrices = matrix_count;
+    Outcome outcome = add_sprite(sprite);
+    sprite->dropped = outcome != FITS || loose_count + pinned_count > ENTRIES;
+    if (sprite->dropped) {
+        if (pinned_count != had_pinned)
+            pinned[sprite->actor->oam] = false;
+        loose_count = had_loose, pinned_count = had_pinned, matrix_count = had_matrices;
     }
+    return outcome != NO_TILES;
 }
 
-static void fill_shadow(void) {
+/* Overlays are as old as the first actor, and props as the first spawned one. Those of one age
+ * are served from the back. False if tiles ran out. */
+BS_FAST static bool admit_oldest_first(int count) {
+    const unsigned ages[] = {0, (unsigned)bs_scene->actor_count, ~0u};
+    bool tiles_fit = true;
+    clear();
+    for (int age = bs_scene->actor_count ? 0 : 1; age < 2; age++) {
+        for (int n = 0; n < count; n++)
+            if (bs_scene->sorted[n]->serial == ages[age])
+                tiles_fit &= admit(bs_scene->sorted[n]);
+        for (BsSprite *it = bs_scene->sprites; it < bs_scene->sprites + count; it++)
+            if (it->serial > ages[age] && it->serial < ages[age + 1])
+                tiles_fit &= admit(it);
+    }
+    return tiles_fit;
+}
+
+BS_FAST static void fill_shadow(void) {
     static const Entry hidden = {HIDDEN, 0, 0, 0};
     for (int n = 0, next = 0; n < ENTRIES; n++) {
         const Entry *entry = pinned[n] ? &shadow[n] : next < loose_count ? &loose[next++] : &hidden;
@@ -223,29 +185,17 @@ static void fill_shadow(void) {
     }
 }
 
-void bs_prepare_sprites(void) {
-    sort(scene->sorted, scene->actor_count);
-    if (!add_from_the_front(false)) {
-        if (!add_oldest_first()) {
-            free_tiles(false);
-            add_oldest_first();
+void bs_prepare_sprites(int count) {
+    if (!lay_out(count)) {
+        if (!admit_oldest_first(count)) {
+            bs_evict_tiles();
+            admit_oldest_first(count);
         }
-        add_from_the_front(true);
+        lay_out(count);
     }
     fill_shadow();
 }
 
 void bs_commit_sprites(void) {
-    bs_load(OAM, shadow, sizeof shadow);
-    copy_pictures();
-}
-
-void bs_begin_sprites(const BsScene *new_scene) {
-    scene = new_scene;
-    copy_count = 0;
-    for (int n = 0; n < scene->actor_count; n++)
-        scene->sorted[n] = &scene->actors[n];
-    free_tiles(true);
-    bs_prepare_sprites();
-    bs_commit_sprites();
+    bs_load(BS_OAM, shadow, sizeof shadow);
 }

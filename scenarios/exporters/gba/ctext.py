@@ -44,6 +44,9 @@ class CUnit:
         self.header.append(f"\n{COMMENT.format(about)}\n{signature};")
         self.source.append("\n".join(block(signature, lines)))
 
+    def private_function(self, signature: str, lines: Iterable[str]) -> None:
+        self.source.append("\n".join(block(f"static {signature}", lines)))
+
     def files(self) -> list[SourceFile]:
         guard = f"BEAMSTEP_{self._name.upper()}_H"
         header = [
@@ -63,6 +66,12 @@ class CUnit:
 
 def block(head: str, lines: Iterable[str]) -> list[str]:
     return [f"{head} {{", *(f"    {line}".rstrip() for line in lines), "}"]
+
+
+def when(condition: str, body: Iterable[str]) -> list[str]:
+    """An `if` statement, or nothing if its body is empty."""
+    lines = list(body)
+    return block(f"if ({condition})", lines) if lines else []
 
 
 def table(rows: Iterable[str]) -> str:
@@ -91,14 +100,18 @@ def fields(**values: object) -> str:
     return filled(named or [f".{next(iter(values))} = 0"])
 
 
-class Numbers:
-    """Writes a scene's numbers, and notes whether any has a fraction."""
+def number(value: float) -> str:
+    """A `BsNumber` constant."""
+    if value != int(value):
+        return f"BS_REAL({float(value)!r})"
+    return {0: "0", 1: "BS_ONE"}.get(int(value), f"BS_INT({int(value)})")
 
-    def __init__(self) -> None:
-        self.fractions = False
 
-    def __call__(self, value: float) -> str:
-        if value == int(value):
-            return str(int(value))
-        self.fractions = True
-        return repr(float(value))
+def vector(point: Sequence[float]) -> str | None:
+    """A `BsVector`'s initialiser, or None if it is zero."""
+    return braces(map(number, point)) if any(point) else None
+
+
+def transform(angle: float, scale: Sequence[float]) -> str:
+    """A `BsTransform`'s initialiser."""
+    return fields(angle=number(angle), scale=vector(scale))

@@ -3,48 +3,33 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from beamcore.errors import InputError
 from gbasim import registers as reg
-from gbasim.oam import Matrix
 from scenarios.backends.gba.palettes import BANK, SLOTS
 from scenarios.backends.gba.pieces import Piece, convert
-from scenarios.backends.gba.placing import boxes
-from scenarios.backends.gba.scene import GbaScene
 from scenarios.exporters.gba.ctext import COMMENT, CUnit, braces, table
-from scenarios.exporters.names import Names, comment_text
-from scenarios.world.animations import FLIPS
-from scenarios.world.art import Image
-from scenarios.world.drawable import ANCHORS, UNSCALED, Drawable
+from scenarios.exporters.gba.output import Output
+from scenarios.exporters.names import comment_text
+from scenarios.world.actors import Actor
+from scenarios.world.art import Image, Palette
 
 MAX_PICTURES = 0xFFFF  # a schema holds 16 bits, and one number is for no picture
 MAX_SPRITE_PIXELS = 16 << 20  # half a cartridge, at 256 colours
 PALETTE_ENDINGS = ("Pal", "PalLen", "PalBank")
+_NO_PICTURE = "{0, 0, 0, 0}"
 
 
 class Appearance(NamedTuple):
-    """All that decides which hardware sprites an image becomes for a drawable."""
+    """All that decides which hardware sprites an image becomes for an actor."""
 
     depth: int | None = None
     palette: str | None = None
-    angle: float = 0
-    zoom: tuple[float, float] = UNSCALED
-    on_feet: bool = False
 
     @classmethod
-    def of(cls, drawable: Drawable) -> "Appearance":
-        turned = bool(drawable.angle % 360) or drawable.zoom != UNSCALED
-        on_feet = turned and drawable.halves == ANCHORS["feet"]
-        palette = getattr(drawable, "palette", None)
-        palette = palette if isinstance(palette, str) else None
-        return cls(drawable.depth, palette, drawable.angle * turned, drawable.zoom, on_feet)
-
-    def drawables(self, image: Image | None) -> list[Drawable]:
-        """A drawable with this appearance for each flip."""
-        drawables = [Drawable("", image) for _ in FLIPS]
-        for mirror, drawable in enumerate(drawables):
-            drawable.mirror, drawable.angle, drawable.zoom = mirror, self.angle, self.zoom
-            drawable.anchor = "feet" if self.on_feet else "top-left"
-        return drawables
+    def of(cls, actor: Actor) -> "Appearance":
+        return cls(actor.depth, actor.palette)
 
 
 def write_palette(unit: CUnit, stem: str, ram: bytes, bank: int | None, count: int = 1) -> None:
@@ -57,14 +42,17 @@ def write_palette(unit: CUnit, stem: str, ram: bytes, bank: int | None, count: i
 class PictureWriter:
     """Pictures are numbered through all the sheets in file order. `none` shows nothing."""
 
-    def __init__(self, scene: GbaScene, names: Names, art: CUnit, unit: CUnit) -> None:
-        self._scene, self._names, self._art, self._unit = scene, names, art, unit
+    def __init__(self, output: Output, shown: set[str]) -> None:
+        """`shown` are the sheets that actors show, which may be a map's too."""
+        self._scene = scene = output.scene
+        self._names, self._art, self._unit = output.names, output.art, output.unit
         self._catalogue = catalogue = scene.world.catalogue
         self.firsts: dict[str, int] = {}
         self.none = 0
-        for palette in scene.world.sprite_palettes():
-            self.firsts[palette.name] = self.none
-            self.none += len(catalogue.images[palette.name])
+        sheets = shown | {palette.name for palette in scene.world.sprite_palettes()}
+        for sheet in filter(sheets.__contains__, catalogue.palettes):
+            self.firsts[sheet] = self.none
+            self.none += len(catalogue.images[sheet])
         self._check_size()
         # Art that the scene has not shown yet is converted here, so as not to change the scene.
         self._palette_ram = scene.sprites.palettes.detached()
@@ -103,7 +91,7 @@ class PictureWriter:
             first, *rest = self._pictures(sheet, images, appearance)
             rows += [f"[{self.firsts[sheet]}] = {first}", *rest]
         stem = self._names.claim(name, "Pictures")
-        rows.append(f"[{self.none}] = {{0, 0, 0, 0}}")
+        rows.append(f"[{self.none}] = {_NO_PICTURE}")
         self._unit.public(f"const BsPicture {stem}Pictures[{self.none + 1}]", table(rows))
         return f"{stem}Pictures"
 
@@ -112,21 +100,34 @@ class PictureWriter:
         fits = image.pixels.max() < len(self._catalogue.palettes[palette].colours)
         return self._catalogue.swapped(image, palette) if fits else image
 
-    def single(self, name: str, image: Image) -> str:
-        """Write a table of one picture that is in no sheet, such as a text."""
+    def listed(self, name: str, images: Sequence[Image | None]) -> str:
+        """Write a table of pictures that are in no sheet, such as a text's."""
         stem = self._names.claim(name, "Pictures")
-        rows = self._pictures(name, [image], Appearance())
+        rows = [
+            self._pictures(name, [image], Appearance())[0] if image else _NO_PICTURE
+            for image in images
+        ]
         self._unit.private(f"const BsPicture {stem}Pictures[]", table(rows))
         return f"{stem}Pictures"
+
+    def ink(self, palette: Palette) -> tuple[list[int], Piece]:
+        """What a sprite holds for each slot of a palette, and a piece with its depth and bank."""
+        bank = self._palette_ram.fit(palette).bank
+        slots = np.arange(len(palette.colours), dtype=np.uint8)[None]
+        indices = self._palette_ram.indices(slots, palette)
+        held = indices if bank is None else indices % BANK
+        return held[0].tolist(), Piece(indices[:, :1], 0, 0, bank)
+
+    def reserve_pieces(self, count: int) -> int:
+        """Number some pieces that the player makes, and return the first's number."""
+        first = self.piece_count
+        self._numbers |= {f"reserved {n}": n for n in range(first, first + count)}
+        return first
 
     def _pictures(self, name: str, images: Sequence[Image], appearance: Appearance) -> list[str]:
         split = [self._convert(image, appearance.depth) for image in images]
         stem = self._write_tiles(name, [piece for pieces in split for piece in pieces])
-        rows = tuple(
-            row
-            for image, pieces in zip(images, split, strict=True)
-            for row in self._pieces(image, pieces, appearance)
-        )
+        rows = tuple(self._piece(piece, appearance.depth) for pieces in split for piece in pieces)
         if rows and rows not in self._arrays:
             self._arrays[rows] = array = f"{self._names.claim(stem, 'Pieces')}Pieces"
             self._unit.private(f"const BsPiece {array}[]", table(rows))
@@ -160,30 +161,15 @@ class PictureWriter:
             offset += len(piece.data)
         return stem
 
-    def _pieces(self, image: Image, pieces: list[Piece], appearance: Appearance) -> Iterable[str]:
+    def _piece(self, piece: Piece, depth: int | None) -> str:
+        # As in playback, pieces that differ only in their palette bank are loaded apart.
+        key = f"{self._tiles[piece]} {piece.attr2} {depth}"
+        number = self._numbers.setdefault(key, len(self._numbers))
         one_d = self._scene.sprites.vram.one_d
-        for flips in zip(
-            *(boxes(each, pieces) for each in appearance.drawables(image)), strict=True
-        ):
-            piece, _, _, flags, _ = flips[0]
-            # As in playback, pieces that differ only in their palette bank are loaded apart.
-            key = f"{self._tiles[piece]} {piece.attr2} {appearance.depth}"
-            number = self._numbers.setdefault(key, len(self._numbers))
-            span = (piece.columns * piece.rows, 1) if one_d else (piece.columns, piece.rows)
-            attributes = (
-                f"0x{word:04X}" for word in (piece.attr0 | flags, piece.attr1, piece.attr2)
-            )
-            places = braces(braces(box[1:3]) for box in flips)
-            size = piece.width, piece.height
-            yield braces([self._tiles[piece], number, *span, *size, *attributes, places])
-
-    def matrices(self, appearance: Appearance) -> list[Matrix]:
-        """A turned or scaled appearance's matrix for each flip."""
-        pieces = list(self._tiles)[:1]  # any one will do
-        found = [
-            box[-1] for drawable in appearance.drawables(None) for box in boxes(drawable, pieces)
-        ]
-        return [matrix for matrix in found if matrix]
+        span = (piece.columns * piece.rows, 1) if one_d else (piece.columns, piece.rows)
+        attributes = (f"0x{word:04X}" for word in (piece.attr0, piece.attr1, piece.attr2))
+        size, corner = (piece.width, piece.height), (piece.left, piece.top)
+        return braces([self._tiles[piece], number, *span, *size, *attributes, *corner])
 
     def write_palettes(self) -> None:
         """Call this last, as a text's colours are placed when its picture is converted."""

@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple
 
+from scenarios.world.geometry import snap_to_pixel
+
 
 class _Tween(NamedTuple):
     start: Any
@@ -35,4 +37,4 @@ class Tweens:
 def _between(start: Any, end: Any, done: int, frames: int) -> Any:
     if isinstance(end, tuple):
         return tuple(_between(a, b, done, frames) for a, b in zip(start, end, strict=True))
-    return start + (end - start) * done / frames
+    return snap_to_pixel(start + (end - start) * done / frames)
