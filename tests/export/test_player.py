@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from tests.export.building import assert_player_agrees, needs_cc
+from tests.export.building import assert_player_agrees, assert_player_shows, needs_cc
 from tests.scenario.art import SAMPLE, gba_colours, noise
 
 pytestmark = needs_cc
@@ -211,5 +211,4 @@ standing = "trees"
 layers.floor = [[0, 0, 0], [0, 0, 0], [0, 0, 0]]
 layers.trees = [[1, -1, -1], [-1, 1, -1], [-1, -1, 1]]
 """
-    run = assert_player_agrees(write(text, ground=noise(128, 32, seed=5)), tmp_path / "out")
-    assert "maps beyond their first screen" in run.notices[-1]
+    assert_player_shows(write(text, ground=noise(128, 32, seed=5)), tmp_path / "out")

@@ -14,6 +14,8 @@ import scenarios
 from gbasim import registers as reg
 from scenarios.examples import bundled
 from tests.export.building import WARNINGS, build, mask_of, needs_arm, steps
+from tests.export.test_maps import tour
+from tests.maps.test_backgrounds import random_level
 from tests.scenario.art import SAMPLE, noise
 
 pytestmark = needs_arm
@@ -80,7 +82,14 @@ def test_the_examples_under_the_same_buttons(mgba, tmp_path, name):
 
 
 @pytest.mark.parametrize(
-    "case", ["export-over/scene", "rom-slow/scene", "late-frame/n48", "gba-scroll-jump/jump"]
+    "case",
+    [
+        "export-follow/scene",
+        "export-over/scene",
+        "rom-slow/scene",
+        "late-frame/n48",
+        "gba-scroll-jump/jump",
+    ],
 )
 def test_scenes_that_once_differed(mgba, tmp_path, case):
     assert not assert_rom_agrees(mgba, FAULTS / f"{case}.toml", tmp_path, 90).notices
@@ -154,3 +163,9 @@ def test_every_example_compiles_without_warnings(name, tmp_path):
         pytest.skip("it has no art for the GBA")
     scenarios.export(run, tmp_path)
     build("arm-none-eabi-gcc", *WARNINGS, "-fsyntax-only", "art.c", "scene.c", cwd=tmp_path)
+
+
+@pytest.mark.parametrize(("tiles", "orientation"), [(24, "orthogonal"), (600, "isometric")])
+def test_a_camera_that_glides_and_jumps_over_a_map(mgba, tmp_path, tiles, orientation):
+    random_level(tmp_path, tiles, (40, 30), orientation, holes=True)
+    assert_rom_agrees(mgba, tour(tmp_path), tmp_path / "out", 60)

@@ -13,6 +13,7 @@ from scenarios.exporters.gba.actors import USUAL_PHASES, ActorWriter, SchemaWrit
 from scenarios.exporters.gba.backgrounds import BackgroundWriter
 from scenarios.exporters.gba.ctext import COMMENT, CUnit, fields
 from scenarios.exporters.gba.effects import EffectWriter
+from scenarios.exporters.gba.maps import MapWriter
 from scenarios.exporters.gba.motion import MotionWriter
 from scenarios.exporters.gba.operations import OperationWriter
 from scenarios.exporters.gba.output import Output
@@ -43,8 +44,8 @@ COVERAGE: Coverage = {
     tables.WindowTable: "shape at size follow inside outside visible",
     tables.TextTable: "say at anchor font wrap colour paper shadow visible",
     tables.InventoryTable: "at slots size colour paper visible",
-    tables.MapTable: "file camera follow standing priority dither sheet tile orientation layers "
-    "solid blocked",
+    tables.MapTable: "file camera follow standing overhead priority dither sheet tile "
+    "orientation layers solid blocked",
 }
 
 
@@ -112,6 +113,7 @@ def _write_scene(output: Output) -> OperationWriter:
     pictures.write_palettes()
     schemas = SchemaWriter(output, pictures)
     layers = BackgroundWriter(output).layers
+    MapWriter(output)
     effects = EffectWriter(output)
     actors.write(schemas)
     return OperationWriter(

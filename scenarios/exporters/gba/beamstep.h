@@ -230,6 +230,7 @@ typedef struct {
     const BsProp *props; /* from back to front */
     int prop_count, props_in_view;
     bool by_depth; /* on a map, what stands lower on the screen is in front */
+    bool overhead; /* the map has a plane in front of all but fixed actors and overlays */
     BsLayer *layers;
     int layer_count;
     BsWindow *windows;

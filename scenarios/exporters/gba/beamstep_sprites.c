@@ -110,7 +110,10 @@ BS_INLINE Outcome add_piece(const BsSprite *sprite, const BsPiece *piece, unsign
     Entry *entry = take_entry(owner);
     entry->attr0 = (u16)(piece->attr0 | flags | (y & Y_MASK));
     entry->attr1 = (u16)(piece->attr1 | attr1 | (x & X_MASK));
-    entry->attr2 = (u16)(piece->attr2 | (actor ? actor->priority << PRIORITY_SHIFT : 0) | tile);
+    unsigned priority = actor ? actor->priority : 0;
+    if (!priority && bs_scene->overhead && !(actor && actor->fixed))
+        priority = 1;
+    entry->attr2 = (u16)(piece->attr2 | priority << PRIORITY_SHIFT | tile);
     return FITS;
 }
 

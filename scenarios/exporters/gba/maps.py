@@ -14,9 +14,9 @@ from scenarios.backends.gba.bg_vram import TEXT_TILES
 from scenarios.backends.gba.map_layer import COLUMNS, ROWS, MapBackground, encode, plane_name
 from scenarios.backends.gba.map_tiles import NUMBER_SHIFT, PlaneTiles
 from scenarios.backends.gba.scene import GbaScene
-from scenarios.exporters.folder import Notice
-from scenarios.exporters.gba.ctext import COMMENT, CUnit, braces, fields, filled, table
-from scenarios.exporters.names import Names, comment_text
+from scenarios.exporters.gba.ctext import COMMENT, braces, fields, filled, table
+from scenarios.exporters.gba.output import Output
+from scenarios.exporters.names import comment_text
 
 if TYPE_CHECKING:
     from scenarios.maps.animation import Clock
@@ -111,16 +111,12 @@ def _used(flags: np.ndarray) -> slice:
 
 
 class MapWriter:
-    """Writes every map into `art`, and into `unit` what the player needs to show the first."""
+    """Writes every map as art, and what the player needs to show the first."""
 
-    def __init__(
-        self, scene: GbaScene, names: Names, art: CUnit, unit: CUnit, notice: Notice
-    ) -> None:
-        self._scene, self._names, self._art, self._unit = scene, names, art, unit
-        self._tell = notice
+    def __init__(self, output: Output) -> None:
+        self._output, self._scene = output, (scene := output.scene)
+        self._names, self._art, self._unit = output.names, output.art, output.unit
         self._clocks: list[Clock] = []
-        self.set_up: list[str] = []
-        self.scene_fields: dict[str, object] = {}
         view = scene.world.view
         for name, tilemap in view.maps.items():
             planes = plane_data(scene, tilemap)
@@ -167,7 +163,6 @@ class MapWriter:
 
     def _write_map(self, tilemap: TileMap, stems: list[str], planes: list[PlaneData]) -> None:
         unit = self._unit
-        unit.source.append('#include "beamstep_map.h"')
         animations = [animation for plane in planes for animation in plane.animations]
         self._clocks = sorted({clock for animation in animations for clock in animation.clocks})
         for n, clock in enumerate(self._clocks):
@@ -187,12 +182,12 @@ class MapWriter:
             aligned=braces(tilemap.aligned_camera(*self._scene.world.size)),
         )
         unit.private("const BsMap first_map", whole)
-        self.set_up.append("bs_show_map(&first_map);")
-        self.scene_fields = {
-            "prepare_map": "bs_prepare_map",
-            "commit_map": "bs_commit_map",
-            "overhead": self._scene.world.view.has_overhead,
-        }
+        self._output.set_up.append("bs_show_map(&first_map);")
+        self._output.scene_fields.update(
+            prepare_map="bs_prepare_map",
+            commit_map="bs_commit_map",
+            overhead=self._scene.world.view.has_overhead,
+        )
 
     def _plane(self, stem: str, plane: PlaneData) -> str:
         background = self._background(plane)
@@ -237,9 +232,8 @@ class MapWriter:
         if plane.tile_count <= capacity:
             return {}
         if capacity < COLUMNS * ROWS:
-            self._tell(
-                f"The map has VRAM for {capacity} of its {plane.tile_count:,} tiles: "
-                "a screen that has more shows wrong ones."
+            self._output.omit(
+                ("map",), f"the tiles of a screen that has over {capacity} different ones"
             )
         self._unit.source += [
             f"static u16 {stem}SlotOf[{plane.tile_count}] BS_EWRAM;",

@@ -1,0 +1,45 @@
+"""Maps in the exported player."""
+
+import pytest
+
+from tests.export.building import assert_player_shows, needs_cc
+from tests.maps.making import IMAGE, TILESET, layer, properties, tmx
+from tests.maps.test_backgrounds import BLINKING, FAULTS, random_level
+
+pytestmark = needs_cc
+
+TOUR = """
+map = { file = "level.tmx", camera = [-100, -70] }
+timeline = [
+    { frame = 1, camera = [130, 90], over = 30 },
+    { frame = 35, camera = [900, -40] },
+    { frame = 36, camera = [300, 200] },
+    { frame = 37, camera = [-700, 11] },
+    { frame = 38, camera = [-60, -30], over = 15 },
+]
+"""
+
+
+def tour(folder):
+    (folder / "scene.toml").write_text(TOUR)
+    return folder / "scene.toml"
+
+
+@pytest.mark.parametrize(("tiles", "orientation"), [(24, "orthogonal"), (600, "isometric")])
+def test_the_map_streams_as_the_camera_glides_and_jumps(tmp_path, tiles, orientation):
+    random_level(tmp_path, tiles, (40, 30), orientation, holes=True)
+    assert_player_shows(tour(tmp_path), tmp_path / "out", 60)
+
+
+def test_parallax_repeats_and_animations(tmp_path):
+    sky = (
+        f'<imagelayer repeatx="1" repeaty="1" parallaxx="0.3" parallaxy="0.7">{IMAGE}</imagelayer>'
+    )
+    front = layer(more='offsetx="3" parallaxx="1.25"', inside=properties(overhead=True))
+    tileset = TILESET.format(IMAGE + BLINKING.format(0, 30) + BLINKING.format(1, 70))
+    tmx(tmp_path, sky + layer() + front, tileset)
+    assert_player_shows(tour(tmp_path), tmp_path / "out", 60)
+
+
+def test_a_roof_hides_the_hero(tmp_path):
+    assert_player_shows(FAULTS / "roof-layer/scene.toml", tmp_path, 3)
