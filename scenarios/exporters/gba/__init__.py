@@ -38,14 +38,16 @@ COVERAGE: Coverage = {
     GbaTable: "mode mapping hblank_free lines",
     AnimationTable: "sheet tag images dx dy every ms end priority flip",
     tables.ActorTable: "at cell anchor play sheet image palette visible flip order fixed type vars "
-    "velocity speed box within life gaits angle scale priority opacity mosaic oam tile depth",
+    "velocity speed box within life gaits angle scale priority opacity mosaic oam tile depth "
+    "place solid gravity max_fall patrol chase",
+    tables.ChaseTable: "target radius wander",
     tables.LayerTable: "kind priority order visible repeat scroll speed parallax angle spin scale "
     "pivot opacity mosaic depth",
     tables.WindowTable: "shape at size follow inside outside visible",
     tables.TextTable: "say at anchor font wrap colour paper shadow visible",
     tables.InventoryTable: "at slots size colour paper visible",
     tables.MapTable: "file camera follow standing overhead priority dither sheet tile "
-    "orientation layers solid blocked",
+    "orientation layers solid platforms empty blocked",
 }
 
 
@@ -107,7 +109,7 @@ def _write_scene(output: Output) -> OperationWriter:
     """Write all that the scene holds, and return the writer of what changes it."""
     population = Population(output.world)
     pictures = PictureWriter(output, set().union(*map(population.sheets, population.everyone)))
-    variables, motion = VariableWriter(output, population), MotionWriter(output)
+    variables, motion = VariableWriter(output, population), MotionWriter(output, population)
     actors = ActorWriter(output, population, pictures, variables, motion)
     overlays = OverlayWriter(output, pictures, actors, variables)
     pictures.write_palettes()

@@ -1,5 +1,7 @@
 """Animations as schemas, and the actors and the map's props as the scene starts."""
 
+from typing import get_args
+
 from gbasim.schemas import MAX_PHASES, TILES_PER_2D_ROW
 from scenarios.backends.gba.backend import GbaBackend
 from scenarios.backends.gba.effects import sixteenths
@@ -19,6 +21,7 @@ from scenarios.exporters.gba.output import Output
 from scenarios.exporters.gba.pictures import Appearance, PictureWriter
 from scenarios.exporters.gba.population import Population
 from scenarios.exporters.gba.variables import VariableWriter
+from scenarios.format.scene import Gait
 from scenarios.world.actors import Actor
 from scenarios.world.animations import ENDINGS, FLIPS, Animation
 from scenarios.world.art import Image
@@ -27,7 +30,7 @@ from scenarios.world.text import OVER_ACTORS
 
 MAX_PROPS_IN_VIEW = 256
 USUAL_PHASES = 8
-GAITS = ("idle", "left", "right", "up", "down")
+GAITS = get_args(Gait)  # in the order of beamstep.h
 FLIP_NAMES = ("0", "BS_FLIP_X", "BS_FLIP_Y", "BS_FLIP_X | BS_FLIP_Y")
 _MAX_SPRITE_ROWS = 8
 

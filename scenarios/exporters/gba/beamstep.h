@@ -44,7 +44,10 @@ enum { BS_FLIP_X = 1, BS_FLIP_Y = 2 };
 enum { BS_LOOP, BS_HOLD, BS_REMOVE, BS_CHAIN };
 enum { BS_TOP_LEFT, BS_CENTER, BS_FEET };
 enum { BS_RECTANGLE, BS_ELLIPSE, BS_ACTOR_SHAPE };
-enum { BS_GAIT_IDLE, BS_GAIT_LEFT, BS_GAIT_RIGHT, BS_GAIT_UP, BS_GAIT_DOWN, BS_GAITS };
+enum {
+    BS_GAIT_IDLE, BS_GAIT_LEFT, BS_GAIT_RIGHT, BS_GAIT_UP, BS_GAIT_DOWN, BS_GAIT_JUMP, BS_GAIT_FALL,
+    BS_GAIT_IDLE_LEFT, BS_GAIT_JUMP_LEFT, BS_GAIT_FALL_LEFT, BS_GAITS
+};
 enum {
     BS_A = 1, BS_B = 2, BS_SELECT = 4, BS_START = 8, BS_RIGHT = 16,
     BS_LEFT = 32, BS_UP = 64, BS_DOWN = 128, BS_R = 256, BS_L = 512
@@ -130,8 +133,13 @@ typedef struct {
     BsBox within; /* where it must stay, unless 0 wide */
     BsValue vars[BS_VARIABLES];
 
-    /* Movement: see beamstep_motion.c */
+    /* Movement: see beamstep_motion.h */
     BsNumber speed;
+    BsNumber gravity, max_fall; /* if it is in a `side_view` */
+    BsNumber chase_radius;      /* negative for any distance */
+    BsTag chases;
+    u16 route, waypoints_left;
+    bool solid, side_view, patrol, faces_left, wanders;
 
     int order; /* lower is drawn first */
     u8 priority;

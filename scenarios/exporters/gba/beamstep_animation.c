@@ -1,5 +1,6 @@
 /* Playing animations, and choosing the gait that suits a move. */
 #include "beamstep_internal.h"
+#include "beamstep_motion.h"
 
 BS_FAST bool bs_play(BsActor *actor, const BsAnimation *animation) {
     const BsAnimation *running = actor->animation;
@@ -75,17 +76,21 @@ BS_FAST void bs_animate_actors(void) {
 BS_FAST void bs_choose_gait(BsActor *actor) {
     const BsAnimation *const *gaits = actor->gaits, *across = 0, *down = 0, *gait;
     bool moved = actor->moved_turn == bs_turn;
-    BsNumber dx = moved ? actor->moved.x : 0, dy = moved ? actor->moved.y : 0;
+    BsNumber dx = moved ? bs_settled(actor->moved.x) : 0, dy = moved ? bs_settled(actor->moved.y) : 0;
     bool at_leisure = !actor->animation, still = dx == 0 && dy == 0;
     for (int way = 0; way < BS_GAITS; way++)
         at_leisure |= gaits[way] == actor->animation;
     if (!at_leisure)
         return;
+    if (actor->side_view) {
+        bs_choose_side_gait(actor, dx != 0);
+        return;
+    }
     if (dx != 0)
         across = gaits[dx > 0 ? BS_GAIT_RIGHT : BS_GAIT_LEFT];
     if (dy != 0)
         down = gaits[dy > 0 ? BS_GAIT_DOWN : BS_GAIT_UP];
-    gait = down && (!across || bs_abs(dy) > bs_abs(dx)) ? down : across;
+    gait = down && (!across || bs_settled(bs_abs(dy) - bs_abs(dx)) > 0) ? down : across;
     if (still)
         gait = gaits[BS_GAIT_IDLE];
     if (gait)

@@ -166,15 +166,25 @@ class OperationWriter:
             if call := self._gate(action, step, subject):
                 rest = self._on_actor(action, steps[index + 1 :], subject)
                 return lines + (when(call, rest) or [f"{call};"])
+            if isinstance(step, ops.Aim) and step.target != ops.POINTER:
+                lines += self._aim(action, step.target, subject.pointer)
+                continue
             found = self._actor_step(step, subject)
             lines += self._omit(step) if found is None else found
         return lines
+
+    def _aim(self, action: Action, tag: str, actor: str) -> list[str]:
+        if (target := self._pronoun(action, tag)) is None:
+            target = f"bs_nearest({actor}, {self.output.tag(tag)}, 0)"
+        return [f"bs_aim({actor}, {target});"] if target else []
 
     def _gate(self, action: Action, step: ops.Operation, subject: Subject) -> str | None:
         """The call for a step that the actor may decline, which then skips the later steps."""
         if isinstance(step, ops.Play) and (played := self._animation(subject, step.animation)):
             held = isinstance(action.trigger, OnKey) and action.trigger.when == "held"
             return f"{'bs_play_held' if held else 'bs_play'}({subject.pointer}, {played})"
+        if isinstance(step, ops.Jump):
+            return f"bs_jump({subject.pointer}, {number(step.speed)})"
         return None
 
     def _actor_step(self, step: ops.Operation, subject: Subject) -> list[str] | None:

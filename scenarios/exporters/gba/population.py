@@ -56,6 +56,10 @@ class Population:
         declared = [actor for actor in self._tagged[tag] if not self.is_model(actor)]
         return len(declared) + (SPAWN_ROOM if len(declared) < len(self._tagged[tag]) else 0)
 
+    def does(self, actor: Actor, kind: type[ops.Operation]) -> bool:
+        """Whether any action applies an operation of this kind to the actor."""
+        return any(isinstance(step, kind) for step in self._steps[actor])
+
     def values_set(self, actor: Actor, key: str) -> list[object]:
         steps = self._steps[actor]
         return [s.value for s in steps if isinstance(s, ops.SetProperty) and s.name == key]
