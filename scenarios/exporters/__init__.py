@@ -7,23 +7,36 @@ from pathlib import Path
 from scenarios.backends import open_scene
 from scenarios.context import RunContext
 from scenarios.exporters.folder import write_sources
+from scenarios.exporters.options import Options
 from scenarios.notices import unlogged
 from scenarios.runtime.loading import load
 from scenarios.runtime.run import Run, runner_of
 from scenarios.scripts import scene_rules
 
 
-def export(run_or_path: Run | str | os.PathLike[str], folder: str | os.PathLike[str]) -> list[Path]:
+def export(
+    run_or_path: Run | str | os.PathLike[str],
+    folder: str | os.PathLike[str],
+    *,
+    target: str | None = None,
+    compress: str | None = None,
+    margin: tuple[int, int] = (0, 0),
+) -> list[Path]:
     """Write a scenario's sources, as it starts, into a folder: all of them, or none.
 
-    Returns their paths. What is left out is told in the run's notices.
+    Returns their paths. What is left out is told in the run's notices. The options are those of
+    `beamstep export`.
     """
     run = run_or_path if isinstance(run_or_path, Run) else load(run_or_path)
     runner = runner_of(run)
     source, notices = runner.source, runner.notices
+    options = Options(target, compress, margin)
+    options.check(source.scenario.machine)
     # A scene of its own, as the run may have moved on, and is not to be disturbed.
     with unlogged():  # the user has had its notices
         scene = open_scene(RunContext(source), scene_rules(source.scenario))
-    exporter = importlib.import_module(f"{__name__}.{source.scenario.machine}")
+    module = "butano" if target == "butano" else source.scenario.machine
+    exporter = importlib.import_module(f"{__name__}.{module}")
     with notices.held():
-        return write_sources(Path(folder), exporter.sources(scene, notices.add), notices.add)
+        files = exporter.sources(scene, notices.add, options)
+        return write_sources(Path(folder), files, notices.add)

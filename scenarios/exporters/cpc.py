@@ -9,31 +9,47 @@ from cpcsim.hardware import SCREEN_COLUMNS, SCREEN_LINES
 from scenarios.backends.cpc.pens import ink_of
 from scenarios.backends.cpc.project import LISTED_IMAGES, Project, Stored, Word
 from scenarios.backends.cpc.scene import CpcScene
+from scenarios.exporters import alphabet
 from scenarios.exporters.coverage import ART, RUN_KEYS, Coverage, unhandled_keys
 from scenarios.exporters.folder import Notice, SourceFile
 from scenarios.exporters.names import Names, comment_text, name_list
+from scenarios.exporters.options import Options
 from scenarios.format.art import AnimationTable
 from scenarios.format.machines import CpcTable
 from scenarios.format.scenario import Scenario
 from scenarios.world.animations import Animation
 
-STOCK_BYTES = 467  # a new V42 project's routes, alphabet and zoom limits share the data area
+STOCK_BYTES = 11  # a new V42 project's routes and zoom limits share the data area
+ROOM = layout.DATA_AREA_BYTES - STOCK_BYTES
 BYTES_PER_LINE, STEPS_PER_LINE = 20, 8
 MIN_STEP_FRAMES, STILL_FRAMES, MAX_STEP_FRAMES = 5, 25, 50  # in the listing's slide show
 COVERAGE: Coverage = {
     **ART,
     Scenario: f"{RUN_KEYS} gba cpc backdrop images sheets animations",
     CpcTable: "mode timing printing inks border",
-    AnimationTable: "sheet tag images every ms end flip",
+    AnimationTable: "sheet tag images dx dy every ms end flip",
 }
 
 _ENTRY = """\
 ; Assembles the data by itself, as beamstep run show.bas does.
-; An 8BP project has its own make_graficos, and takes only the two files that this one reads.
-let WITHOUT_ALPHABET = 1
+; An 8BP project has its own make_graficos, which reads the same files.
 org {origin}
 read "sequences_mygame.asm"
+read "routes_mygame.asm"
 read "images_mygame.asm"
+"""
+
+_ROUTES = """\
+; Your routes, numbered from 0. Export keeps this file once you have edited it.
+; SETUPSP,sprite,15,number gives a sprite one, and bit 7 of its status makes it follow it.
+ROUTE_LIST
+dw ROUTE0
+
+; A leg is its steps (1 to 250), then the lines down and the bytes across of each. 0 starts over.
+ROUTE0
+db 20,0,1
+db 20,0,-1
+db 0
 """
 
 _IMAGES = """\
@@ -42,9 +58,7 @@ IMAGE_LIST
 {listed}
 
 _BEGIN_ALPHABET
-ifndef WITHOUT_ALPHABET
-read "{alphabet}"
-endif
+{alphabet}
 _END_ALPHABET
 
 _BEGIN_FLIP_IMAGES
@@ -99,8 +113,8 @@ class _Slide(NamedTuple):
     steps: list[tuple[Stored, int]]  # with their frames
 
 
-def sources(scene: CpcScene, notice: Notice) -> list[SourceFile]:
-    project = scene.project or Project(scene.world, scene.pens)
+def sources(scene: CpcScene, notice: Notice, options: Options) -> list[SourceFile]:
+    project = Project(scene.world, scene.pens, options.margin, ROOM)
     if not project.images:
         fix = "8BP takes sheets and images of up to 80 bytes by 127 lines."
         raise InputError("it has no art to export", file=scene.world.source.path, fix=fix)
@@ -116,8 +130,10 @@ def sources(scene: CpcScene, notice: Notice) -> list[SourceFile]:
         "images_mygame.asm": _images(project, labels, mode),
         "inks_mygame.asm": f"; The ink of each pen of mode {mode}\nINKS\ndb {inks}\n",
     }
+    defaults = {"routes_mygame.asm": _ROUTES, alphabet.file_name(mode): alphabet.source(mode)}
     return [
         *(SourceFile(name, text, "; {}", "\r\n") for name, text in assembly.items()),
+        *(SourceFile(name, text, "; {}", "\r\n", default=True) for name, text in defaults.items()),
         SourceFile("show.bas", _listing(scene, project, inks), "10 REM {}", "\r\n", starter=True),
     ]
 
@@ -140,10 +156,23 @@ def _report_omissions(scene: CpcScene, project: Project, notice: Notice) -> None
         notice(f"There is no room for the sequences or the images of: {name_list(missing)}.")
     if len(project.images) > LISTED_IMAGES:
         notice(f"Only the first {LISTED_IMAGES} images have a number. The rest have their labels.")
-    if (over := project.used + STOCK_BYTES - layout.DATA_AREA_BYTES) > 0:
-        notice(f"With 8BP's own alphabet, the data is {over} bytes too long: leave that out.")
+    if over := _excess_with_alphabet(project, scene.pens.mode):
+        notice(
+            f"The alphabet is left out, so PRINTAT cannot be used: with its "
+            f"{alphabet.size(scene.pens.mode)} bytes, the data would be {over} too long."
+        )
+    moving = [name for name, it in named.items() if any(step.dx or step.dy for step in it.steps)]
+    if moving:
+        notice(
+            f"A sequence has no offsets, so dx and dy are left out of: {name_list(moving)}. "
+            "Move the sprite in your game, or by a route in routes_mygame.asm."
+        )
     if scene.pens.mode == 2:
         notice("8BP mirrors and overwrites images only in modes 0 and 1.")
+
+
+def _excess_with_alphabet(project: Project, mode: int) -> int:
+    return max(0, project.used + alphabet.size(mode) - ROOM)
 
 
 def _sequences(project: Project, labels: dict[Stored, str]) -> str:
@@ -169,9 +198,10 @@ def _images(project: Project, labels: dict[Stored, str], mode: int) -> str:
     flipped = [
         f"{labels[image]} dw {labels[image.mirrors]}" for image in project.images if image.mirrors
     ]
+    read = f'read "{alphabet.file_name(mode)}"'
     return _IMAGES.format(
         mode=mode,
-        alphabet="alphabet_default.asm" if mode == 0 else "alphabet_default_mode1.asm",
+        alphabet=f"; No room for: {read}" if _excess_with_alphabet(project, mode) else read,
         listed="\n".join(f"dw {labels[image]} ; {number}" for number, image in numbered),
         flipped="\n".join(flipped),
         images="\n\n".join(

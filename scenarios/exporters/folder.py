@@ -22,13 +22,17 @@ Notice = Callable[[str], object]
 
 
 class SourceFile(NamedTuple):
-    """`comment` is its language's comment format. A `starter` file is kept once it is edited."""
+    """`comment` is its language's comment format. A `starter` file is kept once it is edited.
+
+    So is a `default` one, which also gives way to a file that the user's project already has.
+    """
 
     name: str
     text: str
     comment: str
     newline: str = "\n"
     starter: bool = False
+    default: bool = False
 
     def encoded(self) -> bytes:
         stamp = self.comment.format(f"{_STAMP} {zlib.crc32(self.text.encode()):08x}")
@@ -61,8 +65,8 @@ def _may_write(path: Path, file: SourceFile, notice: Notice) -> bool:
     stamp = _STAMPED.search(first)
     if stamp and int(stamp[1], 16) == zlib.crc32(rest):
         return True
-    if stamp and file.starter:
-        notice(f"{path} was edited, so it is kept as it is.")
+    if file.default or (stamp and file.starter):
+        notice(f"{path} {'was edited' if stamp else 'is your own'}, so it is kept as it is.")
         return False
     cause = "it was edited since export wrote it" if stamp else "export did not write it"
     fix = "Move it away, or name another folder."

@@ -8,11 +8,16 @@ import numpy as np
 import pytest
 
 import scenarios
+from beamcore.font import GLYPHS
 from cpcsim import layout
 from cpcsim.assembler import assemble
+from scenarios.backends.cpc.project import Project
+from scenarios.exporters import alphabet
+from scenarios.exporters.cpc import STOCK_BYTES
 from tests.paths import ROOT
 from tests.scenario.art import SAMPLE, composed, noise
 
+FAULTS = ROOT / "tests" / "data" / "faults"
 V42 = ROOT.parent / "8BP" / "8BP_V42" / "ASM"
 MORE = """
 [sheets.small]
@@ -71,11 +76,15 @@ def test_chains_flips_deaths_and_images_of_no_animation(write, hero, tmp_path):
     assert shown(tmp_path / "out" / "show.bas", pictures) == [*range(6), *long, *die, *rest]
 
 
-def test_the_files_assemble_to_the_stages_own_bytes(write, tmp_path):
+def test_the_images_assemble_to_the_stages_own_bytes(write, tmp_path):
     run = scenarios.load(write(SAMPLE + MORE, small=noise(96, 5)), machine="cpc")
     scenarios.export(run, tmp_path / "out")
-    [(address, data)] = assemble(tmp_path / "out" / "make_graficos.asm").segments
-    assert (address, data[:-2]) == tuple(run._runner.scene.project.assembly.segments[0])
+    built = assemble(tmp_path / "out" / "make_graficos.asm")
+    [(address, data)] = built.segments
+    stage = run._runner.scene.project.assembly
+    images = data[built.labels["_BEGIN_IMAGES"] - address : built.labels["_END_IMAGES"] - address]
+    assert address == stage.segments[0][0]
+    assert images == stage.segments[0][1][stage.labels["_END_FLIP_IMAGES"] - address :]
 
 
 def test_the_listing_is_one_that_a_cpc_can_load(write, tmp_path):
@@ -109,3 +118,75 @@ def test_art_past_the_data_area_is_named(write, tmp_path):
     scenarios.export(run, tmp_path / "out")
     assert run.notices[-1].endswith("big 2.")
     assert "IMG_BIG_1" in assemble(tmp_path / "out" / "make_graficos.asm").labels
+
+
+def played(folder, listing):
+    """The run of a listing that starts by loading the export in this folder."""
+    (folder / "game.bas").write_text(f'10 MEMORY 23499:LOAD"8BP0.BIN":CALL &6B78\n{listing}\n')
+    run = scenarios.load(folder / "game.bas")
+    run.step(60)
+    return run
+
+
+def lit(run):
+    picture = run.picture()
+    return (picture != picture[-1, -1]).any(axis=2)
+
+
+def test_printat_works_in_a_fresh_export(write, tmp_path):
+    scenarios.export(write(f'machine = "cpc"\n{SAMPLE}'), tmp_path / "out")
+    run = scenarios.load(shutil.copy(FAULTS / "cpc/export-printat/case.bas", tmp_path / "out"))
+    run.step(30)
+    assert np.array_equal(lit(run)[:8, :16], np.unpackbits(GLYPHS[list(b"HI")].T, axis=1))
+
+
+@pytest.mark.parametrize(("mode", "height", "width"), [(0, 5, 8), (1, 8, 8), (2, 8, 8)])
+def test_each_character_has_a_shape_of_its_own(write, tmp_path, mode, height, width):
+    scenarios.export(write(f'machine = "cpc"\n{SAMPLE}[cpc]\nmode = {mode}\n'), tmp_path / "out")
+    text = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ:!,."
+    run = played(tmp_path / "out", f'20 MODE {mode}:a$="{text}":|PRINTAT,0,0,0,@a$')
+    letters = np.split(lit(run)[:height, : 40 * width], 40, axis=1)
+    assert len({letter.tobytes() for letter in letters if letter.any()}) == 40
+
+
+@pytest.mark.parametrize("margin", [(0, 0), (1, 2)])
+def test_a_margin_wipes_the_trail_of_a_sprite_on_the_route(write, beamstep, tmp_path, margin):
+    path = write('machine = "cpc"\n[images.box]\nfile = "box.png"\n', box=noise(16, 8))
+    assert beamstep("export", path, "--out", "out", "--margin", *map(str, margin))[0] == 0
+    start = "20 MODE 1:|SETLIMITS,0,80,0,200:|SETUPSP,0,9,16:|SETUPSP,0,0,137:|SETUPSP,0,15,0\n"
+    start += "30 |LOCATESP,0,50,10:FOR i=1 TO 10:|AUTOALL,1:|PRINTSP,0:NEXT"
+    columns = np.flatnonzero(lit(played(tmp_path / "out", start)).any(axis=0))
+    assert columns[-1] - columns[0] + 1 == (16 if any(margin) else 16 + 9 * 4)
+
+
+def test_routes_and_the_alphabet_are_the_users(write, tmp_path):
+    run = scenarios.load(write(f'machine = "cpc"\n{SAMPLE}'))
+    scenarios.export(run, tmp_path / "out")
+    assert any("dx and dy are left out of: down" in notice for notice in run.notices)
+    routes, letters = (
+        tmp_path / "out" / name for name in ("routes_mygame.asm", "alphabet_default_mode1.asm")
+    )
+    routes.write_bytes(edited := routes.read_bytes() + b"db 5,1,0\r\n")
+    letters.write_bytes(b"ALPHABET\r\n")
+    scenarios.export(run, tmp_path / "out")
+    assert (routes.read_bytes(), letters.read_bytes()) == (edited, b"ALPHABET\r\n")
+
+
+def test_the_alphabet_is_counted_for_the_mode(tmp_path):
+    run = scenarios.load(FAULTS / "export/8bp-mode1-alphabet/s.toml")
+    scenarios.export(run, tmp_path / "out")
+    assert "its 701 bytes" in run.notices[-1]
+    assert assemble(tmp_path / "out/make_graficos.asm").labels["_END_GRAPH"] <= 42040
+
+
+@pytest.mark.skipif(not V42.is_dir(), reason="no checkout of 8BP")
+@pytest.mark.parametrize("mode", [0, 1])
+def test_the_count_is_that_of_a_v42_project(write, tmp_path, mode):
+    run = scenarios.load(write(f'machine = "cpc"\n{SAMPLE}[cpc]\nmode = {mode}\n'))
+    scenarios.export(run, tmp_path / "out")
+    project = shutil.copytree(V42, tmp_path / "ASM")
+    for name in "images_mygame.asm", "sequences_mygame.asm":
+        shutil.copyfile(tmp_path / "out" / name, project / name)
+    end = assemble(project / "make_graficos_mygame.asm").labels["_END_GRAPH"]
+    art = Project(run._runner.world, run._runner.scene.pens).used
+    assert end - layout.DATA_AREA == art + alphabet.size(mode) + STOCK_BYTES

@@ -40,10 +40,19 @@ Word = Stored | int
 
 
 class Project:
-    """`needed` is the bytes that all the art would take. `left_out` names what did not fit."""
+    """`needed` is the bytes that all the art would take. `left_out` names what did not fit.
 
-    def __init__(self, world: World, pens: Pens) -> None:
-        self._world, self._pens = world, pens
+    `margin` is the blank bytes and lines around each image, and `room` the bytes to fill.
+    """
+
+    def __init__(
+        self,
+        world: World,
+        pens: Pens,
+        margin: tuple[int, int] = (0, 0),
+        room: int = layout.DATA_AREA_BYTES,
+    ) -> None:
+        self._world, self._pens, self._margin, self._room = world, pens, margin, room
         self.images: list[Stored] = []
         self.sequences: dict[int, list[Word]] = {}
         #: The sequence and frame of each step of an animation.
@@ -80,12 +89,16 @@ class Project:
         name = f"{image.sheet} {image.number}" + (f" flip {FLIPS[mirror]}" if mirror else "")
         flippable = mirror & MIRROR_X and image.width % self._pens.per_byte == 0
         original = self._store(image, mirror ^ MIRROR_X) if flippable else None
-        stored = Stored(name, self._pens.stencil(image, mirror).data, original)
+        stored = Stored(name, self._bytes(image, mirror), original)
         return self._keep((image, mirror), stored)
+
+    def _bytes(self, image: Image, mirror: int) -> np.ndarray:
+        across, down = self._margin
+        return np.pad(self._pens.stencil(image, mirror).data, ((down, down), (across, across)))
 
     def blank(self, animation: Animation) -> Stored | None:
         """A last picture that wipes what a death sequence leaves."""
-        shape = self._pens.stencil(animation.steps[-1].image).data.shape
+        shape = self._bytes(animation.steps[-1].image, 0).shape
         if shape not in self._stored:
             self._keep(shape, Stored(f"blank {shape[1]}x{shape[0]}", np.zeros(shape, np.uint8)))
         return self._stored[shape]
@@ -93,7 +106,7 @@ class Project:
     def _keep(self, key: object, stored: Stored) -> Stored | None:
         self.needed += stored.size
         lines, columns = stored.data.shape
-        fits = self.used + stored.size <= layout.DATA_AREA_BYTES
+        fits = self.used + stored.size <= self._room
         if fits and lines <= MAX_LINES and columns <= SCREEN_COLUMNS:
             self.used += stored.size
             self.images.append(stored)

@@ -22,6 +22,7 @@ from scenarios.exporters.gba.pictures import PictureWriter
 from scenarios.exporters.gba.population import Population
 from scenarios.exporters.gba.variables import VariableWriter
 from scenarios.exporters.names import Names, comment_text
+from scenarios.exporters.options import Options
 from scenarios.format import scene as tables
 from scenarios.format.art import AnimationTable
 from scenarios.format.machines import GbaTable
@@ -51,7 +52,7 @@ COVERAGE: Coverage = {
 }
 
 
-def sources(scene: GbaScene, notice: Notice) -> list[SourceFile]:
+def sources(scene: GbaScene, notice: Notice, options: Options) -> list[SourceFile]:
     world = scene.world
     _check(world)
     player = _player()
