@@ -90,6 +90,10 @@ class ActorTable(Table):
     depth: Literal[4, 8, 16, 256] | None = None
 
 
+#: A `depth`, which counts bits or colours, as bits a pixel.
+DEPTH_BITS: dict[int | None, int] = {4: 4, 16: 4, 8: 8, 256: 8}
+
+
 class LayerTable(ImageTable):
     kind: Annotated[Literal["text", "affine", "bitmap"], Word] | None = None
     priority: Priority = 3
@@ -147,6 +151,7 @@ class MapTable(Table):
     overhead: OneOrMore[str] = Field(default=[])
     priority: Priority = 3
     dither: bool = False
+    depth: Literal[4, 8, 16, 256] | None = None
     # A map that the scenario itself holds
     sheet: str | None = None
     tile: Size = (64, 32)

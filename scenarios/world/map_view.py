@@ -59,9 +59,9 @@ class MapView:
         self._props: tuple[list[Standing], list[Drawable]] = [], []
         scenario = run.source.scenario
         self._prop_serial = len(scenario.actors)  # so props are dropped before declared actors
-        self._tables = ({"map": scenario.map} if scenario.map else {}) | scenario.maps
+        self.tables = ({"map": scenario.map} if scenario.map else {}) | scenario.maps
         self.maps: dict[str, TileMap] = {}
-        for name, table in self._tables.items():
+        for name, table in self.tables.items():
             from scenarios.world.map_builder import build_map  # here, as most scenes have no map
 
             place = ("map",) if table is scenario.map else ("maps", name)
@@ -78,7 +78,7 @@ class MapView:
         """Change to another map, by name or made by a script, with its own camera."""
         self.map = look_up("map", which, self.maps) if isinstance(which, str) else which
         name = next((name for name, known in self.maps.items() if known is self.map), "")
-        self.settings = self._tables.get(name) or MapTable()
+        self.settings = self.tables.get(name) or MapTable()
         x, y = self.settings.camera or self.map.centred_camera(*self._size)
         self._shift = x - self.map.origin[0], y - self.map.origin[1]
         self.scroll, self.follow = (0, 0), self.settings.follow

@@ -7,7 +7,7 @@ import numpy as np
 
 from scenarios.assets.pictures import MAGENTA, IndexZero
 from scenarios.context import RunContext
-from scenarios.format.scene import LayerTable, WindowTable
+from scenarios.format.scene import DEPTH_BITS, LayerTable, WindowTable
 from scenarios.format.values import parse_colour
 from scenarios.world.art import Colour, Image, Palette
 from scenarios.world.catalogue import read_art
@@ -15,7 +15,6 @@ from scenarios.world.drawable import Scalable
 from scenarios.world.geometry import snap_to_pixel
 
 _AFFINE_KEYS = frozenset({"angle", "spin", "scale", "pivot"})
-_BITS: dict[int | None, int] = {4: 4, 16: 4, 8: 8, 256: 8}
 
 Value = TypeVar("Value")
 
@@ -51,7 +50,7 @@ class Layer(Scalable):
         turns = turns or any(context.plan.values_set("layer", name, key) for key in _AFFINE_KEYS)
         self.kind = table.kind or ("affine" if turns else butano.kind)
         self.marked_4_bit = butano.depth == 4 and table.depth is None
-        self.depth = _BITS.get(table.depth, 8 if butano.depth == 8 else None)
+        self.depth = DEPTH_BITS.get(table.depth, 8 if butano.depth == 8 else None)
         self.priority, self.order = table.priority, table.order
         self.visible, self.repeat = table.visible, _one_if_equal(table.repeat)
         self.scroll, self.speed = table.scroll, table.speed

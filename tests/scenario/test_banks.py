@@ -176,3 +176,22 @@ def test_the_reports_break_memory_down_by_asset(write, beamstep, tmp_path):
     said = beamstep("check", path, "--html", "out.html")[1]
     assert "sky layer 4 2,048 2,048 45 0-2" in " ".join(said.split())
     assert ">0-2<" in (tmp_path / "out.html").read_text()
+
+
+MAP = """
+sheets.ground = { file = "ground.png", size = 16 }
+[map]
+sheet = "ground"
+tile = 16
+orientation = "orthogonal"
+layers.floor = [[0, 1], [1, 0]]
+"""
+
+
+def test_depth_pins_a_map(write):
+    few, many = in_groups([range(9)], (32, 16)), in_groups([range(40)], (32, 16), 30)
+    for line, bits in ("", 4), ("depth = 256", 8):
+        path = write(f"frames = 1\n{MAP}{line}", ground=few)
+        assert scenarios.check(path)["assets"][0]["depth"] == bits
+    with pytest.raises(InputError, match=r"map.depth.*allows 15"):
+        scenarios.load(write(f"{MAP}depth = 4", ground=many))

@@ -61,14 +61,14 @@ class Backgrounds:
         self._arranged: list[tuple] = []
         self._controls: dict[str, int] = {}
         self._recoloured: dict[tuple[Palette, int], Colour] = {}
-        planes = self._front_to_back()
+        planes = self.front_to_back()
         self.mode, self.kinds = self._first_mode(planes)
         self._art = self._layers_art() + self.map_planes.art()
         self._plan_palettes()
         self._arrange(planes)
         self._use_backdrop_colour()
 
-    def _front_to_back(self) -> list[Plane]:
+    def front_to_back(self) -> list[Plane]:
         planes = [
             Plane(
                 name,
@@ -162,9 +162,12 @@ class Backgrounds:
         try:
             self.palettes.plan_tiles(self._art)
         except BanksError as error:
-            layers = (it for it in world.layers.values() if it.picture.palette is error.palette)
-            place = next((("layers", layer.name, "depth") for layer in layers), ("map", "depth"))
-            raise world.source.blame(place, error) from None
+            places: dict[Palette, tuple[str, ...]] = {
+                world.view.palette(tilemap): ("map",) if name == "map" else ("maps", name)
+                for name, tilemap in world.view.maps.items()
+            }
+            places |= {it.picture.palette: ("layers", it.name) for it in world.layers.values()}
+            raise world.source.blame((*places.get(error.palette, ()), "depth"), error) from None
         for name, layer in world.layers.items():
             marked = layer.marked_4_bit and self.kinds[name] == "text"
             if marked and self.palettes.depth(layer.picture.palette) == 8:
@@ -198,6 +201,11 @@ class Backgrounds:
             return BitmapBackground(layer, self.mode, vram, palettes)
         return (TextBackground if kind == "text" else AffineBackground)(layer, vram, palettes)
 
+    def build_alone(self, layer: Layer) -> Background:
+        """A layer as it would be in an empty VRAM, with its tiles numbered from 0."""
+        with self._world.source.at("layers", layer.name):
+            return self._build_layer(layer, BgVram(), self.palettes)
+
     def _release(self, names: list[str]) -> None:
         for name in names:
             self.vram.release(name)
@@ -227,7 +235,8 @@ class Backgrounds:
             with contextlib.suppress(InputError):
                 self._build(planes)
                 return
-            self._check_hidden(planes)
+            for layer in layers.values():
+                self.build_alone(layer)  # refuses now one that could never show
             self._release(list(self.shown))
         # Make room by dropping the hidden layers, and if the gaps do not serve, by starting anew.
         names = {plane.name for plane in needed}
@@ -238,13 +247,6 @@ class Backgrounds:
                 return
         self._release(list(self.shown))
         self._build(needed)
-
-    def _check_hidden(self, planes: list[Plane]) -> None:
-        """Refuse now a layer that could not show even alone."""
-        for plane in planes:
-            if plane.name in self._world.layers and not plane.visible:
-                with self._world.source.at("layers", plane.name):
-                    plane.build(BgVram(), self.palettes)
 
     # Each frame
 
@@ -273,7 +275,7 @@ class Backgrounds:
 
     def present(self, registers: RegisterCache, all_mosaic: bool) -> int:
         """Set the backgrounds' registers, and return DISPCNT's bits for the visible ones."""
-        world, enabled, planes = self._world, 0, self._front_to_back()
+        world, enabled, planes = self._world, 0, self.front_to_back()
         self._arrange(planes)
         for plane in reversed(planes):
             if plane.visible:

@@ -1,5 +1,6 @@
 """Allocating background VRAM: tiles from the bottom up, maps from the top down."""
 
+from collections.abc import Container
 from typing import NamedTuple
 
 from beamcore.errors import InputError
@@ -54,6 +55,10 @@ class BgVram:
         for start, end, owner, is_map in self._extents:
             sizes[owner][is_map] += end - start
         return {owner: (tiles, maps) for owner, (tiles, maps) in sizes.items()}
+
+    def extents(self, apart_from: Container[str]) -> list[tuple[int, int]]:
+        """The start and end of each allocation but those of these owners."""
+        return [(it.start, it.end) for it in self._extents if it.owner not in apart_from]
 
     def release(self, owner: str) -> None:
         self._extents = [extent for extent in self._extents if extent.owner != owner]

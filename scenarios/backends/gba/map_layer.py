@@ -20,6 +20,7 @@ from scenarios.backends.gba.bg_vram import BG_VRAM_BYTES, TEXT_TILES, BgAllocati
 from scenarios.backends.gba.layers import Background, Plane
 from scenarios.backends.gba.map_tiles import FLIP_BITS, NUMBER_SHIFT, PlaneTiles
 from scenarios.backends.gba.register_cache import RegisterCache
+from scenarios.format.scene import DEPTH_BITS
 from scenarios.world.art import Palette
 from scenarios.world.world import World
 
@@ -55,7 +56,8 @@ class MapPlanes:
     def art(self) -> list[TileArt]:
         """The tiles of all the declared maps, with those of textures that are kept for later."""
         view, found = self._world.view, []
-        for tilemap in view.maps.values():
+        for name, tilemap in view.maps.items():
+            depth = DEPTH_BITS.get(view.tables[name].depth) if name in view.tables else None
             frames = [
                 _swatch(tile.frames)[None]
                 for plane in self.tiles_of(tilemap)
@@ -65,7 +67,7 @@ class MapPlanes:
                 plane.is_complete for plane in self.tiles_of(tilemap)
             ):
                 frames += self.tiles_of(tilemap)[0].texture_tiles()
-            found.append(TileArt(view.palette(tilemap), np.concatenate(frames)))
+            found.append(TileArt(view.palette(tilemap), np.concatenate(frames), depth))
         return found
 
     def tiles_of(self, tilemap: TileMap) -> list[PlaneTiles]:

@@ -47,7 +47,7 @@ COVERAGE: Coverage = {
     tables.WindowTable: "shape at size follow inside outside visible",
     tables.TextTable: "say at anchor font wrap colour paper shadow visible",
     tables.InventoryTable: "at slots size colour paper visible",
-    tables.MapTable: "file camera follow standing overhead priority dither sheet tile "
+    tables.MapTable: "file camera follow standing overhead priority dither depth sheet tile "
     "orientation layers solid platforms empty blocked",
 }
 

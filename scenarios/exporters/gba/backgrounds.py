@@ -10,6 +10,7 @@ from scenarios.backends.gba.layers import Background, BitmapBackground, TextBack
 from scenarios.exporters.gba.ctext import COMMENT, braces, fields, number, transform, vector
 from scenarios.exporters.gba.output import Output
 from scenarios.exporters.gba.pictures import PALETTE_ENDINGS, write_palette
+from scenarios.exporters.gba.swapping import write_swap
 from scenarios.exporters.names import comment_text
 from scenarios.world.scenery import Layer
 
@@ -37,25 +38,34 @@ class BackgroundWriter:
         rows: list[str] = []
         unit.header.append("")
         controls = backgrounds.controls()
+        #: If the layers take turns, the player loads each when it shows, from these fields.
+        self._swapped: dict[str, dict[str, object]] = {}
+        self._swaps = any(name not in controls for name in output.world.layers)
         for name, layer in output.world.layers.items():
-            if name not in backgrounds.shown:
-                output.omit(("layers", name), "a layer that starts with no background free")
-                continue
-            background, stem = backgrounds.shown[name], output.names.claim(name, *_ENDINGS)
-            about = f"{comment_text(name)}, on BG{background.number}"
+            stem, about = output.names.claim(name, *_ENDINGS), comment_text(name)
+            if self._swaps:
+                background = backgrounds.build_alone(layer)
+                background.number, control = 0, background.control
+                self._swapped[name] = {"layer": f"{stem}Layer"}
+            else:
+                background, control = backgrounds.shown[name], controls[name]
+                about += f", on BG{background.number}"
             art.header.append(f"\n{COMMENT.format(about)}")
             unit.define(f"{stem}Layer", f"(&sceneLayers[{len(rows)}])")
             self.layers[name] = f"{stem}Layer"
-            rows.append(self._layer(stem, layer, background, controls[name]))
+            rows.append(self._layer(stem, layer, background, control))
         output.scene_fields["layers"] = output.state("BsLayer", "sceneLayers", rows)
         output.scene_fields["layer_count"] = len(rows)
+        if self._swaps:
+            write_swap(output, self._swapped)
 
     def _load(self, address: int, array: str) -> None:
         self._output.set_up.append(f"bs_load(0x{address:08X}, {array}, {array}Len);")
 
     def _write_array(self, array: str, address: int, data: bytes, width: int) -> None:
         self._art.data(array, data, width)
-        self._load(address, array)
+        if not self._swaps:
+            self._load(address, array)
 
     def _layer(self, stem: str, layer: Layer, background: Background, control: int) -> str:
         data = background.data(self._scene.world)
@@ -64,13 +74,15 @@ class BackgroundWriter:
             self._write_array(f"{stem}Bitmap", data.allocation.tiles_address, data.tiles, 4)
             if self._scene.backgrounds.mode == PALETTED_BITMAP_MODE:
                 write_palette(self._art, stem, self._palette, None)
-        elif isinstance(background, TextBackground) and background.streamed:
+        elif isinstance(background, TextBackground) and (background.streamed or self._swaps):
             self._write_tiles(stem, data)
             more["large"] = self._large(stem, layer, background)
         else:
             self._write_array(f"{stem}Map", data.allocation.map_address, data.map, 2)
             self._define_shape(stem, *data.map_shape)
             self._write_tiles(stem, data)
+        if self._swaps:
+            self._swapped[layer.name] |= _data_fields(stem, background, data)
         if not isinstance(background, TextBackground):
             more |= {
                 "affine": True,
@@ -111,3 +123,12 @@ class BackgroundWriter:
         values = braces([f"{stem}Map", columns, rows, *repeats, blank, f"{stem}Shadow"])
         self._unit.private(f"const BsLargeMap {stem}LargeMap", values)
         return f"&{stem}LargeMap"
+
+
+def _data_fields(stem: str, background: Background, data: BackgroundData) -> dict[str, object]:
+    if isinstance(background, BitmapBackground):
+        return {"tiles": f"{stem}Bitmap", "tile_bytes": len(data.tiles)}
+    tiles = {"tiles": f"{stem}Tiles", "tile_bytes": len(data.tiles)}
+    if isinstance(background, TextBackground):
+        return tiles | {"map_bytes": 2 * prod(data.map_shape)}
+    return tiles | {"affine_map": f"{stem}Map", "map_bytes": len(data.map)}

@@ -201,6 +201,8 @@ typedef struct {
     /* Private to the player */
     BsPoint origin; /* for its scroll or reference point registers */
     bool written, changed;
+    bool no_room;   /* it should show, but has no BG or VRAM */
+    u16 first_tile; /* added to its large map's entries */
     int first_column, first_row;
 } BsLayer;
 
@@ -241,6 +243,7 @@ typedef struct {
     bool overhead; /* the map has a plane in front of all but fixed actors and overlays */
     BsLayer *layers;
     int layer_count;
+    struct BsSwap *swap; /* null if all the layers fit at once */
     BsWindow *windows;
     int window_count;
 

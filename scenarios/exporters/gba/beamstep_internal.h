@@ -50,7 +50,7 @@ BS_INLINE BsBox bs_picture_box(const BsActor *actor) {
 }
 
 BS_INLINE bool bs_layer_shows(const BsLayer *layer) {
-    return !layer->hidden && layer->opacity > 0;
+    return !layer->hidden && layer->opacity > 0 && !layer->no_room;
 }
 
 /* How far it went in the last frame. Being put somewhere does not count. */

@@ -49,7 +49,7 @@ BS_FAST static void write_entries(const BsLayer *layer, int left, int top, int r
         for (int x = left, column = first; x < right;) {
             bool outside = row < 0 || column < 0;
             line[(x & BLOCK ? right_half : 0) + (x & (BLOCK - 1))] =
-                outside ? map.blank : map.entries[row * map.columns + column];
+                layer->first_tile + (outside ? map.blank : map.entries[row * map.columns + column]);
             column = following(column, ++x, map.columns, map.repeats_x);
         }
     }

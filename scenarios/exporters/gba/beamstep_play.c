@@ -1,5 +1,6 @@
 /* The steps of a frame, and the keys. */
 #include "beamstep_internal.h"
+#include "beamstep_swap.h"
 
 const BsScene *bs_scene;
 unsigned bs_frame;
@@ -39,6 +40,7 @@ static void prepare(void) {
     if (bs_scene->prepare_overlays)
         bs_scene->prepare_overlays();
     int sprite_count = bs_stack_sprites();
+    bs_prepare_swapping();
     bs_prepare_effects(sprite_count);
     bs_prepare_sprites(sprite_count);
     bs_prepare_layers();
@@ -48,6 +50,7 @@ static void prepare(void) {
 
 /* Gives the backgrounds' bits of DISPCNT. */
 static unsigned send_graphics(void) {
+    bs_commit_swapping();
     unsigned shown = bs_commit_layers();
     if (bs_scene->commit_map)
         shown |= bs_scene->commit_map();
@@ -63,6 +66,7 @@ void bs_begin(const BsScene *scene) {
     bs_begin_actors();
     bs_begin_tweens();
     bs_begin_tiles();
+    bs_begin_swapping();
     bs_begin_effects();
     prepare();
     send_graphics();
@@ -85,7 +89,7 @@ void bs_update(void) {
 
 void bs_commit(void) {
     unsigned windows = bs_commit_effects();
-    bs_write(BS_IO, bs_scene->dispcnt | windows | send_graphics());
+    bs_write(BS_IO, bs_with_mode(bs_scene->dispcnt) | windows | send_graphics());
     bs_restart_lines();
     bs_frame++;
     bs_now += BS_FRAMES(1);
