@@ -15,8 +15,10 @@ from gbasim import registers as reg
 from scenarios.examples import bundled
 from tests.export.building import WARNINGS, build, mask_of, needs_arm, steps
 from tests.export.test_maps import tour
+from tests.export.test_swapping import turns
 from tests.maps.test_backgrounds import random_level
 from tests.scenario.art import SAMPLE, noise
+from tests.scenario.test_banks import in_groups, slides
 
 pytestmark = needs_arm
 
@@ -169,3 +171,10 @@ def test_every_example_compiles_without_warnings(name, tmp_path):
 def test_a_camera_that_glides_and_jumps_over_a_map(mgba, tmp_path, tiles, orientation):
     random_level(tmp_path, tiles, (40, 30), orientation, holes=True)
     assert_rom_agrees(mgba, tour(tmp_path), tmp_path / "out", 60)
+
+
+def test_small_layers_that_take_turns(mgba, write, tmp_path):
+    text, _ = slides(6)
+    art = {f"s{n}": in_groups([range(15), range(15, 30)], (64, 64), seed=n) for n in range(6)}
+    text += turns({0}, {5}, {1, 4}, {2, 3})
+    assert_rom_agrees(mgba, write(text, **art), tmp_path / "out", 14)
