@@ -24,7 +24,7 @@ from scenarios.exporters.gba.variables import VariableWriter
 from scenarios.exporters.names import Names, comment_text
 from scenarios.exporters.options import Options
 from scenarios.format import scene as tables
-from scenarios.format.art import AnimationTable
+from scenarios.format.art import AnimationTable, FontTable
 from scenarios.format.machines import GbaTable
 from scenarios.format.scenario import Scenario
 from scenarios.world.world import World
@@ -36,6 +36,7 @@ COVERAGE: Coverage = {
     **ART,
     Scenario: f"{RUN_KEYS} gba cpc backdrop images sheets animations actors layers windows texts "
     "fonts templates inventory map timeline keys events",
+    FontTable: "characters widths gap space line_height",
     GbaTable: "mode mapping hblank_free lines",
     AnimationTable: "sheet tag images dx dy every ms end priority flip",
     tables.ActorTable: "at cell anchor play sheet image palette visible flip order fixed type vars "

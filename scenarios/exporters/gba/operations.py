@@ -147,13 +147,12 @@ class OperationWriter:
 
         def make(origin: Subject | None) -> list[str]:
             subject = Subject("spawned", [model], self.population.spawn_room)
-            # The entry's `at` is one of its steps too, which adds nothing to being spawned there.
-            steps = [step for step in spawn.operations if step.place[-1] != "at"]
-            lines = self._on_actor(action, steps, subject)
+            lines = self._on_actor(action, spawn.operations, subject)
             if origin:
                 lines.insert(0, f"spawned->at = bs_middle(bs_rectangle({origin.pointer}));")
             elif spawn.at:
-                lines[:0] = self._set("spawned->at", spawn.at, None, 0)
+                placing = self._set("spawned->at", spawn.at, None, 0)
+                lines = placing + [line for line in lines if line not in placing]
             return when(f"(spawned = {call}) != 0", lines) or [f"{call};"]
 
         if spawn.at is None and spawn.origin is not None:
