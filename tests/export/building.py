@@ -1,8 +1,12 @@
 """Building exported C, for the host and for the console."""
 
 import ctypes
+import functools
 import shutil
 import subprocess
+import tempfile
+import zlib
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -27,19 +31,20 @@ def build(*command, cwd=None):
     assert (done.returncode, done.stderr) == (0, "")
 
 
+@functools.cache
+def objects_folder():
+    return tempfile.TemporaryDirectory()
+
+
 def host_player(folder):
-    sources = [path for path in folder.glob("*.c") if path.name != "main.c"]
-    build(
-        "cc",
-        "-std=c99",
-        *WARNINGS,
-        "-pipe",
-        "-shared",
-        "-fPIC",
-        *sources,
-        "-o",
-        folder / "player.so",
-    )
+    """The player's own files are compiled once for all the scenes that have the same header."""
+    flags = ["-std=c99", *WARNINGS, "-fPIC"]
+    objects = Path(objects_folder().name, str(zlib.crc32((folder / "beamstep.h").read_bytes())))
+    if not objects.exists():
+        objects.mkdir()
+        build("cc", *flags, "-c", *folder.glob("beamstep_*.c"), cwd=objects)
+    own = [path for path in folder.glob("*.c") if not path.name.startswith(("main", "beamstep"))]
+    build("cc", *flags, "-shared", *own, *objects.iterdir(), "-o", folder / "player.so")
     return ctypes.CDLL(str(folder / "player.so"))
 
 

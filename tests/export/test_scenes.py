@@ -14,7 +14,13 @@ pytestmark = needs_cc
 
 BUTTONS = ["a", "b", "left", "right"]
 ACTORS, TAGS = ["p0", "p1", "p2", "p3"], ["p0", "p1", "gang", "shot"]
-SAYINGS = ["{p0.n}", "Café {gang.n} of {p1.word}: {p0.flag}", "Hi", "", "a  bb {p0.word}\n{shot.n} "]
+SAYINGS = [
+    "{p0.n}",
+    "Café {gang.n} of {p1.word}: {p0.flag}",
+    "Hi",
+    "",
+    "a  bb {p0.word}\n{shot.n} ",
+]
 HEAD = """
 sheets.dot = { file = "dot.png", size = 8 }
 sheets.odd = { file = "odd.png", size = [13, 21] }
@@ -180,7 +186,9 @@ def test_parallax(tmp_path):
 @pytest.mark.parametrize("turned", [False, True], ids=["entries", "matrices"])
 def test_the_same_sprites_are_dropped(write, tmp_path, turned):
     shot = {"play": "hop", "velocity": [0.7, 0.45], "life": 60, "order": -1}
-    entry = {"frame": 0, "repeat": 1, "spawn": "shot"} | ({"angle": 90, "over": 50} if turned else {})
+    entry = {"frame": 0, "repeat": 1, "spawn": "shot"} | (
+        {"angle": 90, "over": 50} if turned else {}
+    )
     tables = {
         "templates": {"shot": shot},
         "actors": {"p0": {"play": "flap", "at": [9, 9], "oam": 70}},

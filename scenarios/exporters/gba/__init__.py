@@ -71,6 +71,7 @@ def sources(scene: GbaScene, notice: Notice, options: Options) -> list[SourceFil
     ActionWriter(operations).write()
     _write_start(output, operations)
     output.report(notice)
+    operations.population.report(notice)
     player["beamstep.h"] = (
         player["beamstep.h"]
         .replace(f"BS_PHASES {USUAL_PHASES}", f"BS_PHASES {operations.schemas.phases}")

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 
 from scenarios.exporters.gba.ctext import COMMENT, block, fields, when
 from scenarios.exporters.gba.operations import OperationWriter
-from scenarios.exporters.names import comment_text
 from scenarios.format.scanner import Key
 from scenarios.inputs import BUTTONS
 from scenarios.plan import operations as ops
@@ -50,9 +49,8 @@ class ActionWriter:
         output.scene_fields["demo_buttons"] = _mask(k for each in demo for k in each.pressed_keys())
 
     def _comment(self, action: Action) -> str:
-        return COMMENT.format(
-            comment_text(self._output.world.source.locations.describe(action.place))
-        )
+        # Only the format's own words and numbers, so none of the user's text.
+        return COMMENT.format(self._output.world.source.locations.describe(action.place))
 
     def _entry(self, action: Action, condition: str) -> list[str]:
         lines = when(condition, self._operations.statements(action))

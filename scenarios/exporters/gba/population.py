@@ -2,12 +2,16 @@
 
 from collections import defaultdict
 
+from scenarios.exporters.folder import Notice
 from scenarios.plan import operations as ops
 from scenarios.plan.actions import Action
 from scenarios.world.actors import Actor
 from scenarios.world.world import World
 
-SPAWN_ROOM = 256  # spawned actors at one time
+MOST_SPAWNED, LEAST_SPAWNED = 256, 16  # at one time
+# What the player's work arrays take of the console's 256 KB of EWRAM
+ACTOR_MEMORY = 190 << 10
+ACTOR_BYTES, VARIABLE_BYTES = 360, 16
 
 
 class Population:
@@ -35,7 +39,23 @@ class Population:
                 for actor in self.selected(action, block.name):
                     self._steps[actor] += block.operations
         self.everyone = [*self.declared, *self.models.values()]
-        self.spawn_room = SPAWN_ROOM if self.models else 0
+        variables = set().union(*world.context.plan.variables_by_tag().values())
+        #: How many actors the console's memory holds.
+        self.room = ACTOR_MEMORY // (ACTOR_BYTES + VARIABLE_BYTES * len(variables))
+        spare = max(LEAST_SPAWNED, min(MOST_SPAWNED, self.room - len(self.declared)))
+        self.spawn_room = spare if self.models else 0
+
+    def report(self, notice: Notice) -> None:
+        """Tell the user if the console's memory is short."""
+        if len(self.declared) > self.room:
+            notice(
+                f"The scene has {len(self.declared):,} actors, and the console has memory for "
+                f"about {self.room:,}, so the ROM may not link. Split the level."
+            )
+        elif 0 < self.spawn_room < MOST_SPAWNED:
+            notice(
+                f"The exported player has memory for {self.spawn_room} spawned actors at a time."
+            )
 
     def _add(self, actor: Actor, name: str | None) -> None:
         for tag in filter(None, (name, actor.type)):
@@ -54,7 +74,7 @@ class Population:
     def most(self, tag: str) -> int:
         """How many actors of a name or type there can be at one time."""
         declared = [actor for actor in self._tagged[tag] if not self.is_model(actor)]
-        return len(declared) + (SPAWN_ROOM if len(declared) < len(self._tagged[tag]) else 0)
+        return len(declared) + (self.spawn_room if len(declared) < len(self._tagged[tag]) else 0)
 
     def does(self, actor: Actor, kind: type[ops.Operation]) -> bool:
         """Whether any action applies an operation of this kind to the actor."""
