@@ -39,7 +39,7 @@ def test_a_new_operation_or_trigger_is_reported(write, tmp_path, monkeypatch):
     monkeypatch.setattr(context, "Plan", extended)
     scenarios.export(run, tmp_path / "out")
     assert run.notices == [
-        "The exported player leaves out tilt, blink, shake (line 14, timeline[1]).",
+        "The exported player leaves out tilt, blink, shake (line 17, timeline[1]).",
         "The exported player leaves out this entry (timers[1]).",
     ]
     assert "bs_move_by(heroActor, BS_INT(3), BS_INT(4));" in (tmp_path / "out/scene.c").read_text()

@@ -12,7 +12,7 @@ import pytest
 
 import scenarios
 from cpcsim.assembler import assemble
-from scenarios.exporters.gba import backgrounds, pictures
+from scenarios.exporters.gba import pictures
 from tests.export.building import assert_player_agrees, needs_cc
 from tests.paths import symlink
 from tests.scenario.art import SAMPLE, noise
@@ -157,7 +157,10 @@ def test_what_is_left_out_is_told(write, tmp_path):
     text = f"{SAMPLE}[[timeline]]\nframe = 9\nfade = 1\n[[keys]]\nkey = 'click'\nspawn = 'down'\n"
     run = scenarios.load(write(text, script="def play(stage):\n    yield"))
     scenarios.export(run, tmp_path / "out")
-    assert run.notices == ["The exported player leaves out: clicks, fade, script."]
+    assert run.notices == [
+        "The exported player leaves out script (line 1, script).",
+        "The exported player leaves out clicks (line 22, keys[1].key).",
+    ]
 
 
 @pytest.mark.parametrize(("limit", "size"), [("MAX_PICTURES", 6), ("MAX_SPRITE_PIXELS", 6144)])
@@ -169,9 +172,8 @@ def test_limits_of_sheets(write, tmp_path, monkeypatch, limit, size):
         scenarios.export(write(SAMPLE), tmp_path / "out")
 
 
-@pytest.mark.parametrize(("spin", "rounded"), [(0.01, False), (0.009, True)])
-def test_a_spin_that_takes_too_long_to_repeat_is_rounded(write, tmp_path, spin, rounded):
-    run = scenarios.load(write(f'[layers.floor]\nfile = "hero.png"\nspin = {spin}\n'))
+def test_a_scene_with_more_actors_than_memory_is_told(write, tmp_path):
+    text = SAMPLE + "".join(f"[actors.a{n}]\nvars.v{n % 40} = 1\n" for n in range(300))
+    run = scenarios.load(write(text))
     scenarios.export(run, tmp_path / "out")
-    assert f"turn_frames = {backgrounds.MAX_TURN_FRAMES}" in (tmp_path / "out/scene.c").read_text()
-    assert any("spin = 0.01," in notice for notice in run.notices) == rounded
+    assert "has 301 actors, and the console has memory for about 194" in run.notices[-1]

@@ -75,7 +75,7 @@ def mashing(frame):
     return [chance.choice(["right", "right", "left"]), *chance.sample(["a", "b", "up"], 1)]
 
 
-@pytest.mark.parametrize("name", ["parallax", "brawler"])
+@pytest.mark.parametrize("name", ["platformer", "island", "parallax", "brawler"])
 def test_the_examples_under_the_same_buttons(mgba, tmp_path, name):
     assert_rom_agrees(mgba, name, tmp_path, 600, mashing)
     symbols = subprocess.check_output(["arm-none-eabi-nm", tmp_path / "scene.elf"], text=True)

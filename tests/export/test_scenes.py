@@ -90,7 +90,7 @@ class Scenes:
             actor | {"image": 1, "visible": pick([True, True, False])},
             actor | {"set": {"word": pick(["", "étoile filante"]), "flag": pick([True, False])}},
             actor | {"needs": pick(["p0.flag", "gang.n", "shot"]), "move": [3, -2]},
-            actor | {"spawn": "shot", "velocity": self.velocity()},
+            {"actor": "gang", "spawn": "shot", "velocity": self.velocity()},
             {"spawn": pick(["shot", "burst"]), "at": point} | self.some(name=["only"]),
             {"collect": pick(tags[2:]), "text": "t0", "visible": True},
             {"remove": "shot"},

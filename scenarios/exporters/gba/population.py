@@ -53,9 +53,7 @@ class Population:
                 f"about {self.room:,}, so the ROM may not link. Split the level."
             )
         elif 0 < self.spawn_room < MOST_SPAWNED:
-            notice(
-                f"The exported player has memory for {self.spawn_room} spawned actors at a time."
-            )
+            notice(f"The exported player has memory for {self.spawn_room} spawned actors.")
 
     def _add(self, actor: Actor, name: str | None) -> None:
         for tag in filter(None, (name, actor.type)):
