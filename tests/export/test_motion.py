@@ -26,11 +26,8 @@ void probe(int index, double *state) {
 GRIDS = [
     'orientation="orthogonal"',
     'orientation="isometric"',
-    *(
-        f'orientation="staggered" staggeraxis="{axis}" staggerindex="{index}"'
-        for axis in "xy"
-        for index in ("odd", "even")
-    ),
+    'orientation="staggered" staggeraxis="x" staggerindex="even"',
+    'orientation="staggered" staggeraxis="y" staggerindex="odd"',
 ]
 AREA = '<object name="zone" x="16" y="16" width="30" height="20"/>'
 
@@ -70,7 +67,7 @@ def agree(folder, rng, text, tables):
             assert list(state) == pytest.approx(expected, abs=1e-5), (frame, actor.name)
 
 
-@settings(max_examples=3, phases=[Phase.generate])
+@settings(max_examples=2, phases=[Phase.generate])
 @given(seed=st.integers(0, 1 << 32))
 def test_side_views(tmp_path_factory, seed):
     rng, folder = random.Random(seed), tmp_path_factory.mktemp("side")

@@ -26,8 +26,17 @@ def level(tmp_path, scene):
     return level
 
 
+def trace(run, frames, read):
+    """What `read` gives after each of the next frames."""
+    values = []
+    for _ in range(frames):
+        run.step()
+        values.append(read())
+    return values
+
+
 def heights(run, hero, frames):
-    return [(run.step(), hero.feet[1])[1] for _ in range(frames)]
+    return trace(run, frames, lambda: hero.feet[1])
 
 
 @pytest.mark.parametrize("case", ["solid-ignored", "solid-fall"])
@@ -82,16 +91,14 @@ def test_walls_and_the_maps_sides_stop_the_box(level):
     for key, left in ("right", 44), ("left", 0):
         run.press(key)
         run.step(40)
-        assert [(run.step(), hero.hitbox()[0], hero.blocked)[1:] for _ in "ab"] == [
-            (left, True)
-        ] * 2
+        assert trace(run, 2, lambda: (hero.hitbox()[0], hero.blocked)) == [(left, True)] * 2
         run.release(key)
 
 
 def test_slopes_are_walked_up_and_down_without_leaving_the_ground(level):
     run, hero = level([AIR, AIR, "..../#\\.....", ".../###\\....", GROUND], "cell = [1, 3]")
     run.press("right")
-    trail = [(run.step(), hero.feet[1], hero.on_ground, hero.blocked)[1:] for _ in range(45)]
+    trail = trace(run, 45, lambda: (hero.feet[1], hero.on_ground, hero.blocked))
     assert {step[1:] for step in trail} == {(True, False)}
     assert (min(trail)[0], trail[-1][0]) == (16, 32)
 
@@ -103,14 +110,14 @@ def test_gaits_keep_the_facing(level):
     assert (hero.playing, hero.flip) == ("run", "x")
     run.release("left")
     run.press("a")
-    seen = [(run.step(), hero.playing, hero.flip)[1:] for _ in range(40)]
+    seen = trace(run, 40, lambda: (hero.playing, hero.flip))
     assert list(dict.fromkeys(seen)) == [("leap", "x"), ("drop", "x"), ("stand", "x")]
 
 
 def test_a_patrol_turns_at_walls_and_ledges(level):
     keys = "cell = [3, 1]\npatrol = true\nvelocity = [0.5, 0]"
     run, hero = level([AIR, ".#..........", ".#####......", AIR], keys)
-    lefts = [(run.step(), hero.hitbox()[0])[1] for _ in range(250)]
+    lefts = trace(run, 250, lambda: hero.hitbox()[0])
     assert (min(lefts), max(lefts), hero.feet[1]) == (16, 42, 16)
 
 

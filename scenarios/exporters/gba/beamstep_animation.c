@@ -76,7 +76,8 @@ BS_FAST void bs_animate_actors(void) {
 BS_FAST void bs_choose_gait(BsActor *actor) {
     const BsAnimation *const *gaits = actor->gaits, *across = 0, *down = 0, *gait;
     bool moved = actor->moved_turn == bs_turn;
-    BsNumber dx = moved ? bs_settled(actor->moved.x) : 0, dy = moved ? bs_settled(actor->moved.y) : 0;
+    BsNumber dx = moved ? bs_settled(actor->moved.x) : 0;
+    BsNumber dy = moved ? bs_settled(actor->moved.y) : 0;
     bool at_leisure = !actor->animation, still = dx == 0 && dy == 0;
     for (int way = 0; way < BS_GAITS; way++)
         at_leisure |= gaits[way] == actor->animation;

@@ -10,7 +10,7 @@ int bs_floor_divide(int dividend, int divisor) {
     return dividend >= 0 ? dividend / divisor : ~(~dividend / divisor);
 }
 
-/* A staggered grid is an isometric one whose cells have other names. These are the isometric ones. */
+/* A staggered grid is an isometric one with other cell numbers. This gives the isometric ones. */
 BsPoint bs_to_axes(BsPoint cell) {
     int even = bs_grid->stagger_even, u = cell.x, v = cell.y;
     if (bs_grid->orientation == BS_STAGGERED_Y)

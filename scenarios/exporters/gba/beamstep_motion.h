@@ -73,7 +73,7 @@ bool bs_jump(BsActor *actor, BsNumber speed);
 void bs_cut_jump(BsActor *actor, BsNumber speed);
 
 /* Walk round obstacles to a cell, or as near as can be. `shortest` may be null. It is like the
- * `steps` of BsPaths, with only those on a shortest way to this cell, and saves most of the search. */
+ * `steps` of BsPaths, with only those on a shortest way to this cell, so the search is short. */
 void bs_walk(BsActor *actor, int x, int y, const u8 *shortest);
 /* The actor of a name or type that is nearest, but for `excluded`; or null. */
 BsActor *bs_nearest(const BsActor *actor, BsTag tag, const BsActor *excluded);

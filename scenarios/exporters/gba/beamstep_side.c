@@ -17,14 +17,16 @@ BS_INLINE int cell_of(int pixel, int size) {
     return size == 16 ? pixel >> 4 : size == 8 ? pixel >> 3 : bs_floor_divide(pixel, size);
 }
 
-/* Rows are measured from the cell's top. For a ceiling the result is negated, so least is best. */
+/* `top` and `bottom` are from the cell's top, `y`. A ceiling is negated, so that least is best. */
 BS_INLINE int ask_column(Question question, const s16 *column, int y, int top, int bottom) {
     int found = NOTHING;
     bool solid = column[TOP] >= 0;
     if (question == OVERLAP)
         return solid && column[TOP] < bottom && column[BOTTOM] > top ? 0 : NOTHING;
-    if (question == CEILING)
-        return solid && top < column[BOTTOM] && column[BOTTOM] <= bottom ? -y - column[BOTTOM] : NOTHING;
+    if (question == CEILING) {
+        bool within = solid && top < column[BOTTOM] && column[BOTTOM] <= bottom;
+        return within ? -(y + column[BOTTOM]) : NOTHING;
+    }
     if (solid && top <= column[TOP] && column[TOP] < bottom)
         found = y + column[TOP];
     int platform = column[PLATFORM];
@@ -49,8 +51,11 @@ BS_FAST static int ask(Question question, BsBox box) {
             if (!profile)
                 continue;
             int first = bs_clamp(box.left - x * width, 0, width);
-            int end = profile < grid->flat_profiles ? first + 1 : bs_clamp(right - x * width, 0, width);
-            const s16 *column = (const s16 *)grid->profiles + (profile * width + first) * COLUMN_SIZE;
+            int end = bs_clamp(right - x * width, 0, width);
+            if (profile < grid->flat_profiles)
+                end = first + 1;
+            const s16 *column = (const s16 *)grid->profiles;
+            column += (profile * width + first) * COLUMN_SIZE;
             for (; first < end; first++, column += COLUMN_SIZE) {
                 int found = ask_column(question, column, top, box.top - top, bottom - top);
                 if (found < best)
