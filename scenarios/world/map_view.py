@@ -6,6 +6,7 @@ moved since, so an actor is on the screen at its place less the scroll.
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Callable
 from math import ceil, floor
 from typing import TYPE_CHECKING
@@ -21,7 +22,6 @@ from scenarios.world.props import Prop, PropMaker
 from scenarios.world.scenery import Screen
 
 if TYPE_CHECKING:
-    from scenarios.maps.animation import Phase
     from scenarios.maps.collision import CollisionGrid
     from scenarios.maps.grid import Cell
     from scenarios.maps.objects import Standing
@@ -84,6 +84,13 @@ class MapView:
         self.scroll, self.follow = (0, 0), self.settings.follow
         self._props = [], []
         self._show_background(self.map.background)
+
+    def preview(self, name: str, screen: Screen) -> MapView:
+        """A copy that shows another map on another screen."""
+        other = copy.copy(self)
+        other._screen = screen
+        other.show(name)
+        return other
 
     def _show_background(self, colour: Colour | None) -> None:
         """A map's background colour is the backdrop, unless the scenario has set its own."""
@@ -236,12 +243,20 @@ class MapView:
                 props = [*props, *maker.overhead(plane, view, self.offset, self.palette())]
         return props
 
-    def all_props(self, phase: Phase | None = None) -> list[Prop]:
-        """The props of the whole map, from back to front, with animated ones at `phase`."""
+    def all_props(self) -> list[Prop]:
+        """The props of the whole map, from back to front, with the frames of animated ones."""
         if self.map is None:
             return []
-        things = self._unflattened(self.map.all_sprites(phase or {}, self._layers_in_planes()))
-        return [self.prop_maker().standing(thing, self.offset) for thing in things]
+        props: dict[object, Prop] = {}
+        clocks = self.map.atlas.clocks
+        for frame in range(max(map(len, clocks), default=1)):
+            phase = {clock: frame for clock in clocks if frame < len(clock)}
+            for thing in self._unflattened(self.map.all_sprites(phase, self._layers_in_planes())):
+                prop = self.prop_maker().standing(thing, self.offset)
+                first = props.setdefault(thing.source, prop)
+                if frame < len(thing.clock):
+                    first.frames[frame] = prop.picture
+        return sorted(props.values(), key=Prop.baseline)
 
     def prop_maker(self) -> PropMaker:
         if (tilemap := self.require()) not in self._prop_makers:

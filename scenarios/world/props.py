@@ -25,8 +25,10 @@ _IN_FRONT = 1 << 40
 class Prop(Drawable):
     """A part of the map that can hide an actor, such as a tree."""
 
-    __slots__ = ("stands_at",)
+    __slots__ = ("clock", "frames", "stands_at")
     stands_at: int
+    clock: tuple[int, ...]  # the durations of its animation's frames, if it has any
+    frames: list[Image | None]  # only `MapView.all_props` fills these in
 
     def baseline(self) -> float:
         return self.stands_at
@@ -47,7 +49,8 @@ class PropMaker:
         at = thing.left - offset[0], thing.top - offset[1]
         prop = Prop(f"the scenery on cell {cell}", self._image(thing.pixels), at)
         prop.stands_at, prop.serial = thing.depth - offset[1], self._serial
-        prop.opacity = thing.opacity
+        prop.opacity, prop.clock = thing.opacity, thing.clock
+        prop.frames = [None for _ in thing.clock]
         return prop
 
     def overhead(self, plane: Plane, view: Rect, offset: Point, palette: Palette) -> Iterator[Prop]:

@@ -36,10 +36,28 @@ def test_parallax_repeats_and_animations(tmp_path):
         f'<imagelayer repeatx="1" repeaty="1" parallaxx="0.3" parallaxy="0.7">{IMAGE}</imagelayer>'
     )
     front = layer(more='offsetx="3" parallaxx="1.25"', inside=properties(overhead=True))
+    trees = layer(more='offsety="20"', inside=properties(standing=True))
     tileset = TILESET.format(IMAGE + BLINKING.format(0, 30) + BLINKING.format(1, 70))
-    tmx(tmp_path, sky + layer() + front, tileset)
+    tmx(tmp_path, sky + layer() + trees + front, tileset)
     assert_player_shows(tour(tmp_path), tmp_path / "out", 60)
 
 
 def test_a_roof_hides_the_hero(tmp_path):
     assert_player_shows(FAULTS / "roof-layer/scene.toml", tmp_path, 3)
+
+
+def test_changing_maps(tmp_path):
+    random_level(tmp_path, 24, (20, 12)).rename(tmp_path / "field.tmx")
+    standing = layer(inside=properties(standing=True), more='offsety="4"')
+    body = layer() + standing + layer(more='offsetx="9"', inside=properties(overhead=True))
+    tmx(tmp_path, body, backgroundcolor="#204060")
+    (tmp_path / "scene.toml").write_text("""
+    sheets.hero = { file = "tiles.png", size = [8, 8] }
+    layers.sky = { file = "tiles.png", order = -1, repeat = false }
+    maps.field = { file = "field.tmx", follow = "hero" }
+    maps.room = { file = "level.tmx" }
+    actors.hero = { sheet = "hero", at = [100, 76], velocity = [1, 0], solid = true }
+    timeline = [{ frame = 5, map = "room" }, { frame = 50, map = "field" }]
+    events = [{ who = "hero", enters = [1, 1], image = 2 }]
+    """)
+    assert not assert_player_shows(tmp_path / "scene.toml", tmp_path / "out", 70).notices

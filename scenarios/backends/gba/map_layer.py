@@ -25,8 +25,8 @@ from scenarios.world.art import Palette
 from scenarios.world.world import World
 
 if TYPE_CHECKING:
-    from scenarios.maps import planes
     from scenarios.maps.animation import Phase
+    from scenarios.maps.planes import Plane as MapPlane
     from scenarios.maps.tilemap import TileMap
 
 COLUMNS, ROWS = WIDTH // TILE + 1, HEIGHT // TILE + 1  # of the tiles that the screen can touch
@@ -41,7 +41,7 @@ class MapPlanes:
 
     def __init__(self, world: World) -> None:
         self._world = world
-        self._tiles: dict[TileMap, tuple[tuple[planes.Plane, ...], list[PlaneTiles]]] = {}
+        self._tiles: dict[TileMap, tuple[tuple[MapPlane, ...], list[PlaneTiles]]] = {}
         self._planes: list[Plane] = []
         self._built: dict[str, MapBackground] = {}
         self._key: object = None
@@ -113,7 +113,7 @@ class MapPlanes:
         self._built[name] = MapBackground(name, tiles, later, self._world, vram, palettes)
         return self._built[name]
 
-    def _surveyed(self, tilemap: TileMap, plane: planes.Plane) -> PlaneTiles:
+    def _surveyed(self, tilemap: TileMap, plane: MapPlane) -> PlaneTiles:
         tiles = PlaneTiles(tilemap, plane)
         # A script may make maps by the hundred, so those are painted only as they come into view.
         if tilemap in self._world.view.maps.values() and tilemap not in self._tiles:

@@ -13,6 +13,7 @@ from scenarios.exporters.gba.actors import USUAL_PHASES, ActorWriter, SchemaWrit
 from scenarios.exporters.gba.backgrounds import BackgroundWriter
 from scenarios.exporters.gba.ctext import COMMENT, CUnit, fields
 from scenarios.exporters.gba.effects import EffectWriter
+from scenarios.exporters.gba.map_changes import MotionOnMaps, outputs_by_map, write_changes
 from scenarios.exporters.gba.maps import MapWriter
 from scenarios.exporters.gba.motion import MotionWriter
 from scenarios.exporters.gba.operations import OperationWriter
@@ -35,7 +36,7 @@ _OWN_NAMES = ("spritesSharedPal", "backgroundsSharedPal")
 COVERAGE: Coverage = {
     **ART,
     Scenario: f"{RUN_KEYS} gba cpc backdrop images sheets animations actors layers windows texts "
-    "fonts templates inventory map timeline keys events",
+    "fonts templates inventory map maps timeline keys events",
     FontTable: "characters widths gap space line_height",
     GbaTable: "mode mapping hblank_free lines",
     AnimationTable: "sheet tag images dx dy every ms end priority flip",
@@ -67,9 +68,10 @@ def sources(scene: GbaScene, notice: Notice, options: Options) -> list[SourceFil
     output = Output(scene, names, art, unit)
     for place in unhandled_keys(world.source.scenario, COVERAGE):
         output.omit(place)
-    operations = _write_scene(output)
+    maps = outputs_by_map(output) if len(world.view.maps) > 1 else {}
+    operations = _write_scene(output, maps)
     ActionWriter(operations).write()
-    _write_start(output, operations)
+    _write_start(output, operations, maps)
     output.report(notice)
     operations.population.report(notice)
     player["beamstep.h"] = (
@@ -108,17 +110,25 @@ def _check(world: World) -> None:
         raise InputError("it has no art to export", file=source.path, fix=fix)
 
 
-def _write_scene(output: Output) -> OperationWriter:
+def _write_scene(output: Output, maps: dict[str, Output]) -> OperationWriter:
     """Write all that the scene holds, and return the writer of what changes it."""
     population = Population(output.world)
     pictures = PictureWriter(output, set().union(*map(population.sheets, population.everyone)))
-    variables, motion = VariableWriter(output, population), MotionWriter(output, population)
-    actors = ActorWriter(output, population, pictures, variables, motion)
+    variables = VariableWriter(output, population)
+    motion = (
+        MotionOnMaps(output, population, [*maps.values()])
+        if maps
+        else MotionWriter(output, population)
+    )
+    actors = ActorWriter(output, population, pictures, variables, motion, [*maps.values()])
     overlays = OverlayWriter(output, pictures, actors, variables)
     pictures.write_palettes()
     schemas = SchemaWriter(output, pictures)
+    for each in maps.values() or [output]:
+        MapWriter(each, output.scene)
+    if output.world.view.map:
+        output.scene_fields.update(prepare_map="bs_prepare_map", commit_map="bs_commit_map")
     layers = BackgroundWriter(output).layers
-    MapWriter(output)
     effects = EffectWriter(output)
     actors.write(schemas)
     return OperationWriter(
@@ -126,7 +136,7 @@ def _write_scene(output: Output) -> OperationWriter:
     )
 
 
-def _write_start(output: Output, writers: OperationWriter) -> None:
+def _write_start(output: Output, writers: OperationWriter, maps: dict[str, Output]) -> None:
     actors = len(writers.population.declared) + writers.population.spawn_room
     sprites = max(1, actors + writers.overlays.count + writers.actors.props_in_view)
     pieces = writers.pictures.piece_count
@@ -141,7 +151,8 @@ def _write_start(output: Output, writers: OperationWriter) -> None:
         resident=output.work_array("s16", "resident", pieces),
         piece_count=pieces,
     )
-    output.unit.private("const BsScene scene", values)
+    output.unit.private("BsScene scene" if maps else "const BsScene scene", values)
+    write_changes(output, maps, writers.layers, writers.effects)
     palette = f"bs_load(0x{reg.OBJ_PALETTE:08X}, spritesSharedPal, spritesSharedPalLen);"
     lines = ["bs_reset();", palette, *output.set_up, "bs_begin(&scene);"]
     about = "Load the art, and put everything where it starts"

@@ -94,6 +94,7 @@ class ActorWriter:
         pictures: PictureWriter,
         variables: VariableWriter,
         motion: MotionWriter,
+        maps: list[Output],
     ) -> None:
         self._output, self._population, self._pictures = output, population, pictures
         self._scene, self._names, self._unit = output.scene, output.names, output.unit
@@ -104,7 +105,7 @@ class ActorWriter:
         self._arrays: dict[tuple[str, ...], str] = {}
         self._orders = sorted({0, OVER_ACTORS, *(actor.order for actor in population.everyone)})
         self._write_pictures()
-        self.props_in_view = self._write_props()
+        self.props_in_view = max(map(self._write_props, maps or [output]))
 
     def _write_pictures(self) -> None:
         """Write a table for each appearance. Sheets that no actor shows go in the default one."""
@@ -121,23 +122,31 @@ class ActorWriter:
             in_order = [sheet for sheet in self._pictures.firsts if sheet in sheets]
             self._tables[appearance] = self._pictures.table(name, appearance, in_order)
 
-    def _write_props(self) -> int:
-        view, rows = self._output.world.view, list[str]()
-        tables: dict[Image, str] = {}
+    def _write_props(self, output: Output) -> int:
+        """Write the props of an output's map, and return how many can be in view."""
+        view, rows = output.world.view, list[str]()
+        tables: dict[tuple[Image | None, ...], str] = {}
+        clocks = sorted(view.map.atlas.clocks) if view.map else []
+        if clocks:  # `MapWriter` gives their values
+            self._unit.source.append(f"static BsClock map_clocks{output.suffix}[{len(clocks)}];")
         for prop in view.all_props():
             if prop.picture and prop.opacity > 0:
-                if prop.picture not in tables:
-                    tables[prop.picture] = self._pictures.listed("prop", [prop.picture])
+                frames = tuple(prop.frames or [prop.picture])
+                if frames not in tables:
+                    tables[frames] = self._pictures.listed("prop", frames)
+                frame = (
+                    prop.clock and f"&map_clocks{output.suffix}[{clocks.index(prop.clock)}].frame"
+                )
                 left, top, width, height = prop.rectangle()
                 box = left, top, left + width, top + height, prop.baseline()
                 blend = str(prop.opacity < 1).lower(), sixteenths(prop.opacity)
-                rows.append(braces([tables[prop.picture], *box, *blend]))
+                rows.append(braces([tables[frames], *box, *blend, frame or 0]))
         in_view = min(len(rows), MAX_PROPS_IN_VIEW)
         self._output.scene_fields["by_depth"] = view.map is not None
         if rows:
-            self._unit.private("const BsProp props[]", table(rows))
-            self._output.scene_fields.update(
-                props="props", prop_count=len(rows), props_in_view=in_view
+            self._unit.private(f"const BsProp props{output.suffix}[]", table(rows))
+            output.scene_fields.update(
+                props=f"props{output.suffix}", prop_count=len(rows), props_in_view=in_view
             )
         return in_view
 

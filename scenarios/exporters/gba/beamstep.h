@@ -171,7 +171,8 @@ typedef struct {
     int left, top, right, bottom; /* in the world */
     int baseline;                 /* where it stands */
     bool translucent;
-    u8 opacity; /* of 16 */
+    u8 opacity;            /* of 16 */
+    const unsigned *frame; /* if it is animated, how many pictures after `picture` shows */
 } BsProp;
 
 /* Scenery */

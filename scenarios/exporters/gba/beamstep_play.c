@@ -37,6 +37,8 @@ bool bs_every(unsigned first, unsigned repeat) {
 /* Work out the picture, and leave the hardware alone. */
 static void prepare(void) {
     bs_follow();
+    if (bs_scene->prepare_map)
+        bs_scene->prepare_map(); /* before the props, whose animations it times */
     if (bs_scene->prepare_overlays)
         bs_scene->prepare_overlays();
     int sprite_count = bs_stack_sprites();
@@ -44,8 +46,6 @@ static void prepare(void) {
     bs_prepare_effects(sprite_count);
     bs_prepare_sprites(sprite_count);
     bs_prepare_layers();
-    if (bs_scene->prepare_map)
-        bs_scene->prepare_map();
 }
 
 /* Gives the backgrounds' bits of DISPCNT. */

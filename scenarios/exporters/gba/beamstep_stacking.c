@@ -12,7 +12,7 @@ BS_INLINE BsSprite *add_props(BsSprite *sprite) {
         if (prop->right <= left || prop->left >= left + BS_WIDTH || prop->bottom <= top ||
             prop->top >= top + BS_HEIGHT)
             continue;
-        sprite->picture = prop->picture;
+        sprite->picture = prop->frame ? prop->picture + *prop->frame : prop->picture;
         sprite->actor = 0;
         sprite->left = prop->left - left;
         sprite->top = prop->top - top;

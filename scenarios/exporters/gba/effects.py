@@ -33,7 +33,7 @@ class EffectWriter:
         output.set_up.append("bs_screen = screen_at_start;")
         output.set_up += self.set_backdrop(screen.gradient) if screen.gradient else []
         self._write_windows()
-        self._write_camera()
+        write_camera(output)
         self._write_lines()
 
     def set_backdrop(self, value: tuple[Colour, ...]) -> list[str]:
@@ -67,18 +67,6 @@ class EffectWriter:
         output.scene_fields["windows"] = output.state("BsWindow", "sceneWindows", rows)
         output.scene_fields["window_count"] = len(rows)
 
-    def _write_camera(self) -> None:
-        view, limits = self._world.view, dict[str, object]()
-        if view.map:
-            left, top, right, bottom = view.limits()
-            limits = {"least": braces([left, top]), "most": braces([right, bottom])}
-        follow = self._output.tag(view.follow)
-        values = fields(
-            scroll=braces(view.scroll), follow=follow, offset=braces(view.offset), **limits
-        )
-        self._output.unit.private("const BsCamera camera_at_start", values)
-        self._output.set_up.append("bs_camera = camera_at_start;")
-
     def _write_lines(self) -> None:
         output = self._output
         free = [channel for channel in self._channels if channel != _RAM_CHANNEL]
@@ -110,3 +98,14 @@ def _line_words(values: ArrayLike, width: int) -> list[str]:
     lines = np.asarray(values, np.int64)
     lines = np.pad(lines, (0, HEIGHT + 1 - len(lines)), "edge").astype(f"<u{width}")
     return [f"0x{word:04X}" for word in lines.view("<u2").tolist()]
+
+
+def write_camera(output: Output) -> None:
+    view, limits = output.world.view, dict[str, object]()
+    if view.map:
+        left, top, right, bottom = view.limits()
+        limits = {"least": braces([left, top]), "most": braces([right, bottom])}
+    follow = output.tag(view.follow)
+    values = fields(scroll=braces(view.scroll), follow=follow, offset=braces(view.offset), **limits)
+    output.unit.private(f"const BsCamera camera_at_start{output.suffix}", values)
+    output.set_up.append(f"bs_camera = camera_at_start{output.suffix};")

@@ -10,7 +10,6 @@ import numpy as np
 from beamcore.errors import InputError
 from gbasim import registers as reg
 from gbasim.tiles import TILE
-from scenarios.backends.gba.bg_vram import TEXT_TILES
 from scenarios.backends.gba.map_layer import COLUMNS, ROWS, MapBackground, encode, plane_name
 from scenarios.backends.gba.map_tiles import NUMBER_SHIFT, PlaneTiles
 from scenarios.backends.gba.scene import GbaScene
@@ -76,8 +75,8 @@ def _whole(scene: GbaScene, name: str, tiles: PlaneTiles) -> PlaneData:
         cause = f'the map "{tiles.tilemap.name}" has {len(tiles.tiles):,} different tiles'
         raise InputError(f"{cause}, and export's limit is {MAX_TILES:,}", fix="Split it up.")
     if references.any():
-        across = slice(0, columns) if period[0] else _used(references.any(axis=0))
-        down = slice(0, rows) if period[1] else _used(references.any(axis=1))
+        across = slice(0, columns) if period[0] else _used(references.T)
+        down = slice(0, rows) if period[1] else _used(references)
         references, left, top = references[down, across], left + across.start, top + down.start
     else:
         references, left, top, period = np.zeros((1, 1), np.int64), 0, 0, (0, 0)
@@ -105,24 +104,30 @@ def _whole(scene: GbaScene, name: str, tiles: PlaneTiles) -> PlaneData:
     )
 
 
-def _used(flags: np.ndarray) -> slice:
-    found = np.flatnonzero(flags)
+def _used(rows: np.ndarray) -> slice:
+    """From the first row that is not blank to the last."""
+    found = np.flatnonzero(rows.any(axis=1))
     return slice(int(found[0]), int(found[-1]) + 1)
 
 
 class MapWriter:
-    """Writes every map as art, and what the player needs to show the first."""
+    """Writes an output's map as art, and what the player needs to show it.
 
-    def __init__(self, output: Output) -> None:
-        self._output, self._scene = output, (scene := output.scene)
+    `palettes_of` is the scene whose palette is exported.
+    """
+
+    def __init__(self, output: Output, palettes_of: GbaScene) -> None:
+        self._output, self._scene = output, output.scene
         self._names, self._art, self._unit = output.names, output.art, output.unit
         self._clocks: list[Clock] = []
-        view = scene.world.view
+        view = output.world.view
         for name, tilemap in view.maps.items():
-            planes = plane_data(scene, tilemap)
-            stems = [self._write_data(name, index, plane) for index, plane in enumerate(planes)]
             if tilemap is view.map:
+                planes = plane_data(palettes_of, tilemap)
+                stems = [self._write_data(name, index, each) for index, each in enumerate(planes)]
                 self._write_map(tilemap, stems, planes)
+                if view.palette() in palettes_of.backgrounds.palettes.outgrown:
+                    output.omit(("map",), "the colours of tiles that fit no palette bank")
 
     def _write_data(self, name: str, index: int, plane: PlaneData) -> str:
         art, extra = self._art, range(len(plane.animations))
@@ -138,7 +143,7 @@ class MapWriter:
         art.header.append(f"\n{COMMENT.format(about)}")
         art.define(f"{stem}Depth", plane.depth)
         art.data(f"{stem}Tiles", plane.tiles, 4)
-        if self._is_streamed(name, plane):
+        if plane.tile_count > self._background(plane).capacity:
             art.data(f"{stem}Map", plane.entries.astype("<u2").tobytes(), 2)
             art.data(f"{stem}Numbers", (plane.entries >> NUMBER_SHIFT).astype("<u2").tobytes(), 2)
         else:
@@ -156,38 +161,28 @@ class MapWriter:
         assert isinstance(background, MapBackground)
         return background
 
-    def _is_streamed(self, name: str, plane: PlaneData) -> bool:
-        view = self._scene.world.view
-        room = self._background(plane).capacity if view.maps[name] is view.map else TEXT_TILES
-        return plane.tile_count > room
-
     def _write_map(self, tilemap: TileMap, stems: list[str], planes: list[PlaneData]) -> None:
-        unit = self._unit
-        animations = [animation for plane in planes for animation in plane.animations]
-        self._clocks = sorted({clock for animation in animations for clock in animation.clocks})
+        unit, own = self._unit, self._output.suffix
+        self._clocks = sorted(tilemap.atlas.clocks)
         for n, clock in enumerate(self._clocks):
-            unit.private(f"const unsigned map_durations_{n}[]", filled(clock))
+            unit.private(f"const unsigned map_durations{own}_{n}[]", filled(clock))
         if self._clocks:
             rows = (
-                fields(durations=f"map_durations_{n}", count=len(clock))
+                fields(durations=f"map_durations{own}_{n}", count=len(clock))
                 for n, clock in enumerate(self._clocks)
             )
-            unit.private("BsClock map_clocks[]", table(rows))
-        unit.private("const BsPlane map_planes[]", table(map(self._plane, stems, planes)))
+            unit.private(f"BsClock map_clocks{own}[{len(self._clocks)}]", table(rows))
+        unit.private(f"const BsPlane map_planes{own}[]", table(map(self._plane, stems, planes)))
         whole = fields(
-            planes="map_planes",
+            planes=f"map_planes{own}",
             plane_count=len(planes),
-            clocks=self._clocks and "map_clocks",
+            clocks=self._clocks and f"map_clocks{own}",
             clock_count=len(self._clocks),
             aligned=braces(tilemap.aligned_camera(*self._scene.world.size)),
         )
-        unit.private("const BsMap first_map", whole)
-        self._output.set_up.append("bs_show_map(&first_map);")
-        self._output.scene_fields.update(
-            prepare_map="bs_prepare_map",
-            commit_map="bs_commit_map",
-            overhead=self._scene.world.view.has_overhead,
-        )
+        unit.private(f"const BsMap level{own}", whole)
+        self._output.set_up.append(f"bs_show_map(&level{own});")
+        self._output.scene_fields["overhead"] = self._scene.world.view.has_overhead
 
     def _plane(self, stem: str, plane: PlaneData) -> str:
         background = self._background(plane)
@@ -215,9 +210,10 @@ class MapWriter:
     def _animations(self, stem: str, plane: PlaneData) -> str | None:
         if not plane.animations:
             return None
+        all_clocks = f"map_clocks{self._output.suffix}"
         rows = [
             fields(
-                clocks=braces(f"&map_clocks[{self._clocks.index(clock)}]" for clock in clocks),
+                clocks=braces(f"&{all_clocks}[{self._clocks.index(clock)}]" for clock in clocks),
                 numbers=f"{stem}Animated{n}",
                 count=len(numbers),
                 frames=f"{stem}Frames{n}",

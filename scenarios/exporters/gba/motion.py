@@ -33,8 +33,9 @@ class MotionWriter:
             self._map = None
         if self._map:
             self._write_grid(self._map)
-        output.set_up.append(f"bs_grid = {'&grid' if self._map else 0};")
-        if any(actor.chasing and actor.chasing.wander for actor in population.everyone):
+        output.set_up.append(f"bs_grid = &grid{output.suffix};" if self._map else "bs_grid = 0;")
+        wanders = any(actor.chasing and actor.chasing.wander for actor in population.everyone)
+        if wanders and not output.suffix:
             *words, index = output.world.random.getstate()[1]
             output.unit.private("const unsigned random_state[]", filled([*map(hex, words)]))
             output.set_up.append(f"bs_seed(random_state, {index});")
@@ -60,7 +61,7 @@ class MotionWriter:
             profiles=f"{stem}Profiles",
             flat_profiles=data.flat_profiles,
         )
-        output.unit.private("const BsGrid grid", values)
+        output.unit.private(f"const BsGrid grid{output.suffix}", values)
 
     def actor_fields(self, actor: Actor) -> dict[str, object]:
         """The fields of a `BsActor` that say how it moves."""
@@ -89,7 +90,9 @@ class MotionWriter:
                 return [f"bs_place({actor}, {feet[0]}, {feet[1]});"]
             case ops.Walk(goal=(x, y)) if self._steps:
                 if (x, y) not in self._shortest:
-                    self._shortest[x, y] = name = f"shortest_steps_{len(self._shortest)}"
+                    self._shortest[x, y] = name = (
+                        f"shortest_steps{self._output.suffix}_{len(self._shortest)}"
+                    )
                     steps = self._steps.shortest((x, y)).ravel().tolist()
                     self._output.unit.private(f"const u8 {name}[]", filled(steps))
                 return [f"bs_walk({actor}, {x}, {y}, {self._shortest[x, y]});"]
@@ -107,20 +110,22 @@ class MotionWriter:
         length, walkers = tables.open_cells + 1, self._most_walkers()
         if walkers > (routes := min(walkers, MAX_WAYPOINTS // length)):
             output.omit(("map",), f"walks by more than {routes} actors at once")
-        output.unit.private("const u8 possible_steps[]", filled(tables.possible.ravel().tolist()))
+        output.unit.private(
+            f"const u8 possible_steps{output.suffix}[]", filled(tables.possible.ravel().tolist())
+        )
         values = fields(
             area=braces(tables.area),
-            steps="possible_steps",
-            nodes=output.work_array("BsPathNode", "path_nodes", cells),
-            heap=output.work_array("u16", "path_heap", cells),
-            seen=output.work_array("unsigned", "path_seen", -(-cells // 32)),
-            walkers=output.work_array("BsActor *", "walkers", routes),
-            waypoints=output.work_array("BsWaypoint", "waypoints", routes * length),
+            steps=f"possible_steps{output.suffix}",
+            nodes=output.work_array("BsPathNode", f"path_nodes{output.suffix}", cells),
+            heap=output.work_array("u16", f"path_heap{output.suffix}", cells),
+            seen=output.work_array("unsigned", f"path_seen{output.suffix}", -(-cells // 32)),
+            walkers=output.work_array("BsActor *", f"walkers{output.suffix}", routes),
+            waypoints=output.work_array("BsWaypoint", f"waypoints{output.suffix}", routes * length),
             route_count=routes,
             route_length=length,
         )
-        output.unit.private("const BsPaths paths", values)
-        output.set_up.append("bs_begin_paths(&paths);")
+        output.unit.private(f"const BsPaths paths{output.suffix}", values)
+        output.set_up.append(f"bs_begin_paths(&paths{output.suffix});")
         return tables
 
     def _most_walkers(self) -> int:
@@ -141,7 +146,7 @@ class MotionWriter:
         tests = [f"bs_outside({actor})"] if where == OUTSIDE else []
         if runs:
             if where not in self._areas:
-                self._areas[where] = name = f"area_{len(self._areas)}"
+                self._areas[where] = name = f"area{self._output.suffix}_{len(self._areas)}"
                 self._output.unit.private(f"const BsCellRun {name}[]", filled([*map(braces, runs)]))
             tests.append(f"bs_on_cells({actor}, {self._areas[where]}, {len(runs)})")
         return " || ".join(tests) or None

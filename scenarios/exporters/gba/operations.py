@@ -131,6 +131,8 @@ class OperationWriter:
 
     def _operation(self, action: Action, operation: ops.Operation) -> list[str]:
         match operation:
+            case ops.ShowMap() if operation.name in self.output.map_changes:
+                return [f"{self.output.map_changes[operation.name]}();"]
             case ops.Select(kind="actor", operations=steps):
                 return self._each(action, operation.name, partial(self._on_actor, action, steps))
             case ops.Select(operations=steps):

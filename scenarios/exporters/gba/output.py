@@ -19,6 +19,8 @@ class Output:
         self.names, self.art, self.unit = names, art, unit
         self.set_up: list[str] = []
         self.scene_fields: dict[str, object] = {}
+        self.suffix = ""  # for the private C names that each map has its own of
+        self.map_changes: dict[str, str] = {}  # the C function that shows each map
         self._tags: dict[str, str] = {}
         self._omitted: dict[Key, dict[Key, dict[str, None]]] = {}
 
