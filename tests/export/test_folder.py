@@ -176,4 +176,4 @@ def test_a_scene_with_more_actors_than_memory_is_told(write, tmp_path):
     text = SAMPLE + "".join(f"[actors.a{n}]\nvars.v{n % 40} = 1\n" for n in range(300))
     run = scenarios.load(write(text))
     scenarios.export(run, tmp_path / "out")
-    assert "has 301 actors, and the console has memory for about 194" in run.notices[-1]
+    assert "has 301 actors, and the console has memory for about 188" in run.notices[-1]

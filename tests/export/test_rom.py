@@ -110,6 +110,21 @@ def test_128_actors_at_fractional_speeds_over_a_gradient(mgba, write, tmp_path):
     assert_rom_agrees(mgba, write(crowd(128), dot=noise(24, 8)), tmp_path / "out", 600)
 
 
+def test_a_long_level_of_pick_ups_keeps_up(mgba, write, tmp_path):
+    text = 'sheets.dot = { file = "dot.png", size = 8 }\n'
+    text += 'animations.blink = { sheet = "dot", every = 5 }\n'
+    text += 'actors.hero = { sheet = "dot", at = [0, 50], velocity = [2.5, 0], vars.score = 0 }\n'
+    for n in range(150):
+        text += (
+            f'actors.g{n} = {{ play = "blink", type = "gem", at = [{12 * n}, {45 + n % 20}] }}\n'
+        )
+    text += 'texts.score.say = "Score {hero.score}"\n'
+    text += '[[events]]\nwho = "hero"\ntouches = "gem"\nadd.score = 10\n'
+    text += '[[events]]\nwho = "gem"\ntouches = "hero"\nremove = "self"\n'
+    run = assert_rom_agrees(mgba, write(text, dot=noise(24, 8)), tmp_path / "out", 90)
+    assert run.actors["hero"].vars["score"] > 50
+
+
 def test_a_late_frame_repeats_the_last_picture(mgba, write, tmp_path):
     text = crowd(8) + '[windows.lamp]\nshape = "ellipse"\nsize = [200, 120]\nfollow = "a6"\n'
     run, folder = scenarios.load(write(text, dot=noise(24, 8))), tmp_path / "out"

@@ -118,7 +118,7 @@ typedef struct {
     u8 kind;
 } BsValue;
 
-typedef struct {
+typedef struct BsActor {
     BsVector at, velocity;     /* in the world: on the screen, it is at `at` less bs_camera.scroll */
     const BsPicture *pictures; /* by the numbers that schemas hold */
     u16 picture;
@@ -156,7 +156,9 @@ typedef struct {
     u8 step, animation_flip;
     BsTime due; /* when the animation's next step begins */
     unsigned held_turn; /* when a held key last animated it */
-    BsBox reach;
+    BsBox reach; /* these three are for finding what touches */
+    unsigned reach_version;
+    struct BsActor *next_target;
     BsVector moved;                    /* in `moved_turn` */
     unsigned moved_turn, blocked_turn; /* values of bs_turn */
 

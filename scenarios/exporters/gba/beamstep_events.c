@@ -5,6 +5,13 @@
 /* Along one axis, two boxes overlap while between `low` and `high` of the move is undone. */
 typedef struct { BsNumber low, high, move; } Span;
 
+/* Goes up whenever actors may have changed: in each new frame, and as an event fires. */
+static unsigned version;
+
+void bs_begin_events(void) {
+    version++;
+}
+
 /* False if they never overlap along this axis. The span's move is made positive. */
 static bool find_span(Span *span, int low, int high, BsNumber move) {
     move = bs_settled(move);
@@ -31,8 +38,11 @@ bool bs_touches(const BsActor *actor, const BsActor *other) {
     return !x.move || !y.move || (begins_before_end_of(&x, &y) && begins_before_end_of(&y, &x));
 }
 
-/* A box round all that an actor covered in its last move: a quick test before the exact one. */
+/* A box round all that an actor covered in its last move: a quick test before the exact one.
+ * It holds for every event of a frame, until one fires and perhaps changes the actor. */
 BS_FAST static void find_reach(BsActor *actor) {
+    if (actor->reach_version == version)
+        return;
     BsBox box = bs_hitbox(actor);
     BsVector moved = bs_moved(actor);
     int across = bs_floor(bs_abs(moved.x)) + 1, down = bs_floor(bs_abs(moved.y)) + 1;
@@ -40,6 +50,7 @@ BS_FAST static void find_reach(BsActor *actor) {
     actor->reach.top = box.top - down;
     actor->reach.width = box.width + 2 * across;
     actor->reach.height = box.height + 2 * down;
+    actor->reach_version = version;
 }
 
 static void begin_frame(BsEvent *event) {
@@ -72,26 +83,37 @@ void bs_watch(BsEvent *event, BsTag who, bool (*holds)(const BsActor *actor)) {
             add_match(event, actor, 0);
 }
 
-BS_FAST static void match_touching(BsEvent *event, BsActor *actor, BsTag tag) {
-    BsBox a = actor->reach;
-    for (int n = 0; n < bs_live_count; n++) {
-        BsActor *other = bs_live[n];
-        const BsBox *b = &other->reach;
-        if (bs_has_tag(other, tag) && b->left < a.left + a.width && a.left < b->left + b->width &&
-            b->top < a.top + a.height && a.top < b->top + b->height && bs_touches(actor, other))
-            add_match(event, actor, other);
+BS_INLINE bool may_touch(const BsBox *a, const BsBox *b) {
+    return b->left < a->left + a->width && a->left < b->left + b->width &&
+           b->top < a->top + a->height && a->top < b->top + b->height;
+}
+
+/* Link the actors of a name or type by `next_target`, oldest first. */
+BS_INLINE BsActor *find_targets(BsTag tag) {
+    BsActor *first = 0;
+    for (int n = bs_live_count - 1; n >= 0; n--) {
+        BsActor *actor = bs_live[n];
+        if (bs_has_tag(actor, tag)) {
+            find_reach(actor);
+            actor->next_target = first;
+            first = actor;
+        }
     }
+    return first;
 }
 
 BS_FAST void bs_watch_touches(BsEvent *event, BsTag who, BsTag other) {
     begin_frame(event);
-    if (event->done)
-        return;
-    for (int n = 0; n < bs_live_count; n++)
-        if (bs_has_tag(bs_live[n], who) || bs_has_tag(bs_live[n], other))
-            find_reach(bs_live[n]);
-    BS_EACH(actor, who)
-        match_touching(event, actor, other);
+    BsActor *targets = event->done ? 0 : find_targets(other);
+    for (int n = 0; targets && n < bs_live_count; n++) {
+        BsActor *actor = bs_live[n];
+        if (!bs_has_tag(actor, who))
+            continue;
+        find_reach(actor);
+        for (BsActor *target = targets; target; target = target->next_target)
+            if (may_touch(&actor->reach, &target->reach) && bs_touches(actor, target))
+                add_match(event, actor, target);
+    }
 }
 
 bool bs_fire(BsEvent *event, BsActor **self, BsActor **other) {
@@ -101,6 +123,7 @@ bool bs_fire(BsEvent *event, BsActor **self, BsActor **other) {
             *self = match->actor;
             *other = match->other;
             event->done = event->once;
+            version++;
             return true;
         }
     }

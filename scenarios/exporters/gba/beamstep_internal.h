@@ -76,6 +76,9 @@ void bs_animate_actors(void);
 /* beamstep_motion.c */
 void bs_travel(BsActor *actor); /* makes a frame's own moves */
 
+/* beamstep_events.c */
+void bs_begin_events(void); /* of a frame */
+
 /* beamstep_tweens.c */
 void bs_begin_tweens(void);
 void bs_advance_tweens(void);

@@ -80,6 +80,7 @@ void bs_update(void) {
     bs_animate_actors();
     bs_turn++;
     if (bs_scene->events) {
+        bs_begin_events();
         bs_scene->events();
         bs_animate_actors(); /* an animation that an event starts takes its first step now */
     }

@@ -1,7 +1,7 @@
 /* What shows as sprites in this frame, and in which order. */
 #include "beamstep_internal.h"
 
-enum { IN_FRONT = 0x7FFFFFFF };
+enum { IN_FRONT = 0x7FFFFFFF, MOST_PADDING = 64 };
 
 BS_INLINE BsSprite *add_props(BsSprite *sprite) {
     const BsScene *scene = bs_scene;
@@ -26,15 +26,26 @@ BS_INLINE BsSprite *add_props(BsSprite *sprite) {
     return sprite;
 }
 
+/* Whether none of a picture's sprites, which may be larger than it, can be on the screen. */
+BS_INLINE bool is_far_off(int left, int top, BsBox box) {
+    return left > BS_WIDTH + MOST_PADDING || left + box.width < -MOST_PADDING ||
+           top > BS_HEIGHT + MOST_PADDING || top + box.height < -MOST_PADDING;
+}
+
 BS_FAST static BsSprite *add_actor(BsSprite *sprite, BsActor *actor, bool overlay) {
     if (actor->hidden || actor->removed || actor->opacity <= 0)
         return sprite;
     BsBox box = bs_picture_box(actor);
     bool translucent = actor->opacity < BS_ONE;
+    int left = actor->fixed ? box.left : box.left - bs_camera.scroll.x;
+    int top = actor->fixed ? box.top : box.top - bs_camera.scroll.y;
+    /* One that is translucent sets the opacity of all, even from off the screen. */
+    if (is_far_off(left, top, box) && !translucent && !actor->transform)
+        return sprite;
     sprite->picture = &actor->pictures[actor->picture];
     sprite->actor = actor;
-    sprite->left = actor->fixed ? box.left : box.left - bs_camera.scroll.x;
-    sprite->top = actor->fixed ? box.top : box.top - bs_camera.scroll.y;
+    sprite->left = left;
+    sprite->top = top;
     sprite->order = actor->order;
     sprite->baseline = overlay ? IN_FRONT : bs_scene->by_depth ? box.top + box.height : 0;
     sprite->serial = actor->serial;

@@ -11,7 +11,7 @@ from scenarios.world.world import World
 MOST_SPAWNED, LEAST_SPAWNED = 256, 16  # at one time
 # What the player's work arrays take of the console's 256 KB of EWRAM
 ACTOR_MEMORY = 190 << 10
-ACTOR_BYTES, VARIABLE_BYTES = 360, 16
+ACTOR_BYTES, VARIABLE_BYTES = 390, 16
 
 
 class Population:
