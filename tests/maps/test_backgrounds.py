@@ -218,3 +218,10 @@ def test_objects_with_parallax_are_a_background(tmp_path, machine):
     world.view.camera = -world.size[0] // 2, -y
     run.step(30)
     assert pixel(run, x, y) == RED
+
+
+def test_a_hidden_layer_keeps_its_background(tmp_path):
+    tmx(tmp_path, "".join(layer(more=f'parallaxx="0.{each}"') for each in range(1, 5)))
+    text = """layers.banner = { file = "tiles.png", priority = 0, visible = false }
+    timeline = [{ frame = 1, layer = "banner", visible = true }]"""
+    assert pixel(scene(tmp_path, text), 9, 0) == GREEN

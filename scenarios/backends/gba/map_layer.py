@@ -46,11 +46,7 @@ class MapPlanes:
         self._built: dict[str, MapBackground] = {}
         self._key: object = None
         self._regrowths = 0
-        shown = [layer for layer in world.layers.values() if layer.visible]
-        has_affine = world.source.scenario.gba.mode == 1 or any(
-            layer.kind == "affine" for layer in shown
-        )
-        self._max_planes = max(1, (3 if has_affine else 4) - len(shown))
+        self._max_planes = _free_backgrounds(world)
         world.view.set_limits(self._max_planes, ENTRIES)
 
     def art(self) -> list[TileArt]:
@@ -275,6 +271,17 @@ def encode(
         values[swatch] = own
         encoded.append(([pack(values[frame], 16) for frame in frames], int(bank)))
     return encoded
+
+
+def _free_backgrounds(world: World) -> int:
+    """The text BGs that the picture layers leave. Hidden ones keep theirs, if all can have one."""
+    declared = list(world.layers.values())
+    for layers in declared, [layer for layer in declared if layer.visible]:
+        has_affine = any(layer.kind == "affine" for layer in layers)
+        total = 3 if has_affine or world.source.scenario.gba.mode == 1 else 4
+        if len(layers) < total:
+            return total - len(layers)
+    return 1
 
 
 def _swatch(frames: np.ndarray) -> np.ndarray:

@@ -22,6 +22,8 @@ def write_swap(output: Output, layers: dict[str, dict[str, object]]) -> None:
         outside = sum(_lists(it.outside, name) << n for n, it in enumerate(windows))
         more = {"first_bg": first_bg, "inside": inside, "outside": outside}
         rows.append(fields(**layers[name], priority=plane.priority, **more))
+    if len(output.world.view.maps) > 1:
+        output.omit(("maps",), "room for later maps, as the layers take turns in VRAM")
     if map_bgs:
         _omit_crowded(output)
     reserved = list(map(braces, backgrounds.vram.extents(apart_from=layers)))
