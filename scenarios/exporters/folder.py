@@ -17,6 +17,7 @@ from beamcore.folders import write_all
 
 _STAMP = "Written by beamstep export, checksum"
 _STAMPED = re.compile(rf"{_STAMP} ([0-9a-f]{{8}})".encode())
+_BMP_RESERVED = 6
 
 Notice = Callable[[str], object]
 
@@ -39,7 +40,20 @@ class SourceFile(NamedTuple):
         return f"{stamp}\n{self.text}".replace("\n", self.newline).encode("ascii")
 
 
-def write_sources(folder: Path, files: Iterable[SourceFile], notice: Notice) -> list[Path]:
+class BitmapFile(NamedTuple):
+    """A BMP, whose checksum goes in the reserved bytes of its header."""
+
+    name: str
+    data: bytes
+
+    def encoded(self) -> bytes:
+        start, rest = self.data[:_BMP_RESERVED], self.data[_BMP_RESERVED + 4 :]
+        return start + zlib.crc32(rest).to_bytes(4, "little") + rest
+
+
+def write_sources(
+    folder: Path, files: Iterable[SourceFile | BitmapFile], notice: Notice
+) -> list[Path]:
     """Write the files, and return their paths."""
     with writing(folder):
         if os.path.lexists(folder) and not folder.is_dir():
@@ -57,10 +71,16 @@ def write_sources(folder: Path, files: Iterable[SourceFile], notice: Notice) -> 
     return list(wanted)
 
 
-def _may_write(path: Path, file: SourceFile, notice: Notice) -> bool:
+def _may_write(path: Path, file: SourceFile | BitmapFile, notice: Notice) -> bool:
     if not os.path.lexists(path):
         return True
     data = path.read_bytes() if path.is_file() and not path.is_symlink() else b""
+    fix = "Move it away, or name another folder."
+    if isinstance(file, BitmapFile):
+        if BitmapFile(file.name, data).encoded() == data:
+            return True
+        cause = "it is not as export wrote it, so nothing was written"
+        raise InputError(cause, file=path, fix=fix)
     first, _, rest = data.replace(b"\r\n", b"\n").partition(b"\n")
     stamp = _STAMPED.search(first)
     if stamp and int(stamp[1], 16) == zlib.crc32(rest):
@@ -69,5 +89,4 @@ def _may_write(path: Path, file: SourceFile, notice: Notice) -> bool:
         notice(f"{path} {'was edited' if stamp else 'is your own'}, so it is kept as it is.")
         return False
     cause = "it was edited since export wrote it" if stamp else "export did not write it"
-    fix = "Move it away, or name another folder."
     raise InputError(f"{cause}, so nothing was written", file=path, fix=fix)

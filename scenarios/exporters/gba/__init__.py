@@ -8,6 +8,7 @@ from gbasim import registers as reg
 from scenarios.backends.gba.scene import GbaScene
 from scenarios.exporters.coverage import ART, RUN_KEYS, Coverage, unhandled_keys
 from scenarios.exporters.folder import Notice, SourceFile
+from scenarios.exporters.gba import level
 from scenarios.exporters.gba.actions import ActionWriter
 from scenarios.exporters.gba.actors import USUAL_PHASES, ActorWriter, SchemaWriter
 from scenarios.exporters.gba.backgrounds import BackgroundWriter
@@ -22,7 +23,7 @@ from scenarios.exporters.gba.overlays import OverlayWriter
 from scenarios.exporters.gba.pictures import PictureWriter
 from scenarios.exporters.gba.population import Population
 from scenarios.exporters.gba.variables import VariableWriter
-from scenarios.exporters.names import Names, comment_text
+from scenarios.exporters.names import Names, comment_text, name_list
 from scenarios.exporters.options import Options
 from scenarios.format import scene as tables
 from scenarios.format.art import AnimationTable, FontTable
@@ -31,6 +32,7 @@ from scenarios.format.scenario import Scenario
 from scenarios.world.world import World
 
 _INNER_HEADERS = ("beamstep_internal.h", "beamstep_number.h")
+UNPACKED_BYTES = 128 << 10  # half of the console's work RAM
 _OWN_NAMES = ("spritesSharedPal", "backgroundsSharedPal")
 # The keys that the player handles. `ActionWriter` itself reports on the three lists of actions.
 COVERAGE: Coverage = {
@@ -56,7 +58,7 @@ COVERAGE: Coverage = {
 
 def sources(scene: GbaScene, notice: Notice, options: Options) -> list[SourceFile]:
     world = scene.world
-    _check(world)
+    check_has_art(world)
     player = _player()
     headers = [name for name in player if name.endswith(".h")]
     names = Names([*re.findall(r"\w+", "\n".join(map(player.__getitem__, headers))), *_OWN_NAMES])
@@ -65,12 +67,15 @@ def sources(scene: GbaScene, notice: Notice, options: Options) -> list[SourceFil
     included = [name for name in headers if name not in _INNER_HEADERS]
     unit = CUnit("scene", f"The animations, actors and layers of {title}", "art.h", *included)
     unit.source.append('#include "beamstep_internal.h"')
+    art.room_to_unpack = UNPACKED_BYTES if options.compress else None
     output = Output(scene, names, art, unit)
+    first_definition = len(unit.source)
     for place in unhandled_keys(world.source.scenario, COVERAGE):
         output.omit(place)
     maps = outputs_by_map(output) if len(world.view.maps) > 1 else {}
     operations = _write_scene(output, maps)
     ActionWriter(operations).write()
+    _write_unpacking(output, first_definition, notice)
     _write_start(output, operations, maps)
     output.report(notice)
     operations.population.report(notice)
@@ -82,12 +87,37 @@ def sources(scene: GbaScene, notice: Notice, options: Options) -> list[SourceFil
     return [
         *art.files(),
         *unit.files(),
+        *_level_files(output),
         *(SourceFile(name, text, COMMENT) for name, text in player.items()),
         SourceFile("main.c", _template("main.c"), COMMENT, starter=True),
         SourceFile("Makefile", _template("Makefile.txt"), "# {}", starter=True),
         SourceFile("rom/start.s", _template("start.s.txt"), COMMENT, starter=True),
         SourceFile("rom/rom.ld", _template("rom.ld.txt"), COMMENT, starter=True),
     ]
+
+
+def _write_unpacking(output: Output, position: int, notice: Notice) -> None:
+    """Compressed arrays are unpacked into RAM, under their usual names, before all else."""
+    packed = output.art.packed
+    output.unit.source[position:position] = [
+        f"static {array} __attribute__((aligned(4))) BS_EWRAM;" for array in packed.values()
+    ]
+    output.set_up[:0] = [f"bs_unpack({name}, {name}Lz);" for name in packed]
+    if output.art.too_large:
+        notice(
+            f"Not compressed, as the player unpacks at most {UNPACKED_BYTES:,} bytes: "
+            f"{name_list(output.art.too_large)}."
+        )
+
+
+def _level_files(output: Output) -> list[SourceFile]:
+    unit = CUnit("level", "The objects, properties and collision grid of each map")
+    unit.header.append(level.TYPES)
+    for name in output.world.view.maps:
+        stem = output.names.claim(name, *level.ENDINGS)
+        for declaration, value in level.definitions(output.world, name, stem):
+            unit.public(f"const {declaration}", value)
+    return unit.files() if unit.source else []
 
 
 def _player() -> dict[str, str]:
@@ -100,7 +130,7 @@ def _template(name: str) -> str:
     return resources.files(__name__).joinpath(name).read_text("ascii")
 
 
-def _check(world: World) -> None:
+def check_has_art(world: World) -> None:
     source = world.source
     if source.scenario.gba.state is not None:
         cause = "a save state's graphics are its game's, and are not exported"

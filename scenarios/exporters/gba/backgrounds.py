@@ -33,7 +33,7 @@ class BackgroundWriter:
         if (backdrop := output.world.screen.gradient) is not None:
             self._palette = int(lines_of(backdrop)[0]).to_bytes(2, "little") + self._palette[2:]
         art.header.append(f"\n{COMMENT.format('The palette of the backgrounds and the backdrop')}")
-        art.data("backgroundsSharedPal", self._palette, 2)
+        art.data("backgroundsSharedPal", self._palette, 2, raw=True)
         self._load(reg.PALETTE, "backgroundsSharedPal")
         rows: list[str] = []
         unit.header.append("")

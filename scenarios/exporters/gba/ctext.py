@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from scenarios.exporters.folder import SourceFile
+from scenarios.exporters.gba import lz77
 
 COMMENT = "/* {} */"
 LINE_WIDTH = 100
@@ -19,13 +20,26 @@ class CUnit:
         self._name, self._about, self._includes = name, about, includes
         self.header: list[str] = []
         self.source: list[str] = []
+        #: How many more bytes of data may be compressed, or None if that is not wanted.
+        self.room_to_unpack: int | None = None
+        self.packed: dict[str, str] = {}  # the declaration that each array is unpacked into
+        self.too_large: list[str] = []
 
     def define(self, name: str, value: object) -> None:
         self.header.append(f"#define {name} {value}")
 
-    def data(self, name: str, data: bytes, width: int) -> None:
-        """An aligned array and its length in bytes, as grit writes them."""
+    def data(self, name: str, data: bytes, width: int, *, raw: bool = False) -> None:
+        """An aligned array and its length in bytes, as grit writes them. `raw` is never packed."""
         kind, per_line = _TYPES[width]
+        if self.room_to_unpack is not None and not raw:
+            if len(data) > self.room_to_unpack:
+                self.too_large.append(name)
+            else:
+                self.room_to_unpack -= len(data)
+                self.packed[name] = f"{kind} {name}[{len(data) // width}]"
+                self.define(f"{name}Len", len(data))
+                self.data(f"{name}Lz", lz77.compress(data), 4, raw=True)
+                return
         values = [f"0x{word:0{2 * width}X}" for word in np.frombuffer(data, f"<u{width}").tolist()]
         rows = (",".join(values[at : at + per_line]) for at in range(0, len(values), per_line))
         self.define(f"{name}Len", len(data))

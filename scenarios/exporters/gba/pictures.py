@@ -34,7 +34,12 @@ class Appearance(NamedTuple):
 
 def write_palette(unit: CUnit, stem: str, ram: bytes, bank: int | None, count: int = 1) -> None:
     """The colours of `count` banks from this one on, or all 256."""
-    unit.data(f"{stem}Pal", ram if bank is None else ram[2 * BANK * bank :][: 2 * BANK * count], 2)
+    unit.data(
+        f"{stem}Pal",
+        ram if bank is None else ram[2 * BANK * bank :][: 2 * BANK * count],
+        2,
+        raw=True,
+    )
     if bank is not None:
         unit.define(f"{stem}PalBank", bank)
 
@@ -154,7 +159,7 @@ class PictureWriter:
             self._stems[name, data], self._palettes[stem] = stem, bank
             about = f"{comment_text(name)}, as sprites of {SLOTS if bank is None else BANK} colours"
             self._art.header.append(f"\n{COMMENT.format(about)}")
-            self._art.data(f"{stem}Tiles", data, 4)
+            self._art.data(f"{stem}Tiles", data, 4, raw=True)
         stem, offset = self._stems[name, data], 0
         for piece in pieces:
             self._tiles[piece] = f"{stem}Tiles + {offset // 4}"
@@ -175,6 +180,6 @@ class PictureWriter:
         """Call this last, as a text's colours are placed when its picture is converted."""
         ram = self._palette_ram.to_bytes()
         self._art.header.append(f"\n{COMMENT.format('The palettes of the sprites')}")
-        self._art.data("spritesSharedPal", ram, 2)
+        self._art.data("spritesSharedPal", ram, 2, raw=True)
         for stem, bank in self._palettes.items():
             write_palette(self._art, stem, ram, bank)
