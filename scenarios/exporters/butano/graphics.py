@@ -76,10 +76,11 @@ def layer(scene: GbaScene, layer: Layer, notice: Notice) -> Item:
         sides = [SMALLEST_AFFINE, SMALLEST_AFFINE]
     pixels = picture.pixels
     for axis, repeats in enumerate(layer.repeats[::-1]):
+        way = "across" if axis else "down"
         if repeats and sides[axis] % pixels.shape[axis]:
             notice(
-                f'"{layer.name}" repeats every {pixels.shape[axis]} pixels, but in Butano every '
-                f"{sides[axis]}, so it has a seam."
+                f'"{layer.name}" repeats every {pixels.shape[axis]} pixels {way}, '
+                f"but in Butano every {sides[axis]}, so it has a seam if it scrolls that way."
             )
         if repeats:
             pixels = pixels.take(range(sides[axis]), axis, mode="wrap")
