@@ -8,6 +8,7 @@ import scenarios
 from scenarios import context
 from scenarios.exporters import cpc, gba
 from scenarios.exporters.coverage import unhandled_keys
+from scenarios.exporters.options import Options
 from scenarios.format.actions import TimelineTable
 from scenarios.format.art import AnimationTable
 from scenarios.format.reader import parse
@@ -72,7 +73,7 @@ def test_export_neither_changes_a_scene_nor_reads_its_machine(write):
     world, machine = scene.world, scene.backend.machine
     colours, memory = scene.sprites.palettes.to_bytes(), machine.peek(0x05000000, 1024)
     scene.backend.machine = None
-    files = {file.name: file.text for file in gba.sources(scene, print)}
+    files = {file.name: file.text for file in gba.sources(scene, print, Options())}
     assert "lateTiles" in files["art.h"] and "wallTiles" in files["art.h"]
     assert not (world.layers["wall"].visible or world.texts["late"].picture)
     assert (scene.sprites.palettes.to_bytes(), machine.peek(0x05000000, 1024)) == (colours, memory)
