@@ -265,6 +265,19 @@ def load_as(_: Any, array: Any, index: Any, kind: Any) -> Any:
     return types.int64(array, index, kind), lower
 
 
+@intrinsic
+def store_as(_: Any, array: Any, index: Any, kind: Any, value: Any) -> Any:
+    """Put an integer's low bytes into an array of bytes, as one item of a wider NumPy type."""
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        pointer = _pointer(context, builder, signature.args, values, kind.dtype.bitwidth // 8)
+        wide = builder.bitcast(pointer, ir.IntType(kind.dtype.bitwidth).as_pointer())
+        builder.store(context.cast(builder, values[3], value, kind.dtype), wide, align=1)
+        return context.get_dummy_value()
+
+    return types.none(array, index, kind, value), lower
+
+
 def _lower_gather(context: Any, builder: Any, signature: Any, values: Any, indices: Any) -> Any:
     """Lower a call that begins (array, base), given the address of its uint16 indices.
 

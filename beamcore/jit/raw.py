@@ -1,0 +1,56 @@
+"""Arrays and kernels reached by their address, so that one record can lead to everything else.
+
+Python must keep alive whatever an address points to. Indexing is checked under NUMBA_BOUNDSCHECK=1.
+"""
+
+from typing import Any
+
+import numba
+from numba import types
+from numba.extending import intrinsic
+from numba.np.arrayobj import populate_array
+
+
+def entry_address(function: Any, *examples: object) -> int:
+    """The address of an entry's machine code for arguments typed like `examples`, for `call_at`."""
+    arguments = tuple(map(numba.typeof, examples))
+    function.compile(arguments)
+    result = function.overloads[arguments]
+    return result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
+
+
+@intrinsic
+def call_at(_: Any, address: Any, arguments: Any) -> Any:
+    """Call an entry that returns nothing, with a tuple typed as `entry_address` was told."""
+    kinds = tuple(map(types.unliteral, arguments))
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        convention = context.call_conv
+        kind = convention.get_function_type(types.none, kinds)
+        function = builder.inttoptr(values[0], kind.as_pointer())
+        passed = [builder.extract_value(values[1], n) for n in range(len(kinds))]
+        packer = context.get_arg_packer(kinds)
+        result = builder.alloca(kind.args[0].pointee), builder.alloca(kind.args[1].pointee)
+        builder.call(function, [*result, *packer.as_arguments(builder, passed)])
+        return context.get_dummy_value()
+
+    return types.none(types.int64, arguments), lower
+
+
+@intrinsic
+def array_at(_: Any, address: Any, shape: Any, kind: Any) -> Any:
+    """The C-ordered array of a NumPy type at an address. `shape` is a tuple."""
+    result = types.Array(kind.dtype, len(shape), "C")
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        array = context.make_array(result)(context, builder)
+        item = context.get_constant(types.intp, context.get_abi_sizeof(array.data.type.pointee))
+        sizes = [builder.extract_value(values[1], n) for n in range(result.ndim)]
+        strides = [item]
+        for size in sizes[:0:-1]:
+            strides.insert(0, builder.mul(strides[0], size))
+        data = builder.inttoptr(values[0], array.data.type)
+        populate_array(array, data, sizes, strides, item, meminfo=None)
+        return array._getvalue()
+
+    return result(types.int64, types.UniTuple(types.int64, result.ndim), kind), lower

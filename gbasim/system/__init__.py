@@ -1,0 +1,1 @@
+"""The console around the processor: its memory map, DMA, timers, interrupts and cartridge."""

@@ -1,0 +1,96 @@
+"""All of the console but the picture unit, as one NumPy record that every kernel takes as `c`.
+
+Each field that a snapshot keeps states the range of its values here. The kernels stay in bounds
+for any values in those ranges, in any combination.
+"""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from gbasim import registers as reg
+from gbasim.ppu.state import Field
+
+State: TypeAlias = Any  # a record of STATE
+
+# The regions of the address space, by an address's top byte. The ROM has six, in three pairs.
+REGION_SHIFT = 24
+BIOS_REGION, EWRAM_REGION, IWRAM_REGION, IO_REGION = 0, 2, 3, 4
+PALETTE_REGION, VRAM_REGION, OAM_REGION = 5, 6, 7
+ROM_REGION, EEPROM_REGION, SAVE_REGION, REGIONS = 8, 13, 14, 16
+
+BIOS_SIZE = 0x4000
+EWRAM_SIZE = 0x4_0000
+IWRAM_SIZE = 0x8000
+IO_SIZE = 0x400
+ROM_SIZE = 0x200_0000
+SAVE_SIZE = 0x2_0000
+
+WORD = 0xFFFF_FFFF
+NEVER = 1 << 62  # the cycle of an event that is not coming
+
+
+def number(low: int, high: int, *shape: int) -> Field:
+    return Field(np.int64, shape, (low, high))
+
+
+def flag(*shape: int) -> Field:
+    return number(0, 1, *shape)
+
+
+def word(*shape: int) -> Field:
+    return number(0, WORD, *shape)
+
+
+def time(*shape: int) -> Field:
+    return number(0, NEVER, *shape)
+
+
+def memory(size: int) -> Field:
+    return Field(np.uint8, (size,))
+
+
+_PROCESSOR = {
+    "r": word(16),  # while an instruction runs, r[15] is two instructions ahead of it
+    "thumb": flag(),
+}
+
+_CARTRIDGE = {
+    "save": memory(SAVE_SIZE),
+}
+
+_SYSTEM = {
+    "cycle": time(),
+    "halted": number(0, 2),
+    "irq_line": flag(),  # an interrupt is asked of the processor
+    "bios_latch": word(),  # the last word fetched from the BIOS
+    "io": Field(np.uint16, (IO_SIZE // 2,)),
+    "iwram": memory(IWRAM_SIZE),
+    "ewram": memory(EWRAM_SIZE),
+    # The processor's copy of video memory, which the picture unit's follows through its queue
+    "palette": memory(reg.PALETTE_SIZE),
+    "oam": memory(reg.OAM_SIZE),
+    "vram": memory(reg.VRAM_SIZE),
+}
+
+SAVED = _PROCESSOR | _SYSTEM | _CARTRIDGE
+
+# Set by `Console`, or worked out from the saved fields.
+_DERIVED = {
+    "next_event": time(),  # the processor runs until this cycle
+    "waits16": number(1, 32, 2, REGIONS),  # an access's cycles, by `sequential` and region
+    "waits32": number(1, 32, 2, REGIONS),
+    "rom_address": Field(np.int64),
+    "rom_size": Field(np.int64),  # a multiple of four
+    "eeprom_start": Field(np.int64),  # the EEPROM answers from here to 0x0DFF_FFFF; 0 if none
+    "bios": memory(BIOS_SIZE),
+}
+
+# Numbers come first, so that the busiest fields share a few cache lines.
+_FIELDS = sorted((SAVED | _DERIVED).items(), key=lambda item: item[1].kind is not np.int64)
+STATE = np.dtype([(name, field.kind, field.shape) for name, field in _FIELDS], align=True)
+
+
+def power_on() -> np.ndarray:
+    """An array of one record, all clear."""
+    return np.zeros(1, STATE)
