@@ -119,7 +119,7 @@ typedef struct {
 } BsValue;
 
 typedef struct BsActor {
-    BsVector at, velocity;     /* in the world: on the screen, it is at `at` less bs_camera.scroll */
+    BsVector at, velocity;     /* in the world; less bs_camera.scroll, on the screen */
     const BsPicture *pictures; /* by the numbers that schemas hold */
     u16 picture;
     BsTag name, type;
@@ -311,7 +311,7 @@ BsActor *bs_next(BsActor ***at, BsActor **end, BsTag tag);
 /* The oldest actor of a name or type, or null. */
 BsActor *bs_first(BsTag tag);
 
-/* Give a number a value: evenly over some frames, or with 0 at once. This ends any earlier change. */
+/* Give a number a value: evenly over some frames, or at once for 0. Any earlier change ends. */
 void bs_change(BsNumber *number, BsNumber value, int frames);
 void bs_change_vector(BsVector *vector, BsNumber x, BsNumber y, int frames);
 /* Take the screen's top left to a point of the map's picture. This ends following. */

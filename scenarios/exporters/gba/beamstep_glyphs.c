@@ -117,7 +117,8 @@ void bs_draw_text(BsText *text) {
     text->picture.pieces = text->pieces;
     for (int top = 0; top < height; top += down) {
         for (int left = 0; left < width; left += across) {
-            BsBox box = {left, top, bs_clamp(width - left, 0, across), bs_clamp(height - top, 0, down)};
+            BsBox box = {left, top, bs_clamp(width - left, 0, across),
+                         bs_clamp(height - top, 0, down)};
             words += draw_piece(text, box, words);
         }
     }
