@@ -4,25 +4,22 @@ Both draw every line of every frame, on one thread, taking turns. mGBA needs a C
 libmgba's headers (Debian: libmgba-dev). The exit status is 1 if a picture is wrong.
 """
 
-import ctypes
 import statistics
 import subprocess
 import sys
-import tempfile
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 import gbasim
-from benchmarks.timing import best_of
+from benchmarks.timing import best_of, load_with_mgba
 from gbasim import registers as reg
 from gbasim.clock import CLOCK_HZ, CYCLES_PER_FRAME, HEIGHT, WIDTH
 
 ROOT = Path(__file__).resolve().parent.parent
 SCENES = ROOT / "tests" / "data" / "gba" / "bench"
 REAL_FRAMES = ROOT.parent / "shared" / "gba" / "real"
-DRIVER = Path(__file__).with_name("mgba_driver.c")
 
 FLOORS = {"walk": 2, "mode2": 3, "crowd": 2.5, "floor": 2, "text": 3, "midline": 1.2}
 MEAN_FLOOR = 3
@@ -38,11 +35,7 @@ class Mgba:
     """The C driver, compiled and loaded."""
 
     def __init__(self) -> None:
-        with tempfile.TemporaryDirectory() as folder:
-            library = str(Path(folder, "driver.so"))
-            command = ["cc", "-O2", "-shared", "-fPIC", str(DRIVER), "-o", library, "-lmgba"]
-            subprocess.run(command, check=True, capture_output=True)
-            self._driver = ctypes.CDLL(library)
+        self._driver = load_with_mgba("mgba_driver.c")
         self._pixels = np.zeros((HEIGHT, WIDTH, 4), np.uint8)
 
     def start(self, name: str, scene: Scene) -> None:
