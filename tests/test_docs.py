@@ -109,7 +109,7 @@ PROMISED = {
     "Run": "actors click finished frame machine notices picture press release step text type",
     "run": "border capture frames headless machine range record replay scale seed watch",
     "check": "html json machine update",
-    "export": "machine out",
+    "export": "compress machine margin out target",
     "new": "art example machine margin size spacing",
     "bench": "frames machine",
 }
