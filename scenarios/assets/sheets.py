@@ -70,7 +70,7 @@ def _read_frames(
         notices = tuple(filter(None, [series.describe_gap(paths)]))
         return Sheet(*read_series(paths, transparent, index_zero), notices=notices), None
     suffix = path.suffix.lower()
-    if suffix in (".ase", ".aseprite"):
+    if suffix in aseprite.SUFFIXES:
         return Sheet(*aseprite.read_native(path, transparent)), None
     butano = None
     if suffix == ".json":

@@ -14,7 +14,14 @@ import numpy as np
 from scenarios.maps.grid import Cell
 from scenarios.maps.objects import MapObject
 from scenarios.maps.shapes import Shape, rasterise
-from scenarios.maps.textures import Texture, flipped, number_of, stated_enterable, stated_one_way
+from scenarios.maps.textures import (
+    Texture,
+    flipped,
+    number_of,
+    stated_enterable,
+    stated_one_way,
+    ticked,
+)
 from scenarios.maps.tilemap import TileMap
 
 NONE = -1
@@ -117,7 +124,7 @@ class CollisionGrid:
         self._neighbours = sorted(steps)
 
     def _one_way(self, properties: Mapping[str, Any], *names: str | int) -> bool:
-        named = any(name in self._map.platforms for name in names)
+        named = any(name in self._map.platforms for name in (*names, *ticked(properties)))
         return named or bool(stated_one_way(properties))
 
     def _is_platform(self, thing: MapObject) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 
 from scenarios.maps.animation import Phase
 from scenarios.maps.grid import Cell, Grid, Point, Rect
-from scenarios.maps.textures import Atlas, Stamp
+from scenarios.maps.textures import Atlas, Stamp, ticked
 
 CHUNK = 16  # cells are kept in squares of this side, so empty areas cost nothing
 _CROWDED_CHUNKS = 8  # how many of the fullest are looked at for the most cells in view
@@ -28,6 +28,10 @@ class Layer:
     parallax: tuple[float, float] = (1, 1)
     overhead: bool = False  # it is drawn in front of the actors
 
+    @property
+    def labels(self) -> list[str]:
+        return [self.name, *ticked(self.properties)]
+
 
 class Cells:
     """The codes of one layer's cells; 0 is an empty cell."""
@@ -44,6 +48,13 @@ class Cells:
         """A cell's code."""
         chunk = self._chunks.get((x // CHUNK, y // CHUNK))
         return chunk[y % CHUNK * CHUNK + x % CHUNK] if chunk else 0
+
+    def filled(self) -> Iterator[tuple[Cell, int]]:
+        """Each cell that is not empty, with its code."""
+        for (x, y), chunk in self._chunks.items():
+            for index, code in enumerate(chunk):
+                if code:
+                    yield (x * CHUNK + index % CHUNK, y * CHUNK + index // CHUNK), code
 
     def put(self, x: int, y: int, code: int) -> None:
         """Change one cell."""

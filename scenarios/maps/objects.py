@@ -12,7 +12,7 @@ from scenarios.maps.animation import Clock
 from scenarios.maps.grid import Cell, Point, Rect
 from scenarios.maps.layers import blit
 from scenarios.maps.shapes import Shape
-from scenarios.maps.textures import Stamp
+from scenarios.maps.textures import Stamp, ticked
 
 MAX_OBJECTS = 20_000
 
@@ -36,6 +36,10 @@ class MapObject:
     outline: tuple[tuple[float, float], ...] = ()  # its corners, in grid pixels
     layer: str = ""
 
+    @property
+    def labels(self) -> list[str]:
+        return [self.name, self.type, self.layer, *ticked(self.properties)]
+
 
 class Standing(NamedTuple):
     """A tile or an object's sprite, which hides the actors whose feet are above `depth`.
@@ -54,11 +58,12 @@ class Standing(NamedTuple):
     clock: Clock = ()  # of its animation
     parallax: tuple[float, float] = (1, 1)  # of its layer
     overhead: bool = False
+    flat: bool = False  # drawn with the layers, as in a side view
 
     @property
     def is_scenery(self) -> bool:
         """Whether its layer keeps it apart from the actors, so that it is never among them."""
-        return self.overhead or self.parallax != (1, 1)
+        return self.flat or self.overhead or self.parallax != (1, 1)
 
     def draw(self, canvas: np.ndarray, left: int, top: int) -> None:
         """Draw over a canvas whose top left is at this pixel."""

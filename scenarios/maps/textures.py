@@ -35,6 +35,10 @@ class Texture:
     frames: tuple[tuple[Picture, int], ...] = ()  # its animation, with milliseconds
     shapes: tuple[Shape, ...] = ()  # its collision shapes, from the picture's top left
 
+    @property
+    def labels(self) -> list[str]:
+        return [self.type, *ticked(self.properties)]
+
 
 class Stamp(NamedTuple):
     """A texture as drawn: flipped, cropped to what shows, and in the map's palette."""
@@ -166,6 +170,11 @@ def stated_flag(properties: Mapping[str, Any], *names: str) -> bool | None:
                 raise InputError(cause, fix="Make it true or false.")
             return word in _YES
     return None
+
+
+def ticked(properties: Mapping[str, Any]) -> list[str]:
+    """The names of the properties that are true. Games mark things with these, as with a class."""
+    return [name for name, value in properties.items() if value is True]
 
 
 def stated_enterable(properties: Mapping[str, Any]) -> bool | None:

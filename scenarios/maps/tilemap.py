@@ -213,17 +213,15 @@ class TileMap(MapPicture):
         ]
 
     def make_solid(self, what: str | int, *, one_way: bool = False) -> None:
-        """Block a texture, or every layer, tile and object of this name or class."""
-        textures = [n for n, texture in self.textures.items() if what in (n, texture.type)]
-        layers = [n for n, layer in enumerate(self._layers) if layer.name == what]
+        """Block a texture, or every layer, tile and object of this name, class or property."""
+        textures = [n for n, it in self.textures.items() if what in (n, *it.labels)]
+        layers = [n for n, layer in enumerate(self._layers) if what in layer.labels]
         objects = self.find_objects(what) if isinstance(what, str) else ()
         if isinstance(what, int):
             self.atlas.code(what)  # refuses a texture that is not there
         elif not (what and (textures or layers or objects)):
-            known = [layer.name for layer in self._layers] + self.object_names()
-            known += [texture.type for texture in self.textures.values() if texture.type]
             cause = f'the map has no layer, class or object "{what}"'
-            raise InputError(cause, fix=did_you_mean(what, dict.fromkeys(known)))
+            raise InputError(cause, fix=did_you_mean(what, self.labels()))
         self.edits += 1
         if one_way:
             self.platforms.append(what)
@@ -262,13 +260,13 @@ class TileMap(MapPicture):
         return tuple(self._objects.sprites)
 
     def find_objects(self, name: str) -> tuple[MapObject, ...]:
-        """The objects of this name, class or layer."""
-        return tuple(each for each in self.objects if name in (each.name, each.type, each.layer))
+        """The objects of this name, class or layer, or for which this property is true."""
+        return tuple(each for each in self.objects if name in each.labels)
 
-    def object_names(self) -> list[str]:
-        """The words by which `find_objects` finds something."""
-        words = (word for each in self.objects for word in (each.name, each.type, each.layer))
-        return list(dict.fromkeys(filter(None, words)))
+    def labels(self) -> list[str]:
+        """The words by which a scenario can point at its objects, textures and layers."""
+        parts = *self.objects, *self.textures.values(), *self._layers
+        return list(dict.fromkeys(label for part in parts for label in part.labels if label))
 
     def grid_outline(self, thing: MapObject) -> tuple[tuple[float, float], ...]:
         """An object's corners in grid pixels. One that is not from Tiled fills its cell's box."""

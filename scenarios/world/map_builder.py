@@ -22,7 +22,7 @@ def build_map(
         from scenarios.maps.tiled import read_tiled
 
         with source.at(*place, "file"):
-            tilemap = read_tiled(source.file(table.file))
+            tilemap = read_tiled(source.file(table.file), side_view=has_gravity(source.scenario))
     with source.at(*place, "standing"):
         for layer in table.standing:
             tilemap.change_layer(layer, standing=True)

@@ -7,21 +7,24 @@ moved since, so an actor is on the screen at its place less the scroll.
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import product
 from math import ceil, floor
 from typing import TYPE_CHECKING
 
 from beamcore.errors import InputError
 from scenarios.context import RunContext
+from scenarios.format.scenario import has_gravity
 from scenarios.format.scene import MapTable
 from scenarios.world.art import Colour, Palette
 from scenarios.world.catalogue import Catalogue, look_up
 from scenarios.world.drawable import Drawable
-from scenarios.world.geometry import Point, centre, snap_to_pixel
+from scenarios.world.geometry import Box, Point, centre, snap_to_pixel
 from scenarios.world.props import Prop, PropMaker
 from scenarios.world.scenery import Screen
 
 if TYPE_CHECKING:
+    from scenarios.maps.areas import Tile
     from scenarios.maps.collision import CollisionGrid
     from scenarios.maps.grid import Cell
     from scenarios.maps.objects import Standing
@@ -51,6 +54,8 @@ class MapView:
         self._shift = (0, 0)  # from the world to the map's grid, which stays put if it is resized
         self._backdrop: tuple[Colour, ...] | None = None  # what the last map set
         self._collisions: dict[TileMap, CollisionGrid] = {}
+        #: Tiles found by a label. They still mark their places once actors have replaced them.
+        self.tile_markers: dict[tuple[TileMap, str], list[Tile]] = {}
         self._palettes: dict[TileMap, Palette] = {}
         self._notices = run.notices
         self._limits: tuple[int, int] | None = None
@@ -58,6 +63,7 @@ class MapView:
         self._prop_makers: dict[TileMap, PropMaker] = {}
         self._props: tuple[list[Standing], list[Drawable]] = [], []
         scenario = run.source.scenario
+        self._side_view = has_gravity(scenario)
         self._prop_serial = len(scenario.actors)  # so props are dropped before declared actors
         self.tables = ({"map": scenario.map} if scenario.map else {}) | scenario.maps
         self.maps: dict[str, TileMap] = {}
@@ -79,7 +85,10 @@ class MapView:
         self.map = look_up("map", which, self.maps) if isinstance(which, str) else which
         name = next((name for name, known in self.maps.items() if known is self.map), "")
         self.settings = self.tables.get(name) or MapTable()
-        x, y = self.settings.camera or self.map.centred_camera(*self._size)
+        # The camera of a side view leaves at once for its actor, so places may as well be Tiled's.
+        from_corner = self._side_view and self.settings.follow is not None
+        default = (0, 0) if from_corner else self.map.centred_camera(*self._size)
+        x, y = self.settings.camera or default
         self._shift = x - self.map.origin[0], y - self.map.origin[1]
         self.scroll, self.follow = (0, 0), self.settings.follow
         self._props = [], []
@@ -102,6 +111,11 @@ class MapView:
         if self.map is None:
             raise InputError("there is no map, and so no cells", fix="Add a [map] table.")
         return self.map
+
+    def labels(self) -> list[str]:
+        """The names, classes and true properties in all the maps."""
+        self.require()
+        return [label for tilemap in self.maps.values() for label in tilemap.labels()]
 
     def palette(self, tilemap: TileMap | None = None) -> Palette:
         """A map's colours. It returns a new palette once a texture has added a colour."""
@@ -158,6 +172,13 @@ class MapView:
     def cell_at(self, point: Point) -> Cell:
         x, y = self.offset
         return self.require().cell_at(point[0] + x, point[1] + y)
+
+    def cells_under(self, box: Box) -> Iterator[Cell]:
+        """The cells of an orthogonal map that a box overlaps."""
+        left, top, width, height = map(int, box)
+        west, north = self.cell_at((left, top))
+        east, south = self.cell_at((left + max(1, width) - 1, top + max(1, height) - 1))
+        return product(range(west, east + 1), range(north, south + 1))
 
     def middle(self, cell: Cell) -> Point:
         (x, y), (left, top) = self.require().cell_centre(cell), self.offset

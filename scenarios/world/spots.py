@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from itertools import product
 from typing import Any, NamedTuple
 
 from beamcore.errors import InputError, did_you_mean
@@ -17,10 +16,12 @@ class Spot(NamedTuple):
 
 
 def find_spots(view: MapView, name: str) -> list[Spot]:
-    """The objects of a name, class or layer, or else the tiles of a layer. There is at least one.
+    """The objects that have a label, or else the tiles. There is at least one.
 
     Feet go on the bottom edge on an orthogonal map, and on others in the cell's middle.
     """
+    from scenarios.maps.areas import find_tiles  # here, as most scenes have no map
+
     tilemap, (left, top) = view.require(), view.offset
     upright = tilemap.grid.orientation == "orthogonal"
     spots = []
@@ -30,17 +31,15 @@ def find_spots(view: MapView, name: str) -> list[Spot]:
         if not upright and (width or height):
             feet = view.middle(thing.cell)
         spots.append(Spot(feet, thing.properties, partial(tilemap.hide_object, thing)))
-    layers = [layer.name for layer in tilemap.layers]
-    if not spots and name in layers:
-        x, y, columns, rows = tilemap.bounds
-        for row, column in product(range(y, y + rows), range(x, x + columns)):
-            if (texture := tilemap.get((column, row), name)) is not None:
-                feet = foot_of(view, (column, row)) if upright else view.middle((column, row))
-                clear = partial(tilemap.remove, (column, row), name)
-                spots.append(Spot(feet, tilemap.textures[texture].properties, clear))
+    if not spots and (tiles := find_tiles(tilemap, name)):
+        view.tile_markers[tilemap, name] = tiles
+    for tile in () if spots else view.tile_markers.get((tilemap, name), ()):
+        feet = foot_of(view, tile.cell) if upright else view.middle(tile.cell)
+        clear = partial(tilemap.remove, tile.cell, tile.layer)
+        spots.append(Spot(feet, tile.texture.properties, clear))
     if not spots:
-        fix = did_you_mean(name, tilemap.object_names() + layers)
-        raise InputError(f'the map has no object "{name}", nor tiles on such a layer', fix=fix)
+        fix = did_you_mean(name, [label for label in tilemap.labels() if label != name])
+        raise InputError(f'the map has no object "{name}", nor such tiles', fix=fix)
     return spots
 
 

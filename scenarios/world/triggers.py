@@ -54,15 +54,21 @@ class Trigger:
 
 
 def entering(world: World, where: Cell | str) -> Detector:
-    """Detects entering a cell, or any cell that a map object of this name or type covers."""
+    """Detects entering a cell, or an area of the map: in a side view, with any part of the box."""
+    if not isinstance(where, str):
+        return _becoming(lambda actor: actor.cell == tuple(where))
+    from scenarios.maps.areas import Area  # here, as most scenes have no map
+
+    view = world.view
+    area = Area(where, list(view.maps.values()))
 
     def is_there(actor: Actor) -> bool:
-        if not isinstance(where, str):
-            return actor.cell == tuple(where)
-        if where == OUTSIDE and world.view.is_outside(actor.cell, actor.gravity is not None):
+        tilemap, side_view = view.require(), actor.gravity is not None
+        if where == OUTSIDE and view.is_outside(actor.cell, side_view):
             return True
-        objects = world.view.require().objects_at(actor.cell)
-        return any(where in (map_object.name, map_object.type) for map_object in objects)
+        by_box = side_view and tilemap.grid.orientation == "orthogonal"
+        cells = view.cells_under(actor.hitbox()) if by_box else [actor.cell]
+        return any(area.contains(tilemap, cell) for cell in cells)
 
     return _becoming(is_there)
 

@@ -10,6 +10,7 @@ from beamcore.errors import InputError
 from scenarios.assets.aseprite.blending import MODES
 from scenarios.assets.sheets import read_sheet
 from scenarios.assets.tags import Tag
+from scenarios.maps.tiled import read_tiled
 from tests.assets.making import mangled, rgba, survives
 
 RED, GREEN, BLUE, CLEAR = [255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [0, 0, 0, 0]
@@ -232,3 +233,15 @@ def test_mangled_files_give_a_sheet_or_a_named_fault(kind, save):
             raise
 
     assert {survives(read) for _ in mangled(path)} == {True, False}
+
+
+def test_a_tileset_can_be_an_aseprite_file(save):
+    path = save([layer(), cel(0, [[RED, BLUE]])], [cel(0, [[GREEN, GREEN]])])
+    path.with_name("level.tmx").write_text(
+        '<map orientation="orthogonal" width="2" height="1" tilewidth="1" tileheight="1">'
+        f'<tileset firstgid="1" tilewidth="1" tileheight="1"><image source="{path.name}"/>'
+        '</tileset><layer width="2" height="1"><data encoding="csv">2,1</data></layer></map>',
+        "utf-8",
+    )
+    tilemap = read_tiled(path.with_name("level.tmx"))
+    assert tilemap.palette[tilemap.paint(0, 0, 2, 1)].tolist() == [[BLUE[:3], RED[:3]]]

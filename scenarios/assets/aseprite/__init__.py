@@ -3,4 +3,6 @@
 from scenarios.assets.aseprite.export import read_export
 from scenarios.assets.aseprite.native import read_native
 
-__all__ = ["read_export", "read_native"]
+SUFFIXES = ".ase", ".aseprite"  # of native files
+
+__all__ = ["SUFFIXES", "read_export", "read_native"]

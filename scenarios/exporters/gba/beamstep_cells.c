@@ -98,6 +98,20 @@ bool bs_on_cells(const BsActor *actor, const BsCellRun *runs, int count) {
     return false;
 }
 
+bool bs_over_cells(const BsActor *actor, const BsCellRun *runs, int count) {
+    if (!actor->side_view || bs_grid->orientation != BS_ORTHOGONAL)
+        return bs_on_cells(actor, runs, count);
+    BsBox box = bs_hitbox(actor);
+    int right = box.left + (box.width > 1 ? box.width - 1 : 0);
+    int bottom = box.top + (box.height > 1 ? box.height - 1 : 0);
+    BsPoint first = bs_cell_at((BsVector){BS_INT(box.left), BS_INT(box.top)});
+    BsPoint last = bs_cell_at((BsVector){BS_INT(right), BS_INT(bottom)});
+    for (; count && runs->y <= last.y; count--, runs++)
+        if (runs->y >= first.y && runs->first <= last.x && first.x <= runs->last)
+            return true;
+    return false;
+}
+
 bool bs_outside(const BsActor *actor) {
     BsPoint cell = bs_cell(actor);
     if (actor->side_view && cell.y < bs_grid->bounds.top)

@@ -60,6 +60,8 @@ void bs_seed(const unsigned *state, int index);
 BsVector bs_feet(const BsActor *actor);
 BsPoint bs_cell(const BsActor *actor);
 bool bs_on_cells(const BsActor *actor, const BsCellRun *runs, int count);
+/* The same, but in a side view any part of its box counts. The runs are in order of y. */
+bool bs_over_cells(const BsActor *actor, const BsCellRun *runs, int count);
 /* Whether it is off the map. In a side view, the sky above does not count. */
 bool bs_outside(const BsActor *actor);
 /* Put its feet on a point of the world, or on a cell. A walk or a fall ends. */

@@ -8,6 +8,7 @@ from scenarios.exporters.gba.ctext import braces, fields, filled, number
 from scenarios.exporters.gba.output import Output
 from scenarios.exporters.gba.population import Population
 from scenarios.format.scenario import has_gravity
+from scenarios.maps.areas import Area
 from scenarios.maps.grid import Cell
 from scenarios.maps.tilemap import MAX_CELLS, TileMap
 from scenarios.plan import operations as ops
@@ -139,8 +140,7 @@ class MotionWriter:
         if self._map is None:
             return None
         if isinstance(where, str):
-            things = (thing for thing in self._map.objects if where in (thing.name, thing.type))
-            runs = cell_runs(cell for thing in things for cell in thing.cells)
+            runs = cell_runs(Area(where, list(self._view.maps.values())).cells(self._map))
         else:
             runs = cell_runs([where])
         tests = [f"bs_outside({actor})"] if where == OUTSIDE else []
@@ -148,5 +148,6 @@ class MotionWriter:
             if where not in self._areas:
                 self._areas[where] = name = f"area{self._output.suffix}_{len(self._areas)}"
                 self._output.unit.private(f"const BsCellRun {name}[]", filled([*map(braces, runs)]))
-            tests.append(f"bs_on_cells({actor}, {self._areas[where]}, {len(runs)})")
+            test = "bs_over_cells" if isinstance(where, str) else "bs_on_cells"
+            tests.append(f"{test}({actor}, {self._areas[where]}, {len(runs)})")
         return " || ".join(tests) or None

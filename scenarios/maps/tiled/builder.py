@@ -46,8 +46,11 @@ class _Source:
         return f'layer "{self.layer.name}"'
 
 
-def read_tiled(path: Path, *, any_tile_size: bool = False) -> TileMap:
-    """A map, named after its file. Tiles in use that are past the limit are refused last."""
+def read_tiled(path: Path, *, any_tile_size: bool = False, side_view: bool = False) -> TileMap:
+    """A map, named after its file. Tiles in use that are past the limit are refused last.
+
+    An orthogonal side view has no depth, so its tile objects lie flat unless their layer stands.
+    """
     notices = Notices()
     parsed = Parser(notices).read_map(path)
     with expecting(A_MAP, path):
@@ -64,7 +67,8 @@ def read_tiled(path: Path, *, any_tile_size: bool = False) -> TileMap:
                     _add_image(tilemap, tilesets, source, parsed.size[1], notices)
                 else:
                     object_layers.append((source, len(tilemap.layers)))
-        _add_objects(tilemap, tilesets, object_layers, path, notices)
+        flat = side_view and parsed.orientation == "orthogonal"
+        _add_objects(tilemap, tilesets, object_layers, path, notices, flat)
         if not any_tile_size:
             _check_tiles(tilemap)
     tilemap.notices = notices.lines
@@ -199,6 +203,7 @@ def _add_objects(
     object_layers: list[tuple[_Source, int]],
     path: Path,
     notices: Notices,
+    flat: bool,
 ) -> None:
     """Each object layer comes with the number of the first tile or image layer above it."""
     check_object_count(sum(len(source.own.objects) for source, _ in object_layers))
@@ -218,6 +223,9 @@ def _add_objects(
                 sprite = sprite._replace(
                     under=under, parallax=layer.parallax, overhead=layer.overhead
                 )
+                if flat and not layer.standing:
+                    # Only a sprite can be translucent.
+                    sprite = sprite._replace(flat=sprite.opacity == 1, depth=_FAR_BEHIND)
                 if sprite.is_scenery and not sprite.overhead:
                     sprite = sprite._replace(depth=_FAR_BEHIND)
                 sprites.append((item.shape.y, sprite))

@@ -1,10 +1,12 @@
 """Tiled's tilesets as textures: one picture cut into tiles, or a picture for each tile."""
 
 from bisect import bisect_right
+from pathlib import Path
 
 from beamcore.errors import InputError
+from scenarios.assets import aseprite
 from scenarios.assets.documents import expecting
-from scenarios.assets.pictures import Picture, read_picture
+from scenarios.assets.pictures import Picture, Transparent, read_picture
 from scenarios.maps.textures import NUMBER_BITS, Atlas, Texture, number_of
 from scenarios.maps.tiled.model import ImageSource, Object, Tile, Tileset, TilesetLink
 from scenarios.maps.tiled.nodes import Notices, linked
@@ -70,7 +72,7 @@ class Tilesets:
             key = image.key[:3] if image.key else "alpha"
             try:
                 path = image.owner if image.data else linked(image.owner, image.name, self._notices)
-                self._pictures[image] = read_picture(path, key, data=image.data)
+                self._pictures[image] = _read_image(path, key, image.data)
             except InputError as error:
                 error.file = error.file or image.owner
                 return error
@@ -164,3 +166,11 @@ class Tilesets:
 def summary(error: InputError) -> str:
     """An error's file and cause, for a notice."""
     return str(InputError(error.cause, file=error.file))
+
+
+def _read_image(path: Path, key: Transparent, data: bytes | None) -> Picture:
+    """Tiled opens Aseprite's files too, and shows their first frame."""
+    if data is None and path.suffix.lower() in aseprite.SUFFIXES:
+        images, palette, *_ = aseprite.read_native(path, key)
+        return Picture(images[0], palette)
+    return read_picture(path, key, data=data)

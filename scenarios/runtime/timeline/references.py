@@ -43,12 +43,11 @@ def _check_event(action: Action, world: World) -> None:
 
 
 def _check_map_place(where: object, world: World) -> None:
-    world.view.require()
-    objects = [map_object for tilemap in world.view.maps.values() for map_object in tilemap.objects]
-    known = [word for map_object in objects for word in (map_object.name, map_object.type) if word]
-    known.append(OUTSIDE)
+    known = [*world.view.labels(), OUTSIDE]
     if isinstance(where, str) and not (where in known or world.source.scenario.script_files):
-        raise InputError(f'the map has no object "{where}"', fix=did_you_mean(where, known))
+        raise InputError(
+            f'the map has no object, class or layer "{where}"', fix=did_you_mean(where, known)
+        )
 
 
 def _check_operation(
@@ -75,9 +74,7 @@ def _check_operation(
         case ops.SetProperty(name="image", value=str(image)):
             world.catalogue.image(image)
         case ops.Place(where=str(name)) if not world.source.scenario.script_files:
-            world.view.require()
-            known = [word for each in world.view.maps.values() for word in each.object_names()]
-            look_up("map object", name, dict.fromkeys(known))
+            look_up("map object", name, dict.fromkeys(world.view.labels()))
         case ops.Jump() | ops.CutJump() if not world.source.scenario.script_files:
             if not has_gravity(world.source.scenario):
                 fix = "Give the actor gravity = 0.25 and solid = true."
