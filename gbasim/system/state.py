@@ -57,6 +57,18 @@ _PROCESSOR = {
 
 _CARTRIDGE = {
     "save": memory(SAVE_SIZE),
+    "save_kind": number(0, 3),  # which chip: see cartridge/chips.py
+    "save_changed": flag(),
+    "flash_unlocked": number(0, 2),  # how many of the two writes that precede a command have come
+    "flash_command": number(0, 0xFF),  # one that waits for more writes
+    "flash_shows_id": flag(),
+    "flash_bank": flag(),
+    "eeprom_size": number(0, 0x2000),  # 0 until a request shows it
+    "eeprom_request": Field(np.uint8, (128,), (0, 1)),  # the bits received
+    "eeprom_received": number(0, 127),
+    "eeprom_block": number(0, 0x3FF),
+    "eeprom_unread": number(0, 68),  # bits of the reply
+    "eeprom_ready_at": time(),
 }
 
 _SYSTEM = {

@@ -1,0 +1,1 @@
+"""Our own BIOS: ARM code in `bios.s`, and the arithmetic that it leaves to `calls`."""
