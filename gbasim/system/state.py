@@ -25,6 +25,7 @@ IWRAM_SIZE = 0x8000
 IO_SIZE = 0x400
 ROM_SIZE = 0x200_0000
 SAVE_SIZE = 0x2_0000
+LOG_LINE_SIZE, LOG_SIZE = 0x100, 0x2_0000
 
 WORD = 0xFFFF_FFFF
 NEVER = 1 << 62  # the cycle of an event that is not coming
@@ -77,6 +78,8 @@ _SYSTEM = {
     "irq_line": flag(),  # an interrupt is asked of the processor
     "bios_latch": word(),  # the last word fetched from the BIOS
     "io": Field(np.uint16, (IO_SIZE // 2,)),
+    "log_on": flag(),
+    "log_line": memory(LOG_LINE_SIZE),
     "iwram": memory(IWRAM_SIZE),
     "ewram": memory(EWRAM_SIZE),
     # The processor's copy of video memory, which the picture unit's follows through its queue
@@ -96,6 +99,8 @@ _DERIVED = {
     "rom_size": Field(np.int64),  # a multiple of four
     "eeprom_start": Field(np.int64),  # the EEPROM answers from here to 0x0DFF_FFFF; 0 if none
     "bios": memory(BIOS_SIZE),
+    "log": memory(LOG_SIZE),  # a ring of the debug log's lines that nobody has taken yet
+    "log_length": Field(np.int64),
 }
 
 # Numbers come first, so that the busiest fields share a few cache lines.
