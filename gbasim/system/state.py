@@ -54,6 +54,18 @@ def memory(size: int) -> Field:
 _PROCESSOR = {
     "r": word(16),  # while an instruction runs, r[15] is two instructions ahead of it
     "thumb": flag(),
+    "pipeline": word(2),  # the opcodes that have been fetched and have not run
+    "sequential": flag(),  # the next fetch follows on from the last access
+    # The rest of the CPSR; cpu/alu.py explains the flags
+    "negative": word(),
+    "nonzero": word(),
+    "carry": flag(),
+    "overflow": word(),
+    "mode": number(0, 31),
+    "irq_disabled": flag(),
+    "fiq_disabled": flag(),
+    "banked": word(6, 7),  # r8 to r14, by bank
+    "spsr": word(6),
 }
 
 _CARTRIDGE = {

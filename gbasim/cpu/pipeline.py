@@ -1,0 +1,79 @@
+"""The three-stage pipeline (data sheet, chapter 10).
+
+An instruction's first cycle fetches the one after next, so while it runs the PC is two instructions
+ahead. `c.pipeline` has the two opcodes that follow it; a store cannot change them any more.
+"""
+
+from beamcore.jit import inlined, kernel
+from gbasim.cpu.modes import PC
+from gbasim.system.memory import fetch16, fetch32, idle
+from gbasim.system.state import WORD, State
+
+
+@inlined
+def instruction_size(c: State) -> int:
+    return 2 if c.thumb else 4
+
+
+@inlined
+def instruction_address(c: State) -> int:
+    """Of the instruction that is running."""
+    return c.r[PC] - 2 * instruction_size(c) & WORD
+
+
+@inlined
+def next_address(c: State) -> int:
+    """Of the instruction that runs next."""
+    return c.r[PC] - instruction_size(c) & WORD
+
+
+@inlined
+def _fetch(c: State, address: int, size: int, sequential: bool) -> int:
+    c.r[PC] = address
+    return fetch16(c, address, sequential) if size == 2 else fetch32(c, address, sequential)
+
+
+@inlined
+def advance(c: State, size: int) -> int:
+    """Start the next instruction, and return its opcode."""
+    opcode = c.pipeline[0]
+    c.pipeline[0] = c.pipeline[1]
+    c.pipeline[1] = _fetch(c, c.r[PC] + size & WORD, size, c.sequential != 0)
+    c.sequential = 1
+    return opcode
+
+
+@inlined
+def refill(c: State, target: int, size: int) -> None:
+    """Go on from `target`, which takes 1N + 1S."""
+    target &= WORD & -size
+    c.pipeline[0] = _fetch(c, target, size, False)
+    c.pipeline[1] = _fetch(c, target + size & WORD, size, True)
+    c.sequential = 1
+
+
+@kernel
+def jump(c: State, target: int) -> None:
+    if c.thumb:
+        refill(c, target, 2)
+    else:
+        refill(c, target, 4)
+
+
+@inlined
+def exchange(c: State, target: int) -> None:
+    """BX: an odd target is Thumb code."""
+    c.thumb = target & 1
+    jump(c, target)
+
+
+@inlined
+def after_data(c: State) -> None:
+    c.sequential = 0
+
+
+@inlined
+def internal(c: State, cycles: int) -> None:
+    """Cycles with no memory access. The GBA takes the fetch that follows as non-sequential."""
+    idle(c, cycles)
+    c.sequential = 0
