@@ -115,8 +115,11 @@ _DERIVED = {
     "log_length": Field(np.int64),
 }
 
+# The event log, which is off until `Console.start_trace`.
+_TRACE = {"tracing": flag(), "event_count": Field(np.int64), "events_address": Field(np.int64)}
+
 # Numbers come first, so that the busiest fields share a few cache lines.
-_FIELDS = sorted((SAVED | _DERIVED).items(), key=lambda item: item[1].kind is not np.int64)
+_FIELDS = sorted((SAVED | _DERIVED | _TRACE).items(), key=lambda it: it[1].kind is not np.int64)
 STATE = np.dtype([(name, field.kind, field.shape) for name, field in _FIELDS], align=True)
 
 
