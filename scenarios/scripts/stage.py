@@ -129,6 +129,7 @@ class Stage:
     @map.setter
     def map(self, which: str | TileMap) -> None:
         self._world.view.show(which)
+        self._world.actors.place_anew()
 
     def new_map(
         self, name: str, size: tuple[int, int], sheet: str, tile: tuple[int, int] = (64, 32)

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from scenarios.maps.tilemap import TileMap
 
 MAX_PROBES = 4096  # points tested for a blocked cell along one move
+MAX_BOX_SIDE = 512  # pixels of a box that are tested for entering an area
 UNSEEN_SHARE = 4  # colours in view count this many times as much as the rest of a map's
 
 
@@ -100,6 +101,10 @@ class MapView:
         other._screen = screen
         other.show(name)
         return other
+
+    def each_map(self) -> list[MapView]:
+        """A view of each of the scenario's maps, as it is when it comes to show."""
+        return [self.preview(name, copy.copy(self._screen)) for name in self.maps]
 
     def _show_background(self, colour: Colour | None) -> None:
         """A map's background colour is the backdrop, unless the scenario has set its own."""
@@ -176,8 +181,9 @@ class MapView:
     def cells_under(self, box: Box) -> Iterator[Cell]:
         """The cells of an orthogonal map that a box overlaps."""
         left, top, width, height = map(int, box)
+        width, height = (max(1, min(MAX_BOX_SIDE, side)) for side in (width, height))
         west, north = self.cell_at((left, top))
-        east, south = self.cell_at((left + max(1, width) - 1, top + max(1, height) - 1))
+        east, south = self.cell_at((left + width - 1, top + height - 1))
         return product(range(west, east + 1), range(north, south + 1))
 
     def middle(self, cell: Cell) -> Point:

@@ -1,7 +1,11 @@
 """All the actors: those that the scenario declares, and those spawned while it runs."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator, Mapping
+from itertools import chain
 from operator import attrgetter
+from typing import TYPE_CHECKING
 
 from beamcore.errors import InputError, did_you_mean
 from scenarios.format.scene import ActorTable
@@ -9,7 +13,10 @@ from scenarios.format.values import MAX_ACTORS
 from scenarios.world.actors import Actor, ActorContext
 from scenarios.world.geometry import Point
 from scenarios.world.names import Names
-from scenarios.world.spots import Spot, find_spots
+from scenarios.world.spots import Spot, find_spots, spots_of
+
+if TYPE_CHECKING:
+    from scenarios.maps.tilemap import TileMap
 
 # The keys of an actor's table that are its attributes too.
 ATTRIBUTE_KEYS = (
@@ -44,16 +51,39 @@ class ActorRegistry(Mapping[str, Actor]):
         self.tables: dict[str, ActorTable] = dict(scenario.actors)
         for name, table in scenario.templates.items():  # built only to find their errors
             self._build(name, table, ("templates", name), "center")
+        views = context.view.each_map()
         for name, table in scenario.actors.items():
             actor = self._build(name, table, ("actors", name))
             if table.place is not None:
                 with self._source.at("actors", name, "place"):
                     self._put_on(actor, find_spots(context.view, table.place)[0])
+                for view in views[1:]:
+                    for spot in spots_of(view, table.place)[:1]:
+                        spot.clear_picture()
             self.declared.append(self._add(actor))
+        #: For each template with a `place`, where its actors go on each map.
+        self.placed: dict[str, dict[TileMap, list[Spot]]] = {}
         for name, table in scenario.templates.items():
             if table.place is not None:
                 with self._source.at("templates", name, "place"):
-                    self._populate(name, table, find_spots(context.view, table.place))
+                    spots = {view.require(): spots_of(view, table.place) for view in views}
+                    if not any(spots.values()):
+                        find_spots(context.view, table.place)  # says what the map has
+                    self._populate(name, table, spots[context.view.require()])
+                for spot in chain.from_iterable(spots.values()):
+                    spot.clear_picture()
+                self.placed[name] = spots
+
+    def place_anew(self) -> None:
+        """After a change of map, replace the last map's actors with this one's."""
+        for template in self.placed:
+            for actor in self.tagged(self.template(template).type or template):
+                actor.remove()
+        for template, spots in self.placed.items():
+            for spot in spots.get(self._context.view.require(), ()):
+                actor = self.spawn(template)
+                actor.stand_at(spot.feet)
+                actor.vars.update(spot.values(actor.vars))
 
     def _populate(self, template: str, table: ActorTable, spots: list[Spot]) -> None:
         """Declare an actor for each of a map's objects or tiles."""
@@ -71,9 +101,7 @@ class ActorRegistry(Mapping[str, Actor]):
     def _put_on(self, actor: Actor, spot: Spot) -> None:
         """The actor takes the place of a map's object or tile, and its variables' values."""
         actor.stand_at(spot.feet)
-        for name, value in spot.properties.items():
-            if name in actor.vars and isinstance(value, int | float | str):
-                actor.vars[name] = value
+        actor.vars.update(spot.values(actor.vars))
         spot.clear_picture()
 
     def __getitem__(self, name: str) -> Actor:

@@ -1,6 +1,6 @@
 """Where a map's objects and tiles put the actors that are placed on them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -14,9 +14,25 @@ class Spot(NamedTuple):
     properties: Mapping[str, Any]
     clear_picture: Callable[[], None]
 
+    def values(self, variables: Container[str]) -> dict[str, int | float | str]:
+        """What its properties give to these variables."""
+        return {
+            name: value
+            for name, value in self.properties.items()
+            if name in variables and isinstance(value, int | float | str)
+        }
+
 
 def find_spots(view: MapView, name: str) -> list[Spot]:
-    """The objects that have a label, or else the tiles. There is at least one.
+    """As `spots_of`, but there is at least one."""
+    if not (spots := spots_of(view, name)):
+        fix = did_you_mean(name, [label for label in view.require().labels() if label != name])
+        raise InputError(f'the map has no object "{name}", nor such tiles', fix=fix)
+    return spots
+
+
+def spots_of(view: MapView, name: str) -> list[Spot]:
+    """The objects that have a label, or else the tiles.
 
     Feet go on the bottom edge on an orthogonal map, and on others in the cell's middle.
     """
@@ -37,9 +53,6 @@ def find_spots(view: MapView, name: str) -> list[Spot]:
         feet = foot_of(view, tile.cell) if upright else view.middle(tile.cell)
         clear = partial(tilemap.remove, tile.cell, tile.layer)
         spots.append(Spot(feet, tile.texture.properties, clear))
-    if not spots:
-        fix = did_you_mean(name, [label for label in tilemap.labels() if label != name])
-        raise InputError(f'the map has no object "{name}", nor such tiles', fix=fix)
     return spots
 
 

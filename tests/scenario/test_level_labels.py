@@ -82,3 +82,36 @@ def test_a_tile_object_does_not_hide_a_hero_who_is_above_its_foot(level):
         for shown in ("false", "true")
     )
     assert np.any(before != after)
+
+
+@needs_cc
+@pytest.mark.parametrize("goal, feet", [("cave", [(60, 16), (90, 16)]), ("map", [(30, 16)])])
+def test_a_change_of_map_brings_its_own_actors(level, tmp_path, goal, feet):
+    def thing(name, x, worth=1):
+        value = f'<properties><property name="worth" type="int" value="{worth}"/></properties>'
+        return f'<object name="{name}" gid="5" x="{x - 4}" y="16">{value}</object>'
+
+    rows = [AIR, AIR, GROUND]
+    level(rows, "", thing("start", 120) + thing("coin", 60, 7) + thing("coin", 90))
+    (tmp_path / "level.tmx").rename(tmp_path / "cave.tmx")
+    text = HERO % 'place = "start"' + (
+        'maps.cave = { file = "cave.tmx", follow = "hero", solid = ["block"] }\n'
+        'templates.coin = { play = "run", place = "coin", vars = { worth = 0 } }\n'
+        'texts.worth = { say = "{coin.worth}" }\n'
+        f'timeline = [{{ frame = 3, map = "{goal}", actor = "hero", place = "start" }}]\n'
+    )
+    path = level(rows, text, thing("start", 10) + thing("coin", 30, 7))
+    run = assert_player_shows(path, tmp_path / "out", 8)
+    coins = [actor for actor in run.actors.values() if actor.alive and actor.type == "coin"]
+    assert ([coin.feet for coin in coins], coins[0].vars["worth"]) == (feet, 7)
+
+
+@needs_cc
+def test_changing_to_the_only_map_starts_it_again(level, tmp_path):
+    text = HERO % "cell = [1, 1]" + (
+        'templates.coin = { play = "run", place = "spike" }\n'
+        'timeline = [{ frame = 1, remove = "coin" }, { frame = 3, map = "map" }]\n'
+    )
+    path = level([AIR, "....~.~".ljust(60, "."), GROUND], text)
+    run = assert_player_shows(path, tmp_path / "out", 6)
+    assert sum(actor.alive for actor in run.actors.values()) == 3

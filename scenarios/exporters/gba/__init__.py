@@ -21,7 +21,7 @@ from scenarios.exporters.gba.operations import OperationWriter
 from scenarios.exporters.gba.output import Output
 from scenarios.exporters.gba.overlays import OverlayWriter
 from scenarios.exporters.gba.pictures import PictureWriter
-from scenarios.exporters.gba.population import Population
+from scenarios.exporters.gba.population import Population, changes_map
 from scenarios.exporters.gba.variables import VariableWriter
 from scenarios.exporters.names import Names, comment_text, name_list
 from scenarios.exporters.options import Options
@@ -72,7 +72,7 @@ def sources(scene: GbaScene, notice: Notice, options: Options) -> list[SourceFil
     first_definition = len(unit.source)
     for place in unhandled_keys(world.source.scenario, COVERAGE):
         output.omit(place)
-    maps = outputs_by_map(output) if len(world.view.maps) > 1 else {}
+    maps = outputs_by_map(output) if len(world.view.maps) > 1 or changes_map(world) else {}
     operations = _write_scene(output, maps)
     ActionWriter(operations).write()
     _write_unpacking(output, first_definition, notice)

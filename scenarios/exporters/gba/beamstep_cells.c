@@ -3,6 +3,7 @@
 #include "beamstep_motion.h"
 
 enum { MAX_PROBES = 4096 }; /* points tested for a blocked cell along one move */
+enum { MAX_BOX_SIDE = 512 }; /* pixels of a box that are tested for entering an area */
 
 const BsGrid *bs_grid;
 
@@ -102,8 +103,8 @@ bool bs_over_cells(const BsActor *actor, const BsCellRun *runs, int count) {
     if (!actor->side_view || bs_grid->orientation != BS_ORTHOGONAL)
         return bs_on_cells(actor, runs, count);
     BsBox box = bs_hitbox(actor);
-    int right = box.left + (box.width > 1 ? box.width - 1 : 0);
-    int bottom = box.top + (box.height > 1 ? box.height - 1 : 0);
+    int right = box.left + bs_clamp(box.width, 1, MAX_BOX_SIDE) - 1;
+    int bottom = box.top + bs_clamp(box.height, 1, MAX_BOX_SIDE) - 1;
     BsPoint first = bs_cell_at((BsVector){BS_INT(box.left), BS_INT(box.top)});
     BsPoint last = bs_cell_at((BsVector){BS_INT(right), BS_INT(bottom)});
     for (; count && runs->y <= last.y; count--, runs++)

@@ -132,7 +132,8 @@ class OperationWriter:
     def _operation(self, action: Action, operation: ops.Operation) -> list[str]:
         match operation:
             case ops.ShowMap() if operation.name in self.output.map_changes:
-                return [f"{self.output.map_changes[operation.name]}();"]
+                change = f"{self.output.map_changes[operation.name]}();"
+                return [change, *self._place_anew(operation.name)]
             case ops.Select(kind="actor", operations=steps):
                 return self._each(action, operation.name, partial(self._on_actor, action, steps))
             case ops.Select(operations=steps):
@@ -142,6 +143,23 @@ class OperationWriter:
             case ops.Remove():
                 return self._each(action, operation.tag, lambda it: [f"bs_remove({it.pointer});"])
         return self._omit(operation)
+
+    def _place_anew(self, map_name: str) -> list[str]:
+        """Replace the last map's actors with this one's."""
+        world, removing, making = self.output.world, [], []
+        for template, spots in world.actors.placed.items():
+            model = self.population.models[template]
+            each = f"BS_EACH(actor, {self.output.tag(model.type)})"
+            removing += block(each, ["bs_remove(actor);"])
+            for spot in spots[world.view.maps[map_name]]:
+                lines = [f"bs_place(spawned, {spot.feet[0]}, {spot.feet[1]});"]
+                if model.gravity is not None and model.velocity[1]:  # bs_place ends a fall
+                    lines.append(f"spawned->velocity.y = {number(model.velocity[1])};")
+                for name, value in spot.values(model.vars).items():
+                    variable = f"&spawned->vars[{self.variables.constant(name)}]"
+                    lines.append(f"bs_set({variable}, {', '.join(self.variables.parts(value))});")
+                making += when(f"(spawned = bs_spawn({self.actors.names[model]}, 0)) != 0", lines)
+        return removing + making
 
     def _spawn(self, action: Action, spawn: ops.Spawn) -> list[str]:
         model = self.population.models[spawn.template]

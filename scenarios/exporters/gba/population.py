@@ -14,6 +14,12 @@ ACTOR_MEMORY = 190 << 10
 ACTOR_BYTES, VARIABLE_BYTES = 390, 16
 
 
+def changes_map(world: World) -> bool:
+    """Whether an action shows a map, if only to start the same one again."""
+    actions = world.context.plan.actions
+    return any(isinstance(block, ops.ShowMap) for action in actions for block in action.operations)
+
+
 class Population:
     """`models` has an actor for each template, which stands for all that are spawned from it."""
 
@@ -34,6 +40,11 @@ class Population:
                     self.models[spawn.template] = world.actors.model(spawn.template)
                 self._add(self.models[spawn.template], spawn.name)
                 self._steps[self.models[spawn.template]] += spawn.operations
+        if changes_map(world):
+            for template in world.actors.placed:
+                if template not in self.models:
+                    self.models[template] = world.actors.model(template)
+                    self._add(self.models[template], None)
         for action, block in blocks:
             if isinstance(block, ops.Select) and block.kind == "actor":
                 for actor in self.selected(action, block.name):

@@ -1,5 +1,7 @@
 """Actors' variables and the strings of texts, as the C player holds them."""
 
+from itertools import chain
+
 from scenarios.exporters.gba.ctext import braces, filled, number
 from scenarios.exporters.gba.output import Output
 from scenarios.exporters.gba.population import Population
@@ -26,6 +28,11 @@ class VariableWriter:
         for actor in population.everyone:
             for name, value in actor.vars.items():
                 self.values.setdefault(name, []).append(value)
+        for template, spots in output.world.actors.placed.items():
+            variables = output.world.actors.template(template).vars
+            for spot in chain.from_iterable(spots.values()):
+                for name, value in spot.values(variables).items():
+                    self.values.setdefault(name, []).append(value)
         for _, step in (pair for action in plan.actions for pair in action.walk()):
             if isinstance(step, ops.SetVariable):
                 self.values.setdefault(step.variable, []).append(step.value)

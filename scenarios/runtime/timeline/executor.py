@@ -83,6 +83,7 @@ class Executor:
                 return sum(map(world.inventory.add, self._actors(operation.tag, context))) > 0
             case ops.ShowMap():
                 world.view.show(operation.name)
+                world.actors.place_anew()
             case ops.OpenPrompt():
                 into = world.variables(operation.tag), operation.variable
                 world.prompt = Prompt(world.texts[operation.text], into=into)
