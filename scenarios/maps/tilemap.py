@@ -265,7 +265,8 @@ class TileMap(MapPicture):
 
     def labels(self) -> list[str]:
         """The words by which a scenario can point at its objects, textures and layers."""
-        parts = *self.objects, *self.textures.values(), *self._layers
+        parts: list[MapObject | Texture | Layer]
+        parts = [*self.objects, *self.textures.values(), *self._layers]
         return list(dict.fromkeys(label for part in parts for label in part.labels if label))
 
     def grid_outline(self, thing: MapObject) -> tuple[tuple[float, float], ...]:
