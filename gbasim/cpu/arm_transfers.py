@@ -7,7 +7,7 @@ from beamcore.jit import inlined, kernel
 from gbasim.cpu import transfers
 from gbasim.cpu.arm_data import write_register
 from gbasim.cpu.modes import PC, USER, restore_cpsr, switch_mode
-from gbasim.cpu.pipeline import jump
+from gbasim.cpu.pipeline import resume_at
 from gbasim.system.state import WORD, State
 
 LOAD, WRITE_BACK, UP, PRE_INDEX = 1 << 20, 1 << 21, 1 << 23, 1 << 24
@@ -98,4 +98,4 @@ def block_transfer(c: State, op: int) -> None:
     if loads_pc:
         if op & USER_REGISTERS:
             restore_cpsr(c)
-        jump(c, c.r[PC])
+        resume_at(c, c.r[PC])

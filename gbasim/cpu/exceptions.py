@@ -2,8 +2,9 @@
 
 from beamcore.jit import kernel
 from gbasim.cpu.modes import IRQ, LR, SUPERVISOR, UNDEFINED, bank_of, read_cpsr, switch_mode
-from gbasim.cpu.pipeline import advance, internal, jump, next_address
+from gbasim.cpu.pipeline import advance, internal, next_address, resume_at
 from gbasim.system.state import WORD, State
+from gbasim.system.trace import note_branch
 
 UNDEFINED_VECTOR, SWI_VECTOR, IRQ_VECTOR = 0x04, 0x08, 0x18
 
@@ -13,8 +14,9 @@ def _enter(c: State, mode: int, vector: int, link: int) -> None:
     c.spsr[bank_of(mode)] = read_cpsr(c)
     switch_mode(c, mode)
     c.r[LR] = link & WORD
+    note_branch(c, vector)
     c.thumb, c.irq_disabled = 0, 1
-    jump(c, vector)
+    resume_at(c, vector)
 
 
 @kernel

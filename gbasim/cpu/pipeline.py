@@ -8,6 +8,7 @@ from beamcore.jit import inlined, kernel
 from gbasim.cpu.modes import PC
 from gbasim.system.memory import fetch16, fetch32, idle
 from gbasim.system.state import WORD, State
+from gbasim.system.trace import note_branch
 
 
 @inlined
@@ -53,7 +54,8 @@ def refill(c: State, target: int, size: int) -> None:
 
 
 @kernel
-def jump(c: State, target: int) -> None:
+def resume_at(c: State, target: int) -> None:
+    """A jump that the event log already has."""
     if c.thumb:
         refill(c, target, 2)
     else:
@@ -61,10 +63,17 @@ def jump(c: State, target: int) -> None:
 
 
 @inlined
+def jump(c: State, target: int) -> None:
+    note_branch(c, target)
+    resume_at(c, target)
+
+
+@inlined
 def exchange(c: State, target: int) -> None:
     """BX: an odd target is Thumb code."""
+    note_branch(c, target)
     c.thumb = target & 1
-    jump(c, target)
+    resume_at(c, target)
 
 
 @inlined

@@ -9,7 +9,7 @@ from gbasim.cpu import transfers
 from gbasim.cpu.alu import ALWAYS, add, multiply_cycles, passes, set_nz, signed, subtract
 from gbasim.cpu.exceptions import software_interrupt, undefined_instruction
 from gbasim.cpu.modes import LR, PC, SP
-from gbasim.cpu.pipeline import exchange, internal, jump
+from gbasim.cpu.pipeline import exchange, internal, jump, resume_at
 from gbasim.cpu.polling import branch
 from gbasim.cpu.shifter import ASR, LSL, LSR, ROR, shift_by_immediate, shift_by_register
 from gbasim.system.state import WORD, State
@@ -139,7 +139,7 @@ def _load_multiple(c: State, base: int, registers: int) -> None:
     address = c.r[base]
     c.r[base] = address + transfers.block_size(registers) & WORD
     if transfers.load_multiple(c, address, registers):
-        jump(c, c.r[PC])
+        resume_at(c, c.r[PC])
 
 
 @inlined

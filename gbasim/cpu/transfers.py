@@ -9,8 +9,10 @@ from gbasim.cpu.alu import signed
 from gbasim.cpu.modes import PC
 from gbasim.cpu.pipeline import after_data, instruction_size, internal
 from gbasim.cpu.shifter import rotate_right
+from gbasim.system.events import MISALIGNED_READ, MISALIGNED_WRITE
 from gbasim.system.memory import read8, read16, read32, write8, write16, write32
 from gbasim.system.state import WORD, State
+from gbasim.system.trace import note_alignment, note_branch
 
 EMPTY_LIST_SIZE = 64
 
@@ -18,6 +20,7 @@ EMPTY_LIST_SIZE = 64
 @inlined
 def load_word(c: State, address: int) -> int:
     """A misaligned word is rotated, so that the addressed byte is the lowest."""
+    note_alignment(c, MISALIGNED_READ, address, 4)
     value = read32(c, address & WORD, False)
     internal(c, 1)
     return rotate_right(value, 8 * address)
@@ -25,6 +28,7 @@ def load_word(c: State, address: int) -> int:
 
 @inlined
 def load_halfword(c: State, address: int) -> int:
+    note_alignment(c, MISALIGNED_READ, address, 2)
     value = read16(c, address & WORD, False)
     internal(c, 1)
     return rotate_right(value, 8 * (address & 1))
@@ -50,12 +54,14 @@ def load_signed_byte(c: State, address: int) -> int:
 
 @inlined
 def store_word(c: State, address: int, value: int) -> None:
+    note_alignment(c, MISALIGNED_WRITE, address, 4)
     write32(c, address & WORD, value, False)
     after_data(c)
 
 
 @inlined
 def store_halfword(c: State, address: int, value: int) -> None:
+    note_alignment(c, MISALIGNED_WRITE, address, 2)
     write16(c, address & WORD, value & 0xFFFF, False)
     after_data(c)
 
@@ -83,8 +89,12 @@ def load_multiple(c: State, address: int, registers: int) -> bool:
     """Load upwards from `address`. Returns whether the PC was loaded, as by an empty list."""
     left = registers if registers else 1 << PC
     loads_pc, sequential = left >> PC != 0, False
+    note_alignment(c, MISALIGNED_READ, address, 4)
     while left:
-        c.r[trailing_zeros(left) & 15] = read32(c, address & WORD, sequential)
+        value = read32(c, address & WORD, sequential)
+        if left == 1 << PC:
+            note_branch(c, value)
+        c.r[trailing_zeros(left) & 15] = value
         left, address, sequential = left & (left - 1), address + 4, True
     internal(c, 1)
     return loads_pc
@@ -97,6 +107,7 @@ def store_multiple(c: State, address: int, registers: int, base: int, new_base: 
     The base is written back after the first store, so later in the list it has its new value.
     """
     left, sequential = registers if registers else 1 << PC, False
+    note_alignment(c, MISALIGNED_WRITE, address, 4)
     while left:
         write32(c, address & WORD, stored_value(c, trailing_zeros(left)), sequential)
         c.r[base & 15] = new_base & WORD

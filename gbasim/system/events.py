@@ -21,8 +21,9 @@ MAX_EVENTS = 1 << 18
     WAKE,
     DMA_START,  # `value` is the channel; accesses until DMA_END are the channel's own
     DMA_END,
+    POLL,  # `value` cycles of a waiting loop are skipped
     READ,  # of anything but RAM and ROM
     WRITE,  # to anything but RAM
     MISALIGNED_READ,
     MISALIGNED_WRITE,
-) = range(9)
+) = range(10)

@@ -23,7 +23,7 @@ def _append_branch(c: State, target: int) -> None:
     digest = target
     for n in range(15):
         digest = (digest * _HASH_FACTOR + c.r[n]) & WORD
-    _append(c, events.BRANCH, target, digest, 0)
+    _append(c, events.BRANCH, target & ~1, digest, 0)
 
 
 @inlined
@@ -34,7 +34,7 @@ def note(c: State, kind: int, address: int, value: int, size: int) -> None:
 
 @inlined
 def note_branch(c: State, target: int) -> None:
-    """Call at every refill of the pipeline: after r14 is set, and before r15 is."""
+    """Call at every refill of the pipeline: after r14 is set, and before r15 or the state is."""
     if c.tracing:
         _append_branch(c, target)
 
