@@ -128,3 +128,17 @@ def test_butano_takes_the_examples(name, tmp_path):
     build("arm-none-eabi-gcc", "-std=c++20", *WARNINGS, "-fsyntax-only", source)
     if BUTANO.is_dir():
         build(sys.executable, "-B", "-c", CHECK, tmp_path, cwd=BUTANO)
+
+
+def test_a_repeating_image_layer_reaches_the_end_of_the_level_in_butano(write, tmp_path):
+    (tmp_path / "level.tmx").write_text(
+        '<map orientation="orthogonal" width="150" height="20" tilewidth="8" tileheight="8">'
+        '<imagelayer repeatx="1" parallaxx="0.75"><image source="hills.png"/></imagelayer></map>',
+        "utf-8",
+    )
+    path = write('map.file = "level.tmx"', hills=noise(24, 8, holes=False))
+    scenarios.export(path, tmp_path / "out", target="butano")
+    row = np.array(Image.open(tmp_path / "out/graphics/map.bmp"))[0]
+    assert len(row) >= 0.75 * (1200 - 240) + 240
+    assert row.all()
+    assert np.array_equal(row[24:], row[:-24])

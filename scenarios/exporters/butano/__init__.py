@@ -11,13 +11,14 @@ from beamcore.errors import InputError
 from scenarios.backends.gba.palettes import BANK, SLOTS
 from scenarios.backends.gba.scene import GbaScene
 from scenarios.exporters.butano import graphics
-from scenarios.exporters.butano.graphics import Item
+from scenarios.exporters.butano.graphics import SCREEN, Item
 from scenarios.exporters.folder import BitmapFile, Notice, SourceFile
 from scenarios.exporters.gba import check_has_art, level
 from scenarios.exporters.gba.ctext import COMMENT, braces, filled, table
 from scenarios.exporters.gba.maps import plane_data
 from scenarios.exporters.names import Names
 from scenarios.exporters.options import Options
+from scenarios.maps.planes import Plane
 from scenarios.world.animations import ENDINGS
 
 # An item's name stands alone in C++, as in bn::sprite_items::hero.
@@ -66,7 +67,11 @@ def sources(scene: GbaScene, notice: Notice, options: Options) -> list[SourceFil
         add(graphics.layer(scene, layer, notice))
     for name, tilemap in world.view.maps.items():
         stem, rows = names.claim(name, "Planes", *level.ENDINGS), []
-        for index, plane in enumerate(plane_data(scene, tilemap)):
+        left, top, width, height = tilemap.cells_box
+        corners = (left, top), (left + width - SCREEN[0], top + height - SCREEN[1])
+        for index, whole in enumerate(plane_data(scene, tilemap)):
+            camera = Plane((), whole.parallax).camera
+            plane = graphics.unrolled(whole, *(camera(tilemap, at, SCREEN) for at in corners))
             title = f"{name} {index + 1}" if index else name
             constant = add(graphics.plane(scene, title, plane, notice))
             parallax = (round(share * level.ONE) for share in plane.parallax)

@@ -7,6 +7,7 @@ from itertools import product
 import numpy as np
 
 from gbasim import registers as reg
+from gbasim.clock import HEIGHT, WIDTH
 from gbasim.tiles import TILE, cut, deduplicate, to_rgb
 from scenarios.backends.gba.bg_vram import TEXT_TILES
 from scenarios.backends.gba.layers import BitmapBackground, TextBackground
@@ -18,6 +19,7 @@ from scenarios.exporters.folder import Notice
 from scenarios.exporters.gba.maps import PlaneData
 from scenarios.world.scenery import Layer
 
+SCREEN = WIDTH, HEIGHT
 BLOCK, SMALLEST_AFFINE = 256, 128  # a background's sides, in pixels
 FLIP_X, FLIP_Y = 1 << 10, 1 << 11  # in a screen entry
 PALETTED_BITMAP_MODE = 4
@@ -100,6 +102,22 @@ def _bitmap(scene: GbaScene, layer: Layer) -> Item:
         return Item(layer.name, pixels, picture.palette.colours, {"type": "direct_bitmap"})
     slots = palettes.indices(pixels, picture.palette)
     return Item(layer.name, slots, _colours(palettes.to_bytes()), {"type": "palette_bitmap"})
+
+
+def unrolled(data: PlaneData, first: tuple[int, int], last: tuple[int, int]) -> PlaneData:
+    """A plane with what repeats written out, for a screen that goes from `first` to `last`."""
+    entries, corner = data.entries, list(data.corner)
+    for axis, period in enumerate(data.period):
+        if period:
+            length, (low, high) = entries.shape[1 - axis], sorted((first[axis], last[axis]))
+            start = min(0, (low - corner[axis]) // TILE)
+            end = max(length, -(-(high + SCREEN[axis] - corner[axis]) // TILE))
+            at = np.arange(start, end + (start - end) % (BLOCK // TILE))
+            at = np.where(at < 0, at % period, at)
+            at = np.where(at < length, at, length - period + (at - length) % period)
+            entries = entries.take(at, 1 - axis)
+            corner[axis] += start * TILE
+    return data._replace(entries=entries, corner=(corner[0], corner[1]))
 
 
 def plane(scene: GbaScene, name: str, data: PlaneData, notice: Notice) -> Item:
