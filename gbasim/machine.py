@@ -38,21 +38,6 @@ _MEMORIES = {
     reg.OAM: ("OAM", "oam", reg.OAM_SIZE),
 }
 _OFFSET_MASK = 0xFF_FFFF
-# The bits that read back. All other registers are write-only.
-_READABLE = {
-    reg.DISPCNT: 0xFFF7,
-    reg.GREENSWAP: 0x0001,
-    reg.DISPSTAT: 0xFF3F,
-    reg.VCOUNT: 0x00FF,
-    reg.BG0CNT: 0xDFFF,
-    reg.BG1CNT: 0xDFFF,
-    reg.BG2CNT: 0xFFFF,
-    reg.BG3CNT: 0xFFFF,
-    reg.WININ: 0x3F3F,
-    reg.WINOUT: 0x3F3F,
-    reg.BLDCNT: 0x3FFF,
-    reg.BLDALPHA: 0x1F1F,
-}
 
 
 class Machine:
@@ -197,7 +182,7 @@ class Machine:
                 return 0
             io, low = self._registers(), offset & ~3
             word = sum(
-                (int(io[(low + n) // 2]) & _READABLE.get(base + low + n, 0)) << 8 * n
+                (int(io[(low + n) // 2]) & reg.READABLE.get(base + low + n, 0)) << 8 * n
                 for n in (0, 2)
             )
             return (word >> 8 * (offset - low)) & ((1 << 8 * width) - 1)

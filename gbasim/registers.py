@@ -123,6 +123,22 @@ ATTR2_TILE_MASK = 0x03FF
 ATTR2_PRIORITY_SHIFT = 10
 ATTR2_PALETTE_SHIFT = 12
 
+# The bits that read back. All other registers are write-only.
+READABLE = {
+    DISPCNT: 0xFFF7,
+    GREENSWAP: 0x0001,
+    DISPSTAT: 0xFF3F,
+    VCOUNT: 0x00FF,
+    BG0CNT: 0xDFFF,
+    BG1CNT: 0xDFFF,
+    BG2CNT: 0xFFFF,
+    BG3CNT: 0xFFFF,
+    WININ: 0x3F3F,
+    WINOUT: 0x3F3F,
+    BLDCNT: 0x3FFF,
+    BLDALPHA: 0x1F1F,
+}
+
 # Each register's address and width in bytes
 NAMED: dict[str, tuple[int, int]] = {
     "DISPCNT": (DISPCNT, 2),

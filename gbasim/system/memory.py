@@ -1,45 +1,126 @@
-"""The processor's side of the bus. Each access aligns its address and adds its own time."""
+"""The processor's side of the bus. Each access aligns its address and adds its own time.
 
-import numpy as np
+The work RAMs, and code in the ROM, are inlined. All else is called, and so is any access at which
+an event is due, because DMA takes the bus between any two accesses.
+"""
 
 from beamcore.jit import inlined, kernel
-from beamcore.jit.raw import array_at
-from beamcore.jit.simd import load_as, store_as
+from gbasim.ppu.state import as_int64
+from gbasim.system import bus, dma, timing, waits
 from gbasim.system import state as st
 from gbasim.system.state import State
 
+ROM_START = st.ROM_REGION << st.REGION_SHIFT
+EWRAM_CYCLES16, EWRAM_CYCLES32 = 3, 6
+# How long DMA may hold up one instruction. Channels that repeat can keep the bus for ever.
+LONGEST_DMA = 1 << 20
+
 
 @kernel
+def _yield_to_dma(c: State) -> None:
+    timing.catch_up(c)
+    if c.dma_active and not c.dma_running:
+        dma.run(c, c.cycle + LONGEST_DMA)
+
+
+@inlined
+def _sync(c: State) -> None:
+    if c.cycle >= c.next_sync:
+        _yield_to_dma(c)
+
+
+@inlined
+def _ewram_cycles(width: int) -> int:
+    return EWRAM_CYCLES32 if width == 4 else EWRAM_CYCLES16
+
+
+@kernel
+def read(c: State, address: int, width: int, sequential: bool) -> int:
+    """Any read, as a call."""
+    _sync(c)
+    if 0 <= address - ROM_START < c.rom_size:
+        waits.charge_game_pak(c, address, width, sequential)
+        return bus.get(bus.rom(c), (address - ROM_START) & -width, width)
+    bus.charge(c, address, width, sequential)
+    return bus.load(c, address, width)
+
+
+@kernel
+def write(c: State, address: int, value: int, width: int, sequential: bool) -> None:
+    """Any write, as a call."""
+    _sync(c)
+    bus.charge(c, address, width, sequential)
+    bus.store(c, address, value & ((1 << 8 * width) - 1), width)
+
+
+@kernel
+def fetch(c: State, address: int, width: int, sequential: bool) -> int:
+    """Any opcode fetch, as a call."""
+    _sync(c)
+    if address < st.BIOS_SIZE:
+        c.cycle += 1
+        c.bios_latch = bus.get(c.bios, address & (st.BIOS_SIZE - 4), 4)
+        return bus.get(c.bios, address & (st.BIOS_SIZE - width), width)
+    if st.ROM_REGION <= address >> st.REGION_SHIFT < st.SAVE_REGION:
+        waits.charge_rom_fetch(c, address & -width, width, sequential)
+    else:
+        bus.charge(c, address, width, sequential)
+    return bus.load(c, address, width)
+
+
+@inlined
 def _read(c: State, address: int, width: int, sequential: bool) -> int:
-    c.cycle += 1
-    region, aligned = address >> st.REGION_SHIFT, address & ~3
-    word = 0
-    if region == st.IWRAM_REGION:
-        word = load_as(c.iwram, aligned & (st.IWRAM_SIZE - 1), np.uint32)
-    elif region == st.EWRAM_REGION:
-        word = load_as(c.ewram, aligned & (st.EWRAM_SIZE - 1), np.uint32)
-    elif address < st.BIOS_SIZE:
-        word = load_as(c.bios, aligned & (st.BIOS_SIZE - 1), np.uint32)
-    elif region >= st.ROM_REGION and aligned & (st.ROM_SIZE - 1) < c.rom_size:
-        rom = array_at(c.rom_address, (c.rom_size,), np.uint8)
-        word = load_as(rom, aligned & (st.ROM_SIZE - 1), np.uint32)
-    return (word >> 8 * (address & 3 & -width)) & ((1 << 8 * width) - 1)
+    if c.cycle < c.next_sync:
+        if address >> st.REGION_SHIFT == st.IWRAM_REGION:
+            c.cycle += 1
+            return bus.get(c.iwram, address & (st.IWRAM_SIZE - width), width)
+        if address >> st.REGION_SHIFT == st.EWRAM_REGION:
+            c.cycle += _ewram_cycles(width)
+            return bus.get(c.ewram, address & (st.EWRAM_SIZE - width), width)
+    return read(c, address, width, sequential)
+
+
+@inlined
+def _write(c: State, address: int, value: int, width: int, sequential: bool) -> None:
+    is_free = c.cycle < c.next_sync
+    if is_free and address >> st.REGION_SHIFT == st.IWRAM_REGION:
+        c.cycle += 1
+        bus.put(c.iwram, address & (st.IWRAM_SIZE - width), value, width)
+    elif is_free and address >> st.REGION_SHIFT == st.EWRAM_REGION:
+        c.cycle += _ewram_cycles(width)
+        bus.put(c.ewram, address & (st.EWRAM_SIZE - width), value, width)
+    else:
+        write(c, address, as_int64(value), width, sequential)
+
+
+@inlined
+def _fetch(c: State, address: int, width: int, sequential: bool) -> int:
+    if c.cycle < c.next_sync:
+        if 0 <= address - ROM_START < c.rom_size:
+            waits.charge_rom_fetch(c, address & -width, width, sequential)
+            return bus.get(bus.rom(c), (address - ROM_START) & -width, width)
+        if address >> st.REGION_SHIFT == st.IWRAM_REGION:
+            c.cycle += 1
+            return bus.get(c.iwram, address & (st.IWRAM_SIZE - width), width)
+    return fetch(c, address, width, sequential)
 
 
 @kernel
-def _write(c: State, address: int, value: int, width: int, sequential: bool) -> None:
-    c.cycle += 1
-    for n in range(width):
-        at = (address & -width) + n
-        if address >> st.REGION_SHIFT == st.IWRAM_REGION:
-            store_as(c.iwram, at & (st.IWRAM_SIZE - 1), np.uint8, value >> 8 * n)
-        elif address >> st.REGION_SHIFT == st.EWRAM_REGION:
-            store_as(c.ewram, at & (st.EWRAM_SIZE - 1), np.uint8, value >> 8 * n)
+def _idle_beside_dma(c: State, cycles: int) -> None:
+    """The processor's internal cycles need no bus, so they go on during a transfer."""
+    end = c.cycle + cycles
+    while c.cycle < end:
+        _sync(c)
+        if c.cycle < end:
+            c.cycle = min(end, max(c.cycle + 1, c.next_sync))
 
 
 @inlined
 def idle(c: State, cycles: int) -> None:
-    c.cycle += cycles
+    if c.cycle + cycles <= c.next_sync:
+        c.cycle += cycles
+    else:
+        _idle_beside_dma(c, cycles)
 
 
 @inlined
@@ -74,9 +155,9 @@ def write32(c: State, address: int, value: int, sequential: bool) -> None:
 
 @inlined
 def fetch16(c: State, address: int, sequential: bool) -> int:
-    return _read(c, address, 2, sequential)
+    return _fetch(c, address, 2, sequential)
 
 
 @inlined
 def fetch32(c: State, address: int, sequential: bool) -> int:
-    return _read(c, address, 4, sequential)
+    return _fetch(c, address, 4, sequential)
