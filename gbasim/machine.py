@@ -66,7 +66,7 @@ class Machine:
         self._queue = np.empty((1024, 4), np.int64)
         self._words[_HEAD] = self._words[_TAIL] = 1
 
-    def __reduce__(self) -> tuple[type, tuple[()], bytes]:
+    def __reduce__(self) -> tuple[type, tuple[Any, ...], bytes]:
         return type(self), (), self.snapshot()
 
     def __setstate__(self, data: bytes) -> None:

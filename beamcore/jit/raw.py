@@ -54,3 +54,14 @@ def array_at(_: Any, address: Any, shape: Any, kind: Any) -> Any:
         return array._getvalue()
 
     return result(types.int64, types.UniTuple(types.int64, result.ndim), kind), lower
+
+
+@intrinsic
+def address_of(_: Any, array: Any) -> Any:
+    """The address of an array's first item."""
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        data = context.make_array(array)(context, builder, values[0]).data
+        return builder.ptrtoint(data, context.get_value_type(types.int64))
+
+    return types.int64(array), lower

@@ -46,6 +46,19 @@ def _next(cycle: int, offset: int, period: int) -> int:
     return cycle + 1 + (offset - cycle - 1) % period
 
 
+@inlined
+def next_line(cycle: int) -> int:
+    """The cycle in which VCOUNT next changes."""
+    return _next(cycle, 0, CYCLES_PER_LINE)
+
+
+@inlined
+def next_status(cycle: int) -> int:
+    """The first cycle in which DISPSTAT may change."""
+    match = _next(cycle, 1, CYCLES_PER_LINE)
+    return min(next_line(cycle), match, _next(cycle, HBLANK_START, CYCLES_PER_LINE))
+
+
 @kernel
 def plan(c: State, cycle: int) -> None:
     """Find the first event after `cycle` that an interrupt or a DMA channel waits for."""

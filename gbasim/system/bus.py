@@ -1,7 +1,6 @@
 """The memory map, as the processor and DMA both see it: mirrors, open bus and BIOS protection.
 
 The rules are GBATEK's. `charge` spends an access's time, and then `load` or `store` makes it.
-Not modelled: open bus shows the memory ahead of the instruction as it is now, not as fetched.
 """
 
 import numpy as np
@@ -10,9 +9,10 @@ from beamcore.jit import inlined, kernel
 from beamcore.jit.raw import array_at
 from beamcore.jit.simd import load_as, store_as
 from gbasim import registers as reg
-from gbasim.system import contention, io, timing, video, waits
+from gbasim.system import contention, debug_log, io, timing, video, waits
 from gbasim.system import state as st
-from gbasim.system.cartridge import read_eeprom, read_save, write_eeprom, write_save
+from gbasim.system.cartridge.eeprom import read_eeprom, write_eeprom
+from gbasim.system.cartridge.saves import read_save, write_save
 from gbasim.system.state import State
 
 BOTH_HALVES = 0x0001_0001
@@ -38,8 +38,8 @@ def put(memory: np.ndarray, offset: int, value: int, width: int) -> None:
 
 
 @inlined
-def rom(c: State) -> np.ndarray:
-    return array_at(c.rom_address, (c.rom_size,), np.uint8)
+def get_rom(c: State, offset: int, width: int) -> int:
+    return get(array_at(c.rom_address, (c.rom_size,), np.uint8), offset, width)
 
 
 @inlined
@@ -60,7 +60,7 @@ def memory_word(c: State, address: int) -> int:
     if st.ROM_REGION <= region < st.SAVE_REGION:
         offset = address & (st.ROM_SIZE - 4)
         if offset < c.rom_size:
-            return get(rom(c), offset, 4)
+            return get_rom(c, offset, 4)
         return (offset >> 1 & 0xFFFF) * BOTH_HALVES + 0x1_0000  # the address is still on the bus
     if region == st.IWRAM_REGION:
         return get(c.iwram, address & (st.IWRAM_SIZE - 4), 4)
@@ -76,20 +76,21 @@ def _open_bus(c: State) -> int:
     """The last word that was on the bus, which is what an unmapped address reads as."""
     if c.dma_running or c.cycle == c.dma_end + 1:
         return c.dma_bus
-    fetched = c.r[15]
-    word, region = memory_word(c, fetched), fetched >> st.REGION_SHIFT
-    if not c.thumb or region in (st.BIOS_REGION, st.OAM_REGION):
-        return word
-    opcode = _part(word, fetched, 2)
-    if region != st.IWRAM_REGION:
-        return opcode * BOTH_HALVES
-    if fetched & 2:  # in IWRAM, the other half keeps the opcode before
-        return word
-    return opcode | memory_word(c, fetched - 2) & 0xFFFF_0000
+    if not c.thumb:
+        return c.pipeline[1]
+    before, last = c.pipeline[0] & 0xFFFF, c.pipeline[1] & 0xFFFF
+    region = c.r[15] >> st.REGION_SHIFT
+    if region in (st.BIOS_REGION, st.OAM_REGION):
+        return memory_word(c, c.r[15])
+    if region == st.IWRAM_REGION:  # a fetch drives only its own half of the bus
+        return last << 16 | before if c.r[15] & 2 else before << 16 | last
+    return last * BOTH_HALVES
 
 
-@inlined
+@kernel
 def _read_register(c: State, address: int) -> int:
+    if debug_log.answers(c, address & ~1):
+        return debug_log.SWITCHED_ON
     value = io.read(c, (address - reg.IO) >> 1)
     return _part(_open_bus(c), address, 2) if value == io.OPEN_BUS else value
 
@@ -107,7 +108,9 @@ def _write_io(c: State, address: int, value: int, width: int) -> None:
     timing.catch_up(c)
     address &= -width
     index = (address - reg.IO) >> 1
-    if address < reg.IO + reg.IO_SIZE:
+    if debug_log.is_log(address):
+        debug_log.write_log(c, address, value, width)
+    elif address < reg.IO + reg.IO_SIZE:
         video.enqueue(c, address, value, width)
     if width == 1:
         io.write(c, index, (value & 0xFF) * 0x0101, 0xFF << 8 * (address & 1))
@@ -126,7 +129,7 @@ def charge(c: State, address: int, width: int, sequential: bool) -> None:
         c.cycle += 1
     elif region >= st.ROM_REGION:
         waits.charge_game_pak(c, address, width, sequential)
-    elif region in (st.PALETTE_REGION, st.VRAM_REGION):
+    elif st.PALETTE_REGION <= region <= st.VRAM_REGION:
         contention.wait_for_halfword(c, address)
         if width == 4:
             contention.wait_for_halfword(c, address)
@@ -146,10 +149,17 @@ def load(c: State, address: int, width: int) -> int:
     elif region >= st.SAVE_REGION:  # its bus is one byte wide
         word = (read_save(c, address) & 0xFF) * EVERY_BYTE
     elif is_eeprom(c, address):
+        c.stable_until = 0
         word = (read_eeprom(c) & 1) * BOTH_HALVES
     else:
         word = memory_word(c, address)
     return _part(word, address, width)
+
+
+@inlined
+def inspect(c: State, address: int, width: int) -> int:
+    """What `load` would give, but with no effect. So the EEPROM only says that it is ready."""
+    return 1 if is_eeprom(c, address) else load(c, address, width)
 
 
 @kernel

@@ -7,10 +7,10 @@ units that nothing could observe one by one is copied as a block, in the same ti
 import numpy as np
 
 from beamcore.jit import inlined, kernel
-from beamcore.jit.raw import array_at
+from beamcore.jit.raw import address_of, array_at
 from gbasim import registers as reg
 from gbasim.clock import CYCLES_PER_FRAME, CYCLES_PER_LINE, HEIGHT, LINES
-from gbasim.ppu.state import VRAM_REPEAT, as_int64
+from gbasim.ppu.state import VRAM_REPEAT
 from gbasim.system import bus, timing, video, waits
 from gbasim.system import dma_channels as channels
 from gbasim.system import state as st
@@ -60,7 +60,9 @@ def _move_unit(c: State, channel: int, source: int, destination: int, width: int
         c.cycle += 1
     _charge(c, destination, width)
     value = c.dma_latch[channel]
-    bus.store(c, destination, value if width == 4 else value >> 8 * (destination & 2) & 0xFFFF, width)
+    bus.store(
+        c, destination, value if width == 4 else value >> 8 * (destination & 2) & 0xFFFF, width
+    )
 
 
 @kernel
@@ -71,18 +73,18 @@ def _plain_memory(c: State, address: int) -> tuple[int, int]:
         offset, in_page = address & (st.ROM_SIZE - 1), -address & (waits.ROM_PAGE_SIZE - 1)
         return c.rom_address + offset, min(c.rom_size - offset, in_page)
     if region == st.EWRAM_REGION:
-        start, offset, size = c.ewram.ctypes.data, address % st.EWRAM_SIZE, st.EWRAM_SIZE
+        start, offset, size = address_of(c.ewram), address % st.EWRAM_SIZE, st.EWRAM_SIZE
     elif region == st.IWRAM_REGION:
-        start, offset, size = c.iwram.ctypes.data, address % st.IWRAM_SIZE, st.IWRAM_SIZE
+        start, offset, size = address_of(c.iwram), address % st.IWRAM_SIZE, st.IWRAM_SIZE
     elif region == st.PALETTE_REGION:
-        start, offset, size = c.palette.ctypes.data, address % reg.PALETTE_SIZE, reg.PALETTE_SIZE
+        start, offset, size = address_of(c.palette), address % reg.PALETTE_SIZE, reg.PALETTE_SIZE
     elif region == st.VRAM_REGION:
-        start, offset, size = c.vram.ctypes.data, address % VRAM_REPEAT, reg.VRAM_SIZE
+        start, offset, size = address_of(c.vram), address % VRAM_REPEAT, reg.VRAM_SIZE
     elif region == st.OAM_REGION:
-        start, offset, size = c.oam.ctypes.data, address % reg.OAM_SIZE, reg.OAM_SIZE
+        start, offset, size = address_of(c.oam), address % reg.OAM_SIZE, reg.OAM_SIZE
     else:
         return 0, 0
-    return as_int64(start) + offset, size - offset
+    return start + offset, size - offset
 
 
 @inlined

@@ -89,8 +89,9 @@ def _load_destination(c: State, channel: int) -> None:
 def _load_length(c: State, channel: int) -> None:
     most = 0x1_0000 if channel == 3 else 0x4000
     length = c.io[DMA0CNT_L + DMA_STRIDE * channel] & (most - 1)
-    length = FIFO_WORDS if feeds_sound(c, channel) else length if length else most
-    c.dma_length[channel] = c.dma_left[channel] = length
+    if feeds_sound(c, channel):
+        length = FIFO_WORDS
+    c.dma_left[channel] = length if length else most
 
 
 @inlined

@@ -46,19 +46,23 @@ READABLE_BITS = _readable_bits()
 
 @kernel
 def read(c: State, index: int) -> int:
-    """A register as it reads now, or OPEN_BUS. Reading changes nothing."""
+    """A register as it reads now, or OPEN_BUS."""
     if index == VCOUNT:
+        c.stable_until = min(c.stable_until, beam.next_line(c.cycle))
         return beam.line_at(c.cycle)
     if index == DISPSTAT:
+        c.stable_until = min(c.stable_until, beam.next_status(c.cycle))
         return beam.status(c)
     if index >= IO_SIZE // 2 or READABLE_BITS[index] == OPEN_BUS:
         return OPEN_BUS
     value = c.io[index]
     if port.TM0CNT_L <= index < port.TIMERS_END and index % port.TIMER_STRIDE == 0:
+        c.stable_until = 0
         value = timers.counter(c, (index - port.TM0CNT_L) // port.TIMER_STRIDE, c.cycle)
     elif index == port.IF:
         value = c.irq_flags
     elif index == port.SOUNDCNT_X:
+        c.stable_until = 0
         value = sound.read_status(c)
     elif port.WAVE_RAM <= index < port.FIFO_A:
         value = sound.read_wave(c, index)

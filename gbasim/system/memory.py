@@ -40,7 +40,7 @@ def read(c: State, address: int, width: int, sequential: bool) -> int:
     _sync(c)
     if 0 <= address - ROM_START < c.rom_size:
         waits.charge_game_pak(c, address, width, sequential)
-        return bus.get(bus.rom(c), (address - ROM_START) & -width, width)
+        return bus.get_rom(c, (address - ROM_START) & -width, width)
     bus.charge(c, address, width, sequential)
     return bus.load(c, address, width)
 
@@ -98,7 +98,7 @@ def _fetch(c: State, address: int, width: int, sequential: bool) -> int:
     if c.cycle < c.next_sync:
         if 0 <= address - ROM_START < c.rom_size:
             waits.charge_rom_fetch(c, address & -width, width, sequential)
-            return bus.get(bus.rom(c), (address - ROM_START) & -width, width)
+            return bus.get_rom(c, (address - ROM_START) & -width, width)
         if address >> st.REGION_SHIFT == st.IWRAM_REGION:
             c.cycle += 1
             return bus.get(c.iwram, address & (st.IWRAM_SIZE - width), width)

@@ -17,3 +17,6 @@ SIODATA32, SIOCNT, SIODATA8, RCNT = (offset // 2 for offset in (0x120, 0x128, 0x
 KEYINPUT, KEYCNT = 0x130 // 2, 0x132 // 2
 IE, IF, WAITCNT, IME = (offset // 2 for offset in (0x200, 0x202, 0x204, 0x208))
 POSTFLG = 0x300 // 2  # its high byte is HALTCNT
+
+#: Those whose value is worked out when they are read
+LIVE = (SOUNDCNT_X, *range(WAVE_RAM, FIFO_A), *range(TM0CNT_L, TIMERS_END, TIMER_STRIDE))

@@ -103,9 +103,9 @@ def _refill(c: State, fifo: int, cycle: int) -> None:
     for channel in range(1, 3):
         enabled = dma_channels.control(c, channel) & dma_channels.ENABLE
         aimed = c.dma_destination[channel] & ~3 == IO + 2 * FIFO_A + 4 * fifo
-        if enabled and aimed and dma_channels.feeds_sound(c, channel):
-            if not c.dma_active >> channel & 1:
-                dma_channels.trigger(c, 1 << channel, cycle)
+        busy = c.dma_active >> channel & 1
+        if enabled and aimed and not busy and dma_channels.feeds_sound(c, channel):
+            dma_channels.trigger(c, 1 << channel, cycle)
 
 
 @inlined

@@ -4,6 +4,7 @@ Each field that a snapshot keeps states the range of its values here. The kernel
 for any values in those ranges, in any combination.
 """
 
+import math
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -29,6 +30,11 @@ LOG_LINE_SIZE, LOG_SIZE = 0x100, 0x2_0000
 
 WORD = 0xFFFF_FFFF
 NEVER = 1 << 62  # the cycle of an event that is not coming
+FIFO_SIZE = 32
+QUEUE_ROWS = 1 << 17  # of the picture unit's queue: it takes the longest DMA whole
+
+RUNNING, HALTED, STOPPED = range(3)  # `c.halted`
+STEP, READ, WRITE, READ_CPSR, RESET, RESUME = range(6)  # what Python asks of `scheduler.serve`
 
 
 def number(low: int, high: int, *shape: int) -> Field:
@@ -86,10 +92,14 @@ _CARTRIDGE = {
 
 _SYSTEM = {
     "cycle": time(),
-    "halted": number(0, 2),
+    "step_end": time(),
+    "halted": number(RUNNING, STOPPED),
+    "prefetch_address": word(),
+    "prefetch_ready": time(),
     "irq_line": flag(),  # an interrupt is asked of the processor
     "bios_latch": word(),  # the last word fetched from the BIOS
-    "io": Field(np.uint16, (IO_SIZE // 2,)),
+    "buttons": number(0, 0x3FF),
+    "io": number(0, 0xFFFF, IO_SIZE // 2),  # as written
     "log_on": flag(),
     "log_line": memory(LOG_LINE_SIZE),
     "iwram": memory(IWRAM_SIZE),
@@ -100,11 +110,62 @@ _SYSTEM = {
     "vram": memory(reg.VRAM_SIZE),
 }
 
-SAVED = _PROCESSOR | _SYSTEM | _CARTRIDGE
+# The cycle of each unit's next event
+DUE = {
+    **dict.fromkeys(("irq_due", "beam_due", "serial_due"), time()),
+    **dict.fromkeys(("dma_due", "timers_due", "timer_write_due"), time()),
+    **dict.fromkeys(("dma_start", "timer_overflow"), time(4)),
+}
+
+_INTERRUPTS = {
+    "irq_enabled": number(0, 0xFFFF),  # IE, IF and IME, a cycle behind `io`
+    "irq_flags": number(0, 0xFFFF),
+    "irq_master": flag(),
+    "irq_raised": number(0, 0xFFFF),  # IE & IF, a cycle later still
+    "irq_next_line": flag(),
+}
+
+_DMA = {
+    "dma_active": number(0, 15),  # a bit for each channel that wants the bus
+    "dma_running": flag(),  # DMA has the bus
+    "dma_channel": number(0, 3),
+    "dma_in_rom": flag(),  # this transfer has been to the ROM
+    "dma_end": time(),  # when the processor last got the bus back
+    "dma_bus": word(),  # the last value that any channel read
+    "dma_latch": word(4),  # and that each did
+    "dma_source": word(4),
+    "dma_destination": word(4),
+    "dma_left": number(0, 0x1_0000, 4),
+    "video_dma_on": flag(),
+}
+
+_TIMERS = {
+    "timer_control": number(0, 0xFFFF, 4),  # these two are a cycle behind `io`
+    "timer_reload": number(0, 0xFFFF, 4),
+    "timer_count": number(0, 0xFFFF, 4),  # in cycle `timer_since`
+    "timer_since": time(4),
+}
+
+_SOUND = {
+    "fifo": Field(np.uint8, (2, FIFO_SIZE)),
+    "fifo_head": number(0, FIFO_SIZE - 1, 2),
+    "fifo_count": number(0, FIFO_SIZE, 2),
+    "fifo_sample": number(0, 0xFF, 2),  # the one that is playing
+    "wave": number(0, 0xFFFF, 16),  # both banks
+    "tone_end": time(4),  # when each channel's length runs out
+}
+
+SAVED = _PROCESSOR | _SYSTEM | DUE | _INTERRUPTS | _DMA | _TIMERS | _SOUND | _CARTRIDGE
 
 # Set by `Console`, or worked out from the saved fields.
 _DERIVED = {
     "next_event": time(),  # the processor runs until this cycle
+    "next_due": time(),  # the earliest of DUE
+    "next_sync": time(),  # from this cycle, an access must first look for events and DMA
+    "stable_until": time(),  # the registers that have been read keep their values until then
+    "ppu_address": Field(np.int64),  # of the picture unit's state, its queue and its kernel
+    "queue_address": Field(np.int64),
+    "ppu_kernel": Field(np.int64),
     "waits16": number(1, 32, 2, REGIONS),  # an access's cycles, by `sequential` and region
     "waits32": number(1, 32, 2, REGIONS),
     "rom_address": Field(np.int64),
@@ -118,11 +179,14 @@ _DERIVED = {
 # The event log, which is off until `Console.start_trace`.
 _TRACE = {"tracing": flag(), "event_count": Field(np.int64), "events_address": Field(np.int64)}
 
-# Numbers come first, so that the busiest fields share a few cache lines.
-_FIELDS = sorted((SAVED | _DERIVED | _TRACE).items(), key=lambda it: it[1].kind is not np.int64)
+# Small fields come first, so that the busiest fields share a few cache lines.
+_FIELDS = sorted((SAVED | _DERIVED | _TRACE).items(), key=lambda it: math.prod(it[1].shape))
 STATE = np.dtype([(name, field.kind, field.shape) for name, field in _FIELDS], align=True)
 
 
 def power_on() -> np.ndarray:
-    """An array of one record, all clear."""
-    return np.zeros(1, STATE)
+    """An array of one record, all clear and with no event to come."""
+    state = np.zeros(1, STATE)
+    for name in (*DUE, "dma_end"):
+        state[name] = NEVER
+    return state

@@ -22,31 +22,27 @@ FLUSH_ROWS = 2048  # a queue this short stays in the host's cache
 
 
 @inlined
-def _picture_unit(c: State) -> np.ndarray:
-    return array_at(c.ppu_address, (1,), ppu.STATE)
-
-
-@inlined
-def _queue(c: State) -> np.ndarray:
-    return array_at(c.queue_address, (QUEUE_ROWS, 4), np.int64)
+def _picture_unit(c: State) -> ppu.State:
+    return array_at(c.ppu_address, (1,), ppu.STATE)[0]
 
 
 @kernel
 def flush(c: State, cycle: int) -> None:
     """Let the picture unit draw up to `cycle`."""
-    state, zero = _picture_unit(c), as_int64(0)
-    cycles = max(0, cycle - state[0].cycle)
-    call_at(c.ppu_kernel, (state, _queue(c), cycles, zero, zero, zero))
+    state = array_at(c.ppu_address, (1,), ppu.STATE)
+    queue = array_at(c.queue_address, (QUEUE_ROWS, 4), np.int64)
+    cycles, zero = max(0, cycle - state[0].cycle), as_int64(0)
+    call_at(c.ppu_kernel, (state, queue, cycles, zero, zero, zero))
 
 
 @inlined
 def enqueue(c: State, address: int, value: int, width: int) -> None:
     """Send a write of this cycle to the picture unit."""
-    s = _picture_unit(c)[0]
+    s = _picture_unit(c)
     # An instruction may run past the end of a step, where the picture must wait if it can.
     if s.tail >= FLUSH_ROWS and (c.cycle <= c.step_end or s.tail == QUEUE_ROWS):
         flush(c, c.cycle)
-    row = _queue(c)[s.tail]
+    row = array_at(c.queue_address, (QUEUE_ROWS, 4), np.int64)[s.tail]
     row[CYCLE], row[ADDRESS], row[VALUE], row[WIDTH] = c.cycle, address, value, width
     s.tail += 1
 
@@ -106,7 +102,7 @@ def write(c: State, address: int, value: int, width: int) -> None:
 def send_block(c: State, address: int, size: int) -> None:
     """Give the picture unit a changed part of the console's copy at once. Only for V-blank."""
     flush(c, c.cycle)
-    s, region = _picture_unit(c)[0], address >> st.REGION_SHIFT
+    s, region = _picture_unit(c), address >> st.REGION_SHIFT
     offset = address % (ppu.VRAM_REPEAT if region == st.VRAM_REGION else reg.OAM_SIZE)
     if region == st.VRAM_REGION:
         for at in range(np.uint64(offset), np.uint64(offset + size)):
