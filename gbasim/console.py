@@ -1,4 +1,4 @@
-"""The whole GBA's Python interface. Its kernels are entered in `system.scheduler`."""
+"""The whole GBA's Python interface. Its kernels are entered in `console_scheduler`."""
 
 import hashlib
 from collections.abc import Callable
@@ -13,13 +13,13 @@ from numpy.typing import ArrayLike
 from beamcore.errors import InputError
 from beamcore.jit import machine_code
 from beamcore.jit.raw import entry_address
+from gbasim import console_scheduler, scheduler
 from gbasim import registers as reg
-from gbasim import scheduler as picture_scheduler
 from gbasim.clock import CYCLES_PER_FRAME, CYCLES_PER_LINE, LINES
 from gbasim.cpu import modes
 from gbasim.machine import Machine
 from gbasim.ppu import state as ppu
-from gbasim.system import debug_log, keypad, ports, scheduler, snapshot
+from gbasim.system import debug_log, keypad, ports, snapshot
 from gbasim.system import state as st
 from gbasim.system.bios import image
 from gbasim.system.cartridge import chips
@@ -245,5 +245,5 @@ class Console(Machine):
 def _kernels() -> tuple[Callable[..., int], int]:
     """The console's entry, and the address of the picture unit's."""
     queue = np.empty((1, 4), np.int64)
-    draw = entry_address(picture_scheduler.run, ppu.power_on(), queue, 0, 0, 0, 0)
-    return machine_code(scheduler.serve, st.power_on(), 0, 0, 0, 0), draw
+    draw = entry_address(scheduler.run, ppu.power_on(), queue, 0, 0, 0, 0)
+    return machine_code(console_scheduler.serve, st.power_on(), 0, 0, 0, 0), draw

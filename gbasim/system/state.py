@@ -34,7 +34,7 @@ FIFO_SIZE = 32
 QUEUE_ROWS = 1 << 17  # of the picture unit's queue: it takes the longest DMA whole
 
 RUNNING, HALTED, STOPPED = range(3)  # `c.halted`
-STEP, READ, WRITE, READ_CPSR, RESET, RESUME = range(6)  # what Python asks of `scheduler.serve`
+STEP, READ, WRITE, READ_CPSR, RESET, RESUME = range(6)  # what Python asks of the scheduler
 
 
 def number(low: int, high: int, *shape: int) -> Field:
