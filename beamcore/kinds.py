@@ -15,7 +15,7 @@ _LONGEST_TOKENISED_LINE = 300
 
 _WRONG_FILE = "Check that this is the file you mean."
 _ART_FIX = "Name it as the file of an image, a sheet or a layer."
-_ROM_FIX = "Save a state of the game in mGBA, and give that."
+_ROM_FIX = "Name it as rom in a scenario's [gba] table, or end its name with .gba or .elf."
 _ARCHIVE_FIX = "Unpack it, and give a file from it."
 
 
@@ -76,6 +76,12 @@ RECORDING = Kind(
     None,
 )
 REPORT = Kind("a Beamstep report", _starts(rb"<!DOCTYPE html>.*<title>Beamstep check:"), None)
+# A ROM starts with a branch, and its header has the fixed byte 0x96 once it is finished.
+ROM = Kind("a GBA ROM", _starts(rb"...\xea.{174}\x96\0|.\0\0\xea"), _ROM_FIX)
+ELF = Kind("an ELF program", _starts(rb"\x7fELF"), _ROM_FIX)
+SAVE_STATE = Kind(
+    "an mGBA save state", _starts(rb".\0\0\x01.{12}[ -~\0]{16}"), 'End its name with ".ss0".'
+)
 
 # The first that matches counts.
 _KINDS = (
@@ -87,10 +93,7 @@ _KINDS = (
     Kind("a TIFF picture", _starts(rb"II\*\0|MM\0\*")),
     Kind("a Photoshop file", _starts(rb"8BPS\0")),
     Kind("a GIMP file", _starts(rb"gimp xcf .{4}\0")),
-    # A ROM starts with a branch, and its header has the fixed byte 0x96 once it is finished.
-    Kind("a GBA ROM", _starts(rb"...\xea.{174}\x96\0|.\0\0\xea"), _ROM_FIX),
-    Kind("an ELF program", _starts(rb"\x7fELF"), _ROM_FIX),
-    Kind("an mGBA save state", _starts(rb".\0\0\x01.{12}[ -~\0]{16}"), 'End its name with ".ss0".'),
+    *(ROM, ELF, SAVE_STATE),
     Kind("a CPC snapshot", _starts(rb"MV - SNA\0")),
     Kind("a CPC tape image", _starts(rb"ZXTape!\x1a")),
     Kind("a zip archive", _starts(rb"PK(\x03\x04|\x05\x06)"), _ARCHIVE_FIX),

@@ -68,6 +68,11 @@ class OutputGuard:
         self.check(path, writer, kind)
         self._reserve(path, writer)
 
+    def claim_kept(self, path: Path, writer: str) -> None:
+        """Reserve a file that `writer` has read and checked itself, and will keep up to date."""
+        self.check_unused(path, writer)
+        self._reserve(path, writer)
+
     def claim_series(
         self, pattern: Path, includes: Callable[[str], bool], writer: str, kind: Kind
     ) -> None:

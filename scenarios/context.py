@@ -9,8 +9,10 @@ from scenarios.plan.plan import Plan
 
 
 class RunContext:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, save: bytes | None = None) -> None:
         self.source = source
+        #: What a cartridge's save memory holds at the start, if it is not blank.
+        self.save = save
         self.plan = Plan(source)
         #: The number of the frame being made. Only the runner changes it.
         self.frame = 0

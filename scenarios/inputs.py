@@ -38,6 +38,13 @@ def key_name(word: str) -> str:
     return name
 
 
+def check_button(key: str) -> str:
+    """Refuse a key that a GBA does not have."""
+    if key not in BUTTONS:
+        raise InputError(f'the GBA has no button "{key}"', fix=f"Use one of: {', '.join(BUTTONS)}.")
+    return key
+
+
 def keystroke(key: str) -> list[Event]:
     """What a keyboard sends when a key goes down: the press, and the character if it has one."""
     name = key_name(key)

@@ -15,14 +15,14 @@ log = logging.getLogger("beamstep")
 def unlogged() -> Iterator[None]:
     """Keep the block's notices out of the log."""
 
-    def refuse(record: logging.LogRecord) -> bool:
-        return False
+    def is_no_notice(record: logging.LogRecord) -> bool:
+        return record.module == "cache"  # a long compile must not pass in silence
 
-    log.addFilter(refuse)
+    log.addFilter(is_no_notice)
     try:
         yield
     finally:
-        log.removeFilter(refuse)
+        log.removeFilter(is_no_notice)
 
 
 class Notices(list[str]):

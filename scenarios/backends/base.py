@@ -44,6 +44,8 @@ class Backend(ABC):
     #: Rows for the window's help: host keys, and the machine's keys that they stand for.
     key_help: ClassVar[Mapping[str, str]]
     has_joystick: ClassVar[bool] = False
+    #: How much shorter frame 0 is than the others, if the machine starts part way through it.
+    missed_cycles: ClassVar[int] = 0
 
     context: RunContext
     machine: Any

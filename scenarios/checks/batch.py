@@ -76,7 +76,7 @@ def _scenarios(name: str) -> list[tuple[str, Path]]:
     folder = found[0] if found else Path(name)
     if inside := [(str(path), path) for path in _toml_files(folder) if not _is_foreign(path)]:
         return inside
-    fix = "Name a folder with .toml scenarios in it or below it, or a script itself."
+    fix = "Name a folder with .toml scenarios in it or below it, or a ROM or a script itself."
     raise InputError("this folder has no scenarios", file=folder, fix=fix)
 
 

@@ -13,6 +13,7 @@ from scenarios.checks.goldens import Goldens
 from scenarios.checks.results import Failure
 from scenarios.format.checks import ExpectTable
 from scenarios.runtime.runner import Runner
+from scenarios.variables import UnsetVariableError
 from scenarios.world.actors import Actor
 
 ACTOR_KEYS = ("at", "cell", "image", "visible", "playing", "vars")
@@ -55,7 +56,7 @@ class Expectations:
     def _validate_keys(self, number: int, entry: ExpectTable) -> None:
         given = [key for key, value in entry if value not in (None, {})]
         actor_keys = [key for key in ACTOR_KEYS if key in given]
-        if actor_keys and "actor" not in given:
+        if actor_keys not in ([], ["vars"]) and "actor" not in given:
             cause, fix = f'"{actor_keys[0]}" is about no actor', 'Add actor = "NAME".'
         elif "actor" in given and not actor_keys:
             cause = f'it tests nothing about "{entry.actor}"'
@@ -63,7 +64,7 @@ class Expectations:
         elif ("pixel" in given) != ("colour" in given):
             cause, fix = '"pixel" and "colour" go together', "Give both."
         elif set(given) <= {"frame"}:
-            cause, fix = "it tests nothing", "Add an actor, a pixel, a golden or a text."
+            cause, fix = "it tests nothing", "Add an actor, vars, a pixel, a golden or a text."
         else:
             return
         raise self._source.error(("expect", number), cause, fix)
@@ -86,6 +87,9 @@ class Expectations:
         if entry.actor is not None and run.scene:
             with source.at("expect", number, "actor"):
                 run.world.names.expect_actor(entry.actor)
+        for name, value in entry.vars.items() if entry.actor is None else ():
+            with source.at("expect", number, "vars", name):
+                run.driver.variables.as_stored(name, value)
         animations = run.world.animations.named if run.scene else {}
         if entry.playing and not any(_plays(name, entry.playing) for name in animations):
             fix = did_you_mean(entry.playing, animations)
@@ -112,6 +116,8 @@ class Expectations:
     def _failures(self, entry: ExpectTable) -> Iterator[Failure]:
         if entry.actor is not None:
             yield from self._test_actors(entry.actor, entry)
+        else:
+            yield from self._test_variables(entry.vars)
         if entry.pixel and entry.colour:
             yield from self._test_pixel(entry.pixel, entry.colour)
         if entry.golden is not None:
@@ -126,6 +132,23 @@ class Expectations:
         if not actors and (entry.visible or actor_keys != {"visible"}):
             yield Failure("actor", tag, tag, None, f'"{tag}" is not on the scene')
         yield from next(filter(None, (list(_test_actor(actor, entry)) for actor in actors)), ())
+
+    def _test_variables(self, expectations: dict[str, Any]) -> Iterator[Failure]:
+        """Test the variables of the ROM or the BASIC program."""
+        variables = self._run.driver.variables
+        for name, expected in expectations.items():
+            try:
+                actual = variables[name]
+            except UnsetVariableError as error:
+                yield Failure("vars", name, expected, None, error.cause, error.fix)
+                continue
+            if not _equal(actual, variables.as_stored(name, expected)):
+                cause = f"{name} is {_toml(actual)}, not {_toml(expected)}"
+                if actual is None:
+                    cause = f"{name} is behind a pointer to nothing"
+                elif isinstance(actual, float) and not math.isfinite(actual):
+                    actual = str(actual)  # JSON has no such number
+                yield Failure("vars", name, expected, actual, cause)
 
     def _test_pixel(
         self, pixel: tuple[int, int], colour: tuple[int, int, int]

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import contextlib
 import sys
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from beamcore import kinds
-from beamcore.errors import InputError
+from beamcore.errors import InputError, printable
 from beamcore.files import tracking
 from beamcore.output_guard import OutputGuard, Use
 from scenarios.cli import options
@@ -18,6 +20,7 @@ from scenarios.cli import options
 if TYPE_CHECKING:
     from scenarios.runtime.reload import Reloader
     from scenarios.runtime.runner import Runner
+    from scenarios.runtime.save_file import SaveFile
     from scenarios.window.player import Player
 
 
@@ -58,9 +61,10 @@ def command(
     seed: int | None,
     machine: str | None,
 ) -> None:
-    """Play a scenario, a script, an mGBA save state or a bundled example."""
+    """Play a scenario, a GBA ROM, a script, an mGBA save state or a bundled example."""
     from scenarios.capture.pictures import claim_capture
     from scenarios.capture.recorders import capturing_frames, recording
+    from scenarios.notices import unlogged
     from scenarios.runtime.loading import find, start
     from scenarios.runtime.reload import Reloader
 
@@ -72,16 +76,22 @@ def command(
             raise click.UsageError(
                 "--watch goes with none of --headless, --frames, --capture, --record."
             )
-        _watch(Reloader(find(file), machine=machine, seed=seed, replay=replay), scale)
+        _watch(partial(Reloader, find(file), machine=machine, seed=seed, replay=replay), scale)
         return
     inputs: set[Path] = set()
+    load = partial(start, find(file), machine=machine, seed=seed, replay=replay)
     with tracking(inputs):
-        runner = start(find(file), machine=machine, seed=seed, replay=replay)
+        runner = load()
     player = None if headless else _open_window(runner, scale)
+    guard = OutputGuard(_inputs(runner.source.path, inputs))
+    save = _open_save(runner, guard) if player else None
+    if player and save and save.start:
+        with unlogged():
+            runner = player.run = load(save=save.start)
+    streamed = runner.driver.stream_text(_print_line)
     if replay and not player:
         frames = frames or runner.log.length
     length = min(frames or (options.MAX_FRAMES if player or span else runner.length()), last + 1)
-    guard = OutputGuard(_inputs(runner.source.path, inputs))
     if capture:
         claim_capture(guard, capture, range(first, length))
     if record:
@@ -89,17 +99,24 @@ def command(
     with (
         capturing_frames(runner, capture, scale or 1, border) as capture_frame,
         recording(runner, record),
+        _keeping(save, runner),
     ):
 
         def step() -> None:
             runner.step()
+            if save:
+                save.poll()
             if runner.frame > first:
                 capture_frame()
 
         if player:
             player.play(step, lambda: runner.frame == length, lambda: None)
         else:
-            _run_headless(runner, step, length, explicit_length=bool(frames or span))
+            try:
+                _run_headless(runner, step, length, explicit_length=bool(frames or span))
+            finally:
+                if not streamed:
+                    _print_text(runner.text)
         if runner.frame <= first and capture:
             raise InputError(f"the run ended before frame {first}, so nothing was captured")
 
@@ -124,25 +141,65 @@ def _open_window(runner: Runner, scale: int | None) -> Player | None:
         return None
 
 
-def _watch(reloader: Reloader, scale: int | None) -> None:
+def _open_save(runner: Runner, guard: OutputGuard) -> SaveFile | None:
+    """The `.sav` that a window plays with."""
+    from scenarios.runtime.save_file import SaveFile, save_path
+
+    if (path := save_path(runner)) is None:
+        if runner.rom_path:
+            origin = "recording" if runner.replay_length else "scenario's save"
+            runner.notices.add(f"This run starts from the {origin}, so what it saves is not kept.")
+        return None
+    guard.claim_kept(path, "the game's saves")
+    return SaveFile(path)
+
+
+@contextlib.contextmanager
+def _keeping(save: SaveFile | None, runner: Runner) -> Iterator[None]:
+    """Write the game's last save, however the run ends."""
+    if save:
+        save.follow(runner)
+    try:
+        yield
+    finally:
+        if save:
+            save.flush()
+
+
+def _watch(load: Callable[..., Reloader], scale: int | None) -> None:
+    from scenarios.notices import unlogged
     from scenarios.window.player import NoDisplayError, Player
 
+    reloader = load()
     try:
         player = Player(reloader.run, scale)
     except NoDisplayError as error:
         raise InputError(f"{error}, and --watch needs a window", fix="Leave it out.") from None
+    save = _open_save(reloader.run, OutputGuard(_inputs(reloader.run.source.path, set())))
+    if save and save.start:
+        with unlogged():
+            reloader = load(save=save.start)
+
+    def step() -> None:
+        reloader.step()
+        if save:
+            save.poll()
 
     def show() -> None:
         if reloader.problem != player.problem and reloader.problem:
             click.echo(reloader.problem, err=True)
         player.run, player.problem = reloader.run, reloader.problem
+        reloader.run.driver.stream_text(_print_line)
+        if save:
+            save.follow(reloader.run)
 
     def idle() -> None:
         if reloader.poll():
             player.say("Reloaded")
         show()
 
-    player.play(reloader.step, lambda: False, idle)
+    with _keeping(save, reloader.run):
+        player.play(step, lambda: False, idle)
 
 
 def _run_headless(
@@ -150,16 +207,21 @@ def _run_headless(
 ) -> None:
     from scenarios.checks.cut_short import cut_short_findings
 
-    try:
-        with options.progress(runner.source.path.name, length) as advance:
-            while runner.frame < length and (explicit_length or not runner.finished):
-                step()
-                advance()
-        runner.driver.report_unmatched()
-        for finding in cut_short_findings(runner):
-            runner.notices.add(f"Warning: {finding.cause}. {finding.fix}")
-    finally:
-        if text := runner.text:
-            if sys.stdout.isatty():  # a CPC's control codes would mean other things there
-                text = "".join(char for char in text if char.isprintable() or char == "\n")
-            click.echo(text.removesuffix("\n"))
+    with options.progress(runner.source.path.name, length) as advance:
+        while runner.frame < length and (explicit_length or not runner.finished):
+            step()
+            advance()
+    runner.driver.report_unmatched()
+    for finding in cut_short_findings(runner):
+        runner.notices.add(f"Warning: {finding.cause}. {finding.fix}")
+
+
+def _print_line(line: str) -> None:
+    print(printable(line), flush=True)  # `click.echo` would write over the progress bar
+
+
+def _print_text(text: str) -> None:
+    if text:
+        if sys.stdout.isatty():  # a CPC's control codes would mean other things there
+            text = "".join(char for char in text if char.isprintable() or char == "\n")
+        click.echo(text.removesuffix("\n"))

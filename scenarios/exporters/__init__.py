@@ -4,6 +4,7 @@ import importlib
 import os
 from pathlib import Path
 
+from beamcore.errors import InputError
 from scenarios.backends import open_scene
 from scenarios.context import RunContext
 from scenarios.exporters.folder import write_sources
@@ -30,6 +31,9 @@ def export(
     run = run_or_path if isinstance(run_or_path, Run) else load(run_or_path)
     runner = runner_of(run)
     source, notices = runner.source, runner.notices
+    if source.scenario.runs_rom:
+        cause = "it runs a ROM, and only a scene can be exported"
+        raise InputError(cause, file=source.path, fix="Give a scenario that has no rom.")
     options = Options(target, compress, margin)
     options.check(source.scenario.machine)
     # A scene of its own, as the run may have moved on, and is not to be disturbed.

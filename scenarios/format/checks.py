@@ -1,6 +1,8 @@
 """The tables that `beamstep check` tests: expectations, and the hardware's budgets."""
 
-from pydantic import Field
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
 
 from scenarios.format.values import (
     Cell,
@@ -46,6 +48,19 @@ FINDINGS = {
 }
 
 
+def _dotted(table: Any) -> Any:
+    """TOML reads `player.x = 3` as a table within a table. It names a member of a struct."""
+    if not isinstance(table, dict):
+        return table
+    flat = {}
+    for name, value in table.items():
+        if isinstance(value, dict) and value:
+            flat |= {f"{name}.{inner}": part for inner, part in _dotted(value).items()}
+        else:
+            flat[name] = value
+    return flat
+
+
 class ExpectTable(Table):
     """What must be true after `frame` is drawn or, without `frame`, at the end of the run."""
 
@@ -56,7 +71,7 @@ class ExpectTable(Table):
     image: Index | None = None
     visible: bool | None = None
     playing: str | None = None
-    vars: dict[str, Variable] = Field(default={})
+    vars: Annotated[dict[str, Variable], BeforeValidator(_dotted)] = Field(default={})
     pixel: tuple[Index, Index] | None = None
     colour: Colour | None = None
     golden: str | None = None

@@ -10,6 +10,9 @@ Ink = Annotated[int, Field(ge=0, le=26)]
 
 
 class GbaTable(Table):
+    rom: str | None = None
+    elf: str | None = None
+    save: str | None = None
     state: str | None = None
     mode: Annotated[int, Field(ge=0, le=5)] | None = None
     mapping: Annotated[Literal["1d", "2d"], Word] = "1d"

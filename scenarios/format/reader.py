@@ -15,6 +15,7 @@ from beamcore.errors import InputError, too_new
 from beamcore.files import locate
 from scenarios.format.errors import explain, syntax_error
 from scenarios.format.locations import Locations
+from scenarios.format.rom_keys import rom_faults
 from scenarios.format.scanner import Key, find_long_key
 from scenarios.format.scenario import DEFAULT_MACHINE, SHARED_KEYS, VERSION, Scenario
 from scenarios.format.types import mistyped
@@ -84,6 +85,8 @@ def parse(text: str, path: Path, settings: Mapping[str, Any] = {}) -> Source:
         raise _error((explain(fault, tables) for fault in found), path, locations) from None
     written = {key: value for key, value in tables.items() if key not in settings}
     if faults := list(itertools.islice(mistyped(written, scenario), REPORTED_FAULTS)):
+        raise _error(faults, path, locations)
+    if faults := list(itertools.islice(rom_faults(scenario), REPORTED_FAULTS)):
         raise _error(faults, path, locations)
     return Source(path, text, scenario, locations, notices)
 

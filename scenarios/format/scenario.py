@@ -88,6 +88,10 @@ class Scenario(Table):
         return tables
 
     @property
+    def runs_rom(self) -> bool:
+        return self.machine == "gba" and self.gba.rom is not None
+
+    @property
     def script_files(self) -> list[str]:
         """The paths of all scripts, as the scenario writes them."""
         return [*filter(None, [self.script]), *(script.file for script in self.scripts.values())]

@@ -18,6 +18,8 @@ def mistyped(written: Any, value: Any, key: Key = ()) -> Iterator[tuple[Key, str
     """The key, cause and fix of each part of `written` that changed its type to become `value`."""
     if isinstance(written, dict):
         for name, part in written.items():
+            if isinstance(value, dict) and name not in value:  # a dotted name of a variable
+                continue
             converted = getattr(value, name) if isinstance(value, Table) else value[name]
             yield from mistyped(part, converted, (*key, name))
     elif isinstance(written, list):

@@ -1,10 +1,12 @@
 """From a file's or an example's name to a run."""
 
+import contextlib
 import os
 import re
 from pathlib import Path
 from typing import Any
 
+from beamcore import kinds
 from beamcore.errors import InputError, did_you_mean
 from beamcore.files import locate, read_text
 from scenarios.examples import bundled
@@ -16,6 +18,7 @@ from scenarios.scripts import language_of
 
 PICTURES = (".png", ".bmp", ".gif", ".jpg", ".jpeg", ".ase", ".aseprite", ".json")
 MAPS = (".tmx", ".tmj")
+ROMS = (".gba", ".agb", ".mb", ".elf")
 SAVE_STATE = re.compile(r"\.ss\d", re.IGNORECASE)
 
 
@@ -26,7 +29,7 @@ def load(
     seed: int | None = None,
     replay: str | os.PathLike[str] | None = None,
 ) -> Run:
-    """Open a scenario, a bare script, an mGBA save state or a bundled example.
+    """Open a scenario, a ROM, a bare script, an mGBA save state or a bundled example.
 
     `machine` and `seed` replace the file's own. `replay` is a recording of input to play.
     """
@@ -38,9 +41,13 @@ def start(
     text: str | None = None,
     *,
     replay: str | os.PathLike[str] | None = None,
+    save: bytes | None = None,
     **settings: Any,
 ) -> Runner:
-    """A run of a file, or of `text` as if that file held it."""
+    """A run of a file, or of `text` as if that file held it.
+
+    A ROM starts with `save`, unless the scenario or a recording has one.
+    """
     settings = {key: value for key, value in settings.items() if value is not None}
     source = read_source(path, text, settings)
     stated: set[str] = set()  # a file that names a recording keeps its own machine and seed
@@ -51,10 +58,19 @@ def start(
             recording = read_recording(source.file(source.scenario.replay))
         stated = source.scenario.model_fields_set
     else:
-        return Runner(source)
+        return Runner(source, save=None if source.scenario.gba.save else save)
     recorded = {"machine": recording.machine, "seed": recording.seed}
     recorded = {key: value for key, value in recorded.items() if key not in stated}
-    return Runner(read_source(path, text, recorded | settings), recording.log)
+    save = None if stated and source.scenario.gba.save else recording.save
+    return Runner(read_source(path, text, recorded | settings), recording.log, save)
+
+
+def is_rom(path: Path) -> bool:
+    """By its ending, or by its contents where the ending says nothing, as with Cargo's output."""
+    if path.suffix.lower() in ("", ".bin"):
+        with contextlib.suppress(OSError, ValueError):
+            return path.is_file() and kinds.kind_of_file(path) in (kinds.ROM, kinds.ELF)
+    return path.suffix.lower() in ROMS
 
 
 def find(scenario: str | os.PathLike[str]) -> Path:
@@ -79,7 +95,7 @@ def _only_scenario(folder: Path) -> Path:
     if len(found) == 1:
         return found[0]
     cause = "this folder has several scenarios" if found else "this folder has no scenario"
-    choices = found or [path for path in files if language_of(path.name)]
+    choices = found or [path for path in files if language_of(path.name) or is_rom(path)]
     fix = did_you_mean("", map(str, choices)) if choices else "Name a scenario or a script."
     if folder.name.lower() in bundled():
         fix += " For the bundled example of this name, work in another folder."
@@ -90,6 +106,8 @@ def read_source(path: Path, text: str | None, settings: dict[str, Any]) -> Sourc
     """A scenario's tables. Any other kind of file gets default ones."""
     if language_of(path.name):
         text, settings = "", {"script": path.name, **settings}
+    elif is_rom(path):
+        text, settings = "", {"gba": {"rom": path.name}, **settings}
     elif SAVE_STATE.fullmatch(path.suffix):
         text, settings = "", {"gba": {"state": path.name}, **settings}
     elif path.suffix.lower() in (*PICTURES, *MAPS):

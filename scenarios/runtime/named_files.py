@@ -15,11 +15,11 @@ from beamcore.files import locate_new, read_text, track, tracking
 from beamcore.output_guard import Use
 from scenarios.assets.sheets import read_sheet
 from scenarios.format.reader import MAX_SCENARIO_BYTES, read_tables
-from scenarios.runtime.loading import MAPS, SAVE_STATE
+from scenarios.runtime.loading import MAPS, SAVE_STATE, is_rom
 from scenarios.scripts import language_of
 
 # Any other string counts too if it has an ending, so that a new or misspelt key is not missed.
-_FILE_KEYS = ("file", "script", "replay", "state", "data", "disc")
+_FILE_KEYS = ("file", "script", "replay", "state", "data", "disc", "rom", "elf", "save")
 _ENDING = re.compile(r"\.\w{1,8}\s*$")
 _WILDCARD = re.compile("[%*]")  # in the name of numbered files
 _QUOTED = re.compile(r"""(?:\b(\w+)[ \t]*=[ \t]*)?(?:"([^"\n]*)"|'([^'\n]*)')""")
@@ -57,7 +57,8 @@ class NamedFiles:
     @cached_property
     def _strings(self) -> list[tuple[str, str]]:
         """Each string of the file, with its key."""
-        if language_of(self.scenario.name) or SAVE_STATE.fullmatch(self.scenario.suffix):
+        path = self.scenario
+        if language_of(path.name) or SAVE_STATE.fullmatch(path.suffix) or is_rom(path):
             return []
         text = ""
         with contextlib.suppress(InputError):

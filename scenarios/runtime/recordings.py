@@ -1,6 +1,9 @@
 """Recorded input, as a text file of JSON lines: a header, and then one event on each line."""
 
+import base64
+import contextlib
 import json
+import zlib
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,6 +15,7 @@ from scenarios.inputs import Event, InputLog, key_name
 
 FORMAT, VERSION = "beamstep-recording", 1
 MAX_RECORDING_BYTES = 32 << 20
+MAX_SAVE_BYTES = 256 << 10
 
 _FIX = "Record it again with: beamstep run --record FILE"
 _NO_HEADER = (
@@ -21,11 +25,15 @@ _NO_EVENT = 'this is no event, such as [12, "press", "right"]'
 
 
 class Recording(NamedTuple):
-    """The input of a run, with the machine and seed that it was given to."""
+    """The input of a run, with the machine and seed that it was given to.
+
+    A ROM's also has the save memory that it started with, which is empty if that was blank.
+    """
 
     machine: str
     seed: int
     log: InputLog
+    save: bytes | None = None
 
     def rows(self) -> list[list[Any]]:
         """Each event that a frame saw, as `[frame, kind, value]`."""
@@ -34,9 +42,12 @@ class Recording(NamedTuple):
 
 
 def write_recording(path: Path, recording: Recording) -> None:
-    machine, seed, log = recording
+    machine, seed, log, save = recording
     header = {"format": FORMAT, "version": VERSION, "machine": machine, "seed": seed}
-    rows = [header | {"frames": log.length}, *recording.rows()]
+    header["frames"] = log.length
+    if save is not None:
+        header["save"] = base64.b64encode(zlib.compress(save)).decode() if save else ""
+    rows = [header, *recording.rows()]
     with creating(path) as scratch:
         scratch.write_text("".join(json.dumps(row) + "\n" for row in rows), "utf-8")
 
@@ -68,8 +79,19 @@ def _header(row: Any) -> Recording:
             raise too_new(version, VERSION)
         case {"format": kind, "machine": "gba" | "cpc", "seed": int(seed), "frames": int(frames)}:
             if (kind, row.get("version")) == (FORMAT, VERSION) and 0 <= frames <= MAX_FRAMES:
-                return Recording(row["machine"], seed, InputLog(length=frames))
+                return Recording(row["machine"], seed, InputLog(length=frames), _save(row))
     raise ValueError(row)
+
+
+def _save(header: dict[str, Any]) -> bytes | None:
+    if (text := header.get("save")) in (None, ""):
+        return None if text is None else b""
+    unpacker = zlib.decompressobj()
+    with contextlib.suppress(ValueError, TypeError, zlib.error):
+        save = unpacker.decompress(base64.b64decode(header["save"]), MAX_SAVE_BYTES)
+        if unpacker.eof:
+            return save
+    raise InputError("the saved game in this recording is damaged", fix=_FIX)
 
 
 def _event(row: Any) -> tuple[int, Event]:

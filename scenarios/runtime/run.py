@@ -8,6 +8,7 @@ import numpy as np
 
 from scenarios.inputs import Event, key_name, keystroke
 from scenarios.runtime.runner import Runner
+from scenarios.variables import Variables
 from scenarios.world.actors import Actor
 
 
@@ -19,7 +20,7 @@ class Run:
 
     @property
     def machine(self) -> Any:
-        """The `gbasim.Machine` or `cpcsim.Machine` that runs the scenario."""
+        """The `gbasim.Machine`, `gbasim.Console` or `cpcsim.Machine` that runs the scenario."""
         return self._runner.machine
 
     @property
@@ -39,8 +40,13 @@ class Run:
 
     @property
     def text(self) -> str:
-        """The text that a BASIC script has printed."""
+        """What a BASIC script has printed, or a ROM has written to its debug log."""
         return self._runner.text
+
+    @property
+    def vars(self) -> Variables:
+        """The variables of the ROM or the BASIC program, by name."""
+        return self._runner.driver.variables
 
     @property
     def notices(self) -> list[str]:

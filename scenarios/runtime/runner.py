@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from operator import attrgetter, index
+from pathlib import Path
 
 from beamcore.errors import InputError
 from scenarios.backends import open_budget, open_inspector
@@ -26,13 +27,15 @@ _DUE = attrgetter("due")
 class Runner:
     """Beamstep's own view of a run; users get a `Run`. It starts in the V-blank before frame 0."""
 
-    def __init__(self, source: Source, log: InputLog | None = None) -> None:
+    def __init__(
+        self, source: Source, log: InputLog | None = None, save: bytes | None = None
+    ) -> None:
         self.source = source
         self.log = log or InputLog()
         # A recording that was edited by hand can have events past its stated length.
         last_event = max(self.log.frames, default=-1)
         self.replay_length = max(self.log.length, last_event + 1) if self.log.length else 0
-        self.context = RunContext(source)
+        self.context = RunContext(source, save)
         self.notices = self.context.notices
         self._schedule = Schedule(self.context.plan)
         self.driver = driver = open_driver(self.context)
@@ -51,6 +54,10 @@ class Runner:
         """The scene's world. A run that has no `scene` has none."""
         assert self.scene
         return self.scene.world
+
+    @property
+    def rom_path(self) -> Path | None:
+        return getattr(self.backend, "rom_path", None)
 
     @property
     def actors(self) -> Mapping[str, Actor]:
@@ -73,8 +80,8 @@ class Runner:
 
     @property
     def text(self) -> str:
-        """The text that a BASIC script has printed."""
-        return "".join(script.text for script in self.scripts)
+        """What a BASIC script has printed, or a ROM has written to its debug log."""
+        return self.driver.text
 
     def step(self, frames: int = 1) -> None:
         """Draw so many frames."""
@@ -92,7 +99,8 @@ class Runner:
         """The input so far."""
         scenario = self.source.scenario
         log = InputLog(self.log.frames, self.frame + self.in_frame)
-        return Recording(scenario.machine, scenario.seed, log)
+        save = (self.context.save or b"") if scenario.runs_rom else None
+        return Recording(scenario.machine, scenario.seed, log, save)
 
     def send_input(self, event: Event) -> None:
         """Queue input for the next frame that begins."""
@@ -121,6 +129,7 @@ class Runner:
                 machine.step(script.due - machine.cycle)
             script.resume(end)
         if machine.cycle >= backend.frame_end():
+            self.driver.end_frame()
             self.in_frame = False
             self.context.frame += 1
 

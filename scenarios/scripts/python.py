@@ -13,7 +13,7 @@ from beamcore.errors import InputError
 from beamcore.files import MAX_TEXT_BYTES, read_bytes, track
 from scenarios.backends.base import Backend, MachineScene
 from scenarios.scripts.base import NEVER, Script
-from scenarios.scripts.stage import Stage, Wait
+from scenarios.scripts.stage import BaseStage, Stage, Wait
 from scenarios.world.triggers import Trigger
 
 MAX_IDLE_WAITS = 100_000  # in a row, with no time passing
@@ -24,10 +24,10 @@ class ScriptError(InputError):
 
 
 class PythonScript(Script):
-    def __init__(self, path: Path, scene: MachineScene) -> None:
-        self._path, self._backend = path, scene.backend
+    def __init__(self, path: Path, backend: Backend, scene: MachineScene | None) -> None:
+        self._path, self._backend = path, backend
         self._triggers: list[Trigger] = []
-        self._stage = Stage(scene, self._triggers)
+        self._stage = Stage(scene, self._triggers) if scene else _rom_stage(backend)
         self._wake_frame = 0
         self._busy_until = 0  # the cycle at which the drawing that it asked for is done
         self._idle_waits = 0
@@ -146,5 +146,11 @@ def _importing_from(folder: Path) -> Iterator[None]:
                 del sys.modules[name]
 
 
-def load(path: Path, backend: Backend, scene: MachineScene) -> Script:
-    return PythonScript(path, scene)
+def _rom_stage(backend: Any) -> BaseStage:
+    from scenarios.scripts.rom_stage import RomStage
+
+    return RomStage(backend)
+
+
+def load(path: Path, backend: Backend, scene: MachineScene | None) -> Script:
+    return PythonScript(path, backend, scene)

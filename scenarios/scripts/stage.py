@@ -17,7 +17,7 @@ from scenarios.world.text import PROMPT_LENGTH, Label, Prompt
 from scenarios.world.triggers import Trigger, entering
 
 if TYPE_CHECKING:
-    from scenarios.backends.base import MachineScene
+    from scenarios.backends.base import Backend, MachineScene
     from scenarios.maps.grid import Cell
     from scenarios.maps.tilemap import TileMap
     from scenarios.world.geometry import Point
@@ -30,27 +30,19 @@ class Wait(NamedTuple):
     frames: int = 1
 
 
-class Stage:
-    """The scene, the input and the machine, as a script sees them."""
+class BaseStage:
+    """What every script has: the input, the machine, and ways to wait."""
 
-    def __init__(self, scene: MachineScene, triggers: list[Trigger]) -> None:
-        self._scene, self._backend = scene, scene.backend
-        self._world = world = scene.world
-        self.machine: Any = scene.backend.machine
-        self.width, self.height = world.size
-        self.random = world.random
-        self.keys = world.keys
-        self.actors = world.actors
-        self.layers, self.windows, self.texts = world.layers, world.windows, world.texts
-        self.screen = world.screen
-        self.inventory = world.inventory
-        self.maps = world.view.maps
-        self._triggers = triggers  # the script polls them in each frame
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+        self.machine: Any = backend.machine
+        self.width, self.height = backend.size
+        self.random, self.keys = backend.context.random, backend.context.keys
 
     @property
     def frame(self) -> int:
         """The number of the frame being made."""
-        return self._world.frame
+        return self._backend.context.frame
 
     # Waits
 
@@ -81,7 +73,30 @@ class Stage:
         """Yield this to go on at the line that the GBA's DISPSTAT is set to match."""
         return self.line(self._backend.matched_line)
 
-    # The scene
+    # The hardware
+
+    def write(self, register: str, value: int) -> None:
+        """Write to a register, by its name or address, in this cycle."""
+        self._backend.write(register, index(value))
+
+    def write_lines(self, register: str, values: ArrayLike) -> None:
+        """Queue a value for each line of the coming picture; a row, for consecutive registers."""
+        self._backend.write_lines(register, values)
+
+
+class Stage(BaseStage):
+    """The scene, the input and the machine, as a script sees them."""
+
+    def __init__(self, scene: MachineScene, triggers: list[Trigger]) -> None:
+        super().__init__(scene.backend)
+        self._scene = scene
+        self._world = world = scene.world
+        self.actors = world.actors
+        self.layers, self.windows, self.texts = world.layers, world.windows, world.texts
+        self.screen = world.screen
+        self.inventory = world.inventory
+        self.maps = world.view.maps
+        self._triggers = triggers  # the script polls them in each frame
 
     def spawn(self, what: str, at: Point | None = None, name: str | None = None) -> Actor:
         """A new actor, centred on `at`, from a template, an animation or an image."""
@@ -171,16 +186,6 @@ class Stage:
         """Call `react(actor)` each time one of a name or type comes onto a cell or map object."""
         meeting = entering(self._world, where)
         self._triggers.append(Trigger(self._world, who, meeting, lambda actor, _: react(actor)))
-
-    # The hardware
-
-    def write(self, register: str, value: int) -> None:
-        """Write to a register, by its name or address, in this cycle."""
-        self._backend.write(register, index(value))
-
-    def write_lines(self, register: str, values: ArrayLike) -> None:
-        """Queue a value for each line of the coming picture; a row, for consecutive registers."""
-        self._backend.write_lines(register, values)
 
     @property
     def lib(self) -> Any:

@@ -37,7 +37,7 @@ class Playback:
         self.run = run
         self.budget: Budget | None = None
         self.reading: Reading | None = None
-        self.began = self.ended = run.machine.cycle
+        self.began = self.ended = run.machine.cycle - run.backend.missed_cycles
         self.frame = -1
         self.error: Exception | None = None
 
@@ -268,7 +268,7 @@ class Session:
         if self.offset is None:
             self.inspector = playback.run.inspector()
             return
-        cycle = min(playback.began + self.offset, playback.ended - 1)
+        cycle = max(0, min(playback.began + self.offset, playback.ended - 1))
         if self._probe is None or self._probe.machine.cycle > cycle:
             self._probe = self._new_run()
         elif self._probe.frame < playback.frame:

@@ -31,13 +31,14 @@ _EFFECTS = {"alpha": "blended with the layer below", "brighten": "brightened", "
 class GbaInspector(Inspector):
     first_line = HEIGHT
 
-    def __init__(self, backend: GbaBackend, scene: GbaScene) -> None:
+    def __init__(self, backend: GbaBackend, scene: GbaScene | None) -> None:
         super().__init__(backend)
         self._scene = scene
 
     @cached_property
     def _vram(self) -> Vram:
-        names = {f"BG{number}": name for name, number in self._scene.backgrounds.numbers.items()}
+        numbers = self._scene.backgrounds.numbers if self._scene else {}
+        names = {f"BG{number}": name for name, number in numbers.items()}
         return Vram(self.backend.machine, names)
 
     def pages(self) -> dict[str, Page]:
@@ -81,7 +82,7 @@ class GbaInspector(Inspector):
         return self._vram.names.get(source.layer, source.layer)
 
     def _drawable(self, entry: int) -> str:
-        owners = self._scene.sprites.owners
+        owners = self._scene.sprites.owners if self._scene else []
         drawable = owners[entry] if entry < len(owners) else None
         return drawable.name if drawable else ""
 
@@ -131,6 +132,7 @@ class GbaInspector(Inspector):
         )
 
     def fit_sheet(self, name: str) -> ConvertedArt:
+        assert self._scene
         sprites, images = self._scene.sprites, self._scene.world.catalogue.images[name]
         pieces = [sprites.pieces(image, None) for image in images]
         slots = np.stack(
@@ -149,6 +151,7 @@ class GbaInspector(Inspector):
         return ConvertedArt(rgba(colours[slots], opaque), sum(sizes), note)
 
     def fit_layer(self) -> ConvertedArt:
+        assert self._scene
         backgrounds = self._scene.backgrounds
         note = f"The screen in mode {backgrounds.mode}. Backgrounds have 65,536 bytes of VRAM."
         return ConvertedArt(rgba(self.backend.picture())[None], backgrounds.vram.used, note)

@@ -10,6 +10,10 @@ from scenarios.scripts import LOCOMOTIVE, language_of
 
 def open_driver(context: RunContext) -> Driver:
     scenario = context.source.scenario
+    if scenario.runs_rom:
+        from scenarios.runtime.drivers.rom import RomDriver
+
+        return RomDriver(context)
     languages = [language_of(file) for file in scenario.script_files]
     if languages == [LOCOMOTIVE] and not _has_scene(context):
         return BasicDriver(context)
