@@ -106,7 +106,7 @@ def test_the_json_schema_is_up_to_date():
 
 
 PROMISED = {
-    "Run": "actors click finished frame machine notices picture press release step text type",
+    "Run": "actors click finished frame machine notices picture press release step text type vars",
     "run": "border capture frames headless machine range record replay scale seed watch",
     "check": "html json machine update",
     "export": "compress machine margin out target",

@@ -11,7 +11,7 @@ from elftools.elf.elffile import ELFFile
 from beamcore.errors import InputError
 from beamcore.files import read_bytes
 
-MAX_ELF_BYTES = 512 << 20
+MAX_ELF_BYTES = 256 << 20
 ROM_START, MULTIBOOT_START = 0x0800_0000, 0x0200_0000
 HEADER_BYTES = 0xC0  # gbafix fills these in after linking
 
