@@ -58,9 +58,9 @@ FILES = {
 @pytest.mark.parametrize("case", FILES)
 def test_a_file_that_is_no_scenario_is_named_for_what_it_is(tmp_path, case):
     name, data = FILES[case]
-    (tmp_path / "game").write_bytes(data)
-    with pytest.raises(InputError, match=f"game: it is {name}, not") as raised:
-        scenarios.load(tmp_path / "game")
+    (tmp_path / "game.toml").write_bytes(data)
+    with pytest.raises(InputError, match=f"game.toml: it is {name}, not") as raised:
+        scenarios.load(tmp_path / "game.toml")
     assert "Save it as UTF-8" not in str(raised.value)
 
 
