@@ -64,7 +64,6 @@ def command(
     """Play a scenario, a GBA ROM, a script, an mGBA save state or a bundled example."""
     from scenarios.capture.pictures import claim_capture
     from scenarios.capture.recorders import capturing_frames, recording
-    from scenarios.notices import unlogged
     from scenarios.runtime.loading import find, start
     from scenarios.runtime.reload import Reloader
 
@@ -86,8 +85,7 @@ def command(
     guard = OutputGuard(_inputs(runner.source.path, inputs))
     save = _open_save(runner, guard) if player else None
     if player and save and save.start:
-        with unlogged():
-            runner = player.run = load(save=save.start)
+        runner = player.run = save.load(load)
     streamed = runner.driver.stream_text(_print_line)
     if replay and not player:
         frames = frames or runner.log.length
@@ -167,7 +165,6 @@ def _keeping(save: SaveFile | None, runner: Runner) -> Iterator[None]:
 
 
 def _watch(load: Callable[..., Reloader], scale: int | None) -> None:
-    from scenarios.notices import unlogged
     from scenarios.window.player import NoDisplayError, Player
 
     reloader = load()
@@ -177,8 +174,7 @@ def _watch(load: Callable[..., Reloader], scale: int | None) -> None:
         raise InputError(f"{error}, and --watch needs a window", fix="Leave it out.") from None
     save = _open_save(reloader.run, OutputGuard(_inputs(reloader.run.source.path, set())))
     if save and save.start:
-        with unlogged():
-            reloader = load(save=save.start)
+        reloader = save.load(load)
 
     def step() -> None:
         reloader.step()

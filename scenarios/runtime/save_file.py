@@ -1,14 +1,18 @@
 """The `.sav` beside a ROM, which keeps a player's progress from one window to the next."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 from beamcore.errors import InputError
 from beamcore.files import replacing, tracking
-from scenarios.notices import log
+from scenarios.notices import log, unlogged
 from scenarios.runtime.runner import Runner
 
 POLL_FRAMES = 30  # a game takes several frames to save, so this waits until it has stopped
+
+T = TypeVar("T")
 
 
 def save_path(run: Runner) -> Path | None:
@@ -23,14 +27,23 @@ class SaveFile:
     """`start` is what the file held. Call `follow` with each new run, and `poll` in each frame."""
 
     def __init__(self, path: Path) -> None:
-        from scenarios.backends.gba.rom import read_save
+        from scenarios.backends.gba.rom import SMALLEST_SAVE, read_save
 
         self.path = path
         with tracking(set()):  # it is an output: writing it must not cause a reload
             self.start = read_save(path) if os.path.lexists(path) else b""
+        self._clock = self.start[len(self.start) // SMALLEST_SAVE * SMALLEST_SAVE :]  # mGBA's
         self._run: Runner | None = None
         self._written = self._polled = b""
         self._failed = False
+
+    def load(self, start: Callable[..., T]) -> T:
+        """Call `start(save=...)` for a run that has loaded once already, with blank memory."""
+        try:
+            with unlogged():  # the user has had its notices
+                return start(save=self.start)
+        except InputError as error:
+            raise InputError(str(error), file=self.path) from None
 
     def follow(self, run: Runner) -> None:
         """What a reloaded run saved while it caught up is not written, as nobody saw it played."""
@@ -53,7 +66,7 @@ class SaveFile:
             return
         try:
             with replacing(self.path) as scratch:
-                scratch.write_bytes(data + self.start[len(data) :])  # such as mGBA's clock
+                scratch.write_bytes(data + self._clock)
             self._written, self._failed = data, False
         except InputError as error:
             if not self._failed:
