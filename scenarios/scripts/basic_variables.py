@@ -36,7 +36,8 @@ class BasicVariables(Variables):
         if element and int(element[2]) >= len(value):
             fix = f"It has elements 0 to {len(value) - 1}."
             raise UnsetVariableError(f'the program has no "{name}"', fix=fix)
-        return value[int(element[2])] if element else value
+        value = value[int(element[2])] if element else value
+        return int(value) if isinstance(value, float) and value.is_integer() else value
 
     def as_stored(self, name: str, value: Any) -> Any:
         return value

@@ -169,3 +169,23 @@ def test_from_pytest(write):
         scenarios.check(write(RUN + entry.replace("1", "2")))
     with pytest.raises(scenarios.InputError, match="tests nothing"):
         scenarios.check(write(RUN + expect()))
+
+
+def test_vars_with_no_actor_are_a_basic_programs(checked, tmp_path):
+    (tmp_path / "a.bas").write_text('10 score=42:lives%=3:n$="ADA":n=1:DIM m(4):m(3)=0.1\n')
+
+    def failures(variables):
+        result = checked(f'script = "a.bas"\nexpect = [{{ vars = {{ {variables} }} }}]')
+        return [failure["cause"] for failure in result["failures"]]
+
+    assert failures('Score = 42, lives = 3, "n$" = "ADA", "m(3)" = 0.1') == []
+    assert failures('score = 41, scor = 1, n = 1, "m(5)" = 0') == [
+        "score is 42, not 41",
+        'the program has no variable "scor"',
+        '"n" could be N! or N$',
+        'the program has no "m(5)"',
+    ]
+
+
+def test_a_scene_has_no_vars_of_its_own(checked):
+    assert "is about no actor" in str(checked("expect = [{ vars = { score = 1 } }]")["error"])

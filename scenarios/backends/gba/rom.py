@@ -61,7 +61,9 @@ class RomBackend(GbaBackend):
         with contextlib.suppress(InputError):
             if parse_register(name)[0] == self.name:
                 return False
-        return self.symbols is not None and name[:1] not in "0123456789"
+        if self.symbols is None or name[:1] in "0123456789":
+            return False
+        return not name.isupper() or self.symbols.get(name) is not None  # or a misspelt register
 
     def _find_symbols(self) -> "Symbols | None":
         source, rom = self.context.source, self.rom_path
