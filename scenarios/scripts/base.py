@@ -25,6 +25,7 @@ class ProgramState(NamedTuple):
     line: int  # the current line
     ended: bool
     variables: Mapping[str, object]  # an array is a list
+    sparse: tuple[str, ...] = ()  # arrays whose zeros at the end are left out of `variables`
 
 
 class Script:

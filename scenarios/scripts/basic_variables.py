@@ -20,9 +20,11 @@ class BasicVariables(Variables):
 
     def __getitem__(self, name: str) -> Any:
         values: dict[str, Any] = {}
+        sparse: set[str] = set()
         for program in reversed(self._programs):
             if state := program.program_state():
-                values |= state.variables
+                values |= {array: [] for array in state.sparse} | dict(state.variables)
+                sparse.update(state.sparse)
         written = name.upper().replace(" ", "")
         element = _ELEMENT.fullmatch(written)
         stem, brackets = (element[1], "()") if element else (written, "")
@@ -34,6 +36,8 @@ class BasicVariables(Variables):
             raise UnsetVariableError(f'"{name}" could be {" or ".join(found)}', fix="Write which.")
         value = values[found[0]]
         if element and int(element[2]) >= len(value):
+            if found[0] in sparse:
+                return 0
             fix = f"It has elements 0 to {len(value) - 1}."
             raise UnsetVariableError(f'the program has no "{name}"', fix=fix)
         value = value[int(element[2])] if element else value

@@ -21,7 +21,7 @@ def pages(run: Runner) -> dict[str, Page]:
 
 
 def _tables(program: ProgramState) -> list[Section]:
-    lines, current, ended, values = program
+    lines, current, ended, values, _ = program
     first = max(0, sum(number < current for number in lines) - LINES_AROUND)
     listing = [
         Row((str(number), lines[number].rstrip()), tone="current" if number == current else "")

@@ -189,3 +189,9 @@ def test_vars_with_no_actor_are_a_basic_programs(checked, tmp_path):
 
 def test_a_scene_has_no_vars_of_its_own(checked):
     assert "is about no actor" in str(checked("expect = [{ vars = { score = 1 } }]")["error"])
+
+
+def test_an_anima_array_is_zero_until_it_is_set(checked, tmp_path):
+    (tmp_path / "a.ani").write_text("score = 7\nE1(2) = 5\n")
+    variables = 'score = 7, "e1(2)" = 5, "e1(9)" = 0, "e2(0)" = 0'
+    assert checked(f'script = "a.ani"\nexpect = [{{ vars = {{ {variables} }} }}]')["failures"] == []

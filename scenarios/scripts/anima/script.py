@@ -59,7 +59,8 @@ class AnimaScript(Script):
             if used := [index for index, item in enumerate(items) if item]:
                 values[f"{name.upper()}()"] = items[: used[-1] + 1]
         line = self._program.steps[max(0, self._next - 1)].line  # the statement that is waiting
-        return ProgramState(dict(enumerate(self._lines, 1)), line, state.ended, values)
+        arrays = tuple(f"{name.upper()}()" for name in state.sprites.arrays | state.arrays)
+        return ProgramState(dict(enumerate(self._lines, 1)), line, state.ended, values, arrays)
 
     def begin_frame(self) -> None:
         if self.finished:
