@@ -176,7 +176,7 @@ def test_vars_with_no_actor_are_a_basic_programs(checked, tmp_path):
 
     def failures(variables):
         result = checked(f'script = "a.bas"\nexpect = [{{ vars = {{ {variables} }} }}]')
-        return [failure["cause"] for failure in result["failures"]]
+        return [failure["message"] for failure in result["failures"]]
 
     assert failures('Score = 42, lives = 3, "n$" = "ADA", "m(3)" = 0.1') == []
     assert failures('score = 41, scor = 1, n = 1, "m(5)" = 0') == [

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.checks.conftest import beamstep, checked, hero, report, write
-from tests.rom_runs.building import build
+from tests.roms.building import build_rom
 
 __all__ = ["beamstep", "checked", "hero", "report", "write"]
 
@@ -14,8 +14,10 @@ HERE = Path(__file__).parent
 @pytest.fixture(scope="session")
 def builds(tmp_path_factory):
     """The game, and a later build of it whose hero is quicker."""
+    source = (HERE / "game.c").read_text()
     return [
-        build(HERE / "game.c", tmp_path_factory.mktemp("game"), f"-DSTEP={step}") for step in (2, 3)
+        build_rom(tmp_path_factory.mktemp("game"), source, flags=["-g", f"-DSTEP={step}"])
+        for step in (2, 3)
     ]
 
 

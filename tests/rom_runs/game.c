@@ -1,10 +1,5 @@
 /* A game for the tests. Right moves the hero, A saves, and the backdrop shows the save. */
-#define REG(address) (*(volatile unsigned short *)(address))
-#define SRAM (*(volatile unsigned char *)0x0E000000)
-
-#ifndef STEP
-#define STEP 2
-#endif
+#define SRAM AT8(0x0E000000)
 
 volatile struct {
     short x;
@@ -16,24 +11,24 @@ volatile unsigned char loaded;
 
 static void print(const char *text, int level) {
     for (volatile char *out = (char *)0x04FFF600; *text;) *out++ = *text++;
-    REG(0x04FFF700) = 0x100 | level;
+    AT16(0x04FFF700) = 0x100 | level;
 }
 
 int main(void) {
-    REG(0x04000000) = 0;
-    REG(0x04FFF780) = 0xC0DE;
-    if (REG(0x04FFF780) == 0x1DEA) print("ready", 3);
+    DISPCNT = 0;
+    AT16(0x04FFF780) = 0xC0DE;
+    if (AT16(0x04FFF780) == 0x1DEA) print("ready", 3);
     loaded = SRAM;
     for (;;) {
         unsigned short before = buttons;
-        buttons = ~REG(0x04000130) & 0x3FF;
+        buttons = ~KEYINPUT & 0x3FF;
         unsigned short pressed = buttons & ~before;
         if (buttons & 0x10) hero.x += STEP;
         if (pressed & 1) SRAM += 16, print("saved \033[2J", 3);
         if (pressed & 2) print("out of cheese", 0);
-        REG(0x05000000) = (SRAM >> 3) | (hero.x & 31) << 5;
+        PALETTE[0] = (SRAM >> 3) | (hero.x & 31) << 5;
         ticks++;
-        while (REG(0x04000006) == 160) {}
-        while (REG(0x04000006) != 160) {}
+        while (VCOUNT == 160) {}
+        while (VCOUNT != 160) {}
     }
 }

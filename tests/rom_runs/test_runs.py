@@ -8,7 +8,10 @@ import pytest
 import scenarios
 from scenarios import InputError
 from scenarios.runtime import reload
+from tests.roms.building import needs_arm
 from tests.studio.helpers import open_studio, save, settle
+
+pytestmark = needs_arm
 
 ROM = 'frames = 12\ngba.rom = "game.gba"\n'
 KEYINPUT = ["a", "b", "select", "start", "right", "left", "up", "down", "r", "l"]

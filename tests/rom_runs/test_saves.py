@@ -6,9 +6,11 @@ import scenarios
 from scenarios import InputError
 from scenarios.runtime.loading import start
 from scenarios.runtime.save_file import POLL_FRAMES, SaveFile
+from tests.roms.building import needs_arm
 from tests.scenario.test_window import window
 
 __all__ = ["window"]
+pytestmark = needs_arm
 
 SAVES = 'frames = 8\ngba.rom = "game.gba"\ntimeline = [{ frame = 2, tap = "a" }]\n'
 

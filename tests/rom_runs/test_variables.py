@@ -12,9 +12,11 @@ from scenarios import InputError
 from scenarios.assets.elf.names import source_name
 from scenarios.assets.elf.symbols import Symbols
 from scenarios.assets.elf.variables import VariableFinder
-from tests.rom_runs.building import build
+from tests.roms.building import build_rom, needs_arm
 
-TYPES = Path(__file__).with_name("types.cpp")
+pytestmark = needs_arm
+
+TYPES = Path(__file__).with_name("types.cpp").read_text()
 VALUES = {
     "game::score": -5,
     "menu::score": 6,
@@ -40,6 +42,10 @@ VALUES = {
 }
 
 
+def build(folder, *flags):
+    return build_rom(folder, TYPES, "types", ["-g", "-fno-exceptions", *flags], ".cpp")
+
+
 def started(rom):
     run = scenarios.load(rom)
     run.step()
@@ -48,12 +54,12 @@ def started(rom):
 
 @pytest.fixture(scope="module")
 def types(tmp_path_factory):
-    return build(TYPES, tmp_path_factory.mktemp("types"))
+    return build(tmp_path_factory.mktemp("types"))
 
 
 @pytest.mark.parametrize("flags", ["-gdwarf-2", "-gdwarf-4", "-gdwarf-5", "-flto"])
 def test_every_shape_of_variable_is_read(tmp_path, flags):
-    variables = started(build(TYPES, tmp_path, flags)).vars
+    variables = started(build(tmp_path, flags)).vars
     # Link-time optimisation forgets which file a static variable came from.
     wanted = {name: it for name, it in VALUES.items() if flags != "-flto" or ".cpp" not in name}
     assert {name: variables[name] for name in wanted} == wanted
@@ -98,7 +104,7 @@ def test_a_mistake_is_named(types, name, value, said):
 
 
 def test_without_debugging_information_either_sign_matches(tmp_path, checked):
-    build(TYPES, tmp_path, "-g0")
+    build(tmp_path, "-g0")
     text = 'frames = 1\ngba.rom = "types.gba"\nexpect = [{{ vars = {{ {} }} }}]'
     assert checked(text.format("i = -1, hidden = 250"))["status"] == "passed"
     assert checked(text.format("i = 255, hidden = -6"))["status"] == "passed"

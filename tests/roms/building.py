@@ -59,9 +59,9 @@ static inline void poll_vblank(void) {
 """
 
 
-def build_rom(folder, source, name="game", flags=()):
+def build_rom(folder, source, name="game", flags=(), suffix=".c"):
     """Compile C that has a `main`, after PRELUDE. Returns NAME.gba, with NAME.elf beside it."""
-    c, elf, rom = (Path(folder, name + suffix) for suffix in (".c", ".elf", ".gba"))
+    c, elf, rom = (Path(folder, name + ending) for ending in (suffix, ".elf", ".gba"))
     c.write_text(PRELUDE + source)
     start = ["-x", "assembler", TEMPLATES / "start.s.txt", "-x", "none"]
     link = ["-T", TEMPLATES / "rom.ld.txt", "-Wl,--no-warn-rwx-segments", "-lgcc"]
