@@ -52,7 +52,7 @@ def _dotted(table: Any) -> Any:
     """TOML reads `player.x = 3` as a table within a table. It names a member of a struct."""
     if not isinstance(table, dict):
         return table
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, value in table.items():
         if isinstance(value, dict) and value:
             flat |= {f"{name}.{inner}": part for inner, part in _dotted(value).items()}

@@ -129,7 +129,7 @@ def test_functions_have_their_source_names_and_ranges(types):
         ("_Z3fooi.constprop.0.isra.0", "foo"),
         ("_ZNK2bn5fixedclEPFviE", "bn::fixed::operator()"),
         ("_ZN3agb7display4wait17h0123456789abcdefE.llvm.12", "agb::display::wait"),
-        ("_ZN25_$LT$a..B$u20$as$u20$C$GT$1f17h0123456789abcdefE", "<a::B as C>::f"),
+        ("_ZN26_$LT$a..B$u20$as$u20$C$GT$1f17h0123456789abcdefE", "<a::B as C>::f"),
         ("_RNvCs15kBYyAo9fc_7mycrate7example", "mycrate::example"),
         ("_Zx", "_Zx"),
     ],

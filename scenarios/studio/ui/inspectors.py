@@ -38,6 +38,8 @@ class Inspectors:
             ),
             **session.pages(),
         }
+        if playback.run.rom_path:
+            del pages["Actors"]
         self._tabs({name: page.tip for name, page in pages.items()})
         due = not session.playing or time.monotonic() > self._read_at + PLAYING_SECONDS
         if session.inspector and due and self._read != (session.inspector, self.page):
