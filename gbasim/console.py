@@ -19,7 +19,7 @@ from gbasim.clock import CYCLES_PER_FRAME, CYCLES_PER_LINE, LINES
 from gbasim.cpu import modes
 from gbasim.machine import Machine
 from gbasim.ppu import state as ppu
-from gbasim.system import debug_log, keypad, ports, snapshot
+from gbasim.system import debug_log, events, keypad, ports, snapshot
 from gbasim.system import state as st
 from gbasim.system.bios import image
 from gbasim.system.cartridge import chips
@@ -54,6 +54,7 @@ class Console(Machine):
         self.record = c = self._console[0]
         self._numbers = self._console.view(np.uint8).data.cast("q")
         self._scheduled = np.empty((0, 4), np.int64)  # rows of writes, timed from power-on
+        self._events = np.empty(0, events.EVENT)
         c["rom_address"], c["rom_size"] = self._rom.ctypes.data, len(self._rom)
         c["ewram"][: len(rom.ewram)] = np.frombuffer(rom.ewram, np.uint8)
         image.install(c)
@@ -121,6 +122,17 @@ class Console(Machine):
     def take_log(self) -> list[debug_log.LogLine]:
         """The lines that the game has sent to mGBA's debug log since the last call."""
         return debug_log.take_lines(self.record)
+
+    def start_trace(self) -> None:
+        """Log branches, waits, DMA and hardware accesses from now on. It changes only the speed."""
+        self._events = np.zeros(events.MAX_EVENTS, events.EVENT)
+        c = self.record
+        c["tracing"], c["event_count"], c["events_address"] = 1, 0, self._events.ctypes.data
+
+    def take_events(self) -> np.ndarray:
+        """The rows of `gbasim.system.events` since the last call. Take them once a frame."""
+        count, self.record["event_count"] = int(self.record["event_count"]), 0
+        return self._events[:count].copy()
 
     def step(self, cycles: int) -> None:
         """Advance by any number of cycles. Splitting a step never changes the result."""

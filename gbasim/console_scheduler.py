@@ -9,7 +9,7 @@ import numpy as np
 from beamcore.jit import entry, inlined
 from gbasim.cpu.core import execute, reset, take_interrupt
 from gbasim.cpu.modes import read_cpsr
-from gbasim.system import bus, dma, interrupts, keypad, timing, video, waits
+from gbasim.system import bus, dma, events, interrupts, keypad, timing, trace, video, waits
 from gbasim.system.state import READ, READ_CPSR, RESET, RUNNING, STEP, WRITE, State
 
 
@@ -27,6 +27,7 @@ def _run_to_step_end(c: State) -> None:
             execute(c)
         elif interrupts.ends_halt(c):
             c.halted = RUNNING
+            trace.note(c, events.WAKE, 0, 0, 0)
             c.cycle += 1
         else:
             c.cycle = c.next_event

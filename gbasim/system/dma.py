@@ -11,7 +11,7 @@ from beamcore.jit.raw import address_of, array_at
 from gbasim import registers as reg
 from gbasim.clock import CYCLES_PER_FRAME, CYCLES_PER_LINE, HEIGHT, LINES
 from gbasim.ppu.state import VRAM_REPEAT
-from gbasim.system import bus, timing, video, waits
+from gbasim.system import bus, events, timing, trace, video, waits
 from gbasim.system import dma_channels as channels
 from gbasim.system import state as st
 from gbasim.system.state import State
@@ -53,6 +53,7 @@ def _latch(c: State, channel: int, value: int, width: int) -> None:
 
 @inlined
 def _move_unit(c: State, channel: int, source: int, destination: int, width: int) -> None:
+    trace.note_access(c, events.READ, source, 0, width)
     if source >> st.REGION_SHIFT >= st.EWRAM_REGION:
         _charge(c, source, width)
         _latch(c, channel, bus.load(c, source, width), width)
@@ -60,9 +61,10 @@ def _move_unit(c: State, channel: int, source: int, destination: int, width: int
         c.cycle += 1
     _charge(c, destination, width)
     value = c.dma_latch[channel]
-    bus.store(
-        c, destination, value if width == 4 else value >> 8 * (destination & 2) & 0xFFFF, width
-    )
+    if width == 2:
+        value = value >> 8 * (destination & 2) & 0xFFFF
+    trace.note_access(c, events.WRITE, destination, value, width)
+    bus.store(c, destination, value, width)
 
 
 @kernel
@@ -98,7 +100,7 @@ def _move_block(c: State, channel: int, source: int, destination: int, width: in
     source_step, destination_step = _steps(c, channel, width)
     if source_step < 0 or destination_step <= 0 or _in_rom(destination):
         return 0
-    if _in_rom(source) and not c.dma_in_rom:
+    if (_in_rom(source) and not c.dma_in_rom) or (c.tracing and _is_video(destination)):
         return 0
     time = min(c.next_due, c.step_end) - c.cycle
     if _is_video(source) or _is_video(destination):
@@ -146,6 +148,7 @@ def _advance(c: State, channel: int) -> None:
 @kernel
 def run(c: State, limit: int) -> None:
     """Give the bus to the active channels until they are done, or until cycle `limit`."""
+    logged = -1
     if not c.dma_running:
         c.dma_running, c.dma_in_rom = 1, 0
         c.cycle += 1
@@ -158,6 +161,9 @@ def run(c: State, limit: int) -> None:
             channel += 1
         if channel != c.dma_channel:
             c.dma_channel, c.dma_in_rom = channel, 0
+        if channel != logged:
+            trace.note(c, events.DMA_START, c.dma_destination[channel], channel, 0)
+            logged = channel
         _advance(c, channel)
         timing.catch_up(c)
         if c.dma_left[channel] == 0:
@@ -165,4 +171,5 @@ def run(c: State, limit: int) -> None:
             timing.reschedule(c)
     c.cycle += 1
     c.dma_running, c.dma_end = 0, c.cycle
+    trace.note(c, events.DMA_END, 0, 0, 0)
     timing.catch_up(c)

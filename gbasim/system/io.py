@@ -8,7 +8,18 @@ import numpy as np
 from beamcore.jit import inlined, kernel
 from gbasim import registers as reg
 from gbasim.ppu.state import DISPSTAT, REGISTERS, VCOUNT
-from gbasim.system import beam, dma_channels, interrupts, keypad, serial, sound, timers, waits
+from gbasim.system import (
+    beam,
+    dma_channels,
+    events,
+    interrupts,
+    keypad,
+    serial,
+    sound,
+    timers,
+    trace,
+    waits,
+)
 from gbasim.system import ports as port
 from gbasim.system.state import BIOS_SIZE, HALTED, IO_SIZE, STOPPED, State
 
@@ -76,6 +87,7 @@ def _write_power(c: State, value: int, mask: int) -> None:
         c.io[port.POSTFLG] |= value & mask & 1
         if mask & STOP_REQUEST:
             c.halted = STOPPED if value & STOP_REQUEST else HALTED
+            trace.note(c, events.HALT, 0, 0, 0)
             c.cycle += 1
             c.next_event = 0
 

@@ -6,7 +6,7 @@ an event is due, because DMA takes the bus between any two accesses.
 
 from beamcore.jit import inlined, kernel
 from gbasim.ppu.state import as_int64
-from gbasim.system import bus, dma, timing, waits
+from gbasim.system import bus, dma, events, timing, trace, waits
 from gbasim.system import state as st
 from gbasim.system.state import State
 
@@ -42,6 +42,7 @@ def read(c: State, address: int, width: int, sequential: bool) -> int:
         waits.charge_game_pak(c, address, width, sequential)
         return bus.get_rom(c, (address - ROM_START) & -width, width)
     bus.charge(c, address, width, sequential)
+    trace.note_access(c, events.READ, address, 0, width)
     return bus.load(c, address, width)
 
 
@@ -50,6 +51,7 @@ def write(c: State, address: int, value: int, width: int, sequential: bool) -> N
     """Any write, as a call."""
     _sync(c)
     bus.charge(c, address, width, sequential)
+    trace.note_access(c, events.WRITE, address, value, width)
     bus.store(c, address, value & ((1 << 8 * width) - 1), width)
 
 

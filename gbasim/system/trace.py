@@ -3,7 +3,15 @@
 from beamcore.jit import inlined, kernel
 from beamcore.jit.raw import array_at
 from gbasim.system import events
-from gbasim.system.state import WORD, State
+from gbasim.system.state import (
+    EEPROM_REGION,
+    EWRAM_REGION,
+    IWRAM_REGION,
+    REGION_SHIFT,
+    ROM_REGION,
+    WORD,
+    State,
+)
 
 _HASH_FACTOR = 0x0100_0193  # FNV's
 
@@ -30,6 +38,16 @@ def _append_branch(c: State, target: int) -> None:
 def note(c: State, kind: int, address: int, value: int, size: int) -> None:
     if c.tracing:
         _append(c, kind, address, value, size)
+
+
+@inlined
+def note_access(c: State, kind: int, address: int, value: int, size: int) -> None:
+    """A READ or a WRITE, unless it is of RAM or a read of the ROM."""
+    if c.tracing:
+        region = address >> REGION_SHIFT
+        reads_rom = kind == events.READ and ROM_REGION <= region < EEPROM_REGION
+        if not (reads_rom or EWRAM_REGION <= region <= IWRAM_REGION):
+            _append(c, kind, address, value, size)
 
 
 @inlined
