@@ -158,7 +158,7 @@ def move_to_status(c: State, op: int) -> None:
     if op & USE_SPSR:
         bank = modes.bank_of(c.mode)
         if bank != modes.USER_BANK:
-            c.spsr[bank] = c.spsr[bank] & ~mask | value & mask
+            c.spsr[bank], c.stable_until = c.spsr[bank] & ~mask | value & mask, 0
     else:
         mask &= FLAG_BITS if c.mode == modes.USER else ~(1 << THUMB_BIT)
         modes.write_cpsr(c, modes.read_cpsr(c) & ~mask | value & mask)

@@ -5,6 +5,7 @@ from gbasim.cpu import modes
 from gbasim.cpu.arm import execute_arm
 from gbasim.cpu.exceptions import take_interrupt
 from gbasim.cpu.pipeline import advance, jump
+from gbasim.cpu.polling import forget_loop
 from gbasim.cpu.thumb import execute_thumb
 from gbasim.system.state import State
 
@@ -44,6 +45,7 @@ def _run_arm(c: State) -> None:
 @kernel
 def execute(c: State) -> None:
     """Run whole instructions until `c.next_event`, which any of them may lower."""
+    forget_loop(c)
     while c.cycle < c.next_event:
         if c.thumb:
             _run_thumb(c)

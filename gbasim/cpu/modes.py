@@ -30,7 +30,7 @@ def bank_of(mode: int) -> int:
 @kernel
 def switch_mode(c: State, mode: int) -> None:
     old, new = bank_of(c.mode), bank_of(mode)
-    c.mode = mode
+    c.mode, c.stable_until = mode, 0
     if old == new:
         return
     for n in range(SP, PC):

@@ -6,7 +6,8 @@ ahead. `c.pipeline` has the two opcodes that follow it; a store cannot change th
 
 from beamcore.jit import inlined, kernel
 from gbasim.cpu.modes import PC
-from gbasim.system.memory import fetch16, fetch32, idle
+from gbasim.system.fetch import fetch, fetch_first
+from gbasim.system.memory import idle
 from gbasim.system.state import WORD, State
 from gbasim.system.trace import note_branch
 
@@ -29,17 +30,11 @@ def next_address(c: State) -> int:
 
 
 @inlined
-def _fetch(c: State, address: int, size: int, sequential: bool) -> int:
-    c.r[PC] = address
-    return fetch16(c, address, sequential) if size == 2 else fetch32(c, address, sequential)
-
-
-@inlined
 def advance(c: State, size: int) -> int:
-    """Start the next instruction, and return its opcode."""
-    opcode = c.pipeline[0]
-    c.pipeline[0] = c.pipeline[1]
-    c.pipeline[1] = _fetch(c, c.r[PC] + size & WORD, size, c.sequential != 0)
+    """Start the next instruction, and return its opcode. No event may be due."""
+    opcode, address = c.pipeline[0], c.r[PC] + size & WORD
+    c.pipeline[0], c.r[PC] = c.pipeline[1], address
+    c.pipeline[1] = fetch_first(c, address, size, c.sequential != 0)
     c.sequential = 1
     return opcode
 
@@ -47,9 +42,10 @@ def advance(c: State, size: int) -> int:
 @inlined
 def refill(c: State, target: int, size: int) -> None:
     """Go on from `target`, which takes 1N + 1S."""
-    target &= WORD & -size
-    c.pipeline[0] = _fetch(c, target, size, False)
-    c.pipeline[1] = _fetch(c, target + size & WORD, size, True)
+    c.r[PC] = first = target & WORD & -size
+    c.pipeline[0] = fetch(c, first, size, False)
+    c.r[PC] = second = first + size & WORD
+    c.pipeline[1] = fetch(c, second, size, True)
     c.sequential = 1
 
 

@@ -4,7 +4,7 @@ A load takes 1S + 1N + 1I, and a store 2N: the fetch after a data access is not 
 """
 
 from beamcore.jit import inlined, kernel
-from beamcore.jit.bits import count_ones, trailing_zeros
+from beamcore.jit.scalar import count_ones, trailing_zeros
 from gbasim.cpu.alu import signed
 from gbasim.cpu.modes import PC
 from gbasim.cpu.pipeline import after_data, instruction_size, internal

@@ -164,6 +164,7 @@ def inspect(c: State, address: int, width: int) -> int:
 
 @kernel
 def store(c: State, address: int, value: int, width: int) -> None:
+    c.stable_until = 0
     region = address >> st.REGION_SHIFT
     if region == st.IO_REGION:
         _write_io(c, address, value, width)

@@ -55,6 +55,7 @@ def wait_for_halfword(c: State, address: int) -> None:
     """Spend the cycle of one access to the palette or VRAM, and any that it must wait."""
     region, position = address >> st.REGION_SHIFT, c.cycle % CYCLES_PER_FRAME
     c.cycle += 1
+    c.stable_until = 0
     if position >= HEIGHT * CYCLES_PER_LINE or c.io[DISPCNT] & reg.FORCED_BLANK:
         return
     if region == st.VRAM_REGION and address & (VRAM_REPEAT - 1) >= background_vram_size(c):

@@ -170,6 +170,6 @@ def run(c: State, limit: int) -> None:
             channels.finish(c, channel)
             timing.reschedule(c)
     c.cycle += 1
-    c.dma_running, c.dma_end = 0, c.cycle
+    c.dma_running, c.dma_end, c.code_size = 0, c.cycle, 0
     trace.note(c, events.DMA_END, 0, 0, 0)
     timing.catch_up(c)

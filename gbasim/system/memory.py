@@ -1,10 +1,13 @@
 """The processor's side of the bus. Each access aligns its address and adds its own time.
 
-The work RAMs, and code in the ROM, are inlined. All else is called, and so is any access at which
-an event is due, because DMA takes the bus between any two accesses.
+The work RAMs are inlined. All else is called, and so is any access at which an event is
+due, because DMA takes the bus between any two accesses.
 """
 
+import numpy as np
+
 from beamcore.jit import inlined, kernel
+from beamcore.jit.scalar import likely
 from gbasim.ppu.state import as_int64
 from gbasim.system import bus, dma, events, timing, trace, waits
 from gbasim.system import state as st
@@ -24,7 +27,8 @@ def _yield_to_dma(c: State) -> None:
 
 
 @inlined
-def _sync(c: State) -> None:
+def sync(c: State) -> None:
+    """Run the events that are due before an access, and any DMA that they start."""
     if c.cycle >= c.next_sync:
         _yield_to_dma(c)
 
@@ -37,7 +41,7 @@ def _ewram_cycles(width: int) -> int:
 @kernel
 def read(c: State, address: int, width: int, sequential: bool) -> int:
     """Any read, as a call."""
-    _sync(c)
+    sync(c)
     if 0 <= address - ROM_START < c.rom_size:
         waits.charge_game_pak(c, address, width, sequential)
         return bus.get_rom(c, (address - ROM_START) & -width, width)
@@ -49,30 +53,15 @@ def read(c: State, address: int, width: int, sequential: bool) -> int:
 @kernel
 def write(c: State, address: int, value: int, width: int, sequential: bool) -> None:
     """Any write, as a call."""
-    _sync(c)
+    sync(c)
     bus.charge(c, address, width, sequential)
     trace.note_access(c, events.WRITE, address, value, width)
     bus.store(c, address, value & ((1 << 8 * width) - 1), width)
 
 
-@kernel
-def fetch(c: State, address: int, width: int, sequential: bool) -> int:
-    """Any opcode fetch, as a call."""
-    _sync(c)
-    if address < st.BIOS_SIZE:
-        c.cycle += 1
-        c.bios_latch = bus.get(c.bios, address & (st.BIOS_SIZE - 4), 4)
-        return bus.get(c.bios, address & (st.BIOS_SIZE - width), width)
-    if st.ROM_REGION <= address >> st.REGION_SHIFT < st.SAVE_REGION:
-        waits.charge_rom_fetch(c, address & -width, width, sequential)
-    else:
-        bus.charge(c, address, width, sequential)
-    return bus.load(c, address, width)
-
-
 @inlined
 def _read(c: State, address: int, width: int, sequential: bool) -> int:
-    if c.cycle < c.next_sync:
+    if likely(c.cycle < c.next_sync):
         if address >> st.REGION_SHIFT == st.IWRAM_REGION:
             c.cycle += 1
             return bus.get(c.iwram, address & (st.IWRAM_SIZE - width), width)
@@ -83,28 +72,22 @@ def _read(c: State, address: int, width: int, sequential: bool) -> int:
 
 
 @inlined
-def _write(c: State, address: int, value: int, width: int, sequential: bool) -> None:
-    is_free = c.cycle < c.next_sync
-    if is_free and address >> st.REGION_SHIFT == st.IWRAM_REGION:
-        c.cycle += 1
-        bus.put(c.iwram, address & (st.IWRAM_SIZE - width), value, width)
-    elif is_free and address >> st.REGION_SHIFT == st.EWRAM_REGION:
-        c.cycle += _ewram_cycles(width)
-        bus.put(c.ewram, address & (st.EWRAM_SIZE - width), value, width)
-    else:
-        write(c, address, as_int64(value), width, sequential)
+def _put(c: State, ram: np.ndarray, offset: int, value: int, width: int) -> None:
+    c.changed_bits |= bus.get(ram, offset, width) ^ value
+    bus.put(ram, offset, value, width)
 
 
 @inlined
-def _fetch(c: State, address: int, width: int, sequential: bool) -> int:
-    if c.cycle < c.next_sync:
-        if 0 <= address - ROM_START < c.rom_size:
-            waits.charge_rom_fetch(c, address & -width, width, sequential)
-            return bus.get_rom(c, (address - ROM_START) & -width, width)
-        if address >> st.REGION_SHIFT == st.IWRAM_REGION:
-            c.cycle += 1
-            return bus.get(c.iwram, address & (st.IWRAM_SIZE - width), width)
-    return fetch(c, address, width, sequential)
+def _write(c: State, address: int, value: int, width: int, sequential: bool) -> None:
+    is_free = likely(c.cycle < c.next_sync)
+    if is_free and address >> st.REGION_SHIFT == st.IWRAM_REGION:
+        c.cycle += 1
+        _put(c, c.iwram, address & (st.IWRAM_SIZE - width), value, width)
+    elif is_free and address >> st.REGION_SHIFT == st.EWRAM_REGION:
+        c.cycle += _ewram_cycles(width)
+        _put(c, c.ewram, address & (st.EWRAM_SIZE - width), value, width)
+    else:
+        write(c, address, as_int64(value), width, sequential)
 
 
 @kernel
@@ -112,14 +95,14 @@ def _idle_beside_dma(c: State, cycles: int) -> None:
     """The processor's internal cycles need no bus, so they go on during a transfer."""
     end = c.cycle + cycles
     while c.cycle < end:
-        _sync(c)
+        sync(c)
         if c.cycle < end:
             c.cycle = min(end, max(c.cycle + 1, c.next_sync))
 
 
 @inlined
 def idle(c: State, cycles: int) -> None:
-    if c.cycle + cycles <= c.next_sync:
+    if likely(c.cycle + cycles <= c.next_sync):
         c.cycle += cycles
     else:
         _idle_beside_dma(c, cycles)
@@ -153,13 +136,3 @@ def read32(c: State, address: int, sequential: bool) -> int:
 @inlined
 def write32(c: State, address: int, value: int, sequential: bool) -> None:
     _write(c, address, value, 4, sequential)
-
-
-@inlined
-def fetch16(c: State, address: int, sequential: bool) -> int:
-    return _fetch(c, address, 2, sequential)
-
-
-@inlined
-def fetch32(c: State, address: int, sequential: bool) -> int:
-    return _fetch(c, address, 4, sequential)

@@ -176,11 +176,23 @@ _DERIVED = {
     "log_length": Field(np.int64),
 }
 
+# The code window of fetch.py, and what cpu/polling.py knows of the loop that it watches
+_SHORT_CUTS = {
+    **dict.fromkeys(("code_start", "code_size", "code_host", "code_kind"), Field(np.int64)),
+    **dict.fromkeys(("loop_countdown", "loop_start", "loop_prefetch_ready"), Field(np.int64)),
+    "loop_registers": word(16),
+    "loop_other_state": word(7),
+    "changed_bits": word(),
+    "skipped_cycles": time(),
+}
+
 # The event log, which is off until `Console.start_trace`.
 _TRACE = {"tracing": flag(), "event_count": Field(np.int64), "events_address": Field(np.int64)}
 
 # Small fields come first, so that the busiest fields share a few cache lines.
-_FIELDS = sorted((SAVED | _DERIVED | _TRACE).items(), key=lambda it: math.prod(it[1].shape))
+_FIELDS = sorted(
+    (SAVED | _DERIVED | _SHORT_CUTS | _TRACE).items(), key=lambda item: math.prod(item[1].shape)
+)
 STATE = np.dtype([(name, field.kind, field.shape) for name, field in _FIELDS], align=True)
 
 

@@ -26,6 +26,7 @@ INTERNAL_CYCLES32 = np.array([1, 1, 6, 1, 1, 2, 2, 1])
 def configure(c: State) -> None:
     """Work out every region's access times from WAITCNT."""
     control = c.io[WAITCNT]
+    c.code_size = 0
     for sequential in range(2):
         for region in range(st.REGIONS):
             if region < st.ROM_REGION:
@@ -55,7 +56,7 @@ def stop_prefetch(c: State) -> None:
         halfword = cycles(c, c.prefetch_address >> st.REGION_SHIFT, 2, True)
         in_rom = c.r[15] >> st.REGION_SHIFT >= st.ROM_REGION
         until_full = c.prefetch_ready + halfword * (7 if c.thumb else 6) - c.cycle
-        if in_rom and until_full > 0 and until_full % halfword == 1:
+        if in_rom and until_full > 0 and np.uint32(until_full) % np.uint32(halfword) == 1:
             c.cycle += 1
         c.prefetch_address = NO_PREFETCH
 
@@ -69,15 +70,28 @@ def charge_game_pak(c: State, address: int, width: int, sequential: bool) -> Non
 
 
 @inlined
+def take_prefetched(c: State, address: int, width: int) -> None:
+    """Spend the time of the fetch that the buffer expects: a cycle, once the opcode is there."""
+    opcode = cycles(c, address >> st.REGION_SHIFT, width, True)
+    c.cycle = max(c.cycle + 1, c.prefetch_ready)
+    after_full_buffer = c.cycle - (PREFETCH_BYTES // width - 2) * opcode
+    c.prefetch_ready = max(c.prefetch_ready + opcode, after_full_buffer)
+    c.prefetch_address = address + width
+
+
+@inlined
+def start_prefetch(c: State, address: int, width: int) -> None:
+    """Read ahead of the opcode that has just been fetched."""
+    c.prefetch_address = address + width
+    c.prefetch_ready = c.cycle + cycles(c, address >> st.REGION_SHIFT, width, True)
+
+
+@inlined
 def charge_rom_fetch(c: State, address: int, width: int, sequential: bool) -> None:
     """Spend the time of an opcode fetch from the ROM, at an aligned address."""
-    opcode = cycles(c, address >> st.REGION_SHIFT, width, True)
     if address == c.prefetch_address:
-        c.cycle = max(c.cycle + 1, c.prefetch_ready)
-        after_full_buffer = c.cycle - (PREFETCH_BYTES // width - 2) * opcode
-        c.prefetch_ready = max(c.prefetch_ready + opcode, after_full_buffer)
-        c.prefetch_address = address + width
+        take_prefetched(c, address, width)
     else:
         charge_game_pak(c, address, width, sequential)
         if c.io[WAITCNT] & PREFETCH_ON:
-            c.prefetch_address, c.prefetch_ready = address + width, c.cycle + opcode
+            start_prefetch(c, address, width)

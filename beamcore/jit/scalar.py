@@ -1,7 +1,8 @@
-"""Bit counts that are one instruction on the host."""
+"""Bit counts that are one instruction on the host, and a hint for laying out branches."""
 
 from typing import Any
 
+from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
@@ -22,3 +23,16 @@ def trailing_zeros(_: Any, value: Any) -> Any:
         return builder.cttz(values[0], context.get_constant(types.boolean, False))
 
     return types.int64(types.int64), emit
+
+
+@intrinsic
+def likely(_: Any, condition: Any) -> Any:
+    """The condition, which nearly always holds: the other case is kept out of the hot code."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        bit = ir.IntType(1)
+        kind = ir.FunctionType(bit, [bit, bit])
+        expect = builder.module.declare_intrinsic("llvm.expect", [bit], kind)
+        return builder.call(expect, [values[0], bit(1)])
+
+    return types.boolean(types.boolean), emit
