@@ -70,7 +70,7 @@ def parse_rom(data: bytes, file: Path | None = None) -> Cartridge:
         if data.startswith(_ELF_MAGIC):
             program = _from_elf(data)
         else:
-            program = _from_image(data, named_multiboot=bool(file and _has_multiboot_name(file)))
+            program = _from_image(data, named_multiboot=bool(file and file.suffix.lower() == ".mb"))
     except InputError as error:
         error.file = file
         raise
@@ -85,18 +85,14 @@ def save_kind(rom: bytes) -> int:
     return next((kind for name, kind in _SAVE_KINDS.items() if name in names), SRAM)
 
 
-def _has_multiboot_name(file: Path) -> bool:
-    return file.suffix.lower() == ".mb"
-
-
 def _from_image(data: bytes, named_multiboot: bool) -> Cartridge:
     _check_image(data)
-    if named_multiboot and len(data) > EWRAM_SIZE:
+    if not named_multiboot:
+        # Most multiboot images copy themselves from a cartridge. This serves the others too.
+        return Cartridge(data, data if _is_linked_for_ewram(data) else b"")
+    if len(data) > EWRAM_SIZE:
         raise _too_large("a multiboot image", len(data), EWRAM_SIZE)
-    if named_multiboot or _is_linked_for_ewram(data):
-        entry = HEADER_SIZE if _branch_target(data, HEADER_SIZE) else 0
-        return Cartridge(b"" if named_multiboot else data, data, EWRAM + entry)
-    return Cartridge(data)
+    return Cartridge(b"", data, EWRAM + HEADER_SIZE if _branch_target(data, HEADER_SIZE) else EWRAM)
 
 
 def _check_image(data: bytes) -> None:
@@ -139,16 +135,15 @@ def _starts_with_code(data: bytes) -> bool:
 
 def _is_linked_for_ewram(data: bytes) -> bool:
     """Multiboot images are named .gba too, but their pointers lead into EWRAM, not the ROM."""
-    if len(data) > EWRAM_SIZE or _branch_target(data, HEADER_SIZE) is None:
+    if len(data) > EWRAM_SIZE:
         return False
     words = np.frombuffer(data, "<u4", len(data) // 4)
+    functions = words[words & 1 == 1]  # Thumb ones: a cartridge's variables are in EWRAM too
     to_ewram, to_rom = (
-        np.count_nonzero(
-            (words > base + HEADER_SIZE) & (words < base + len(data)) & (words & 1 > 0)
-        )
+        np.count_nonzero((functions > base) & (functions < base + len(data)))
         for base in (EWRAM, ROM)
-    )  # odd ones: those of Thumb functions, which a cartridge's variables are not taken for
-    return bool(to_ewram > 4 * to_rom + 2)
+    )
+    return bool(to_ewram > 4 * to_rom)
 
 
 def _from_elf(data: bytes) -> Cartridge:
@@ -156,6 +151,8 @@ def _from_elf(data: bytes) -> Cartridge:
     entry, segments = _read_elf(data)
     in_rom = any(ROM <= address < ROM + MAX_ROM_SIZE for address, _ in segments)
     base, limit = (ROM, MAX_ROM_SIZE) if in_rom else (EWRAM, EWRAM_SIZE)
+    if (size := sum(len(contents) for _, contents in segments)) > limit:
+        raise _too_large("a cartridge" if in_rom else "a multiboot image", size, limit)
     image = bytearray()
     for address, contents in segments:
         offset = address - base
