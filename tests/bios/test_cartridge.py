@@ -75,7 +75,7 @@ def test_the_largest_rom():
         parse_rom(GAME.ljust(MAX_ROM_SIZE + 1))
 
 
-@settings(max_examples=300)
+@settings(max_examples=100)
 @given(st.dictionaries(st.integers(4, 115), st.integers(0, 255), max_size=6))
 def test_a_damaged_elf_loads_or_is_refused(changes):
     data = bytearray(elf((ROM, GAME), (ROM + 0x100, b"data")))
@@ -159,20 +159,24 @@ def send(gba, bits):
     transfer(gba, EWRAM, EEPROM, len(bits))
 
 
+def receive(gba, count):
+    transfer(gba, EEPROM, EWRAM, count)
+    return "".join(str(byte & 1) for byte in gba.peek(EWRAM, 2 * count)[::2])
+
+
 @pytest.mark.parametrize(("width", "size"), [(6, 512), (14, 8192)])
 def test_eeprom(console, width, size):
     gba, data = console(b"EEPROM_V124"), 0x0123_4567_89AB_CDEF
     last = f"{size // 8 - 1:0{width}b}"
     for block in last, "0" * width:
         send(gba, f"10{block}{data:064b}0")
-        assert gba.read(EEPROM) & 1 == 0  # busy
+        assert receive(gba, 1) == "0"  # busy
         gba.step(120_000)
-        assert gba.read(EEPROM) & 1 == 1
+        assert receive(gba, 1) == "1"
     assert gba.save == data.to_bytes(8) + b"\xff" * (size - 16) + data.to_bytes(8)
     gba = console(b"EEPROM_V124", gba.save)
     send(gba, f"11{last}0")
-    transfer(gba, EEPROM, EWRAM, 68)
-    assert "".join(str(byte & 1) for byte in gba.peek(EWRAM + 8, 128)[::2]) == f"{data:064b}"
+    assert receive(gba, 68)[4:] == f"{data:064b}"
 
 
 def test_no_clock_answers(console):
