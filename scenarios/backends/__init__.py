@@ -44,6 +44,10 @@ def open_budget(backend: Any, scene: Any, basic: Interpreter | None) -> Budget:
         from scenarios.backends.cpc.budget import CpcBudget
 
         return CpcBudget(backend, scene, basic)
+    if scene is None:
+        from scenarios.backends.gba.rom_budget import RomBudget
+
+        return RomBudget(backend)
     from scenarios.backends.gba.budget import GbaBudget
 
     return GbaBudget(scene)

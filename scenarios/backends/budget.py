@@ -11,6 +11,7 @@ import numpy as np
 
 from beamcore.errors import did_you_mean, printable
 from scenarios.backends.base import Backend
+from scenarios.backends.cpu_profile import CpuProfile
 from scenarios.format.checks import FINDINGS
 from scenarios.format.scanner import Key
 from scenarios.format.values import MAX_ACTORS
@@ -136,6 +137,14 @@ class Budget(ABC):
         found = [finding._replace(frame=frame) for due, finding in self._pending if due <= now]
         self._pending = [(due, finding) for due, finding in self._pending if due > now]
         return Reading(frame, load, limit, found)
+
+    def finish(self) -> list[Finding]:
+        """The findings that only the whole run can show. Call it once, after the last frame."""
+        return []
+
+    def cpu_profile(self) -> CpuProfile | None:
+        """Where the time went, if a processor ran the game."""
+        return None
 
     def assets(self) -> list[AssetUsage]:
         """The most that each asset has taken, on a machine that allocates video memory."""

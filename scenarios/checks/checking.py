@@ -84,6 +84,7 @@ def _play(run: Runner, goldens: Goldens, result: Result, with_heat_map: bool) ->
             if heat_map:
                 heat_map.add(reading, run.backend.picture)
             expectations.test_frame()
+        log.add(budget.finish())
         expectations.test_end()
         run.driver.report_unmatched()
         log.add(finding for finding in cut_short_findings(run) if not budget.allows(finding))
@@ -92,5 +93,6 @@ def _play(run: Runner, goldens: Goldens, result: Result, with_heat_map: bool) ->
         result.tested, result.failures = expectations.tested, expectations.failures
         result.peaks, result.profiles = budget.peaks, budget.profiles()
         result.game_cycle, result.assets = budget.game_cycle(), budget.assets()
+        result.cpu = budget.cpu_profile()
         result.notices = run.notices.apart_from(Drop)  # drops are reported as findings
         result.notices += budget.unused_limits() + budget.unused_allowances()

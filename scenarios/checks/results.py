@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from beamcore.errors import InputError
 from scenarios.backends.budget import AssetUsage, Profile, Usage
+from scenarios.backends.cpu_profile import CpuProfile
 from scenarios.checks.finding_log import Entry
 from scenarios.checks.heat_map import HeatMap
 
@@ -46,6 +47,7 @@ class Result:
     assets: list[AssetUsage] = field(default_factory=list)
     game_cycle: float | None = None
     profiles: dict[str, Profile] = field(default_factory=dict)
+    cpu: CpuProfile | None = None
     heat_map: HeatMap | None = None
 
     @property

@@ -64,7 +64,7 @@ def test_json_has_its_documented_shape_and_nothing_else_is_printed(write, tmp_pa
     manual = (ROOT / "docs/checking.md").read_text("utf-8")
     keys = [*result, *result["failures"][0], *result["findings"][0], *result["timing"], *FINDINGS]
     assert [key for key in keys if f"`{key}`" not in manual] == []
-    assert len(keys) == 13 + 9 + 14 + 3 + len(FINDINGS)
+    assert len(keys) == 14 + 9 + 14 + 3 + len(FINDINGS)
 
 
 class Page(html.parser.HTMLParser):

@@ -87,10 +87,7 @@ class GbaBudget(Budget):
 
     def _measure(self) -> tuple[np.ndarray, np.ndarray]:
         meter: Meter = self._machine.meter
-        load = meter.sprite_slots_needed * SLOT_CYCLES
-        # A line from before the meter started has no count.
-        limit = meter.sprite_slots_available * SLOT_CYCLES
-        limit[limit == 0] = clock.CYCLES_PER_LINE
+        load, limit = line_loads(meter)
         self._read_oam()
         self._assets.note_backgrounds()
         self._check_line_time(load, limit, meter.first_cut_sprite)
@@ -269,12 +266,20 @@ class GbaBudget(Budget):
     def _check_drawing_writes(self, meter: Meter) -> None:
         if self.exceeds("drawing-writes", count := int(meter.draw_writes.sum()), 0):
             line = int(meter.draw_writes.nonzero()[0][0])
-            target = _name_of(int(meter.first_draw_address[line]))
+            target = target_name(int(meter.first_draw_address[line]))
             cause = f"{target} is written while the beam draws"
             fix = f"Write it in V-blank, or in H-blank: from cycle {clock.HBLANK_START} of a line."
             self.report(Finding("drawing-writes", target, count, 0, cause, fix, line))
 
 
-def _name_of(address: int) -> str:
+def line_loads(meter: Meter) -> tuple[np.ndarray, np.ndarray]:
+    """The cycles that each line's sprites need, and those that they have."""
+    limit = meter.sprite_slots_available * SLOT_CYCLES
+    limit[limit == 0] = clock.CYCLES_PER_LINE  # a line from before the meter started has no count
+    return meter.sprite_slots_needed * SLOT_CYCLES, limit
+
+
+def target_name(address: int) -> str:
+    """The register or the video memory at an address."""
     names = (name for name, (at, width) in reg.NAMED.items() if 0 <= address - at < width)
     return next(names, _REGION_NAMES.get(address >> 24, f"{address:#010x}"))

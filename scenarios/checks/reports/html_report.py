@@ -14,7 +14,7 @@ from beamcore.errors import InputError, printable
 from beamcore.folders import creating
 from scenarios.backends.budget import LOWER_LIMITS
 from scenarios.checks.heat_map import COLUMNS, HeatMap
-from scenarios.checks.reports import wording
+from scenarios.checks.reports import cpu_charts, wording
 from scenarios.checks.results import STATUSES, Result, exit_status
 
 PROFILE_ROWS = 15
@@ -91,6 +91,8 @@ def _section(result: Result) -> Iterator[str]:
             for kind, path in failure.images
         )
         yield f'<div class="row">{"".join(shots)}</div>'
+    if result.cpu:
+        yield from cpu_charts.figures(result.cpu)
     if result.heat_map and result.heat_map.frames:
         figures = _heat_map_figure(result.heat_map) + _worst_frame(result.heat_map)
         yield f'<div class="row">{figures}</div>'

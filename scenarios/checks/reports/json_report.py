@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from scenarios.backends.cpu_profile import CpuProfile
 from scenarios.checks.finding_log import Entry
 from scenarios.checks.results import STATUSES, Failure, Result, exit_status
 
@@ -41,7 +42,13 @@ def describe(result: Result) -> dict[str, Any]:
             "commands": _profile(result, "8BP command"),
             "lines": _profile(result, "BASIC line"),
         },
+        "cpu": result.cpu and _cpu(result.cpu),
     }
+
+
+def _cpu(profile: CpuProfile) -> dict[str, Any]:
+    shares = [share._asdict() | {"mean": round(share.mean, 1)} for share in profile.shares]
+    return {"frame_cycles": profile.frame_cycles, "busy": profile.busy, "shares": shares}
 
 
 def _failure(failure: Failure) -> dict[str, Any]:

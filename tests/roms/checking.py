@@ -1,0 +1,29 @@
+"""Checking a ROM that is built from C."""
+
+from scenarios.checks.checking import Check
+from scenarios.checks.goldens import CheckOutputs
+from scenarios.checks.reports import json_report
+from scenarios.runtime.named_files import NamedFiles
+from tests.roms.building import build_rom
+
+# In IWRAM a pass takes four cycles: one to subtract, and three to branch.
+BURN = r"""
+ARM_CODE void burn(int cycles) {
+    __asm__ volatile("1: subs %0, %0, #4\n bgt 1b" : "+r"(cycles) :: "cc");
+}
+"""
+
+
+def run_check(folder, source, settings="", *, symbols=True):
+    rom = build_rom(folder, source)
+    if not symbols:
+        rom.with_suffix(".elf").unlink()
+    path = folder / "check.toml"
+    path.write_text(f'frames = 20\ngba.rom = "{rom.name}"\n{settings}')
+    named = NamedFiles(path, path.name)
+    return Check(named, CheckOutputs([named]), machine=None, update=False).save()
+
+
+def check_rom(folder, source, settings="", *, symbols=True):
+    """The scenario's entry in the JSON report."""
+    return json_report.describe(run_check(folder, source, settings, symbols=symbols))
