@@ -8,6 +8,7 @@ from scenarios.runtime.loading import start
 from scenarios.runtime.save_file import POLL_FRAMES, SaveFile
 from tests.roms.building import needs_arm
 from tests.scenario.test_window import window
+from tests.studio.helpers import save
 
 __all__ = ["window"]
 pytestmark = needs_arm
@@ -73,3 +74,17 @@ def test_a_damaged_save_in_a_recording_is_refused(game):
     )
     with pytest.raises(InputError, match="line 1: the saved game in this recording is damaged"):
         scenarios.load(game, replay=path)
+
+
+def test_watch_plays_a_rebuild_from_the_save_that_it_opened_with(game, builds, window):
+    (sav := game.with_suffix(".sav")).write_bytes(sram(64))
+    it = window("game.gba", "--watch", "--scale", "1")
+    it.until(lambda: it.pixels()[-1, -1, 0] == 66)
+    it.do("key", "x", "Right")
+    it.until(lambda: sav.read_bytes() == sram(80))
+    before = it.pixels()[-1, -1]
+    save(game, builds[1].read_bytes())
+    it.until(lambda: it.pixels()[-1, -1, 1] != before[1])  # the hero has gone further
+    assert it.pixels()[-1, -1, 0] == before[0]
+    assert it.close() == 0
+    assert sav.read_bytes() == sram(80)
