@@ -43,6 +43,8 @@ def progress(title: str, frames: int) -> Iterator[Callable[[], None]]:
     from rich.markup import escape
     from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True), transient=True) as bar:
+    # Printed lines go above the bar, unless they are piped elsewhere.
+    shared = sys.stdout.isatty()
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=shared) as bar:
         task = bar.add_task(escape(title), total=frames)
         yield lambda: bar.advance(task)

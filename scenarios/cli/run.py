@@ -145,7 +145,7 @@ def _open_save(runner: Runner, guard: OutputGuard) -> SaveFile | None:
 
     if (path := save_path(runner)) is None:
         if runner.rom_path:
-            origin = "recording" if runner.replay_length else "scenario's save"
+            origin = "recording" if runner.from_recording else "scenario's save"
             runner.notices.add(f"This run starts from the {origin}, so what it saves is not kept.")
         return None
     guard.claim_kept(path, "the game's saves")

@@ -32,6 +32,7 @@ class Runner:
     ) -> None:
         self.source = source
         self.log = log or InputLog()
+        self.from_recording = log is not None
         # A recording that was edited by hand can have events past its stated length.
         last_event = max(self.log.frames, default=-1)
         self.replay_length = max(self.log.length, last_event + 1) if self.log.length else 0

@@ -18,7 +18,7 @@ T = TypeVar("T")
 def save_path(run: Runner) -> Path | None:
     """None if the run is no ROM's, or starts from a save that is not the player's own."""
     scenario = run.source.scenario
-    if run.rom_path is None or scenario.gba.save is not None or run.replay_length:
+    if run.rom_path is None or scenario.gba.save is not None or run.from_recording:
         return None
     return run.rom_path.with_suffix(".sav")
 
