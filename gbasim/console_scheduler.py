@@ -17,6 +17,7 @@ from gbasim.system.state import READ, READ_CPSR, RESET, RUNNING, STEP, WRITE, St
 def _run_to_step_end(c: State) -> None:
     keypad.scan(c)
     timing.reschedule(c)
+    timing.catch_up(c)
     while c.cycle < c.step_end:
         c.next_event = min(c.next_due, c.step_end)
         if c.dma_active or c.dma_running:

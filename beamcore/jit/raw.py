@@ -7,6 +7,7 @@ from typing import Any
 
 import numba
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic
 from numba.np.arrayobj import populate_array
 
@@ -29,9 +30,9 @@ def call_at(_: Any, address: Any, arguments: Any) -> Any:
         kind = convention.get_function_type(types.none, kinds)
         function = builder.inttoptr(values[0], kind.as_pointer())
         passed = [builder.extract_value(values[1], n) for n in range(len(kinds))]
-        packer = context.get_arg_packer(kinds)
-        result = builder.alloca(kind.args[0].pointee), builder.alloca(kind.args[1].pointee)
-        builder.call(function, [*result, *packer.as_arguments(builder, passed)])
+        status, _ = convention.call_function(builder, function, types.none, kinds, passed)
+        with cgutils.if_unlikely(builder, status.is_error):
+            convention.return_status_propagate(builder, status)
         return context.get_dummy_value()
 
     return types.none(types.int64, arguments), lower

@@ -1,15 +1,16 @@
 """Waiting for the palette or VRAM in the cycles in which the picture unit reads them.
 
-The cycles are those of `gbasim.ppu`, worked out from the registers as they are now. Not modelled:
-the sprites' reads of OAM and VRAM, the read of a blend's second colour, and DISPCNT's delay.
+The cycles are those of `gbasim.ppu`, worked out from the registers, since the picture is drawn
+later. Not modelled: the sprites' reads of OAM and VRAM, and the read of a blend's second colour.
 """
 
 from beamcore.jit import inlined, kernel
 from gbasim import registers as reg
 from gbasim.clock import CYCLES_PER_FRAME, CYCLES_PER_LINE, HBLANK_START, HEIGHT, WIDTH
 from gbasim.ppu.affine_background import BG2_MAP_CYCLE, BITMAP_CYCLE
-from gbasim.ppu.display import LAYERS_SHIFT, MODE_LAYERS, MODE_TEXT_LAYERS
+from gbasim.ppu.display import ENABLE_DELAY, LAYERS_SHIFT, MODE_LAYERS, MODE_TEXT_LAYERS
 from gbasim.ppu.merge import MERGE_CYCLE
+from gbasim.ppu.sprites import START_CYCLE
 from gbasim.ppu.state import BG0CNT, BG0HOFS, DISPCNT, FIRST_BITMAP_MODE, VRAM_REPEAT
 from gbasim.system import state as st
 from gbasim.system.state import State
@@ -22,6 +23,21 @@ SLOTS_4BPP, SLOTS_8BPP = 0b0010_0011, 0b1010_1011
 
 
 @inlined
+def _latched_dispcnt(c: State, line: int) -> int:
+    """DISPCNT as the picture unit latched it on a recent line, counted from power-on."""
+    unchanged = line * CYCLES_PER_LINE + START_CYCLE >= c.dispcnt_written
+    return c.io[DISPCNT] if unchanged else c.dispcnt_latch[line & 3]
+
+
+@inlined
+def before_dispcnt_write(c: State) -> None:
+    last = (c.cycle - 1 - START_CYCLE) // CYCLES_PER_LINE
+    for line in range(last - ENABLE_DELAY, last + 1):
+        c.dispcnt_latch[line & 3] = _latched_dispcnt(c, line)
+    c.dispcnt_written = c.cycle
+
+
+@inlined
 def _text_reads(c: State, bg: int, dot: int) -> bool:
     slot = ((dot + 1) >> 2) + (c.io[BG0HOFS + 2 * bg] & 7)
     slots = SLOTS_8BPP if c.io[BG0CNT + bg] & reg.BG_256_COLORS else SLOTS_4BPP
@@ -30,9 +46,9 @@ def _text_reads(c: State, bg: int, dot: int) -> bool:
 
 
 @inlined
-def _backgrounds_read(c: State, dot: int) -> bool:
+def _backgrounds_read(c: State, latched: int, dot: int) -> bool:
     mode = c.io[DISPCNT] & reg.MODE_MASK
-    layers = c.io[DISPCNT] >> LAYERS_SHIFT & MODE_LAYERS >> 4 * mode & 15
+    layers = (c.io[DISPCNT] & latched) >> LAYERS_SHIFT & MODE_LAYERS >> 4 * mode & 15
     text, turn = layers & MODE_TEXT_LAYERS >> 4 * mode, (dot + 1) & 3
     if text >> turn & 1:
         return _text_reads(c, turn, dot)
@@ -44,9 +60,9 @@ def _backgrounds_read(c: State, dot: int) -> bool:
 
 
 @inlined
-def _is_busy(c: State, region: int, dot: int) -> bool:
+def _is_busy(c: State, region: int, latched: int, dot: int) -> bool:
     if region == st.VRAM_REGION:
-        return _backgrounds_read(c, dot)
+        return _backgrounds_read(c, latched, dot)
     return 0 <= dot - MERGE_CYCLE < 4 * WIDTH and (dot - MERGE_CYCLE) & 3 == 0
 
 
@@ -56,11 +72,14 @@ def wait_for_halfword(c: State, address: int) -> None:
     region, position = address >> st.REGION_SHIFT, c.cycle % CYCLES_PER_FRAME
     c.cycle += 1
     c.stable_until = 0
-    if position >= HEIGHT * CYCLES_PER_LINE or c.io[DISPCNT] & reg.FORCED_BLANK:
+    if position >= HEIGHT * CYCLES_PER_LINE:
+        return
+    latched = _latched_dispcnt(c, (c.cycle - 1) // CYCLES_PER_LINE - ENABLE_DELAY)
+    if (c.io[DISPCNT] | latched) & reg.FORCED_BLANK:
         return
     if region == st.VRAM_REGION and address & (VRAM_REPEAT - 1) >= background_vram_size(c):
         return
     dot = position % CYCLES_PER_LINE
-    while _is_busy(c, region, dot):
+    while _is_busy(c, region, latched, dot):
         dot += 1
         c.cycle += 1

@@ -19,6 +19,7 @@ from gbasim.system.state import State
 # The picture unit reads no memory between these cycles of a frame. Line 227 draws line 0's sprites.
 QUIET_START, QUIET_END = HEIGHT * CYCLES_PER_LINE, (LINES - 1) * CYCLES_PER_LINE
 SHORTEST_BLOCK = 8  # units
+NO_BURST = 0  # as `c.dma_burst`
 DIRECTIONS = np.array([1, -1, 0, 1])  # by a channel's address control
 
 
@@ -33,17 +34,29 @@ def _steps(c: State, channel: int, width: int) -> tuple[int, int]:
     control = channels.control(c, channel)
     source = DIRECTIONS[control >> channels.SOURCE_SHIFT & 3]
     destination = DIRECTIONS[control >> channels.DESTINATION_SHIFT & 3]
-    if _in_rom(c.dma_source[channel]):  # the Game Pak counts its own address up
-        source = 1
     return width * source, 0 if channels.feeds_sound(c, channel) else width * destination
 
 
 @inlined
-def _charge(c: State, address: int, width: int) -> None:
-    """Only a transfer's first access to the ROM is not sequential."""
-    bus.charge(c, address, width, c.dma_in_rom != 0)
+def _continue_burst(c: State, address: int, reached: int, size: int) -> None:
+    c.dma_burst = reached + size if (address + size) % waits.ROM_PAGE_SIZE else NO_BURST
+
+
+@kernel
+def _charge(c: State, address: int, width: int) -> int:
+    """Spend an access's time, and return the address that it reaches.
+
+    The Game Pak takes an address only at the start of a burst, and then counts up by itself,
+    whichever way the channel counts. A burst ends with a page of the ROM.
+    """
+    follows = _in_rom(address) and c.dma_burst != NO_BURST
+    reached = address & -waits.ROM_PAGE_SIZE | c.dma_burst % waits.ROM_PAGE_SIZE & -width
+    if not follows:
+        reached = address
+    bus.charge(c, reached, width, follows)
     if _in_rom(address):
-        c.dma_in_rom = 1
+        _continue_burst(c, address, reached, width)
+    return reached
 
 
 @inlined
@@ -55,8 +68,7 @@ def _latch(c: State, channel: int, value: int, width: int) -> None:
 def _move_unit(c: State, channel: int, source: int, destination: int, width: int) -> None:
     trace.note_access(c, events.READ, source, 0, width)
     if source >> st.REGION_SHIFT >= st.EWRAM_REGION:
-        _charge(c, source, width)
-        _latch(c, channel, bus.load(c, source, width), width)
+        _latch(c, channel, bus.load(c, _charge(c, source, width), width), width)
     else:  # DMA cannot read the BIOS, and writes what this channel read last
         c.cycle += 1
     _charge(c, destination, width)
@@ -100,7 +112,9 @@ def _move_block(c: State, channel: int, source: int, destination: int, width: in
     source_step, destination_step = _steps(c, channel, width)
     if source_step < 0 or destination_step <= 0 or _in_rom(destination):
         return 0
-    if (_in_rom(source) and not c.dma_in_rom) or (c.tracing and _is_video(destination)):
+    if _in_rom(source) and (source != c.dma_burst or source_step == 0):
+        return 0
+    if c.tracing and _is_video(destination):
         return 0
     time = min(c.next_due, c.step_end) - c.cycle
     if _is_video(source) or _is_video(destination):
@@ -122,6 +136,8 @@ def _move_block(c: State, channel: int, source: int, destination: int, width: in
         value = bus.get(old, n * source_step, width)
         bus.put(new, n * width, value, width)
     _latch(c, channel, value, width)
+    if _in_rom(source):
+        _continue_burst(c, source, source, count * width)
     if _is_video(destination):
         video.send_block(c, destination, count * width)
     c.cycle += count * unit
@@ -150,7 +166,7 @@ def run(c: State, limit: int) -> None:
     """Give the bus to the active channels until they are done, or until cycle `limit`."""
     logged = -1
     if not c.dma_running:
-        c.dma_running, c.dma_in_rom = 1, 0
+        c.dma_running, c.dma_burst = 1, NO_BURST
         c.cycle += 1
         timing.catch_up(c)
     while c.dma_active:
@@ -160,7 +176,7 @@ def run(c: State, limit: int) -> None:
         while not c.dma_active >> channel & 1:
             channel += 1
         if channel != c.dma_channel:
-            c.dma_channel, c.dma_in_rom = channel, 0
+            c.dma_channel, c.dma_burst = channel, NO_BURST
         if channel != logged:
             trace.note(c, events.DMA_START, c.dma_destination[channel], channel, 0)
             logged = channel

@@ -7,9 +7,10 @@ import numpy as np
 
 from beamcore.jit import inlined, kernel
 from gbasim import registers as reg
-from gbasim.ppu.state import DISPSTAT, REGISTERS, VCOUNT
+from gbasim.ppu.state import DISPCNT, DISPSTAT, REGISTERS, VCOUNT
 from gbasim.system import (
     beam,
+    contention,
     dma_channels,
     events,
     interrupts,
@@ -101,6 +102,8 @@ def write(c: State, index: int, value: int, mask: int) -> None:
     if index == DISPSTAT:
         beam.write_status(c, merged)
     elif index < REGISTERS:
+        if index == DISPCNT:
+            contention.before_dispcnt_write(c)
         c.io[index] = merged
     elif port.SOUND1CNT_L <= index < port.SOUND_END:
         sound.write(c, index, value, mask)

@@ -14,6 +14,7 @@ from gbasim.system.state import DUE, QUEUE_ROWS, SAVED, State
 
 ARRAY_NAMES = {name: f"console_{name}" for name in SAVED}
 MAX_OVERSHOOT = 1 << 26  # cycles: far more than an instruction and the DMA within it can take
+LONGEST_FETCH = 64  # cycles
 
 
 class Contents(NamedTuple):
@@ -45,6 +46,8 @@ def unpack(data: bytes, c: State, rom_hash: str) -> Contents:
     # Clocks that disagree would take years to catch up with each other.
     if not c["step_end"] <= picture_unit[0]["cycle"] <= c["cycle"] <= c["step_end"] + MAX_OVERSHOOT:
         raise snapshots.damaged(ARRAY_NAMES["cycle"])
+    if c["prefetch_ready"] > c["cycle"] + LONGEST_FETCH:
+        raise snapshots.damaged(ARRAY_NAMES["prefetch_ready"])
     for name in DUE:
         if np.min(c[name]) <= c["cycle"]:
             raise snapshots.damaged(ARRAY_NAMES[name])

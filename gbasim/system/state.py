@@ -98,6 +98,8 @@ _SYSTEM = {
     "prefetch_ready": time(),
     "irq_line": flag(),  # an interrupt is asked of the processor
     "bios_latch": word(),  # the last word fetched from the BIOS
+    "dispcnt_written": time(),
+    "dispcnt_latch": number(0, 0xFFFF, 4),  # by line modulo 4, for lines before that write
     "buttons": number(0, 0x3FF),
     "io": number(0, 0xFFFF, IO_SIZE // 2),  # as written
     "log_on": flag(),
@@ -129,7 +131,7 @@ _DMA = {
     "dma_active": number(0, 15),  # a bit for each channel that wants the bus
     "dma_running": flag(),  # DMA has the bus
     "dma_channel": number(0, 3),
-    "dma_in_rom": flag(),  # this transfer has been to the ROM
+    "dma_burst": word(),  # the ROM address that the Game Pak has counted up to, or 0
     "dma_end": time(),  # when the processor last got the bus back
     "dma_bus": word(),  # the last value that any channel read
     "dma_latch": word(4),  # and that each did
