@@ -53,9 +53,10 @@ _TRACKER = np.dtype(
 
 
 class ActivityTracker:
-    """Give it the log piece by piece, in order."""
+    """Give it the log piece by piece, in order. No span crosses one of the sorted `boundaries`."""
 
-    def __init__(self, cycle: int, pc: int) -> None:
+    def __init__(self, cycle: int, pc: int, boundaries: np.ndarray) -> None:
+        self._boundaries = np.concatenate([[0], boundaries, [1 << 32]]).astype(np.int64)
         self._state = np.zeros(1, _TRACKER)
         self._state["pc"] = self._state["calls"]["function"] = pc
         self._contexts = np.zeros(events.MAX_EVENTS + 1, CONTEXT)
@@ -69,7 +70,7 @@ class ActivityTracker:
         """
         contexts = self._contexts[: len(log) + 1]
         contexts[0] = (start, *self._last[1:])
-        count = _follow(self._state, log, contexts, self._spans)
+        count = _follow(self._state, log, contexts, self._spans, self._boundaries)
         self._last = contexts[-1].item()
         return contexts[1:], self._spans[:count]
 
@@ -189,21 +190,37 @@ def _step(t: Any, event: Any, context: Any) -> None:
 
 
 @inlined
-def _join(contexts: np.ndarray, spans: np.ndarray) -> int:
-    count = 0
+def _boundaries_around(boundaries: np.ndarray, pc: int) -> tuple[int, int]:
+    low, high = 0, len(boundaries) - 1
+    while high - low > 1:
+        middle = (low + high) >> 1
+        low, high = (middle, high) if boundaries[middle] <= pc else (low, middle)
+    return boundaries[low], boundaries[high]
+
+
+@inlined
+def _join(contexts: np.ndarray, spans: np.ndarray, boundaries: np.ndarray) -> int:
+    count = low = high = 0
     for n in range(len(contexts)):
         context, last = contexts[n], spans[max(count - 1, 0)]
         alike = context.activity == last.activity and context.function == last.function
-        # A far jump may be a tail call, which only the symbols can tell.
-        if not (count and alike and abs(context.pc - last.pc) < 64):
+        same_call = context.activity != BIOS or context.pc == last.pc
+        if not (alike and same_call and low <= context.pc < high):
             spans[count].cycle = context.cycle
             _copy(spans[count], context)
+            low, high = _boundaries_around(boundaries, context.pc)
             count += 1
     return count
 
 
 @entry
-def _follow(state: np.ndarray, log: np.ndarray, contexts: np.ndarray, spans: np.ndarray) -> int:
+def _follow(
+    state: np.ndarray,
+    log: np.ndarray,
+    contexts: np.ndarray,
+    spans: np.ndarray,
+    boundaries: np.ndarray,
+) -> int:
     """`contexts[n + 1]` is event n's. Returns the number of spans."""
     t = state[0]
     for n in range(len(log)):
@@ -217,4 +234,4 @@ def _follow(state: np.ndarray, log: np.ndarray, contexts: np.ndarray, spans: np.
                 if contexts[waiting].activity != DMA:
                     contexts[waiting].activity = POLLING
             t.woke = event.cycle
-    return _join(contexts, spans)
+    return _join(contexts, spans, boundaries)

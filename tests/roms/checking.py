@@ -14,16 +14,16 @@ ARM_CODE void burn(int cycles) {
 """
 
 
-def run_check(folder, source, settings="", *, symbols=True):
+def run_check(folder, source, settings="", *, symbols=True, frames=20):
     rom = build_rom(folder, source)
     if not symbols:
         rom.with_suffix(".elf").unlink()
     path = folder / "check.toml"
-    path.write_text(f'frames = 20\ngba.rom = "{rom.name}"\n{settings}')
+    path.write_text(f'frames = {frames}\ngba.rom = "{rom.name}"\n{settings}')
     named = NamedFiles(path, path.name)
     return Check(named, CheckOutputs([named]), machine=None, update=False).save()
 
 
-def check_rom(folder, source, settings="", *, symbols=True):
+def check_rom(folder, source, settings="", **options):
     """The scenario's entry in the JSON report."""
-    return json_report.describe(run_check(folder, source, settings, symbols=symbols))
+    return json_report.describe(run_check(folder, source, settings, **options))

@@ -143,6 +143,11 @@ def test_one_late_frame_fails_only_under_a_limit(tmp_path):
     only(result, "cpu-time", subject="burn", severity="failure", frames=1)
 
 
+def test_lone_pauses_are_not_late(tmp_path):
+    source = program("if (frame & 1) burn(1200000);")
+    assert check_rom(tmp_path, source, frames=40)["findings"] == []
+
+
 def test_a_game_at_30_fps_has_one_warning_which_a_limit_ends(tmp_path):
     source = program("burn(400000);")
     only(check_rom(tmp_path, source), "cpu-time", severity="warning")

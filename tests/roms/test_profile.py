@@ -55,6 +55,13 @@ def test_work_is_counted_to_the_cycle_and_waiting_apart(tmp_path, wait):
     assert result["findings"] == []
 
 
+def test_the_start_up_is_left_out(tmp_path):
+    start = "for (int n = 0; n < 5; n++) burn(300000), vblank_intr_wait();"
+    show = "VRAM[0] = 1; DISPCNT = 0x403; for (;;) { vblank_intr_wait(); copy(); }"
+    result = check_rom(tmp_path, BURN + GAME % f"{start} {show}", "budget.limits.cpu-time = 9000")
+    assert result["findings"] == [] and "burn" not in shares(result)
+
+
 def test_without_symbols_a_function_is_its_address(tmp_path):
     source = BURN + GAME % "vblank_intr_wait()"
     named = shares(check_rom(tmp_path, source))["burn"]

@@ -1,6 +1,7 @@
 """A ROM's budgets, read from the console's event log and the picture unit's meter."""
 
 from collections import Counter, defaultdict
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,7 @@ MICROSECONDS_PER_CYCLE = 1e6 / clock.CLOCK_HZ
 # A change of scene is late or torn once. A fault in the game loop comes back.
 RECURRING = 4
 FRAMES_PER_SECOND = 60
+PAUSE_CYCLES = 4 * clock.CYCLES_PER_FRAME
 
 
 class RomBudget(Budget):
@@ -36,9 +38,9 @@ class RomBudget(Budget):
         console, symbols = backend.machine, backend.symbols
         console.start_meter()
         console.start_trace()
-        self._start = console.cycle
+        self._start, self._shown = console.cycle, False
         self._names = names = CodeNames(symbols)
-        self._tracker = ActivityTracker(console.cycle, console.registers["pc"])
+        self._tracker = ActivityTracker(console.cycle, console.registers["pc"], names.starts)
         self._profiler = Profiler(console, names)
         self._updates = Updates(self._profiler)
         self._mistakes, self._stack = Mistakes(console, names), StackWatch(symbols, names)
@@ -79,19 +81,31 @@ class RomBudget(Budget):
 
     def _measure(self) -> tuple[np.ndarray, np.ndarray]:
         frame = self._trace()
-        self._updates.add(frame, self._profiler.add(frame))
-        for finding in self._stack.measure(frame):
-            self.report_if_over(finding)
-        if not self._stack.overflowed:  # any mistake may follow from that
-            for finding in self._mistakes.find(frame):
-                self.report_if_over(finding)
-        for finding in self._tearing.find(frame):
-            self._tears[finding.name, finding.subject].append(finding._replace(frame=frame.number))
+        if not self._shown and frame.picture.min() != frame.picture.max():
+            self._shown = True  # so all until now was the start-up
+            self._profiler.restart()
+            self._updates.restart()
+        spans = self._profiler.add(frame)
+        if not (
+            self._mistakes.crashed or self._stack.overflowed
+        ):  # all else would follow from that
+            self._updates.add(frame, spans)
+            self._find_faults(frame)
         self._note_oam_writers(frame)
         meter = self._machine.meter
         load, limit = line_loads(meter)
         self._check_line_time(load, limit, meter.first_cut_sprite)
         return load, limit
+
+    def _find_faults(self, frame: TracedFrame) -> None:
+        for finding in self._stack.measure(frame):
+            self.report_if_over(finding)
+        if self._stack.overflowed:
+            return
+        for finding in self._mistakes.find(frame):
+            self.report_if_over(finding)
+        for finding in self._tearing.find(frame):
+            self._tears[finding.name, finding.subject].append(finding._replace(frame=frame.number))
 
     def _trace(self) -> TracedFrame:
         console, start = self._machine, self._start
@@ -127,17 +141,24 @@ class RomBudget(Budget):
     def _late_updates(self) -> list[Finding]:
         """They are told as one, under the function that took most of them."""
         updates = [update for update in self._updates.all if not update.load]
-        limit = self._limits.get("cpu-time", clock.CYCLES_PER_FRAME)
-        late = [update for update in updates if update.cycles > limit]
-        if "cpu-time" not in self._limits and len(late) < RECURRING:
-            updates, late = [update for update in updates if update.cycles <= limit], []
         for update in updates:
             self._frame = update.frame
             self.exceeds("cpu-time", update.cycles, clock.CYCLES_PER_FRAME)
-        return _as_findings(late) if late else []
+        if "cpu-time" in self._limits:
+            return _as_findings([it for it in updates if it.cycles > self._limits["cpu-time"]])
+        late = [it for before, it in pairwise(self._updates.all) if _stutters(before, it)]
+        return _as_findings(late if len(late) >= RECURRING else [])
+
+
+def _stutters(before: Update, update: Update) -> bool:
+    """Whether an update is late. A long pause in a game that was on time is taken as loading."""
+    pause = before.cycles <= clock.CYCLES_PER_FRAME and update.cycles > PAUSE_CYCLES
+    return update.cycles > clock.CYCLES_PER_FRAME and not (update.load or pause)
 
 
 def _as_findings(late: list[Update]) -> list[Finding]:
+    if not late:
+        return []
     shares = sum((update.shares for update in late), Counter[str]()).most_common(3)
     whole = sum(update.cycles for update in late)
     parts = ", ".join(f'{cycles / whole:.0%} in "{name}"' for name, cycles in shares)

@@ -38,18 +38,16 @@ def _is_unmapped(address: np.ndarray) -> np.ndarray:
 class Mistakes:
     def __init__(self, console: Any, names: CodeNames) -> None:
         self._console, self._names = console, names
-        self._crashed = False
+        self.crashed = False
 
     def find(self, frame: TracedFrame) -> Iterator[Finding]:
-        """After a crash nothing more is told, as all that follows is its result."""
-        if self._crashed:
-            return
+        """The frame's mistakes, as far as a crash."""
         log, count = frame.log, len(frame.log)
         target = log["address"]
         # An interrupt's handler returns into the BIOS, so only the lowest addresses count there.
         nowhere = (target <= UNDEFINED_VECTOR) | _is_unmapped(target)
         if len(crashes := np.flatnonzero(nowhere & (log["kind"] == events.BRANCH))):
-            self._crashed, count = True, int(crashes[0])
+            self.crashed, count = True, int(crashes[0])
             yield self._crash(frame, count)
         rows = np.flatnonzero(log["kind"][:count] >= events.READ)
         yield from self._bad_accesses(frame, rows)

@@ -23,15 +23,15 @@ class Culprit(NamedTuple):
 class CodeNames:
     def __init__(self, symbols: Symbols | None) -> None:
         functions = symbols.functions if symbols else []
-        self._starts = np.array([0, *(function.address for function in functions)])
+        self.starts = np.array([0, *(function.address for function in functions)])
         self._ends = np.array([0, *(function.end + _STUB_BYTES for function in functions)])
         self._names = ["", *(function.name for function in functions)]
 
     def functions(self, contexts: np.ndarray) -> np.ndarray:
         """The address of each context's function."""
         pcs = contexts["pc"]
-        index = np.searchsorted(self._starts, pcs, "right") - 1
-        return np.where(pcs < self._ends[index], self._starts[index], contexts["function"])
+        index = np.searchsorted(self.starts, pcs, "right") - 1
+        return np.where(pcs < self._ends[index], self.starts[index], contexts["function"])
 
     def name(self, address: int) -> str:
         return self._known(address) or f"{address:#010x}"
@@ -47,5 +47,5 @@ class CodeNames:
         return Culprit(name, f'"{name}" (at {pc:#010x}, called from {self.name(caller - 2)})')
 
     def _known(self, address: int) -> str | None:
-        index = int(self._starts.searchsorted(address, "right")) - 1
+        index = int(self.starts.searchsorted(address, "right")) - 1
         return self._names[index] if address < self._ends[index] else None

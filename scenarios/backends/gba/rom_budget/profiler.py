@@ -44,10 +44,17 @@ class Profiler:
         self._console, self._names = console, names
         #: The cycles of each frame that were not spent waiting.
         self.busy: list[int] = []
+        self._frames = 0
         self._totals: Counter[str] = Counter()
         self._worst: dict[str, tuple[int, int]] = {}
         self._labels: dict[int, str] = {}
         self._activities: dict[str, str] = {}
+
+    def restart(self) -> None:
+        """Leave the frames so far out of the shares."""
+        self._totals.clear()
+        self._worst.clear()
+        self._frames = 0
 
     def add(self, frame: TracedFrame) -> Spans:
         activity = frame.spans["activity"]
@@ -60,6 +67,7 @@ class Profiler:
             if cycles > self._worst.get(label, (-1, 0))[0]:
                 self._worst[label] = cycles, frame.number
         self.busy.append(int(spans.cycles[~is_waiting(tasks)].sum()))
+        self._frames += 1
         return spans
 
     def by_label(self, spans: Spans) -> Counter[str]:
@@ -71,7 +79,7 @@ class Profiler:
     def shares(self) -> list[Share]:
         """The largest first."""
         return [
-            Share(label, self._activities[label], total / len(self.busy), *self._worst[label])
+            Share(label, self._activities[label], total / self._frames, *self._worst[label])
             for label, total in self._totals.most_common()
             if total
         ]

@@ -37,6 +37,11 @@ class Updates:
         self._recent_bytes: deque[int] = deque([0], maxlen=4)
         self._begin(0)
 
+    def restart(self) -> None:
+        """Forget the updates so far, and take the one in progress as the start-up."""
+        self.all.clear()
+        self.longest = None
+
     def add(self, frame: TracedFrame, spans: Spans) -> None:
         if len(self._frames) < TIMELINE_FRAMES:
             self._frames.append(spans)
