@@ -16,6 +16,7 @@ from scenarios.backends.gba.rom_budget.names import CodeNames
 
 MAX_FUNCTIONS = 16  # for each kind of mistake in a frame
 _EWRAM, _END_OF_BUS = st.EWRAM_REGION << st.REGION_SHIFT, st.REGIONS << st.REGION_SHIFT
+_NULL_REACH = 0x10_0000  # an index from a null pointer may go far past the BIOS
 _MEMORY_CONTROL = 0x800  # repeats every 64 KB of the registers' region
 _DEBUG_PORTS = 0x04FF_F000  # emulators' logs, which libraries probe for
 _WIDTHS = {1: "a byte", 2: "a halfword", 4: "a word"}
@@ -74,8 +75,9 @@ class Mistakes:
         address, activity = frame.log["address"][rows], frame.contexts["activity"][rows]
         misaligned = frame.log["kind"][rows] >= events.MISALIGNED_READ
         by_bios = (frame.log["pc"][rows] < st.BIOS_SIZE) & (activity != DMA)
-        own_table = by_bios & (frame.log["kind"][rows] == events.READ)
-        null, unmapped = (address < st.BIOS_SIZE) & ~own_table, _is_unmapped(address)
+        own_table = by_bios & (frame.log["kind"][rows] == events.READ) & (address < st.BIOS_SIZE)
+        low = address < _NULL_REACH
+        null, unmapped = low & ~own_table, _is_unmapped(address) & ~low
         # The save memory has a bus of one byte, so alignment means nothing there.
         in_memory = (address >= _EWRAM) & (address >> st.REGION_SHIFT < st.SAVE_REGION)
         for name, chosen, why in (
