@@ -1,6 +1,6 @@
-"""Assembles 8BP projects' data files, which are written in WinAPE's dialect. No Z80 code."""
+"""A Z80 assembler for WinAPE's dialect, in which 8BP and its games are written."""
 
 from cpcsim.assembler.assembly import Assembly, Segment
-from cpcsim.assembler.passes import assemble
+from cpcsim.assembler.passes import assemble, assemble_text
 
-__all__ = ["Assembly", "Segment", "assemble"]
+__all__ = ["Assembly", "Segment", "assemble", "assemble_text"]

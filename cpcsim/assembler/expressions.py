@@ -13,7 +13,9 @@ MAX_BRACKETS = 32
 _MAX_DIGITS = 32
 
 # A string, a comment, a word or number, or a sign.
-TOKEN = re.compile(r""""[^"]*"|'[^']*'|;.*|[&#%$]?[\w.@?]+|<[>=<]|>[=>]|[=!]=|[^\s\x1a]""")
+TOKEN = re.compile(
+    r""""[^"]*"|'[^']*'|;.*|[aA][fF]'|[&#%$]?[\w.@?]+|<[>=<]|>[=>]|[=!]=|[^\s\x1a]"""
+)
 _NAME = re.compile(r"(?!\d)[\w.@?]+")
 _PREFIXES = (("&X", 2), ("&H", 16), ("0X", 16), ("&", 16), ("#", 16), ("$", 16), ("%", 2))
 
@@ -70,6 +72,18 @@ def string_bytes(token: str) -> bytes:
             fix='Write that character\'s CPC code as a number, as in db "A",161.',
         )
     return token[1:-1].encode("ascii")
+
+
+def sized(value: int | None, size: int) -> bytes:
+    """A value as a byte or a word. One that is not known yet is 0."""
+    value, values = value or 0, 1 << 8 * size
+    if not -values <= value < values:
+        hint = " Addresses need dw, or a pair of registers." if size == 1 else ""
+        raise InputError(
+            f"{value} does not fit in a {'byte' if size == 1 else 'word'}",
+            fix=f"Give {-values // 2} to {values - 1}.{hint}",
+        )
+    return (value % values).to_bytes(size, "little")
 
 
 def evaluate(tokens: Sequence[str], lookup: Lookup) -> int | None:

@@ -10,18 +10,19 @@ from cpcsim.hardware import RAM_BYTES
 MAX_ASSEMBLED_BYTES = 1 << 20  # blocks may overlap, so this is more than RAM holds
 
 # A block must end in the first of these that holds its `org`: name, start, end.
-_AREAS = (
+Areas = tuple[tuple[str, int, int], ...]
+AREAS: Areas = (
     ("the sprite table", layout.SPRITE_TABLE, layout.SPRITE_TABLE_END),
     ("8BP's data area", layout.DATA_AREA, layout.DATA_AREA_END),
     ("the map table and stars", layout.MAP_TABLE, layout.HIMEM + 1),
     # Games were published with the old memory map whose last images spill into the layout.
     ("8BP's data area and layout", layout.OLD_DATA_AREA, layout.STAR_BANK),
-    ("RAM", 0, RAM_BYTES),
 )
 
 
 class Output:
-    def __init__(self) -> None:
+    def __init__(self, areas: Areas) -> None:
+        self._areas = (*areas, ("RAM", 0, RAM_BYTES))
         self.address = 0
         self._area = ""
         self._end = 0
@@ -30,7 +31,7 @@ class Output:
         self._written = bytearray(RAM_BYTES)
 
     def move(self, address: int) -> None:
-        for name, start, end in _AREAS:
+        for name, start, end in self._areas:
             if start <= address < end:
                 self.address, self._area, self._end = address, name, end
                 return

@@ -1,15 +1,15 @@
 """Assembles a project in passes, until every name has a value."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from beamcore import files
 from beamcore.errors import InputError, did_you_mean
-from cpcsim.assembler import expressions
+from cpcsim.assembler import expressions, instructions
 from cpcsim.assembler.assembly import Assembly
 from cpcsim.assembler.expressions import is_name, is_string, quoted
-from cpcsim.assembler.output import Output
+from cpcsim.assembler.output import AREAS, Areas, Output
 from cpcsim.assembler.sources import Sources
 from cpcsim.assembler.statements import Statement, unknown_word
 from cpcsim.hardware import RAM_BYTES
@@ -29,10 +29,20 @@ def assemble(path: str | os.PathLike[str], *, option: int | None = None) -> Asse
     their own, and otherwise it is 0.
     """
     entry = files.locate(Path(), os.fspath(path))
-    sources = Sources()
+    return _assemble(Sources(), entry, option, AREAS)
+
+
+def assemble_text(text: str) -> Assembly:
+    """Assemble a text that may lie anywhere in memory: 8BP's areas do not bound it."""
+    sources, name = Sources(), Path("text.asm")
+    sources.add(name, text)
+    return replace(_assemble(sources, name, None, ()), files=())
+
+
+def _assemble(sources: Sources, entry: Path, option: int | None, areas: Areas) -> Assembly:
     known: dict[str, int | None] = {}
     for number in range(1, MAX_PASSES + 1):
-        run = _Pass(sources, known, option, final=number == MAX_PASSES, first=number == 1)
+        run = _Pass(sources, known, option, areas, final=number == MAX_PASSES, first=number == 1)
         run.read(entry)
         if not run.unresolved:
             break
@@ -60,12 +70,13 @@ class _Pass:
         sources: Sources,
         earlier: dict[str, int | None],
         option: int | None,
+        areas: Areas,
         *,
         first: bool,
         final: bool,
     ) -> None:
         sources.start_pass()
-        self.output = Output()
+        self.output = Output(areas)
         self.values: dict[str, int | None] = {OPTION: option or 0}
         self.labels: set[str] = set()
         self.unresolved = False  # whether a name was used before it had a value
@@ -110,6 +121,9 @@ class _Pass:
             conditions.append(_Condition(statement.line, is_true, taken=is_true or not active))
         elif directive in ("elseif", "else", "endif"):
             self._branch(directive, operands, conditions)
+        elif active and directive in instructions.MNEMONICS:
+            address = self.output.address
+            self.output.emit(instructions.encode(directive, operands, address, self._value))
         elif active and directive:
             getattr(self, f"_do_{directive}")(operands)
 
@@ -188,14 +202,7 @@ class _Pass:
         return expressions.evaluate(tokens, self._lookup_now) or 0
 
     def _sized(self, tokens: list[str], size: int) -> bytes:
-        value, values = self._value(tokens) or 0, 1 << 8 * size
-        if not -values <= value < values:
-            hint = " Addresses need dw." if size == 1 else ""
-            raise InputError(
-                f"{value} does not fit in a {'byte' if size == 1 else 'word'}",
-                fix=f"Give {-values // 2} to {values - 1}.{hint}",
-            )
-        return (value % values).to_bytes(size, "little")
+        return expressions.sized(self._value(tokens), size)
 
     # Directives
 

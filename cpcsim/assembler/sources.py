@@ -22,6 +22,10 @@ class Sources:
     def paths(self) -> tuple[Path, ...]:
         return (*self._texts, *self._binaries)
 
+    def add(self, name: Path, text: str) -> None:
+        """Give the text of a source that is not a file."""
+        self._texts[name] = len(text), list(parse(text))
+
     def start_pass(self) -> None:
         self._bytes = self._reads = 0
 
@@ -45,7 +49,7 @@ class Sources:
         else:
             self._count(self._texts[path][0])
         for depth, reader in enumerate(include_stack):
-            if reader.samefile(path):
+            if reader.resolve() == path.resolve():
                 cycle = " reads ".join(file.name for file in (*include_stack[depth:], path))
                 raise InputError(f"the reads form a cycle: {cycle}", fix="Remove one of them.")
         return self._texts[path][1]

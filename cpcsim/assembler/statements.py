@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from beamcore.errors import InputError, did_you_mean
 from cpcsim.assembler.expressions import TOKEN, is_name, quoted
+from cpcsim.assembler.instructions import MNEMONICS
 
 _SYNONYMS = {
     "db": "defb defm dm",
@@ -17,18 +18,12 @@ DIRECTIVES = {name: name for name in _OTHERS.split()} | {
     synonym: name for name, others in _SYNONYMS.items() for synonym in (name, *others.split())
 }
 UNKNOWN = "unknown"  # an error only if it is assembled: a false `if` may hide anything
-_Z80 = """
-    adc add and bit call ccf cp cpd cpdr cpi cpir cpl daa dec di djnz ei ex exx halt im in inc ind
-    indr ini inir jp jr ld ldd lddr ldi ldir neg nop or otdr otir out outd outi pop push res ret
-    reti retn rl rla rlc rlca rld rr rra rrc rrca rrd rst sbc scf set sla sll sra srl sub xor
-"""
-_MNEMONICS = frozenset(_Z80.split())
 
 
 class Statement(NamedTuple):
     line: int
     label: str  # as written, or empty
-    directive: str  # a value of DIRECTIVES, UNKNOWN, or empty
+    directive: str  # a value of DIRECTIVES, a mnemonic, UNKNOWN, or empty
     operands: list[list[str]]  # the tokens between commas
 
 
@@ -57,22 +52,21 @@ def _split(tokens: list[str], separator: str) -> list[list[str]]:
 
 def _statement(line: int, tokens: list[str]) -> Statement:
     first = tokens[0].lower()
-    labelled = is_name(first) and first not in DIRECTIVES and first not in _MNEMONICS
+    labelled = is_name(first) and first not in DIRECTIVES and first not in MNEMONICS
     label, rest = (tokens[0], tokens[1:]) if labelled else ("", tokens)
     if not rest:
         return Statement(line, label, "", [])
-    if directive := DIRECTIVES.get(rest[0].lower()):
+    word = rest[0].lower()
+    if directive := word if word in MNEMONICS else DIRECTIVES.get(word):
         return Statement(line, label, directive, _split(rest[1:], ",") if rest[1:] else [])
     # In "dbb 1,2" the first word is at fault, and in "SHIP dbb 1,2" the second.
-    second = rest[0].lower() in _MNEMONICS or (is_name(rest[0]) and rest[1:2] not in ([], [","]))
+    second = is_name(word) and rest[1:2] not in ([], [","])
     return Statement(line, "", UNKNOWN, [[rest[0] if second or not label else label]])
 
 
 def unknown_word(word: str) -> InputError:
     """The error for an UNKNOWN statement."""
-    if word.lower() in _MNEMONICS:
-        return InputError(
-            f"{quoted(word)} is a Z80 instruction, and there is no Z80 here",
-            fix='Assemble only data (make_graficos, not make_all), or put code inside "if 0".',
-        )
-    return InputError(f"{quoted(word)} is not a directive", fix=did_you_mean(word[:60], DIRECTIVES))
+    return InputError(
+        f"{quoted(word)} is not a directive or an instruction",
+        fix=did_you_mean(word[:60], [*DIRECTIVES, *sorted(MNEMONICS)]),
+    )
