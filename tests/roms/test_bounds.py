@@ -107,5 +107,6 @@ def test_frames_pass_while_dma_never_gives_up_the_bus():
         console.write(DMA0 + 4 * n, value, 4)
         console.write(DMA0 + 12 + 4 * n, value, 4)
     console.load(0x0200_0000, b"\x1f\0")
+    console.write(IO, 0)  # out of forced blank
     step(console, 10 * CYCLES_PER_FRAME)
     assert (console.frame == 0x1F).all()
