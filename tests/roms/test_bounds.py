@@ -101,12 +101,11 @@ def test_random_bytes_take_no_kernel_out_of_bounds_and_frames_pass():
     assert result.returncode == 0, result.stderr
 
 
-def test_frames_pass_while_dma_never_gives_up_the_bus():
-    console = Console(Cartridge(bytes(8)))
+def test_frames_pass_while_dma_holds_the_bus_for_whole_pictures():
+    console = Console(Cartridge((0xEAFF_FFFE).to_bytes(4, "little")))  # b .
     for n, value in enumerate((0x0200_0000, 0x0500_0000, 0xA340_0000)):
         console.write(DMA0 + 4 * n, value, 4)
         console.write(DMA0 + 12 + 4 * n, value, 4)
     console.load(0x0200_0000, b"\x1f\0")
-    console.write(IO, 0)  # out of forced blank
     step(console, 10 * CYCLES_PER_FRAME)
     assert (console.frame == 0x1F).all()
