@@ -42,6 +42,19 @@ def start_up(example: str, folder: Path) -> None:
     print(f"{example}: warm {warm:.2f} s, {warm / numba:.1f}x `import numba` (target: at most 4x)")
 
 
+def rom_start_up(folder: Path) -> None:
+    """With nothing compiled; with a scene's kernels compiled; and then beside that scene."""
+    cold = run("cartridge", 1, NUMBA_CACHE_DIR=str(folder / "cartridge")).seconds
+    cache = {"NUMBA_CACHE_DIR": str(folder / "walk")}
+    run("walk", 1, **cache)
+    after_scene = run("cartridge", 1, **cache).seconds
+    pairs = [(run("cartridge", 1, **cache), run("walk", 1, **cache)) for _ in range(ROUNDS)]
+    rom, scene = (min(each).seconds for each in zip(*pairs, strict=True))
+    print(f"cartridge: first frame, cold {cold:.1f} s (target: at most 45 s)", end="")
+    print(f", and {after_scene:.1f} s once a scene has run")
+    print(f"cartridge: warm {rom:.2f} s, {rom / scene:.2f}x walk (target: about 1x)")
+
+
 def growth(title: str, short: Cost, long: Cost, most: int) -> None:
     more = long.megabytes / short.megabytes - 1
     print(f"{title}: {short.megabytes:.0f} MB, then {more:+.1%} (target: at most {most}%)", end="")
@@ -53,6 +66,7 @@ def main() -> None:
         for example in "walk", "split":
             start_up(example, Path(name))
             run(example, 1)  # a run that compiles would have the greater peak
+        rom_start_up(Path(name))
         for kind in "gif", "apng":
             capture = "--capture", str(Path(name, f"floor.{kind}"))
             short, long = (run("floor", frames, *capture) for frames in (1000, 10_000))

@@ -19,16 +19,18 @@ WRITTEN_BY_HAND = (
     "make_graficos.asm",
     "routes.asm",
     "sequences.asm",
+    *(".c", ".h", ".s", ".ld"),
 )
+BUILT = (".gba", ".elf")
 
 
 def drawn_files(folder):
     def content(path):
         if path.suffix == ".png":  # its compressed bytes depend on zlib's version
             return np.array(Image.open(path).convert("RGBA")).tolist()
-        return path.read_bytes() if path.suffix == ".scr" else path.read_text("utf-8")
+        return path.read_bytes() if path.suffix in (".scr", ".bin") else path.read_text("utf-8")
 
-    paths = [it for it in folder.rglob("*.*") if not it.name.endswith(WRITTEN_BY_HAND)]
+    paths = [it for it in folder.rglob("*.*") if not it.name.endswith(WRITTEN_BY_HAND + BUILT)]
     return {path.relative_to(folder): content(path) for path in paths}
 
 

@@ -1,4 +1,4 @@
-"""The exported project, built by its own Makefile and run in libmgba."""
+"""The exported project, built by its own Makefile and run in libmgba and in Beamstep."""
 
 import random
 import re
@@ -54,11 +54,24 @@ def pictures(mgba, folder, frames, buttons=lambda frame: ()):
     return (picture >> 3 for picture in play(masks)[first:])
 
 
+def own_frames(folder, frames, buttons):
+    """The ROM's frames in Beamstep, from the scene's first on. None of them may be late."""
+    idle, rom = (scenarios.load(folder / "scene.gba") for _ in range(2))
+    start_up = steps(idle, START_UP_FRAMES, lambda frame: ())
+    first = next(frame for frame, _ in start_up if idle.vars["bs_frame"])
+    for frame, _ in steps(rom, first + frames, lambda n: buttons(max(0, n + 1 - first))):
+        if frame >= first:
+            assert rom.vars["bs_frame"] == frame - first + 1, f"frame {frame - first} is late"
+            yield rom.machine.frame
+
+
 def assert_rom_agrees(mgba, path, folder, frames, buttons=lambda frame: ()):
     run = scenarios.load(path)
     make(run, folder)
-    shown = pictures(mgba, folder, frames, buttons)
+    shown, own = pictures(mgba, folder, frames, buttons), own_frames(folder, frames, buttons)
     for frame, _ in steps(run, frames, buttons):
+        wrong = (next(own) != run.machine.frame).sum()
+        assert not wrong, f"{wrong} pixels of frame {frame} differ in Beamstep"
         # mGBA blends with 8 bits a channel, and the console with 5.
         slack = 1 if run.machine.read(reg.BLDCNT) else 0
         apart = np.abs(next(shown).astype(np.int8) - (run.picture() >> 3))
@@ -83,6 +96,16 @@ def test_the_examples_under_the_same_buttons(mgba, tmp_path, name):
     symbols = subprocess.check_output(["arm-none-eabi-nm", tmp_path / "scene.elf"], text=True)
     assert "bs_update" in symbols
     assert not re.findall(r"__aeabi_(?:[df]\w+|u?[il]2[df])|__\w+[sd]f\d", symbols)
+
+
+@pytest.mark.parametrize("name", ["dungeon", "explosions", "floor", "raster"])
+def test_the_other_examples_less_what_export_leaves_out(mgba, tmp_path, name):
+    """That is their scripts, and the dungeon's name prompt."""
+    path = shutil.copytree(bundled()[name].parent, tmp_path / "in") / f"{name}.toml"
+    text = re.sub(r"(?m)^(script|prompt) = .*", "", path.read_text("utf-8"))
+    text = text.replace('frame = 0\ntext = "ask"', 'frame = 0\ntext = "ask"\nvisible = true')
+    path.write_text(text.replace('tap = "enter"', 'tap = "start"'), "utf-8")
+    assert_rom_agrees(mgba, path, tmp_path / "out", 600 if name == "dungeon" else 120)
 
 
 @pytest.mark.parametrize(
@@ -176,8 +199,9 @@ def test_the_headers_suit_cpp_and_the_usual_libraries(tmp_path):
 @pytest.mark.parametrize("name", sorted(bundled()))
 def test_every_example_compiles_without_warnings(name, tmp_path):
     run = scenarios.load(name)
+    world = run._runner.scene and run._runner.world
     if run._runner.backend.name != "GBA" or not (
-        run._runner.world.catalogue.sheets or run._runner.world.layers
+        world and (world.catalogue.sheets or world.layers)
     ):
         pytest.skip("it has no art for the GBA")
     scenarios.export(run, tmp_path)

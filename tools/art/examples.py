@@ -18,6 +18,7 @@ DRAWN = (
     "split",
     "salvage",
     "platformer",
+    "cartridge",
 )
 
 
