@@ -104,6 +104,8 @@ def test_the_other_examples_less_what_export_leaves_out(mgba, tmp_path, name):
     path = shutil.copytree(bundled()[name].parent, tmp_path / "in") / f"{name}.toml"
     text = re.sub(r"(?m)^(script|prompt) = .*", "", path.read_text("utf-8"))
     text = text.replace('frame = 0\ntext = "ask"', 'frame = 0\ntext = "ask"\nvisible = true')
+    if name == "explosions":  # only its script spawns meteors
+        text += '[[timeline]]\nframe = 0\nspawn = "meteor"\nat = [120, 20]\n'
     path.write_text(text.replace('tap = "enter"', 'tap = "start"'), "utf-8")
     assert_rom_agrees(mgba, path, tmp_path / "out", 600 if name == "dungeon" else 120)
 
