@@ -125,6 +125,14 @@ def test_a_stack_in_an_array_is_no_overflow(tmp_path):
     assert check_rom(tmp_path, source)["findings"] == []
 
 
+def test_sprites_that_are_cut_off_count_only_in_a_picture(tmp_path):
+    """OAM starts as 128 sprites at the top left, and five wide ones leave too little time."""
+    source = "int main(void) { for (int n = 1; n < 20; n += 4) OAM[n] = 0xC000; %s for (;;); }"
+    assert check_rom(tmp_path, source % "DISPCNT = 0x1000;")["findings"] == []
+    result = check_rom(tmp_path, source % "VRAM[0] = 1; DISPCNT = 0x1403;")
+    assert "never wrote" in only(result, "sprite-time", subject="OAM")["message"]
+
+
 def test_an_interrupt_with_no_handler_is_a_crash(tmp_path):
     result = check_rom(tmp_path, program("AT32(0x03007FFC) = 0;"))
     only(result, "null-pointer", subject="interrupt handler", severity="failure")

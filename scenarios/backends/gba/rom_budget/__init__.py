@@ -94,7 +94,8 @@ class RomBudget(Budget):
         self._note_oam_writers(frame)
         meter = self._machine.meter
         load, limit = line_loads(meter)
-        self._check_line_time(load, limit, meter.first_cut_sprite)
+        if frame.picture.min() != frame.picture.max():  # a blank screen has nothing to lose
+            self._check_line_time(load, limit, meter.first_cut_sprite)
         return load, limit
 
     def _find_faults(self, frame: TracedFrame) -> None:
@@ -128,8 +129,11 @@ class RomBudget(Budget):
         over = self.exceeds("sprite-time", int(load.max()), int(limit[load.argmax()]))
         if len(cut):
             entry = int(first_cut[line])
-            subject, words = self._names.culprit(self._oam_writers[entry])
-            cause = f"OAM entry {entry}, which {words} wrote, is the first sprite to be cut off"
+            subject, origin = "OAM", "the game never wrote"
+            if self._oam_writers[entry]["pc"]:
+                subject, words = self._names.culprit(self._oam_writers[entry])
+                origin = f"{words} wrote"
+            cause = f"OAM entry {entry}, which {origin}, is the first sprite to be cut off"
         elif over and "sprite-time" in self._limits:
             subject, cause = "OAM", "the sprites take too long"
         else:
