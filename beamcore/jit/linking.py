@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from numba import types
-from numba.core import codegen, compiler
+from numba.core import codegen, compiler, config
 from numba.core.registry import cpu_target
 from numba.core.targetconfig import ConfigStack
 from numba.core.typing.templates import AbstractTemplate, infer_global
@@ -35,6 +35,19 @@ class _Library(codegen.JITCodeLibrary):
         self._finalized = True
 
 
+def _call_unchecked(context: Any, builder: Any, callee: Any, signature: Any, values: Any) -> Any:
+    """Call a kernel without Numba's test for an exception, which only a bounds check could raise.
+
+    That test, and clearing the slots for the result, leave stores behind even in inlined code.
+    """
+    function = context.declare_function(builder.module, callee)
+    with builder.goto_entry_block():
+        result, exception = (builder.alloca(slot.type.pointee) for slot in function.args[:2])
+    arguments = context.get_arg_packer(signature.args).as_arguments(builder, values)
+    builder.call(function, [result, exception, *arguments])
+    return context.get_returned_value(builder, signature.return_type, builder.load(result))
+
+
 def _linked(function: Function, *attributes: str) -> Function:
     @functools.cache
     def build(arguments: tuple[Any, ...]) -> Any:
@@ -58,7 +71,9 @@ def _linked(function: Function, *attributes: str) -> Function:
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         result = build(tuple(signature.args))
         context.add_linking_libs([result.library])
-        return context.call_internal(builder, result.fndesc, signature, values)
+        if config.BOUNDSCHECK:
+            return context.call_internal(builder, result.fndesc, signature, values)
+        return _call_unchecked(context, builder, result.fndesc, signature, values)
 
     infer_global(function, types.Function(Typing))
     lower_builtin(function, types.VarArg(types.Any))(lower)

@@ -25,14 +25,25 @@ def trailing_zeros(_: Any, value: Any) -> Any:
     return types.int64(types.int64), emit
 
 
+def _expect(builder: Any, condition: Any, usual: bool) -> Any:
+    bit = ir.IntType(1)
+    hint = builder.module.declare_intrinsic("llvm.expect", [bit], ir.FunctionType(bit, [bit, bit]))
+    return builder.call(hint, [condition, bit(int(usual))])
+
+
 @intrinsic
 def likely(_: Any, condition: Any) -> Any:
     """The condition, which nearly always holds: the other case is kept out of the hot code."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        bit = ir.IntType(1)
-        kind = ir.FunctionType(bit, [bit, bit])
-        expect = builder.module.declare_intrinsic("llvm.expect", [bit], kind)
-        return builder.call(expect, [values[0], bit(1)])
+        return _expect(builder, values[0], True)
+
+    return types.boolean(types.boolean), emit
+
+
+@intrinsic
+def unlikely(_: Any, condition: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return _expect(builder, values[0], False)
 
     return types.boolean(types.boolean), emit

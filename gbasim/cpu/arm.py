@@ -7,7 +7,7 @@ from gbasim.cpu.exceptions import software_interrupt, undefined_instruction
 from gbasim.cpu.modes import LR, PC
 from gbasim.cpu.pipeline import exchange, instruction_address, jump
 from gbasim.cpu.polling import branch
-from gbasim.cpu.shifter import shift_by_immediate
+from gbasim.cpu.shifter import ASR, LSL, LSR, ROR, shift_by_immediate
 from gbasim.system.bios.calls import CALL_OPCODE, run_call
 from gbasim.system.state import BIOS_SIZE, WORD, State
 
@@ -28,8 +28,14 @@ def execute_arm(c: State, op: int) -> None:
     kind = arm_decode.kind_of(op)
     if kind == arm_decode.DATA_IMMEDIATE:
         arm_data.data_immediate(c, op)
-    elif kind == arm_decode.DATA_SHIFTED:
-        arm_data.data_shifted(c, op)
+    elif kind == arm_decode.DATA_LSL:
+        arm_data.data_shifted(c, op, LSL)
+    elif kind == arm_decode.DATA_LSR:
+        arm_data.data_shifted(c, op, LSR)
+    elif kind == arm_decode.DATA_ASR:
+        arm_data.data_shifted(c, op, ASR)
+    elif kind == arm_decode.DATA_ROR:
+        arm_data.data_shifted(c, op, ROR)
     elif kind == arm_decode.DATA_SHIFTED_BY_REGISTER:
         arm_data.data_shifted_by_register(c, op)
     elif kind == arm_decode.MRS:

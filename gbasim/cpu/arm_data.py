@@ -1,6 +1,7 @@
 """ARM instructions that work on registers alone (data sheet 4.5 to 4.8)."""
 
 from beamcore.jit import inlined, kernel
+from beamcore.jit.scalar import likely, unlikely
 from gbasim.cpu import modes
 from gbasim.cpu.alu import add, multiply_cycles, set_nz, signed, subtract
 from gbasim.cpu.modes import CONTROL_BITS, FLAG_BITS, PC, THUMB_BIT
@@ -11,6 +12,14 @@ from gbasim.system.state import WORD, State
 AND, EOR, SUB, RSB, ADD, ADC, SBC, RSC, TST, TEQ, CMP, CMN, ORR, MOV, BIC, MVN = range(16)
 SET_FLAGS, ACCUMULATE, SIGNED, USE_SPSR, IMMEDIATE = 1 << 20, 1 << 21, 1 << 22, 1 << 22, 1 << 25
 CONTROL_FIELD, FLAGS_FIELD = 1 << 16, 1 << 19
+
+
+@inlined
+def write_register(c: State, n: int, value: int) -> None:
+    if likely(n != PC):
+        c.r[n] = value
+    else:
+        jump(c, value)
 
 
 @inlined
@@ -72,16 +81,13 @@ def _data_processing(c: State, op: int, a: int, b: int, shifter_carry: int) -> N
     operation, rd = op >> 21 & 15, op >> 12 & 15
     if op & SET_FLAGS:
         result = _compute_with_flags(c, operation, a, b, shifter_carry)
-        if rd == PC:
+        if unlikely(rd == PC):
             modes.restore_cpsr(c)
         if TST <= operation <= CMN:
             return
     else:
         result = _compute(operation, a, b, c.carry)
-    if rd == PC:
-        jump(c, result)
-    else:
-        c.r[rd] = result
+    write_register(c, rd, result)
 
 
 @inlined
@@ -91,8 +97,8 @@ def data_immediate(c: State, op: int) -> None:
 
 
 @inlined
-def data_shifted(c: State, op: int) -> None:
-    b, carry = shift_by_immediate(op >> 5 & 3, c.r[op & 15], op >> 7 & 31, c.carry)
+def data_shifted(c: State, op: int, shift: int) -> None:
+    b, carry = shift_by_immediate(shift, c.r[op & 15], op >> 7 & 31, c.carry)
     _data_processing(c, op, c.r[op >> 16 & 15], b, carry)
 
 
@@ -107,14 +113,6 @@ def data_shifted_by_register(c: State, op: int) -> None:
     internal(c, 1)
     b, carry = shift_by_register(op >> 5 & 3, _late_operand(c, op & 15), c.r[op >> 8 & 15], c.carry)
     _data_processing(c, op, _late_operand(c, op >> 16 & 15), b, carry)
-
-
-@inlined
-def write_register(c: State, n: int, value: int) -> None:
-    if n == PC:
-        jump(c, value)
-    else:
-        c.r[n] = value
 
 
 @inlined

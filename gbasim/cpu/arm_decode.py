@@ -4,9 +4,9 @@ import numpy as np
 
 from beamcore.jit import inlined
 
-DATA_IMMEDIATE, DATA_SHIFTED, DATA_SHIFTED_BY_REGISTER, MRS, MSR = range(5)
-MULTIPLY, MULTIPLY_LONG, SWAP, HALFWORD_TRANSFER, TRANSFER, TRANSFER_SHIFTED = range(5, 11)
-BLOCK_TRANSFER, B, BL, BX, SWI, UNDEFINED = range(11, 17)
+DATA_IMMEDIATE, DATA_LSL, DATA_LSR, DATA_ASR, DATA_ROR, DATA_SHIFTED_BY_REGISTER = range(6)
+MULTIPLY, MULTIPLY_LONG, SWAP, HALFWORD_TRANSFER, TRANSFER, TRANSFER_SHIFTED = range(6, 12)
+MRS, MSR, BLOCK_TRANSFER, B, BL, BX, SWI, UNDEFINED = range(12, 20)
 
 # Bits 27-20 and 7-4 of the opcode. The first pattern that matches decides.
 _PATTERNS = (
@@ -22,7 +22,10 @@ _PATTERNS = (
     ("00010.10 0000", MSR),
     ("00110.10 ....", MSR),
     ("00.10..0 ....", UNDEFINED),
-    ("000..... ...0", DATA_SHIFTED),
+    ("000..... .000", DATA_LSL),
+    ("000..... .010", DATA_LSR),
+    ("000..... .100", DATA_ASR),
+    ("000..... .110", DATA_ROR),
     ("000..... ...1", DATA_SHIFTED_BY_REGISTER),
     ("001..... ....", DATA_IMMEDIATE),
     ("010..... ....", TRANSFER),

@@ -11,7 +11,7 @@ and `c.changed_bits`, which is 0 unless a store has changed a work RAM.
 import numpy as np
 
 from beamcore.jit import inlined, kernel
-from beamcore.jit.scalar import likely
+from beamcore.jit.scalar import unlikely
 from beamcore.jit.simd import any_lane, load, store
 from gbasim.cpu.modes import PC
 from gbasim.cpu.pipeline import refill
@@ -90,5 +90,5 @@ def branch(c: State, offset: int, size: int) -> None:
     refill(c, target, size)
     if offset < 0:
         c.loop_countdown -= 1
-        if not likely(c.loop_countdown >= 0):
+        if unlikely(c.loop_countdown < 0):
             _watch(c)

@@ -54,6 +54,12 @@ def _mosaic_counter(s: State, which: int, steps: int) -> int:
     return (count + steps) % width if width > 1 else 0
 
 
+@inlined
+def _mosaic_is_flat(s: State, which: int) -> bool:
+    """Whether each block is one pixel wide. Games often leave mosaic on at that size."""
+    return _mosaic_width(s, which) == 1 and s.mosaic_x[which] == 0
+
+
 @kernel
 def _mosaic_background(s: State, bg: int, start: int, stop: int, count: int) -> None:
     width = _mosaic_width(s, BG)
@@ -132,10 +138,15 @@ def _choose(s: State, start: int, stop: int, uncounted: int) -> None:
     mosaic, windowed = layers & mosaic_layers(s), layers if active_windows(s) else 0
     if windowed:
         compute_window_controls(s, start, stop)
+    if _mosaic_is_flat(s, BG):
+        mosaic &= reg.LAYER_OBJ
     for bg in range(4):
         if mosaic >> bg & 1:
             _mosaic_background(s, bg, start, stop, _mosaic_counter(s, BG, uncounted))
-    if mosaic & reg.LAYER_OBJ:
+    if mosaic & reg.LAYER_OBJ and _mosaic_is_flat(s, OBJ):
+        mosaic &= ~reg.LAYER_OBJ
+        s.held_sprite = s.sprite_rows[s.line & 1, MARGIN + stop - 1]
+    elif mosaic & reg.LAYER_OBJ:
         _mosaic_sprites(s, start, stop, _mosaic_counter(s, OBJ, uncounted))
     else:
         s.held_sprite = 0

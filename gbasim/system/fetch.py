@@ -60,15 +60,15 @@ def _fetch_in_window(c: State, address: int, width: int, sequential: bool) -> in
     opcode = _opcode(c, address, width)
     if c.code_kind == PLAIN:
         c.cycle += waits.cycles(c, address >> st.REGION_SHIFT, width, sequential)
-    elif c.code_kind == LATCHED:
-        c.cycle += 1
-        c.bios_latch = _opcode(c, address, 4)
-    elif address == c.prefetch_address:
+    elif likely(address == c.prefetch_address and c.code_kind == PREFETCHED):
         waits.take_prefetched(c, address, width)
-    else:
+    elif c.code_kind == PREFETCHED:
         waits.stop_prefetch(c)
         c.cycle += waits.cycles(c, address >> st.REGION_SHIFT, width, sequential)
         waits.start_prefetch(c, address, width)
+    else:
+        c.cycle += 1
+        c.bios_latch = _opcode(c, address, 4)
     return opcode
 
 

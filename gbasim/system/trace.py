@@ -2,6 +2,7 @@
 
 from beamcore.jit import inlined, kernel
 from beamcore.jit.raw import array_at
+from beamcore.jit.scalar import unlikely
 from gbasim.system import events
 from gbasim.system.state import (
     EEPROM_REGION,
@@ -36,14 +37,14 @@ def _append_branch(c: State, target: int) -> None:
 
 @inlined
 def note(c: State, kind: int, address: int, value: int, size: int) -> None:
-    if c.tracing:
+    if unlikely(c.tracing != 0):
         _append(c, kind, address, value, size)
 
 
 @inlined
 def note_access(c: State, kind: int, address: int, value: int, size: int) -> None:
     """A READ or a WRITE, unless it is of RAM or a read of the ROM."""
-    if c.tracing:
+    if unlikely(c.tracing != 0):
         region = address >> REGION_SHIFT
         reads_rom = kind == events.READ and ROM_REGION <= region < EEPROM_REGION
         if not (reads_rom or EWRAM_REGION <= region <= IWRAM_REGION):
@@ -53,12 +54,12 @@ def note_access(c: State, kind: int, address: int, value: int, size: int) -> Non
 @inlined
 def note_branch(c: State, target: int) -> None:
     """Call at every refill of the pipeline: after r14 is set, and before r15 or the state is."""
-    if c.tracing:
+    if unlikely(c.tracing != 0):
         _append_branch(c, target)
 
 
 @inlined
 def note_alignment(c: State, kind: int, address: int, size: int) -> None:
     """Call before the address of a halfword or a word is aligned."""
-    if address & (size - 1) and c.tracing:
+    if unlikely(address & (size - 1) != 0) and c.tracing:
         _append(c, kind, address, 0, size)
