@@ -67,6 +67,7 @@ class Console(Machine):
     def _set_state(self, state: np.ndarray) -> None:
         super()._set_state(state)
         self._queue = np.empty((st.QUEUE_ROWS, 4), np.int64)
+        self.record["video_changed"] = self.record["cycle"]
         self.record["ppu_address"] = state.ctypes.data
         self.record["queue_address"] = self._queue.ctypes.data
 
@@ -182,6 +183,7 @@ class Console(Machine):
         self.record[_RAMS[region]][offset : offset + len(data)] = np.frombuffer(data, np.uint8)
         if region >= st.PALETTE_REGION:
             super().load(address, data)
+            self.record["video_changed"] = self.record["cycle"]
             for row in self._video_writes():  # these must not undo the load when they land
                 if row[ADDRESS] >> st.REGION_SHIFT == region:
                     row[VALUE] = self.read(row[ADDRESS], row[WIDTH])

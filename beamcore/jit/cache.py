@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import gc
 import hashlib
 import logging
 import pickle
@@ -39,7 +40,13 @@ def entry(function: Function) -> Function:
 
 def machine_code(function: Any, *examples: object) -> Callable[..., Any]:
     """An entry for arguments typed like `examples`, without Numba's slow type check per call."""
-    return function.compile(tuple(map(numba.typeof, examples)))
+    collecting = gc.isenabled()
+    gc.disable()  # compiling makes millions of objects, which the collector would keep walking
+    try:
+        return function.compile(tuple(map(numba.typeof, examples)))
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def source_files(module: str) -> dict[Path, str]:

@@ -34,7 +34,7 @@ def advance(c: State, size: int) -> int:
     """Start the next instruction, and return its opcode. No event may be due."""
     opcode, address = c.pipeline[0], c.r[PC] + size & WORD
     c.pipeline[0], c.r[PC] = c.pipeline[1], address
-    c.pipeline[1] = fetch_first(c, address, size, c.sequential != 0)
+    c.pipeline[1] = fetch_first(c, address, size, c.sequential)
     c.sequential = 1
     return opcode
 
@@ -43,9 +43,9 @@ def advance(c: State, size: int) -> int:
 def refill(c: State, target: int, size: int) -> None:
     """Go on from `target`, which takes 1N + 1S."""
     c.r[PC] = first = target & WORD & -size
-    c.pipeline[0] = fetch(c, first, size, False)
+    c.pipeline[0] = fetch(c, first, size, 0)
     c.r[PC] = second = first + size & WORD
-    c.pipeline[1] = fetch(c, second, size, True)
+    c.pipeline[1] = fetch(c, second, size, 1)
     c.sequential = 1
 
 

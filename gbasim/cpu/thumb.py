@@ -143,6 +143,12 @@ def _load_multiple(c: State, base: int, registers: int) -> None:
 
 
 @inlined
+def _store_multiple(c: State, base: int, registers: int) -> None:
+    end = c.r[base] + transfers.block_size(registers)
+    transfers.store_multiple(c, c.r[base], registers, base, end)
+
+
+@inlined
 def _stack(c: State, op: int) -> None:
     """Formats 13 and 14."""
     if op & 0xF00 == 0:
@@ -173,7 +179,6 @@ def _conditional_branch(c: State, op: int) -> None:
 
 @inlined
 def execute_thumb(c: State, op: int) -> None:
-    rd = op >> 8 & 7
     match op >> 11 & 31:
         case 0b00000:
             _move_shifted(c, op, LSL)
@@ -184,20 +189,20 @@ def execute_thumb(c: State, op: int) -> None:
         case 0b00011:
             _add_subtract(c, op)
         case 0b00100:  # format 3: MOV, CMP, ADD and SUB with a constant
-            c.r[rd] = set_nz(c, op & 0xFF)
+            c.r[op >> 8 & 7] = set_nz(c, op & 0xFF)
         case 0b00101:
-            subtract(c, c.r[rd], op & 0xFF, 1)
+            subtract(c, c.r[op >> 8 & 7], op & 0xFF, 1)
         case 0b00110:
-            c.r[rd] = add(c, c.r[rd], op & 0xFF, 0)
+            c.r[op >> 8 & 7] = add(c, c.r[op >> 8 & 7], op & 0xFF, 0)
         case 0b00111:
-            c.r[rd] = subtract(c, c.r[rd], op & 0xFF, 1)
+            c.r[op >> 8 & 7] = subtract(c, c.r[op >> 8 & 7], op & 0xFF, 1)
         case 0b01000:
             if op & 0x400:
                 _high_registers(c, op)
             else:
                 _alu(c, op)
         case 0b01001:  # format 6: PC-relative load
-            c.r[rd] = transfers.load_word(c, _word_offset(c.r[PC] & ~3, op))
+            c.r[op >> 8 & 7] = transfers.load_word(c, _word_offset(c.r[PC] & ~3, op))
         case 0b01010 | 0b01011:
             _register_offset(c, op)
         case 0b01100:  # formats 9 and 10: loads and stores with a constant offset
@@ -213,20 +218,19 @@ def execute_thumb(c: State, op: int) -> None:
         case 0b10001:
             c.r[op & 7] = transfers.load_halfword(c, _immediate_offset(c, op, 2))
         case 0b10010:  # format 11: SP-relative store and load
-            transfers.store_word(c, _word_offset(c.r[SP], op), c.r[rd])
+            transfers.store_word(c, _word_offset(c.r[SP], op), c.r[op >> 8 & 7])
         case 0b10011:
-            c.r[rd] = transfers.load_word(c, _word_offset(c.r[SP], op))
+            c.r[op >> 8 & 7] = transfers.load_word(c, _word_offset(c.r[SP], op))
         case 0b10100:  # format 12: load address
-            c.r[rd] = _word_offset(c.r[PC] & ~3, op)
+            c.r[op >> 8 & 7] = _word_offset(c.r[PC] & ~3, op)
         case 0b10101:
-            c.r[rd] = _word_offset(c.r[SP], op)
+            c.r[op >> 8 & 7] = _word_offset(c.r[SP], op)
         case 0b10110 | 0b10111:
             _stack(c, op)
         case 0b11000:  # format 15: STMIA and LDMIA
-            end = c.r[rd] + transfers.block_size(op & 0xFF)
-            transfers.store_multiple(c, c.r[rd], op & 0xFF, rd, end)
+            _store_multiple(c, op >> 8 & 7, op & 0xFF)
         case 0b11001:
-            _load_multiple(c, rd, op & 0xFF)
+            _load_multiple(c, op >> 8 & 7, op & 0xFF)
         case 0b11010 | 0b11011:
             _conditional_branch(c, op)
         case 0b11100:  # format 18: B

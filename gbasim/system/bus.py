@@ -111,7 +111,7 @@ def _write_io(c: State, address: int, value: int, width: int) -> None:
     if debug_log.is_log(address):
         debug_log.write_log(c, address, value, width)
     elif address < reg.IO + reg.IO_SIZE:
-        video.enqueue(c, address, value, width)
+        video.write_register(c, address, value, width)
     if width == 1:
         io.write(c, index, (value & 0xFF) * 0x0101, 0xFF << 8 * (address & 1))
     else:

@@ -131,15 +131,16 @@ def _move_block(c: State, channel: int, source: int, destination: int, width: in
     if count <= 0:
         return 0
     old, new = array_at(read_at, (readable,), np.uint8), array_at(write_at, (writable,), np.uint8)
-    value = 0
+    value = changed_bits = 0
     for n in range(count):  # in order, since the two may overlap
         value = bus.get(old, n * source_step, width)
+        changed_bits |= value ^ bus.get(new, n * width, width)
         bus.put(new, n * width, value, width)
     _latch(c, channel, value, width)
     if _in_rom(source):
         _continue_burst(c, source, source, count * width)
     if _is_video(destination):
-        video.send_block(c, destination, count * width)
+        video.send_block(c, destination, count * width, changed_bits != 0)
     c.cycle += count * unit
     return count
 

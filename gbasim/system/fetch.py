@@ -24,6 +24,10 @@ PLAIN, PREFETCHED, LATCHED = range(3)
 def _set_window(c: State, address: int, host: int, size: int, kind: int) -> None:
     """To the aligned `size` bytes around `address`, which the host keeps from `host` on."""
     c.code_start, c.code_size, c.code_host, c.code_kind = address & -size, size, host, kind
+    region = address >> st.REGION_SHIFT
+    for sequential in range(2):
+        c.code_cycles[0, sequential] = waits.cycles(c, region, 2, sequential == 1)
+        c.code_cycles[1, sequential] = waits.cycles(c, region, 4, sequential == 1)
 
 
 @inlined
@@ -56,16 +60,16 @@ def _opcode(c: State, address: int, width: int) -> int:
 
 
 @inlined
-def _fetch_in_window(c: State, address: int, width: int, sequential: bool) -> int:
-    opcode = _opcode(c, address, width)
+def _fetch_in_window(c: State, address: int, width: int, sequential: int) -> int:
+    opcode, row = _opcode(c, address, width), width // 4
     if c.code_kind == PLAIN:
-        c.cycle += waits.cycles(c, address >> st.REGION_SHIFT, width, sequential)
-    elif likely(address == c.prefetch_address and c.code_kind == PREFETCHED):
-        waits.take_prefetched(c, address, width)
+        c.cycle += c.code_cycles[row, sequential & 1]
+    elif likely(address == c.prefetch_address) and likely(c.code_kind == PREFETCHED):
+        waits.take_prefetched(c, address, width, c.code_cycles[row, 1])
     elif c.code_kind == PREFETCHED:
         waits.stop_prefetch(c)
-        c.cycle += waits.cycles(c, address >> st.REGION_SHIFT, width, sequential)
-        waits.start_prefetch(c, address, width)
+        c.cycle += c.code_cycles[row, sequential & 1]
+        waits.start_prefetch(c, address, width, c.code_cycles[row, 1])
     else:
         c.cycle += 1
         c.bios_latch = _opcode(c, address, 4)
@@ -73,20 +77,20 @@ def _fetch_in_window(c: State, address: int, width: int, sequential: bool) -> in
 
 
 @kernel
-def _fetch_anywhere(c: State, address: int, width: int, sequential: bool) -> int:
+def _fetch_anywhere(c: State, address: int, width: int, sequential: int) -> int:
     memory.sync(c)
     _open_window(c, address)
     if st.ROM_REGION <= address >> st.REGION_SHIFT < st.SAVE_REGION:
-        waits.charge_rom_fetch(c, address & -width, width, sequential)
+        waits.charge_rom_fetch(c, address & -width, width, sequential != 0)
     elif c.code_size:
         return _fetch_in_window(c, address, width, sequential)
     else:
-        bus.charge(c, address, width, sequential)
+        bus.charge(c, address, width, sequential != 0)
     return _opcode(c, address, width) if c.code_size else bus.load(c, address, width)
 
 
 @inlined
-def fetch_first(c: State, address: int, width: int, sequential: bool) -> int:
+def fetch_first(c: State, address: int, width: int, sequential: int) -> int:
     """An instruction's first access, at which the caller has seen that no event is due."""
     if likely(_in_window(c, address)):
         return _fetch_in_window(c, address, width, sequential)
@@ -94,7 +98,7 @@ def fetch_first(c: State, address: int, width: int, sequential: bool) -> int:
 
 
 @inlined
-def fetch(c: State, address: int, width: int, sequential: bool) -> int:
+def fetch(c: State, address: int, width: int, sequential: int) -> int:
     if likely(_in_window(c, address) and c.cycle < c.next_sync):
         return _fetch_in_window(c, address, width, sequential)
     return _fetch_anywhere(c, address, width, sequential)

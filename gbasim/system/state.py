@@ -165,6 +165,7 @@ _DERIVED = {
     "next_due": time(),  # the earliest of DUE
     "next_sync": time(),  # from this cycle, an access must first look for events and DMA
     "stable_until": time(),  # the registers that have been read keep their values until then
+    "video_changed": time(),  # the last write that made a difference to the picture unit
     "ppu_address": Field(np.int64),  # of the picture unit's state, its queue and its kernel
     "queue_address": Field(np.int64),
     "ppu_kernel": Field(np.int64),
@@ -182,6 +183,7 @@ _DERIVED = {
 _SHORT_CUTS = {
     **dict.fromkeys(("code_start", "code_size", "code_host", "code_kind"), Field(np.int64)),
     **dict.fromkeys(("loop_countdown", "loop_start", "loop_prefetch_ready"), Field(np.int64)),
+    "code_cycles": number(1, 32, 2, 2),  # of a fetch: a halfword's and a word's, by `sequential`
     "loop_registers": word(16),
     "loop_other_state": word(7),
     "changed_bits": word(),

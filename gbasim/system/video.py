@@ -3,6 +3,9 @@
 The console reads its own copy of the palette, VRAM and OAM. Its writes also go into the picture
 unit's queue, each with its cycle, and the picture unit draws later, in long spans. That kernel is
 called by its address, so it is compiled once for scenes and ROMs.
+
+A write that changes nothing is not sent. Some frames after the last change, the picture unit's
+whole state repeats every frame, so whole frames of a still picture need not be drawn.
 """
 
 import numpy as np
@@ -11,7 +14,7 @@ from beamcore.jit import inlined, kernel
 from beamcore.jit.raw import array_at, call_at
 from beamcore.jit.simd import load_as, store_as
 from gbasim import registers as reg
-from gbasim.clock import HEIGHT
+from gbasim.clock import CYCLES_PER_FRAME, HEIGHT
 from gbasim.ppu import state as ppu
 from gbasim.ppu.state import as_int64
 from gbasim.system import state as st
@@ -19,6 +22,9 @@ from gbasim.system.state import QUEUE_ROWS, State
 from gbasim.writes import ADDRESS, CYCLE, VALUE, WIDTH
 
 FLUSH_ROWS = 2048  # a queue this short stays in the host's cache
+# A frame for the picture unit's latches and counters to settle, and one for each of its pictures
+SETTLING_CYCLES = 3 * CYCLES_PER_FRAME
+POINT_BYTES = 8  # of an affine background's reference point
 
 
 @inlined
@@ -31,12 +37,25 @@ def flush(c: State, cycle: int) -> None:
     """Let the picture unit draw up to `cycle`."""
     state = array_at(c.ppu_address, (1,), ppu.STATE)
     queue = array_at(c.queue_address, (QUEUE_ROWS, 4), np.int64)
-    cycles, zero = max(0, cycle - state[0].cycle), as_int64(0)
+    s = state[0]
+    if s.cycle >= c.video_changed + SETTLING_CYCLES and not s.metering:
+        frames = max(0, cycle - s.cycle) // CYCLES_PER_FRAME
+        s.cycle += frames * CYCLES_PER_FRAME
+        s.frames += frames
+    cycles, zero = max(0, cycle - s.cycle), as_int64(0)
     call_at(c.ppu_kernel, (state, queue, cycles, zero, zero, zero))
 
 
 @inlined
-def enqueue(c: State, address: int, value: int, width: int) -> None:
+def _is_wanted(c: State, changes: bool) -> bool:
+    """Whether the picture unit must hear of a write. Its meter counts them all."""
+    if changes:
+        c.video_changed = c.cycle
+    return changes or _picture_unit(c).metering != 0
+
+
+@kernel
+def _enqueue(c: State, address: int, value: int, width: int) -> None:
     """Send a write of this cycle to the picture unit."""
     s = _picture_unit(c)
     # An instruction may run past the end of a step, where the picture must wait if it can.
@@ -45,6 +64,17 @@ def enqueue(c: State, address: int, value: int, width: int) -> None:
     row = array_at(c.queue_address, (QUEUE_ROWS, 4), np.int64)[s.tail]
     row[CYCLE], row[ADDRESS], row[VALUE], row[WIDTH] = c.cycle, address, value, width
     s.tail += 1
+
+
+@inlined
+def write_register(c: State, address: int, value: int, width: int) -> None:
+    """Send an aligned write that `c.io` does not have yet."""
+    index = (address - reg.IO) >> 1 & (st.IO_SIZE // 2 - 1)
+    old = (c.io[index & ~1] | c.io[index | 1] << 16) >> 8 * (address & 3)
+    # Even its old value restarts a reference point.
+    restarts = address & -POINT_BYTES in (reg.BG2X, reg.BG3X)
+    if _is_wanted(c, restarts or (old ^ value) & ((1 << 8 * width) - 1) != 0):
+        _enqueue(c, address, value, width)
 
 
 @inlined
@@ -76,31 +106,39 @@ def read_word(c: State, address: int) -> int:
 
 
 @inlined
-def _store(memory: np.ndarray, offset: int, value: int, width: int) -> None:
+def _store(memory: np.ndarray, offset: int, value: int, width: int) -> bool:
+    """Returns whether that changed the memory."""
     if width == 4:
-        store_as(memory, offset & ~3, np.uint32, value)
+        old, new = load_as(memory, offset & ~3, np.uint32), value & st.WORD
+        store_as(memory, offset & ~3, np.uint32, new)
     else:  # a byte is on both halves of the bus
-        store_as(memory, offset & ~1, np.uint16, value if width == 2 else (value & 0xFF) * 0x0101)
+        old = load_as(memory, offset & ~1, np.uint16)
+        new = value & 0xFFFF if width == 2 else (value & 0xFF) * 0x0101
+        store_as(memory, offset & ~1, np.uint16, new)
+    return new != old
 
 
 @inlined
 def write(c: State, address: int, value: int, width: int) -> None:
     """Write to the palette, VRAM or OAM. The sprites' memories ignore single bytes."""
-    region = address >> st.REGION_SHIFT
+    region, changes = address >> st.REGION_SHIFT, False
     if region == st.VRAM_REGION:
         offset = vram_offset(c, address)
         if offset != ppu.NOWHERE and (width > 1 or offset < background_vram_size(c)):
-            _store(c.vram, offset, value, width)
+            changes = _store(c.vram, offset, value, width)
     elif region == st.PALETTE_REGION:
-        _store(c.palette, address & (reg.PALETTE_SIZE - 1), value, width)
+        changes = _store(c.palette, address & (reg.PALETTE_SIZE - 1), value, width)
     elif width > 1:
-        _store(c.oam, address & (reg.OAM_SIZE - 1), value, width)
-    enqueue(c, address, value, width)
+        changes = _store(c.oam, address & (reg.OAM_SIZE - 1), value, width)
+    if _is_wanted(c, changes):
+        _enqueue(c, address, value, width)
 
 
 @kernel
-def send_block(c: State, address: int, size: int) -> None:
-    """Give the picture unit a changed part of the console's copy at once. Only for V-blank."""
+def send_block(c: State, address: int, size: int, changes: bool) -> None:
+    """Give the picture unit a written part of the console's copy at once. Only for V-blank."""
+    if not _is_wanted(c, changes):
+        return
     flush(c, c.cycle)
     s, region = _picture_unit(c), address >> st.REGION_SHIFT
     offset = address % (ppu.VRAM_REPEAT if region == st.VRAM_REGION else reg.OAM_SIZE)

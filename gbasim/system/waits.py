@@ -70,28 +70,28 @@ def charge_game_pak(c: State, address: int, width: int, sequential: bool) -> Non
 
 
 @inlined
-def take_prefetched(c: State, address: int, width: int) -> None:
+def take_prefetched(c: State, address: int, width: int, opcode_cycles: int) -> None:
     """Spend the time of the fetch that the buffer expects: a cycle, once the opcode is there."""
-    opcode = cycles(c, address >> st.REGION_SHIFT, width, True)
     c.cycle = max(c.cycle + 1, c.prefetch_ready)
-    after_full_buffer = c.cycle - (PREFETCH_BYTES // width - 2) * opcode
-    c.prefetch_ready = max(c.prefetch_ready + opcode, after_full_buffer)
+    after_full_buffer = c.cycle - (PREFETCH_BYTES // width - 2) * opcode_cycles
+    c.prefetch_ready = max(c.prefetch_ready + opcode_cycles, after_full_buffer)
     c.prefetch_address = address + width
 
 
 @inlined
-def start_prefetch(c: State, address: int, width: int) -> None:
+def start_prefetch(c: State, address: int, width: int, opcode_cycles: int) -> None:
     """Read ahead of the opcode that has just been fetched."""
     c.prefetch_address = address + width
-    c.prefetch_ready = c.cycle + cycles(c, address >> st.REGION_SHIFT, width, True)
+    c.prefetch_ready = c.cycle + opcode_cycles
 
 
 @inlined
 def charge_rom_fetch(c: State, address: int, width: int, sequential: bool) -> None:
     """Spend the time of an opcode fetch from the ROM, at an aligned address."""
+    opcode_cycles = cycles(c, address >> st.REGION_SHIFT, width, True)
     if address == c.prefetch_address:
-        take_prefetched(c, address, width)
+        take_prefetched(c, address, width, opcode_cycles)
     else:
         charge_game_pak(c, address, width, sequential)
         if c.io[WAITCNT] & PREFETCH_ON:
-            start_prefetch(c, address, width)
+            start_prefetch(c, address, width, opcode_cycles)
