@@ -50,7 +50,7 @@ def _open_window(c: State, address: int) -> None:
 
 @inlined
 def _in_window(c: State, address: int) -> bool:
-    return np.uint64(address - c.code_start) < np.uint64(c.code_size)
+    return bool(np.uint64(address - c.code_start) < np.uint64(c.code_size))
 
 
 @inlined
