@@ -15,7 +15,7 @@ from cpcsim.basic import costs, lexer, tokenised
 from cpcsim.basic.errors import Code, Fault
 from cpcsim.basic.source import source_lines
 from cpcsim.basic.tokens import Token
-from cpcsim.disc import amsdos
+from cpcsim.disc import BINARY, TEXT, DiscFile
 
 MAX_LINE_NUMBER = 65535
 MAX_LINE_TOKENS = 400
@@ -85,13 +85,13 @@ class Program:
         """From text, or from a tokenised file with its AMSDOS header."""
         if kinds.kind_of(content) not in (kinds.TOKENISED, kinds.AMSDOS):
             kinds.check_text(content, file)
-        return cls.from_file(amsdos.DiscFile.parse("", content), file)
+        return cls.from_file(DiscFile.parse("", content), file)
 
     @classmethod
-    def from_file(cls, saved: amsdos.DiscFile, file: Path | str) -> "Program":
-        if saved.kind == amsdos.TEXT:
+    def from_file(cls, saved: DiscFile, file: Path | str) -> "Program":
+        if saved.kind == TEXT:
             return cls(source_lines(saved.data, file), file)
-        if saved.kind == amsdos.BINARY:
+        if saved.kind == BINARY:
             raise InputError("this is machine code or data, and there is no Z80", file=file)
         if saved.protected:
             raise InputError("this program is protected", file=file, fix="Save it without ,P.")

@@ -1,6 +1,6 @@
 """What the CPC's ROM does for a program, written afresh: text, graphics, keys, sound and discs."""
 
-from cpcsim.disc.amsdos import Disc, DiscFile
+from cpcsim.disc import Disc, DiscFile
 from cpcsim.firmware.system import Firmware
 
 __all__ = ["Disc", "DiscFile", "Firmware"]
