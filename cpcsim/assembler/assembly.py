@@ -11,6 +11,15 @@ class Segment(NamedTuple):
     data: bytes
 
 
+class Save(NamedTuple):
+    """A binary that a `save` directive names."""
+
+    name: str
+    address: int
+    size: int
+    entry: int
+
+
 @dataclass(frozen=True)
 class Assembly:
     """Bytes by address, and the names that the source gave. It can also be built by hand."""
@@ -23,3 +32,4 @@ class Assembly:
     constants: Mapping[str, int] = field(default_factory=dict)
     #: Every file that was read, the entry file first.
     files: tuple[Path, ...] = ()
+    saves: tuple[Save, ...] = ()

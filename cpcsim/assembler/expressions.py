@@ -12,14 +12,14 @@ from beamcore.errors import InputError
 MAX_BRACKETS = 32
 _MAX_DIGITS = 32
 
-# A string, a comment, a word or number, or a sign.
+# A string, a comment, a word or number, or a sign. U+FFFD is a letter saved in Windows-1252.
 TOKEN = re.compile(
-    r""""[^"]*"|'[^']*'|;.*|[aA][fF]'|[&#%$]?[\w.@?]+|<[>=<]|>[=>]|[=!]=|[^\s\x1a]"""
+    r""""[^"]*"|'[^']*'|;.*|[aA][fF]'|[&#%$]?[\w.@?\ufffd]+|<[>=<]|>[=>]|[=!]=|[^\s\x1a]"""
 )
-_NAME = re.compile(r"(?!\d)[\w.@?]+")
+_NAME = re.compile(r"(?!\d)[\w.@?\ufffd]+")
 _PREFIXES = (("&X", 2), ("&H", 16), ("0X", 16), ("&", 16), ("#", 16), ("$", 16), ("%", 2))
 
-#: A name's value, or None while it is not known yet.
+#: The value of a name, `$` or a character in quotes, or None while it is not known yet.
 Lookup = Callable[[str], int | None]
 
 
@@ -121,18 +121,20 @@ def _term(rest: list[str], lookup: Lookup, depth: int) -> int | None:
         value = _chain(rest, lookup, depth + 1)
         if not rest or rest.pop() != ")":
             raise InputError("a bracket is not closed", fix='Add ")".')
-    elif token == "$" or is_name(token):
+    elif token == "$" or is_name(token) or _is_character(token):
         value = lookup(token)
     else:
         value = _literal(token)
     return -value if negative and value is not None else value
 
 
+def _is_character(token: str) -> bool:
+    if is_string(token) and len(string_bytes(token)) != 1:
+        raise InputError(f"{quoted(token)} is not one character", fix="Put text in a db.")
+    return is_string(token)
+
+
 def _literal(token: str) -> int:
-    if is_string(token):
-        if len(text := string_bytes(token)) != 1:
-            raise InputError(f"{quoted(token)} is not one character", fix="Put text in a db.")
-        return text[0]
     if token in "\"'":
         raise InputError("a string is not closed", fix=f"Add {token} at its end.")
     word = token.upper()

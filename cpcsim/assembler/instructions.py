@@ -1,12 +1,12 @@
 """Turns a Z80 instruction into bytes, by finding its form in `opcodes`."""
 
-from collections.abc import Callable
 from itertools import accumulate
 
 from beamcore.errors import InputError
 from cpcsim.assembler import opcodes
-from cpcsim.assembler.expressions import quoted, sized
+from cpcsim.assembler.expressions import quoted
 from cpcsim.assembler.opcodes import Field
+from cpcsim.assembler.symbols import Symbols
 
 _NAMES = """
     adc add and bit call ccf cp cpd cpdr cpi cpir cpl daa dec di djnz ei ex exx halt im in inc ind
@@ -26,17 +26,16 @@ _POINTERS = ("bc", "de", "hl", "sp", "c")
 #: Which operand is a number within the opcode, by mnemonic.
 _IN_OPCODE = {"bit": 0, "res": 0, "set": 0, "rst": 0, "im": 0, "out": 1}
 
-#: An expression's value, or None while it is not known yet.
-Evaluate = Callable[[list[str]], int | None]
 
-
-def encode(mnemonic: str, operands: list[list[str]], address: int, value: Evaluate) -> bytes:
+def encode(mnemonic: str, operands: list[list[str]], address: int, symbols: Symbols) -> bytes:
     """An instruction's bytes. Their number never depends on a value that is not known yet."""
+    if operands[1:] and not operands[0]:  # WinAPE passes over this comma, as in 8BP's "djnz ,x"
+        operands = operands[1:]
     shapes, expressions = [], []
     for position, tokens in enumerate(operands):
         shape, expression = _shape(mnemonic, tokens, position, len(operands))
         if shape == "n" and _IN_OPCODE.get(mnemonic) == position:
-            shape = str(value(tokens) or 0)
+            shape = str(symbols.value(tokens) or 0)
         elif expression is not None:
             expressions.append(expression)
         shapes.append(shape)
@@ -47,9 +46,9 @@ def encode(mnemonic: str, operands: list[list[str]], address: int, value: Evalua
     if encoding is None:
         written = f"{mnemonic} {','.join(''.join(tokens) for tokens in operands)}".strip()
         raise InputError(f"the Z80 has no instruction {quoted(written)}", fix=_examples(mnemonic))
-    values = map(value, expressions)
+    values = map(symbols.value, expressions)
     return b"".join(
-        bytes([part]) if isinstance(part, int) else _field(part, next(values), address)
+        bytes([part]) if isinstance(part, int) else _field(part, next(values), address, symbols)
         for part in encoding
     )
 
@@ -79,7 +78,7 @@ def _is_bracketed(tokens: list[str]) -> bool:
     return len(depths) > 1 and depths[-1] == 0 and min(depths[:-1]) > 0
 
 
-def _field(field: Field, value: int | None, address: int) -> bytes:
+def _field(field: Field, value: int | None, address: int, symbols: Symbols) -> bytes:
     if field is Field.RELATIVE and value is not None:
         value -= address + 2
         if not -128 <= value <= 127:
@@ -87,7 +86,7 @@ def _field(field: Field, value: int | None, address: int) -> bytes:
                 f"this jump goes {value:+} bytes, and a relative one reaches -128 to +127",
                 fix="Use jp.",
             )
-    return sized(value, 2 if field is Field.WORD else 1)
+    return symbols.sized(value, 2 if field is Field.WORD else 1)
 
 
 def _examples(mnemonic: str) -> str:

@@ -23,19 +23,29 @@ AREAS: Areas = (
 class Output:
     def __init__(self, areas: Areas) -> None:
         self._areas = (*areas, ("RAM", 0, RAM_BYTES))
-        self.address = 0
+        #: The address that labels get. `org` can store the bytes elsewhere, by `_shift`.
+        self.address = self._shift = 0
+        #: The highest address that may be written.
+        self.limit = RAM_BYTES - 1
+        #: False after `nocode`, where addresses advance and nothing is written.
+        self.enabled = True
+        self.has_code = False
         self._area = ""
         self._end = 0
         self._total = 0
         self._memory = bytearray(RAM_BYTES)
         self._written = bytearray(RAM_BYTES)
 
-    def move(self, address: int) -> None:
+    def move(self, address: int, target: int) -> None:
         for name, start, end in self._areas:
-            if start <= address < end:
+            if self.has_code and end == layout.DATA_AREA_END and target > start:
+                continue  # a game that has no layout may put a song after its images, and over it
+            if start <= target < end and 0 <= address < RAM_BYTES:
                 self.address, self._area, self._end = address, name, end
+                self._shift = target - address
                 return
-        raise InputError(f"the address {address} is outside RAM", fix="Give one from 0 to 65535.")
+        wrong = target if 0 <= address < RAM_BYTES else address
+        raise InputError(f"the address {wrong} is outside RAM", fix="Give one from 0 to 65535.")
 
     def emit(self, data: bytes | bytearray) -> None:
         if not self._area:
@@ -43,11 +53,17 @@ class Output:
                 "this data has no address",
                 fix=f'Put "org {layout.DATA_AREA}" before it, or start from make_graficos.',
             )
-        start, end = self.address, self.address + len(data)
+        start = self.address + self._shift
+        end = start + len(data)
         if end > self._end:
             raise InputError(
                 f"this data reaches {end - 1}, past the end of {self._area} at {self._end - 1}",
                 fix="Make the data smaller, or move some of it with org.",
+            )
+        if data and self.enabled and end - 1 > self.limit:
+            raise InputError(
+                f'this reaches {end - 1}, past the "limit" of {self.limit}',
+                fix="Make it smaller, or raise the limit.",
             )
         self._total += len(data)
         if self._total > MAX_ASSEMBLED_BYTES:
@@ -55,8 +71,9 @@ class Output:
                 f"more than {MAX_ASSEMBLED_BYTES:,} bytes are assembled",
                 fix="Remove blocks that others overwrite.",
             )
-        self._memory[start:end], self._written[start:end] = data, b"\1" * len(data)
-        self.address = end
+        if self.enabled:
+            self._memory[start:end], self._written[start:end] = data, b"\1" * len(data)
+        self.address += len(data)
 
     def segments(self) -> tuple[Segment, ...]:
         runs = (run.span() for run in re.finditer(b"\1+", self._written))

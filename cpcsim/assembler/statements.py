@@ -8,23 +8,38 @@ from cpcsim.assembler.expressions import TOKEN, is_name, quoted
 from cpcsim.assembler.instructions import MNEMONICS
 
 _SYNONYMS = {
-    "db": "defb defm dm",
-    "dw": "defw",
+    "db": "defb defm dm byte text",
+    "dw": "defw word",
     "ds": "defs rmem",
-    "nolist": "list print write save run",  # these direct WinAPE's listing and output files
+    "equ": "defl",
+    "mend": "endm",
+    "nolist": "list print title pause run close",  # these direct WinAPE's listing and debugger
 }
-_OTHERS = "org read incbin align equ let if ifnot ifdef ifndef elseif else endif"
+_OTHERS = """
+    org limit code nocode read incbin align str brk charset let save write stop end
+    if ifnot ifdef ifndef elseif else endif macro repeat rend while wend
+"""
 DIRECTIVES = {name: name for name in _OTHERS.split()} | {
     synonym: name for name, others in _SYNONYMS.items() for synonym in (name, *others.split())
 }
 UNKNOWN = "unknown"  # an error only if it is assembled: a false `if` may hide anything
+# Directives that are also likely labels, and are taken as one before a colon or a directive.
+_EVERYDAY_WORDS = "byte text word title pause close limit code str stop end repeat"
+_EVERYDAY = frozenset(_EVERYDAY_WORDS.split())
+
+Operands = list[list[str]]  # the tokens between commas
 
 
 class Statement(NamedTuple):
     line: int
     label: str  # as written, or empty
     directive: str  # a value of DIRECTIVES, a mnemonic, UNKNOWN, or empty
-    operands: list[list[str]]  # the tokens between commas
+    operands: Operands
+    tokens: list[str]  # all of it, for macros
+
+    @property
+    def is_unknown(self) -> bool:
+        return self.directive == UNKNOWN
 
 
 def parse(text: str) -> Iterator[Statement]:
@@ -33,11 +48,23 @@ def parse(text: str) -> Iterator[Statement]:
         if tokens and tokens[-1].startswith(";"):
             tokens.pop()
         parts = _split(tokens, ":")
-        for part, following in zip(parts, [*parts[1:], []], strict=True):
-            if len(part) == 1 and following and following[0].lower() == "equ":
+        for part, following in zip(parts, [*parts[1:], None], strict=True):
+            if len(part) == 1 and following and following[0].lower() in ("equ", "defl"):
                 following.insert(0, part[0])
+            elif len(part) == 1 and following is not None and part[0].lower() in _EVERYDAY:
+                yield statement_of(number, [f".{part[0]}"])
             elif part:
-                yield _statement(number, part)
+                yield statement_of(number, part)
+
+
+def operands_of(tokens: list[str]) -> Operands:
+    return _split(tokens, ",") if tokens else []
+
+
+def only(operands: Operands) -> list[str]:
+    if len(operands) > 1:
+        raise InputError("there are too many values", fix="Look for a stray comma.")
+    return operands[0] if operands else []
 
 
 def _split(tokens: list[str], separator: str) -> list[list[str]]:
@@ -50,18 +77,26 @@ def _split(tokens: list[str], separator: str) -> list[list[str]]:
     return parts
 
 
-def _statement(line: int, tokens: list[str]) -> Statement:
-    first = tokens[0].lower()
-    labelled = is_name(first) and first not in DIRECTIVES and first not in MNEMONICS
-    label, rest = (tokens[0], tokens[1:]) if labelled else ("", tokens)
+def _meaning(token: str) -> str | None:
+    word = token.lower()
+    return word if word in MNEMONICS else DIRECTIVES.get(word)
+
+
+def _is_label(tokens: list[str]) -> bool:
+    if tokens[0].lower() in _EVERYDAY and tokens[1:]:
+        return _meaning(tokens[1]) is not None and tokens[1].lower() not in _EVERYDAY
+    return is_name(tokens[0]) and _meaning(tokens[0]) is None
+
+
+def statement_of(line: int, tokens: list[str]) -> Statement:
+    label, rest = (tokens[0], tokens[1:]) if _is_label(tokens) else ("", tokens)
     if not rest:
-        return Statement(line, label, "", [])
-    word = rest[0].lower()
-    if directive := word if word in MNEMONICS else DIRECTIVES.get(word):
-        return Statement(line, label, directive, _split(rest[1:], ",") if rest[1:] else [])
+        return Statement(line, label, "", [], tokens)
+    if directive := _meaning(rest[0]):
+        return Statement(line, label, directive, operands_of(rest[1:]), tokens)
     # In "dbb 1,2" the first word is at fault, and in "SHIP dbb 1,2" the second.
-    second = is_name(word) and rest[1:2] not in ([], [","])
-    return Statement(line, "", UNKNOWN, [[rest[0] if second or not label else label]])
+    second = is_name(rest[0]) and rest[1:2] not in ([], [","])
+    return Statement(line, "", UNKNOWN, [[rest[0] if second or not label else label]], tokens)
 
 
 def unknown_word(word: str) -> InputError:

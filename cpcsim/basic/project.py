@@ -2,10 +2,15 @@
 
 import re
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from beamcore.errors import InputError
 from beamcore.files import read_text
 from cpcsim.eightbp.versions import NEWEST, OLDEST
+from cpcsim.layout import INSTALL
+
+if TYPE_CHECKING:
+    from cpcsim.assembler import Assembly
 
 _LIBRARY = re.compile(r"8bitsdepoder_v0*(\d\d)(?!\d)", re.IGNORECASE)
 _READ = re.compile(r'^[ \t]*read[ \t]+"([^"\n]*)"', re.IGNORECASE | re.MULTILINE)
@@ -52,6 +57,25 @@ def read_all(data: Path) -> None:
 
     version_of(data)
     assemble(data, option=option_of(data))
+    assemble_all(data)
+
+
+def assemble_all(data: Path, option: int | None = None) -> "Assembly | None":
+    """The whole game, from the makefile that reads this data. None if 8BP's code is not in it."""
+    from cpcsim.assembler import assemble
+
+    makefiles = _matching(data.parent, r"make_all.*\.asm")
+    readers = [path for path in makefiles if _reads(path, data)]
+    assembly = assemble(readers[0] if readers else data, option=option)
+    return assembly if has_code(assembly) else None
+
+
+def has_code(assembly: "Assembly") -> bool:
+    return any(start <= INSTALL < start + len(block) for start, block in assembly.segments)
+
+
+def _reads(makefile: Path, data: Path) -> bool:
+    return data.name.lower() in map(str.lower, _READ.findall(read_text(makefile)))
 
 
 def _texts(data: Path, stem: str) -> list[str]:

@@ -6,9 +6,10 @@ import pytest
 
 from beamcore.errors import InputError
 from cpcsim import assemble
+from cpcsim.assembler.blocks import MAX_EXPANDED_TOKENS
 from cpcsim.assembler.expressions import MAX_BRACKETS
 from cpcsim.assembler.output import MAX_ASSEMBLED_BYTES
-from cpcsim.assembler.passes import MAX_PASSES
+from cpcsim.assembler.passes import MAX_BLOCK_DEPTH, MAX_PASSES
 from cpcsim.assembler.sources import MAX_READ_DEPTH, MAX_READS, MAX_SOURCE_BYTES
 from tests.cpc.projects import PROJECTS, assembled
 
@@ -47,7 +48,7 @@ def test_the_sample_projects(project):
         ("a: db 1 : db 2", [1, 2]),
         ("db size\nsize equ last-first\nfirst ds 2\nlast", [2, 0, 0]),
         ("n: equ 4\nds n", [0] * 4),
-        ("let y=1\ndb y,end-100+y\nlet y = y+1\ndb y\nend", [1, 4, 2]),
+        ("let y=1\ndb y,end-100+y\nlet y = y+1\ndb y\nend:", [1, 4, 2]),
         ("if 1=2\n ld a,1\n if 1\n db 1\n else\n db 2\n endif\nelse\n db 3\nendif", [3]),
         ("if 0\ndb 1\nelseif 2>1\ndb 2\nelseif 1\ndb 3\nelse\ndb 4\nendif", [2]),
         ("a\nifdef A\ndb 1\nendif\nifndef b\ndb 2\nendif\nifnot 1\ndb 3\nendif", [1, 2]),
@@ -184,6 +185,10 @@ def chained_names(count):
     return {"text": "".join(f"n{n} equ n{n + 1}\n" for n in range(count)) + f"n{count} equ 1"}
 
 
+def repeated(count):
+    return {"text": f"repeat {count}\nprint {'1 ' * 1022}\nrend"}
+
+
 def filled(count):
     return {"text": "org 0\nds 32768\n" * (count // 32768) + f"ds {count % 32768}"}
 
@@ -198,6 +203,8 @@ def filled(count):
         (MAX_SOURCE_BYTES, lambda n: {"text": 'read "a.asm"', "a": ";" * (n - 12)}, "comes to"),
         (MAX_ASSEMBLED_BYTES, filled, "bytes are assembled"),
         (MAX_PASSES - 1, chained_names, "too long a chain"),
+        (MAX_BLOCK_DEPTH, lambda n: {"text": "repeat 1\n" * n + "rend\n" * n}, "loops nest"),
+        (MAX_EXPANDED_TOKENS // 1024, repeated, "loops come to"),
     ],
 )
 def test_limits(build, limit, project, words):
@@ -207,10 +214,15 @@ def test_limits(build, limit, project, words):
 
 
 PIECES = """
-    org db dw ds equ let if ifdef ifnot else elseif endif read incbin align ld a B $ . : ; , ( ) +
+    org db dw ds equ let if ifdef ifnot else elseif endif read incbin align ld a B hl ix (hl) af'
+    jr bit rst out macro mend m @x repeat rend while wend charset str limit nocode end save write
+    $ . : ; , ( ) +
     - * / = << mod " ' "x" "main.asm" "" & &FF % # 0 1 -1 255 33600 65535 99999999999 ñ ² ٣ \\ \0
 """.split()  # noqa: SIM905
-SEED = "org 33600\na db 1,2\nlet n=2\nif n=2\nB dw a,c*2\nelse\nds n\nendif\nc equ B-a\ndb 'hi'"
+SEED = (
+    "org 33600\na db 1,2\nlet n=2\nif n=2\nB dw a,c*2\nelse\nds n\nendif\nc equ B-a\ndb 'hi'\n"
+    "macro m v\n@x ld ( ix + v ) , 1\ndjnz @x\nmend\nrepeat 2\nm 3\nrend\ncharset 65 , 70 , 1"
+)
 
 
 def mangled(random):
