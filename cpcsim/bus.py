@@ -3,6 +3,7 @@
 import numpy as np
 
 from beamcore.jit import entry, inlined
+from cpcsim import memory, ppi, psg
 from cpcsim.hardware import OUT, RAM, RAM_BYTES
 from cpcsim.video import crtc, gate_array
 from cpcsim.video.state import MAX_CYCLE, State
@@ -13,9 +14,33 @@ IN_ORDER, OUT_OF_ORDER = -1, -2
 
 @inlined
 def write_port(s: State, port: int, value: int) -> None:
-    """Each chip decodes only a few address bits, so one OUT can reach both."""
+    """Each chip decodes only a few address bits, so one OUT can reach several."""
     gate_array.out(s, port, value)
     crtc.out(s, port, value)
+    memory.out(s, port, value)
+    ppi.out(s, port, value)
+
+
+@inlined
+def read_port(s: State, port: int) -> int:
+    """A port that nothing answers reads &FF."""
+    return crtc.read(s, port) & ppi.read(s, port)
+
+
+def reaches_video(port: int, value: int) -> bool:
+    """Whether an OUT can change the picture."""
+    to_gate_array = port & gate_array.PORT_MASK == gate_array.PORT
+    return not port & crtc.DESELECT or (to_gate_array and value >> 6 != memory.SELECT_RAM)
+
+
+@entry
+def inp(state: np.ndarray, port: int) -> int:
+    return read_port(state[0], port)
+
+
+@entry
+def write_psg(state: np.ndarray, register: int, value: int) -> None:
+    psg.write(state[0], register, value)
 
 
 @entry

@@ -1,5 +1,6 @@
-"""The Amstrad CPC without its Z80: 64 KB of RAM, the video chips, and a clock in microseconds."""
+"""The Amstrad CPC 6128: memory, the chips, and a clock in microseconds. `cpu` runs its Z80."""
 
+import functools
 import operator
 from typing import Any
 
@@ -8,30 +9,48 @@ from numpy.typing import ArrayLike
 
 from beamcore import snapshots
 from beamcore.errors import InputError
-from cpcsim import bus, scheduler
+from beamcore.jit.raw import entry_address
+from cpcsim import bus, memory, scheduler, z80_state
 from cpcsim.hardware import BORDER, FRAME_CYCLES, FRAME_HEIGHT, FRAME_WIDTH, RAM, RAM_BYTES
 from cpcsim.video import monitor
-from cpcsim.video.state import MAX_CYCLE, SAVED, power_on, word_index
+from cpcsim.video.state import MAX_CYCLE, SAVED, SAVED_WITH_Z80, power_on, word_index
 
 MAX_QUEUED_WRITES = 1 << 22
 _NAME = "CPC"
-_LONGEST_RUN = 1000 * FRAME_CYCLES  # Ctrl-C is handled only between kernel calls
+LONGEST_RUN = 1000 * FRAME_CYCLES  # Ctrl-C is handled only between kernel calls
 _CACHE_LINE = 64
 _NO_CANVAS = np.zeros(0, np.uint64)
 _HEAD, _TAIL, _FRAME_DUE = map(word_index, ("queue_head", "queue_tail", "frame_due"))
 _LINE, _FRAMES, _INTERRUPTS = map(word_index, ("line", "frames", "interrupts"))
 _MODE, _V_SYNC = map(word_index, ("next_mode", "v_sync_left"))
 _MODES_SHOWN, _X, _Y = map(word_index, ("modes_shown", "display_x", "display_y"))
+_CYCLE, _REQUEST, _RAM_CONFIGURATION = map(
+    word_index, ("cycle", "interrupt_request", "ram_configuration")
+)
+_LOWER_ROM, _UPPER_ROM, _ROM_NUMBER = map(
+    word_index, ("lower_rom_enabled", "upper_rom_enabled", "upper_rom_number")
+)
+_BANK_STARTS = (memory.BANKS * memory.PAGE_BYTES).tolist()
 
 
 class Machine:
     """A CPC at the first microsecond of a standard mode 1 screen, with the firmware's inks."""
 
     def __init__(self) -> None:
-        self._ram = np.zeros(RAM_BYTES, np.uint8)
-        self._bytes = self._ram.data
+        #: The base RAM, the extra 64 KB and the two ROMs, in one array.
+        self.memory = np.zeros(memory.MEMORY_BYTES, np.uint8)
+        self.lower_rom = self.memory[memory.LOWER_ROM : memory.UPPER_ROM]
+        self.upper_rom = self.memory[memory.UPPER_ROM :]
+        #: The Z80's record. `cpu.Z80` names its registers.
+        self.z80_state = z80_state.power_on()
+        self._ram = self.memory[:RAM_BYTES]
+        self._extra_ram = self.memory[memory.EXTRA_RAM : memory.LOWER_ROM]
+        self._bytes = self.memory.data
         self._state = power_on()
         self._words = self._state.view(np.int64).data
+        #: The keyboard's ten rows. Key n is down when bit `n & 7` of row `n >> 3` is set.
+        self.keys = self._state["keys"][0]
+        self._connected_queue: np.ndarray | None = None
         self._forecast = power_on().view(np.int64)
         self._pictures = _aligned_pictures()
         self._pictures[:] = self.pens[BORDER]
@@ -43,7 +62,7 @@ class Machine:
 
     @property
     def ram(self) -> np.ndarray:
-        """The 65,536 bytes themselves, to read or change. It is always the same array."""
+        """The base 65,536 bytes, to read or change. It is always the same array."""
         return self._ram
 
     @property
@@ -77,8 +96,8 @@ class Machine:
         if self._words[_FRAME_DUE] <= self._cycle:
             self._forecast[:] = self._words
             state = self._forecast.view(self._state.dtype)
-            due = scheduler.run(state, self._ram, _NO_CANVAS, self._queue, 2 * MAX_CYCLE)
-            self._words[_FRAME_DUE] = due
+            scheduler.run(state, self._ram, _NO_CANVAS, self._queue, 2 * MAX_CYCLE)
+            self._words[_FRAME_DUE] = int(self._forecast[_CYCLE])
         return self._words[_FRAME_DUE] - self._cycle
 
     @property
@@ -119,6 +138,43 @@ class Machine:
         """How many interrupts the Gate Array has raised: 300 a second."""
         return self._words[_INTERRUPTS]
 
+    @property
+    def interrupt_pending(self) -> bool:
+        """Whether an interrupt has been raised that the Z80 has not taken."""
+        return self._words[_REQUEST] > 0
+
+    @interrupt_pending.setter
+    def interrupt_pending(self, pending: bool) -> None:
+        self._words[_REQUEST] = int(bool(pending))
+
+    @property
+    def ram_configuration(self) -> int:
+        """Which banks the Z80 sees, 0-7, as chosen by `OUT &7F00,&C0+n`."""
+        return self._words[_RAM_CONFIGURATION]
+
+    @property
+    def lower_rom_enabled(self) -> bool:
+        return self._words[_LOWER_ROM] > 0
+
+    @property
+    def upper_rom_enabled(self) -> bool:
+        return self._words[_UPPER_ROM] > 0
+
+    @property
+    def upper_rom_number(self) -> int:
+        return self._words[_ROM_NUMBER]
+
+    @property
+    def psg(self) -> tuple[int, ...]:
+        """The sound chip's registers R0-R15."""
+        return tuple(self._state["psg"][0].tolist())
+
+    def write_psg(self, register: int, value: int) -> None:
+        """Change a register of the sound chip. It takes no time."""
+        bus.write_psg(
+            self._state, _checked("register", register, 15), _checked("value", value, 0xFF)
+        )
+
     def chip_state(self) -> np.void:
         """A copy of the chips' internal state, for inspectors. `video.state` lists the fields."""
         return self._state[0].copy()
@@ -145,8 +201,25 @@ class Machine:
         """Change one byte of RAM. It takes no time."""
         self._bytes[_checked("address", address, RAM_BYTES - 1)] = _checked("value", value, 0xFF)
 
+    def ram_offset(self, address: int) -> int:
+        """Where in `memory` the RAM is that the present banks put at an address."""
+        page, offset = divmod(_checked("address", address, RAM_BYTES - 1), memory.PAGE_BYTES)
+        return _BANK_STARTS[self._words[_RAM_CONFIGURATION]][page] + offset
+
+    def peek(self, address: int) -> int:
+        """Like `read`, but through the banks."""
+        return self._bytes[self.ram_offset(address)]
+
+    def poke(self, address: int, value: int) -> None:
+        """Like `write`, but through the banks."""
+        self._bytes[self.ram_offset(address)] = _checked("value", value, 0xFF)
+
+    def inp(self, port: int) -> int:
+        """Read the PPI (&F400-&F600) or the CRTC (&BE00, &BF00). It takes no time."""
+        return bus.inp(self._state, _checked("port", port, 0xFFFF))
+
     def out(self, port: int, value: int) -> None:
-        """Write to the Gate Array (&7F00) or the CRTC (&BC00, &BD00). It takes no time."""
+        """Write to a port, such as the Gate Array's (&7F00) or the CRTC's. It takes no time."""
         bus.out(self._state, _checked("port", port, 0xFFFF), _checked("value", value, 0xFF))
 
     def schedule(self, writes: ArrayLike) -> None:
@@ -175,22 +248,45 @@ class Machine:
         """Run for `cycles` microseconds. Splitting a step never changes the result."""
         end = self._cycle + _checked("number of cycles", cycles, MAX_CYCLE - self._cycle)
         while True:
-            stop = min(end, self._cycle + _LONGEST_RUN)
+            stop = min(end, self._cycle + LONGEST_RUN)
             self._cycle = stop  # first, since Ctrl-C is raised as the kernel returns
             scheduler.run(self._state, self._ram, self._canvas, self._queue, stop)
             if stop == end:
                 return
 
+    def connect_z80(self) -> np.ndarray:
+        """The Z80's record, with the addresses through which its kernel reaches the machine."""
+        if self._connected_queue is not self._queue:
+            z = self.z80_state[0]
+            z["memory"], z["chips"] = self.memory.ctypes.data, self._state.ctypes.data
+            z["canvas"], z["run_video"] = self._canvas.ctypes.data, _scheduler_address()
+            z["queue"], z["queue_rows"] = self._queue.ctypes.data, len(self._queue)
+            self._connected_queue = self._queue
+        return self.z80_state
+
+    def follow_z80(self) -> None:
+        """Take the time from the chips, after the Z80's kernel has run them."""
+        self._cycle = self._words[_CYCLE]
+
     def snapshot(self) -> bytes:
         """The whole state, queued writes and the half-drawn picture included."""
         fields = {name: self._state[name][0] for name in SAVED}
-        memory = {"ram": self._ram, "pictures": self._pictures, "writes": self.pending_writes()}
-        return snapshots.pack(_NAME, fields | memory)
+        fields |= {f"z80_{name}": self.z80_state[name][0] for name in z80_state.SAVED}
+        fields |= {"ram": self._ram, "extra_ram": self._extra_ram, "pictures": self._pictures}
+        return snapshots.pack(_NAME, fields | {"writes": self.pending_writes()})
 
     def restore(self, snapshot: bytes) -> None:
         """Go back to a snapshot. A damaged one changes nothing."""
         arrays = snapshots.unpack(_NAME, snapshot)
-        state = power_on()
+        state, z80 = power_on(), z80_state.power_on()
+        added = {name: state[name][0] for name in SAVED_WITH_Z80}
+        added |= {f"z80_{name}": z80[name][0] for name in z80_state.SAVED}
+        added["extra_ram"] = np.zeros_like(self._extra_ram)
+        if not added.keys() & arrays.keys():  # saved before the machine had a Z80
+            arrays |= added
+        for name, (_, highest, _) in z80_state.SAVED.items():
+            z80[name] = _checked_array(arrays, f"z80_{name}", z80[name][0].shape, highest)
+        extra_ram = _checked_array(arrays, "extra_ram", self._extra_ram.shape, 0xFF)
         for name, (_, highest, _) in SAVED.items():
             state[name] = _checked_array(arrays, name, state[name][0].shape, highest)
         ram = _checked_array(arrays, "ram", self._ram.shape, 0xFF)
@@ -198,6 +294,7 @@ class Machine:
         count = min(np.size(arrays.get("writes", ())) // 4, MAX_QUEUED_WRITES)
         writes = _checked_array(arrays, "writes", (count, 4), (2 * MAX_CYCLE, 0xFFFF, 0xFF, RAM))
         self._state[:], self._ram[:], self._pictures[:] = state, ram, pictures
+        self.z80_state[:], self._extra_ram[:] = z80, extra_ram
         self._queue = np.array(writes, np.int64, order="C")
         self._words[_TAIL] = count
         self._cycle = int(state["cycle"][0])
@@ -236,6 +333,12 @@ class Machine:
             self._queue = np.zeros((min(2 * needed, MAX_QUEUED_WRITES), 4), np.int64)
         self._queue[: len(pending)] = pending
         self._words[_HEAD], self._words[_TAIL] = 0, len(pending)
+
+
+@functools.cache
+def _scheduler_address() -> int:
+    ram, queue = np.zeros(0, np.uint8), np.zeros((1, 4), np.int64)
+    return entry_address(scheduler.run, power_on(), ram, _NO_CANVAS, queue, 0)
 
 
 def _aligned_pictures() -> np.ndarray:

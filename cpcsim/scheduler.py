@@ -73,11 +73,13 @@ def _run_raster_line(
 
 
 @entry
-def run(state: np.ndarray, ram: np.ndarray, canvas: np.ndarray, queue: np.ndarray, end: int) -> int:
+def run(
+    state: np.ndarray, ram: np.ndarray, canvas: np.ndarray, queue: np.ndarray, end: int
+) -> None:
     """Run to the cycle `end`, landing the writes stamped up to and including it.
 
-    With an empty canvas this is a forecast: it leaves RAM alone, stops at the first finished
-    picture, and returns the cycle from which that picture shows.
+    With an empty canvas this is a forecast: it leaves RAM alone, and stops at the cycle from which
+    the next finished picture shows.
     """
     s = state[0]
     drawing, frames = len(canvas) > 0, s.frames
@@ -94,7 +96,7 @@ def run(state: np.ndarray, ram: np.ndarray, canvas: np.ndarray, queue: np.ndarra
                 ram[np.uint64(queue[row, TARGET])] = queue[row, VALUE]
             s.queue_head += 1
         if s.cycle >= end:
-            return end
+            return
         while s.cycle < stop:
             count = lines.standard_lines(s, stop - s.cycle)
             if count:
@@ -102,4 +104,4 @@ def run(state: np.ndarray, ram: np.ndarray, canvas: np.ndarray, queue: np.ndarra
             elif not _run_raster_line(s, ram, canvas, queue, end):
                 _run_span(s, ram, canvas, stop - s.cycle)
             if not drawing and s.frames != frames:
-                return s.cycle
+                return

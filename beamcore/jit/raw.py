@@ -38,21 +38,25 @@ def call_at(_: Any, address: Any, arguments: Any) -> Any:
     return types.none(types.int64, arguments), lower
 
 
+def _array(context: Any, builder: Any, kind: Any, address: Any, sizes: list[Any]) -> Any:
+    array = context.make_array(kind)(context, builder)
+    item = context.get_constant(types.intp, context.get_abi_sizeof(array.data.type.pointee))
+    strides = [item]
+    for size in sizes[:0:-1]:
+        strides.insert(0, builder.mul(strides[0], size))
+    data = builder.inttoptr(address, array.data.type)
+    populate_array(array, data, sizes, strides, item, meminfo=None)
+    return array._getvalue()
+
+
 @intrinsic
 def array_at(_: Any, address: Any, shape: Any, kind: Any) -> Any:
     """The C-ordered array of a NumPy type at an address. `shape` is a tuple."""
     result = types.Array(kind.dtype, len(shape), "C")
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        array = context.make_array(result)(context, builder)
-        item = context.get_constant(types.intp, context.get_abi_sizeof(array.data.type.pointee))
         sizes = [builder.extract_value(values[1], n) for n in range(result.ndim)]
-        strides = [item]
-        for size in sizes[:0:-1]:
-            strides.insert(0, builder.mul(strides[0], size))
-        data = builder.inttoptr(values[0], array.data.type)
-        populate_array(array, data, sizes, strides, item, meminfo=None)
-        return array._getvalue()
+        return _array(context, builder, result, values[0], sizes)
 
     return result(types.int64, types.UniTuple(types.int64, result.ndim), kind), lower
 
@@ -66,3 +70,14 @@ def address_of(_: Any, array: Any) -> Any:
         return builder.ptrtoint(data, context.get_value_type(types.int64))
 
     return types.int64(array), lower
+
+
+@intrinsic
+def record_array_at(_: Any, address: Any, dtype: Any) -> Any:
+    """The array of one record at an address. `dtype` is a structured NumPy dtype."""
+    result = types.Array(dtype.dtype, 1, "C")
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return _array(context, builder, result, values[0], [context.get_constant(types.intp, 1)])
+
+    return result(types.int64, dtype), lower

@@ -4,8 +4,8 @@ Counters are compared for equality, so one that has passed its register runs on 
 As on type 1, the start address is read on every line of row 0, a horizontal sync width of 0 gives
 no sync, and the vertical sync always lasts 16 lines.
 
-Omitted: interlace and skew (R8), the cursor, the light pen, reading registers, and the vertical
-sync that writing R7 can start in mid-row. Sources: the 6845's register set, and the rules of the
+Omitted: interlace and skew (R8), the cursor, the light pen, and the vertical sync that writing R7
+can start in mid-row. Sources: the 6845's register set, and the rules of the
 reference vectors in tests/data/cpc.
 """
 
@@ -22,7 +22,9 @@ V_SYNC_LINES = 16
 
 # The chip answers when address bit 14 is low; bits 9 and 8 choose the function.
 DESELECT, FUNCTION = 0x4000, 0x0300
-SELECT_REGISTER, WRITE_REGISTER = 0x0000, 0x0100
+SELECT_REGISTER, WRITE_REGISTER, READ_STATUS, READ_REGISTER = 0x0000, 0x0100, 0x0200, 0x0300
+CURSOR_HIGH, CURSOR_LOW, DUMMY_REGISTER = 14, 15, 31
+VERTICAL_BLANKING = 0x20  # in the status
 
 
 @inlined
@@ -36,12 +38,28 @@ def out(s: State, port: int, value: int) -> None:
 
 
 @inlined
+def read(s: State, port: int) -> int:
+    """Type 1 has a status, and lets only the cursor's address be read back."""
+    function = port & (DESELECT | FUNCTION)
+    if function == READ_STATUS:
+        return 0 if s.v_display else VERTICAL_BLANKING
+    if function != READ_REGISTER or s.selected_register == DUMMY_REGISTER:
+        return 0xFF
+    return s.crtc[s.selected_register] if CURSOR_HIGH <= s.selected_register <= CURSOR_LOW else 0
+
+
+@inlined
+def start_address(s: State) -> int:
+    return (s.crtc[START_HIGH] << 8 | s.crtc[START_LOW]) & ADDRESS_MASK
+
+
+@inlined
 def compare(s: State) -> bool:
     """Act on the counters as a character begins. True if a horizontal sync starts."""
     if s.character == 0:
         s.h_display = 1
         if s.row == 0:
-            s.row_address = (s.crtc[START_HIGH] << 8 | s.crtc[START_LOW]) & ADDRESS_MASK
+            s.row_address = start_address(s)
         s.address = s.row_address
     if s.character == s.crtc[H_DISPLAYED]:
         s.h_display = 0

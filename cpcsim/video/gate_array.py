@@ -1,8 +1,8 @@
 """The Gate Array: pens and modes, screen bytes into pixels, and the 300 Hz interrupt.
 
-A colour changes on a whole microsecond, where a physical chip may differ by some pixels. With no
-CPU, an interrupt is acknowledged as it is raised. Omitted: ROM and RAM banking. Source: the rules
-of the reference vectors in tests/data/cpc.
+A colour changes on a whole microsecond, where a physical chip may differ by some pixels. An
+interrupt is requested until the Z80 acknowledges it. Source: the rules of the reference vectors in
+tests/data/cpc.
 """
 
 import numpy as np
@@ -13,7 +13,10 @@ from cpcsim.video.state import State
 
 PORT_MASK, PORT = 0xC000, 0x4000  # the chip answers when address bit 15 is low and bit 14 is high
 SELECT_PEN, SET_COLOUR, CONFIGURE = 0, 1, 2  # a value's top two bits
-RESET_INTERRUPT = 0x10
+LOWER_ROM_OFF, UPPER_ROM_OFF, RESET_INTERRUPT = 0x04, 0x08, 0x10
+_OTHER_CHIPS = 0x2800  # address bits that are high when the ROM latch and the PPI do not answer
+# Values of `interrupt_request`. The second is still to be taken, but leaves the counter alone.
+REQUESTED, ACKNOWLEDGED = 1, 2
 
 MODE_DELAY = 7  # from the start of the horizontal sync
 INTERRUPT_LINES = 52
@@ -58,14 +61,24 @@ def out(s: State, port: int, value: int) -> None:
             s.steady_characters = 0
     elif function == CONFIGURE:
         s.next_mode = value & 3
+        s.lower_rom_enabled = not value & LOWER_ROM_OFF
+        s.upper_rom_enabled = not value & UPPER_ROM_OFF
         if value & RESET_INTERRUPT:
-            s.interrupt_lines = 0
+            s.interrupt_lines = s.interrupt_request = 0
+
+
+@inlined
+def acknowledge(s: State) -> None:
+    """Clearing the counter's top bit keeps the next interrupt at least 20 lines away."""
+    if s.interrupt_request == REQUESTED:
+        s.interrupt_lines &= MIN_INTERRUPT_LINES - 1
+    s.interrupt_request = 0
 
 
 @inlined
 def is_palette_write(port: int, value: int) -> bool:
     """Whether an OUT does no more than choose a pen or set its colour."""
-    return port & PORT_MASK == PORT and value >> 6 <= SET_COLOUR
+    return port & (PORT_MASK | _OTHER_CHIPS) == PORT | _OTHER_CHIPS and value >> 6 <= SET_COLOUR
 
 
 @inlined
@@ -101,7 +114,9 @@ def end_h_sync(s: State) -> None:
     resynchronise = s.interrupt_delay == 1
     s.interrupt_delay = max(s.interrupt_delay - 1, 0)
     if s.interrupt_lines == INTERRUPT_LINES or resynchronise:
-        s.interrupts += s.interrupt_lines >= MIN_INTERRUPT_LINES
+        if s.interrupt_lines >= MIN_INTERRUPT_LINES:
+            s.interrupts += 1
+            s.interrupt_request = REQUESTED
         s.interrupt_lines = 0
 
 

@@ -1,4 +1,4 @@
-"""The video hardware's state: one record that every kernel takes, and each field's legal range."""
+"""The chips' state: one record that every kernel takes, and each field's legal range."""
 
 from typing import Any
 
@@ -50,6 +50,21 @@ SAVED: dict[str, tuple[int, int, Any]] = {
     "display_x": (2, MAX_BEAM_X, 18),
     "display_y": (2, MAX_BEAM_Y - 1, 72),
 }
+KEY_ROWS = 10
+# What only a processor uses. Snapshots from before there was one lack these.
+SAVED_WITH_Z80: dict[str, tuple[int, int, Any]] = {
+    "interrupt_request": (1, 2, 0),
+    "lower_rom_enabled": (1, 1, 0),
+    "upper_rom_enabled": (1, 1, 0),
+    "upper_rom_number": (1, 255, 0),
+    "ram_configuration": (1, 7, 0),
+    "ppi_ports": (3, 255, 0),
+    "ppi_control": (1, 255, 0x82),
+    "psg": (16, 255, [0x3F if register == 7 else 0 for register in range(16)]),  # all silent
+    "psg_selected": (1, 255, 0),
+    "keys": (KEY_ROWS, 255, 0),  # a set bit is a key that is down
+}
+SAVED |= SAVED_WITH_Z80
 
 STATE = np.dtype(
     [(name, np.int64, (count,) if count > 1 else ()) for name, (count, *_) in SAVED.items()]

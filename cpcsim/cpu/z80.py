@@ -1,0 +1,155 @@
+"""The Z80 as Python sees it: registers, traps, a profile, and `run`."""
+
+import enum
+import functools
+from collections.abc import Callable
+
+import numpy as np
+
+from beamcore.jit import machine_code
+from cpcsim import z80_state
+from cpcsim.cpu import core, cycles
+from cpcsim.hardware import RAM_BYTES
+from cpcsim.machine import LONGEST_RUN, Machine
+from cpcsim.memory import LOWER_ROM, MEMORY_BYTES, PAGE_BYTES, UPPER_ROM
+from cpcsim.z80_state import ALTERNATE, IXH, IXL, IYH, IYL, A, B, C, D, E, F, H, L, word_index
+
+_NO_PROFILE = np.zeros(0, np.int64)
+_REGISTERS, _UNTIL = word_index("registers"), word_index("until")
+
+
+class Stop(enum.Enum):
+    """Why a run ended."""
+
+    TIME = cycles.TIME_UP
+    TRAP = cycles.TRAPPED  # `pc` is a trapped address, and has not run yet
+    DISC = cycles.DISC_TOUCHED  # the instruction at `last_pc` used the disc controller
+    FRAME = cycles.FRAME_FINISHED
+
+
+class _Field:
+    """One word of the state. What is assigned is cut to the register's width."""
+
+    def __init__(self, where: str | int, mask: int = 0xFF) -> None:
+        self._index = word_index(where) if isinstance(where, str) else _REGISTERS + where
+        self._mask = mask
+
+    def __get__(self, cpu: "Z80", _: object = None) -> int:
+        return cpu.words[self._index] & self._mask
+
+    def __set__(self, cpu: "Z80", value: int) -> None:
+        cpu.words[self._index] = int(value) & self._mask
+
+
+class _Pair:
+    def __init__(self, high: int, low: int) -> None:
+        self._high, self._low = _REGISTERS + high, _REGISTERS + low
+
+    def __get__(self, cpu: "Z80", _: object = None) -> int:
+        return cpu.words[self._high] << 8 | cpu.words[self._low]
+
+    def __set__(self, cpu: "Z80", value: int) -> None:
+        cpu.words[self._high], cpu.words[self._low] = divmod(int(value) & 0xFFFF, 256)
+
+
+@functools.cache
+def _kernel() -> Callable[..., int]:
+    traps = np.zeros(0, np.uint8)
+    return machine_code(core.run, z80_state.power_on(), traps, _NO_PROFILE, False, False)
+
+
+class Z80:
+    """A machine's processor. Its registers are part of the machine, and of its snapshots."""
+
+    a, f, b, c = _Field(A), _Field(F), _Field(B), _Field(C)
+    d, e, h, l = _Field(D), _Field(E), _Field(H), _Field(L)  # noqa: E741
+    af, bc, de, hl = _Pair(A, F), _Pair(B, C), _Pair(D, E), _Pair(H, L)
+    af2, bc2 = _Pair(ALTERNATE + A, ALTERNATE + F), _Pair(ALTERNATE + B, ALTERNATE + C)
+    de2, hl2 = _Pair(ALTERNATE + D, ALTERNATE + E), _Pair(ALTERNATE + H, ALTERNATE + L)
+    ix, iy = _Pair(IXH, IXL), _Pair(IYH, IYL)
+    sp, pc, memptr = _Field("sp", 0xFFFF), _Field("pc", 0xFFFF), _Field("memptr", 0xFFFF)
+    i, q, im = _Field("i"), _Field("q"), _Field("im", 3)
+    iff1, iff2, halted = _Field("iff1", 1), _Field("iff2", 1), _Field("halted", 1)
+    #: The address of the last instruction that ran.
+    last_pc = _Field("last_pc", 0xFFFF)
+    _r_low, _r_high = _Field("refreshes", 0x7F), _Field("r_bit_7", 0x80)
+
+    def __init__(self, machine: Machine) -> None:
+        self.machine = machine
+        #: The state as int64 words.
+        self.words = machine.z80_state.view(np.int64).data
+        self.lower_rom, self.upper_rom = machine.lower_rom, machine.upper_rom
+        self._traps = np.zeros(MEMORY_BYTES, np.uint8)
+        #: A run stops before an instruction whose first byte is marked here: in the base RAM...
+        self.traps = self._traps[:RAM_BYTES]
+        #: ...or in a ROM.
+        self.lower_rom_traps = self._traps[LOWER_ROM:UPPER_ROM]
+        self.upper_rom_traps = self._traps[UPPER_ROM:]
+        #: Microseconds by the address of the instruction, after `start_profile`.
+        self.profile: np.ndarray | None = None
+
+    @property
+    def r(self) -> int:
+        return self._r_high | self._r_low
+
+    @r.setter
+    def r(self, value: int) -> None:
+        self._r_high = self._r_low = value
+
+    @property
+    def interrupt_pending(self) -> bool:
+        """Whether the Gate Array is asking for an interrupt."""
+        return self.machine.interrupt_pending
+
+    @interrupt_pending.setter
+    def interrupt_pending(self, pending: bool) -> None:
+        self.machine.interrupt_pending = pending
+
+    def start_profile(self) -> np.ndarray:
+        self.profile = np.zeros(RAM_BYTES, np.int64)
+        return self.profile
+
+    def in_rom(self, address: int) -> bool:
+        """Whether reading an address now gives a ROM's byte."""
+        if address < PAGE_BYTES:
+            return self.machine.lower_rom_enabled
+        return address >= 3 * PAGE_BYTES and self.machine.upper_rom_enabled
+
+    def push(self, word: int) -> None:
+        self.sp -= 2
+        self.machine.poke(self.sp, word & 0xFF)
+        self.machine.poke((self.sp + 1) & 0xFFFF, word >> 8 & 0xFF)
+
+    def pop(self) -> int:
+        word = self.machine.peek(self.sp) | self.machine.peek((self.sp + 1) & 0xFFFF) << 8
+        self.sp += 2
+        return word
+
+    def ret(self) -> None:
+        """Return from a routine, in no time."""
+        self.pc = self.pop()
+
+    def run(self, until: int, *, skip_trap: bool = False, to_frame: bool = False) -> Stop:
+        """Run the processor and the video to the end of the instruction that reaches cycle `until`.
+
+        `skip_trap` runs the first instruction even if it is trapped. `to_frame` also ends the run
+        when a picture finishes. Splitting a run never changes the result.
+        """
+        machine = self.machine
+        profile = _NO_PROFILE if self.profile is None else self.profile
+        if len(profile) not in (0, RAM_BYTES) or profile.dtype != np.int64:
+            raise ValueError("a profile is 65,536 int64s")
+        while True:
+            self.words[_UNTIL] = max(min(until, machine.cycle + LONGEST_RUN), 0)
+            state = machine.connect_z80()
+            try:
+                stop = Stop(_kernel()(state, self._traps, profile, skip_trap, to_frame))
+            finally:
+                machine.follow_z80()
+            if stop != Stop.TIME or machine.cycle >= until:
+                return stop
+            skip_trap = False
+
+    def step(self) -> Stop:
+        """Run one instruction, trapped or not, or take one interrupt."""
+        return self.run(self.machine.cycle + 1, skip_trap=True)

@@ -1,0 +1,28 @@
+"""The AY-3-8912 sound chip's registers, and the keyboard's matrix, which is wired to its port.
+
+Omitted: making sound, and the phantom keys that three held keys give. Source: the data sheet.
+"""
+
+from beamcore.jit import inlined
+from cpcsim.video.state import KEY_ROWS, State
+
+REGISTER_MASKS = (255, 15, 255, 15, 255, 15, 31, 255, 31, 31, 31, 255, 255, 15, 255, 255)
+MIXER, KEYBOARD = 7, 14
+PORT_IS_OUTPUT = 0x40  # in the mixer
+
+
+@inlined
+def write(s: State, register: int, value: int) -> None:
+    """Every write to the chip comes through here."""
+    if register < len(REGISTER_MASKS):
+        s.psg[register] = value & REGISTER_MASKS[register]
+
+
+@inlined
+def read(s: State, register: int, key_row: int) -> int:
+    if register >= len(REGISTER_MASKS):
+        return 0xFF
+    if register != KEYBOARD:
+        return s.psg[register]
+    lines = ~s.keys[key_row] & 0xFF if key_row < KEY_ROWS else 0xFF  # a held key pulls its line low
+    return lines & s.psg[KEYBOARD] if s.psg[MIXER] & PORT_IS_OUTPUT else lines
