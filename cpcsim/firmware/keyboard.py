@@ -5,6 +5,8 @@ Joysticks are keys 72-77 and 48-53. Function keys type their digit: expansions a
 
 from collections import deque
 
+import numpy as np
+
 BUFFER_KEYS = 20
 #: A tap shorter than a program's loop would be missed, so an unread tap lasts this many frames.
 TAP_FRAMES = 12
@@ -47,12 +49,12 @@ _NON_REPEATING = {"enter", "escape", "tab", "copy", "shift", "control", "caps_lo
 class Keyboard:
     """Keys go down and up by name; the characters that they type come separately."""
 
-    def __init__(self) -> None:
+    def __init__(self, matrix: np.ndarray) -> None:
+        self._matrix = matrix.data  # the machine's, which machine code scans
         self.buffer: deque[str] = deque()
         #: Frames before a held key repeats, and between repeats.
         self.repeat_frames = (30, 2)
         self.frames_since_read = NEVER_READ
-        self._down: set[int] = set()
         self._unread: dict[int, int] = {}  # key: frames left of its unread tap
         self._repeating: str | None = None
         self._repeated = ""
@@ -60,16 +62,19 @@ class Keyboard:
 
     def press(self, name: str) -> None:
         """Press a key. A key that the CPC lacks is ignored."""
-        if name not in KEY_NUMBERS or KEY_NUMBERS[name] in self._down:
+        if name not in KEY_NUMBERS or self._is_held(KEY_NUMBERS[name]):
             return
-        self._down.add(KEY_NUMBERS[name])
+        row, bit = divmod(KEY_NUMBERS[name], 8)
+        self._matrix[row] |= 1 << bit
         self._unread[KEY_NUMBERS[name]] = TAP_FRAMES
         self._repeating = None if name in _NON_REPEATING else name
         self._repeated, self._repeat_in = _CPC_CHARACTERS.get(name, ""), self.repeat_frames[0]
         self._enqueue(self._repeated)
 
     def release(self, name: str) -> None:
-        self._down.discard(KEY_NUMBERS.get(name, -1))
+        if name in KEY_NUMBERS:
+            row, bit = divmod(KEY_NUMBERS[name], 8)
+            self._matrix[row] &= ~(1 << bit)
         if name == self._repeating:
             self._repeating = None
 
@@ -103,7 +108,7 @@ class Keyboard:
         """-1 if a key is up; else 0, plus the flags of Shift and Control."""
         if not self._is_down(key):
             return -1
-        shift, control = (KEY_NUMBERS[name] in self._down for name in ("shift", "control"))
+        shift, control = (self._is_held(KEY_NUMBERS[name]) for name in ("shift", "control"))
         return SHIFT_FLAG * shift + CONTROL_FLAG * control
 
     def joystick(self, number: int) -> int:
@@ -112,7 +117,10 @@ class Keyboard:
 
     def _is_down(self, key: int) -> bool:
         self.frames_since_read = 0
-        return self._unread.pop(key, 0) > 0 or key in self._down
+        return self._unread.pop(key, 0) > 0 or self._is_held(key)
+
+    def _is_held(self, key: int) -> bool:
+        return bool(self._matrix[key >> 3] >> (key & 7) & 1)
 
     def _enqueue(self, text: str) -> None:
         if len(self.buffer) < BUFFER_KEYS:

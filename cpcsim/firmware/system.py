@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 
+from cpcsim import bus
 from cpcsim.firmware.graphics import FORCE, Graphics
 from cpcsim.firmware.keyboard import Keyboard
 from cpcsim.firmware.screen import SYNC_CYCLES, Screen
 from cpcsim.firmware.sound import Sound
 from cpcsim.firmware.text import Text
-from cpcsim.hardware import FRAME_CYCLES, LINE_CYCLES, SCREEN
+from cpcsim.hardware import FRAME_CYCLES, LINE_CYCLES, RAM_BYTES, SCREEN
 from cpcsim.work_clock import FIRMWARE_SLOWDOWN, WorkClock
 
 INTERRUPT_CYCLES = FRAME_CYCLES // 6
@@ -20,7 +21,6 @@ _TICKS_AT_START = 900
 _TIMER = range(0xB8B4, 0xB8B8)  # where the firmware keeps its 300 Hz count
 _INTERRUPT_JUMP, _CPC6128_JUMP_CODE = 0x38, b"\xc3\x41\xb9"
 _SYNC_PORT_MASK, _SYNC_PORT = 0x0B00, 0x0100  # the PPI's port B, usually written &F500
-_PORT_B = 0x7E  # the port's value outside the vertical sync
 
 
 class Firmware:
@@ -31,12 +31,12 @@ class Firmware:
         self.screen = Screen(clock)
         self.graphics = Graphics(clock, self.screen)
         self.text = Text(clock, self.screen, self.graphics)
-        self.keyboard = Keyboard()
+        self.keyboard = Keyboard(clock.machine.keys)
         self.sound = Sound(clock)
         #: What each address does when it is called. BASIC leaves its count of arguments in the
         #: Z80's A register, so that count is what the routine is given.
         self.routines = self._routines()
-        self._ram = clock.machine.ram.data
+        self._ram = clock.machine.memory.data
         self._tick_zero = self._interrupts() - _TICKS_AT_START
         clock.machine.load(_INTERRUPT_JUMP, _CPC6128_JUMP_CODE)
         self.play_music(0)
@@ -57,14 +57,16 @@ class Firmware:
         self.clock.slowdown = 1 / (1 / FIRMWARE_SLOWDOWN - share)
 
     def peek(self, address: int) -> int:
-        if address >= SCREEN:
+        address = self._banked(address)
+        if SCREEN <= address < RAM_BYTES:
             return int(self.clock.read(address))
         if address in _TIMER:
             return self.ticks >> 8 * _TIMER.index(address) & 0xFF
         return self._ram[address]
 
     def poke(self, address: int, value: int) -> None:
-        if address >= SCREEN:
+        address = self._banked(address)
+        if SCREEN <= address < RAM_BYTES:
             self.clock.store(address, value)
         elif address in _TIMER:
             self._tick_zero += (self.peek(address) - value) << 8 * _TIMER.index(address)
@@ -72,10 +74,22 @@ class Firmware:
             self._ram[address] = value
 
     def read_port(self, port: int) -> int:
-        """Only the vertical sync can be read: bit 0 of &F500."""
+        """The vertical sync, in bit 0 of &F500, is as it will be at the clock's time."""
+        value = self.clock.machine.inp(port)
         if port & _SYNC_PORT_MASK == _SYNC_PORT:
-            return _PORT_B | (self.screen.since_flyback() < SYNC_CYCLES)
-        return 0xFF
+            return value & ~1 | (self.screen.since_flyback() < SYNC_CYCLES)
+        return value
+
+    def write_port(self, port: int, value: int) -> None:
+        """What cannot show takes effect at once, so that the next PEEK or INP sees it."""
+        if bus.reaches_video(port, value):
+            self.clock.out(port, value)
+        else:
+            self.clock.machine.out(port, value)
+
+    def _banked(self, address: int) -> int:
+        machine = self.clock.machine
+        return machine.ram_offset(address) if machine.ram_configuration else address
 
     def _interrupts(self) -> int:
         return (self.clock.time - _FIRST_TICK) // INTERRUPT_CYCLES

@@ -29,7 +29,7 @@ def _memory(state: State, top: int) -> None:
 
 command("MEMORY", [WORD], _memory)
 command("POKE", [WORD, BYTE], lambda state, address, value: state.variables.poke(address, value))
-command("OUT", [WORD, BYTE], lambda state, port, value: state.clock.out(port, value))
+command("OUT", [WORD, BYTE], lambda state, port, value: state.firmware.write_port(port, value))
 
 
 @compiles(STATEMENTS, "WAIT")
