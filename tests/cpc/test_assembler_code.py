@@ -20,7 +20,7 @@ def built(text):
         ("ld hl,(1):ld de,(1):ld (1),ix", "2a 01 00 ed 5b 01 00 dd 22 01 00"),
         ("ld a,(1+2)*(3):ld a,(1+2):cp (2)", "3e 09 3a 03 00 fe 02"),
         ("ex af,af' ; it's\nex (sp),iy:jp (ix):jp (hl)", "08 fd e3 dd e9 e9"),
-        ("c jr c,c:djnz ,later:later jp m,$", "38 fe 10 00 fa 04 40"),
+        ("x jr c,x:djnz ,later:later jp m,$", "38 fe 10 00 fa 04 40"),
         ("sub a,b:sub b:add 1:add ix,ix:sbc hl,sp", "90 90 c6 01 dd 29 ed 72"),
         ("bit n,(iy+1):set 0,(ix+2),b:sll a:n equ 7", "fd cb 01 7e dd cb 02 c0 cb 37"),
         ("out (c),c:out (c),0:out (2),a:in f,(c):in a,(c)", "ed 49 ed 71 d3 02 ed 70 ed 78"),
