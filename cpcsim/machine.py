@@ -295,6 +295,7 @@ class Machine:
         writes = _checked_array(arrays, "writes", (count, 4), (2 * MAX_CYCLE, 0xFFFF, 0xFF, RAM))
         self._state[:], self._ram[:], self._pictures[:] = state, ram, pictures
         self.z80_state[:], self._extra_ram[:] = z80, extra_ram
+        self._connected_queue = None
         self._queue = np.array(writes, np.int64, order="C")
         self._words[_TAIL] = count
         self._cycle = int(state["cycle"][0])

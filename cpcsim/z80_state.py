@@ -30,6 +30,7 @@ SAVED: dict[str, tuple[int, int, Any]] = {
     "iff2": (1, 1, 0),
     "halted": (1, 1, 0),
     "previous": (1, DEFERS_INTERRUPT, ORDINARY),
+    "halted_cycles": (1, MAX_CYCLE, 0),
     "clock": (1, 4 * MAX_CYCLE + 64, 0),  # in T-states, four to the microsecond
 }
 
@@ -41,6 +42,8 @@ _WORKING = (
     "interrupt",  # the Gate Array's request
     # The video may read these bytes of each 2 KB block, in the banks of this mask, before `due`.
     *("watched_start", "watched_bytes", "watched_banks"),
+    # Changes to this bank, unless it is -1, are logged while `log_rows` is not 0.
+    *("logged_bank", "log", "log_rows", "log_count"),
     # Addresses of arrays, and of the video's kernel.
     *("memory", "chips", "canvas", "queue", "queue_rows", "run_video"),
 )

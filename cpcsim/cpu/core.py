@@ -36,7 +36,9 @@ def _take_interrupt(z: Cpu) -> None:
 def _idle(z: Cpu, start: int) -> None:
     """A halted processor runs NOPs, and nothing can wake it before `due`."""
     z.clock = max(z.due, start + 4)
-    z.refreshes += (z.clock - start) >> 2
+    nops = (z.clock - start) >> 2
+    z.refreshes += nops
+    z.halted_cycles += nops
     z.previous = ORDINARY
 
 

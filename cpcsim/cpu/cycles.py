@@ -12,7 +12,7 @@ from beamcore.jit.raw import array_at
 from beamcore.jit.scalar import likely
 from cpcsim import bus
 from cpcsim.cpu import sync
-from cpcsim.hardware import BLOCK_BYTES
+from cpcsim.hardware import BLOCK_BYTES, RAM
 from cpcsim.memory import MEMORY_BYTES, PAGE_BITS
 from cpcsim.video import crtc
 from cpcsim.z80_state import Cpu
@@ -45,6 +45,15 @@ def read(z: Cpu, address: int) -> int:
     return peek(z, address)
 
 
+@kernel
+def _log_change(z: Cpu, cycle: int, index: int, value: int) -> None:
+    if array_at(z.memory, (MEMORY_BYTES,), np.uint8)[index] != value and z.log_count < z.log_rows:
+        log, row = array_at(z.log, (z.log_rows, 4), np.int64), z.log_count
+        log[row, bus.TIME], log[row, bus.TARGET] = cycle, index
+        log[row, bus.VALUE], log[row, bus.KIND] = value, RAM
+        z.log_count += 1
+
+
 @inlined
 def write(z: Cpu, address: int, value: int) -> None:
     start = whole_microsecond(z.clock)
@@ -54,6 +63,8 @@ def write(z: Cpu, address: int, value: int) -> None:
     watched = in_row & (z.watched_banks >> (index >> PAGE_BITS) & 1)
     if not likely(start < z.due and not watched):
         sync.catch_up(z, start >> 2)
+    if not likely(index >> PAGE_BITS != z.logged_bank):
+        _log_change(z, start >> 2, index, value)
     array_at(z.memory, (MEMORY_BYTES,), np.uint8)[np.uint64(index)] = value
 
 

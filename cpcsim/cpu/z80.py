@@ -9,13 +9,15 @@ import numpy as np
 from beamcore.jit import machine_code
 from cpcsim import z80_state
 from cpcsim.cpu import core, cycles
-from cpcsim.hardware import RAM_BYTES
+from cpcsim.hardware import FRAME_CYCLES, RAM_BYTES
 from cpcsim.machine import LONGEST_RUN, Machine
 from cpcsim.memory import LOWER_ROM, MEMORY_BYTES, PAGE_BYTES, UPPER_ROM
 from cpcsim.z80_state import ALTERNATE, IXH, IXL, IYH, IYL, A, B, C, D, E, F, H, L, word_index
 
 _NO_PROFILE = np.zeros(0, np.int64)
 _REGISTERS, _UNTIL = word_index("registers"), word_index("until")
+_LOG, _LOG_ROWS, _LOG_COUNT = map(word_index, ("log", "log_rows", "log_count"))
+_LOGGED_RUN = 2 * FRAME_CYCLES  # no code writes as often as once a cycle, so as many rows suffice
 
 
 class Stop(enum.Enum):
@@ -72,6 +74,8 @@ class Z80:
     iff1, iff2, halted = _Field("iff1", 1), _Field("iff2", 1), _Field("halted", 1)
     #: The address of the last instruction that ran.
     last_pc = _Field("last_pc", 0xFFFF)
+    #: The microseconds spent in HALT so far.
+    halted_cycles = _Field("halted_cycles", -1)
     _r_low, _r_high = _Field("refreshes", 0x7F), _Field("r_bit_7", 0x80)
 
     def __init__(self, machine: Machine) -> None:
@@ -87,6 +91,10 @@ class Z80:
         self.upper_rom_traps = self._traps[UPPER_ROM:]
         #: Microseconds by the address of the instruction, after `start_profile`.
         self.profile: np.ndarray | None = None
+        #: Called, as `WorkClock.observer` is, with the changes made to the displayed 16 KB.
+        self.screen_observer: Callable[[np.ndarray, int], object] | None = None
+        self._log = np.empty((_LOGGED_RUN, 4), np.int64)
+        self._log_address = self._log.ctypes.data
 
     @property
     def r(self) -> int:
@@ -139,13 +147,18 @@ class Z80:
         profile = _NO_PROFILE if self.profile is None else self.profile
         if len(profile) not in (0, RAM_BYTES) or profile.dtype != np.int64:
             raise ValueError("a profile is 65,536 int64s")
+        words, observer = self.words, self.screen_observer
+        words[_LOG], words[_LOG_ROWS] = self._log_address, _LOGGED_RUN if observer else 0
+        longest = _LOGGED_RUN if observer else LONGEST_RUN
         while True:
-            self.words[_UNTIL] = max(min(until, machine.cycle + LONGEST_RUN), 0)
+            words[_UNTIL], words[_LOG_COUNT] = max(min(until, machine.cycle + longest), 0), 0
             state = machine.connect_z80()
             try:
                 stop = Stop(_kernel()(state, self._traps, profile, skip_trap, to_frame))
             finally:
                 machine.follow_z80()
+            if observer and words[_LOG_COUNT]:
+                observer(self._log[: words[_LOG_COUNT]], 0)
             if stop != Stop.TIME or machine.cycle >= until:
                 return stop
             skip_trap = False
