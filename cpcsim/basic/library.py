@@ -9,6 +9,7 @@ from beamcore.errors import InputError, did_you_mean
 from cpcsim import layout
 from cpcsim.basic.errors import Code, Fault
 from cpcsim.basic.media import Media
+from cpcsim.basic.memory import number_from_bytes, number_to_bytes
 from cpcsim.basic.variables import INTEGER, STRING, Variable, Variables
 from cpcsim.firmware import DiscFile, Firmware
 from cpcsim.hardware import RAM_BYTES, SCREEN
@@ -42,15 +43,15 @@ class Reference:
             return 0
         if self._variable.name[-1] in (INTEGER, STRING):
             return self._variable.values[self._index]
-        data = self._variables.to_bytes(self._variable, self._index)
+        data = number_to_bytes(self._variable.values[self._index])
         return int.from_bytes(data[:2], "little", signed=True)
 
     @value.setter
     def value(self, value: int) -> None:
-        if self._index < len(self._variable.values):
-            rest = self._variables.to_bytes(self._variable, self._index)[2:]
+        if self._index < len(self._variable.values) and self._variable.name[-1] != STRING:
+            rest = number_to_bytes(self._variable.values[self._index])[2:]
             data = (value & 0xFFFF).to_bytes(2, "little") + rest
-            self._variables.from_bytes(self._variable, self._index, data)
+            self._variable.values[self._index] = number_from_bytes(data)
 
 
 class Library:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from beamcore import kinds
 from beamcore.errors import InputError
 from cpcsim import layout
-from cpcsim.basic import costs, lexer, tokenised
+from cpcsim.basic import costs, lexer, tokenised, tokeniser
 from cpcsim.basic.errors import Code, Fault
 from cpcsim.basic.source import source_lines
 from cpcsim.basic.tokens import Token
@@ -25,7 +25,6 @@ QUOTED_CHARACTERS = 40
 _NUMBERED = re.compile(r"[ \t\xa0]*([0-9]+) ?(.*)", re.DOTALL)
 _ITEM = re.compile(r'[ \t\xa0]*(?:"([^"]*)"?([^,]*)|([^,]*)),?')
 _NESTING = {"IF": 1, "ELSE": -1}
-_LINE_BYTES = 5
 _INSTALL = (f"&{layout.INSTALL:X}", str(layout.INSTALL))
 
 
@@ -75,10 +74,6 @@ class Program:
         self.statements: list[Statement] = []
         self._starts: dict[int, int] = {}
         self._split()
-        #: About how many bytes it takes in a CPC, comments aside.
-        self.size = _LINE_BYTES * len(self.lines) + sum(
-            _size(token) for statement in self.statements for token in statement.tokens
-        )
 
     @classmethod
     def from_bytes(cls, content: bytes, file: Path | str) -> "Program":
@@ -105,6 +100,22 @@ class Program:
             or (statement.keyword == "CALL" and statement.tokens[-1].text.upper() in _INSTALL)
             for statement in self.statements
         )
+
+    @functools.cached_property
+    def tokenised(self) -> bytes:
+        """Its bytes in a CPC's memory."""
+        return tokeniser.tokenise(self)
+
+    @property
+    def size(self) -> int:
+        return len(self.tokenised)
+
+    @functools.cached_property
+    def literals(self) -> frozenset[str]:
+        """The strings that are written in it."""
+        tokens = (token for statement in self.statements for token in statement.tokens)
+        quoted = (token.value for token in tokens if token.kind == "string")
+        return frozenset(("", *quoted, *(datum.item.text for datum in self.data)))
 
     def start_of(self, line: int) -> int:
         """The index of a line's first statement."""
@@ -250,9 +261,3 @@ def _parts(tokens: list[Token]) -> Iterator[list[Token]]:
             part.append(token)
         branching = kind in ("THEN", "ELSE") and not part
     yield part
-
-
-def _size(token: Token) -> int:
-    if token.kind == "DATA":
-        return len(token.value)
-    return len(token.text) if token.kind in ("name", "string", "command") else 1

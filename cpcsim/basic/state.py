@@ -6,6 +6,7 @@ from collections.abc import Callable, Generator, Iterable
 from pathlib import Path
 from typing import Any
 
+from beamcore.errors import InputError
 from cpcsim.basic import costs, numbers
 from cpcsim.basic.errors import Code, Fault, message
 from cpcsim.basic.events import Events, Trap
@@ -41,7 +42,11 @@ class State:
         #: The cycle up to which statements run without a check for events.
         self.next_poll = 0
         self.waiting: Waiting | None = None
-        self.load(program)
+        try:
+            self.load(program)
+        except Fault as fault:
+            cause = f"{message(fault.number)}: {fault.detail}"
+            raise InputError(cause, file=program.file, fix=fault.fix) from None
 
     @property
     def line(self) -> int:
@@ -49,6 +54,7 @@ class State:
         return self.program.statements[min(self.index, len(self.program.statements) - 1)].line
 
     def load(self, program: Program, *, keep_variables: bool = False) -> None:
+        self.variables.load(program)
         self.program, self.zone = program, _DEFAULT_ZONE
         if program.uses_library or isinstance(self.media.data, Path):
             self.library.preload()
@@ -70,7 +76,7 @@ class State:
         """CLEAR: forget variables, functions, types, open loops and events."""
         one_pass = self.program.scan_time(0, len(self.program.statements))
         self.clock.spend(costs.CLEAR + costs.CLEAR_PASSES * one_pass)
-        self.variables.clear(self.program.size)
+        self.variables.clear()
         self._by_typing.clear()  # so that statements ask for their variables again
         self.degrees = False
         self.types: dict[str, str] = {}

@@ -5,14 +5,11 @@ Spaces, and the case of names, are kept. As on a CPC, a bad line is stored, and 
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from cpcsim.basic import numbers
 from cpcsim.basic.errors import Fault
 from cpcsim.basic.keywords import FUNCTION_BYTES, STATEMENT_BYTES
-
-if TYPE_CHECKING:
-    from cpcsim.basic.program import Program
 
 #: Where a program's first line is in memory.
 PROGRAM_START = 0x170
@@ -53,7 +50,11 @@ _PART = re.compile(
 )
 
 
-def tokenise(program: "Program") -> bytes:
+class Listing(Protocol):
+    lines: dict[int, str]
+
+
+def tokenise(program: Listing) -> bytes:
     """The whole program, with the two zeros that end it."""
     return b"".join(tokenise_line(*line) for line in program.lines.items()) + bytes(2)
 

@@ -1,38 +1,25 @@
-"""Variables and arrays, and the memory that they would take in a CPC.
+"""Variables and arrays, and the room that they take between the program and HIMEM."""
 
-Values are kept as Python objects. A variable gets an address only when `@` asks for it; from then
-on PEEK and POKE there see the bytes that a CPC would hold.
-"""
-
-import bisect
 import itertools
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
-from cpcsim.basic import numbers
 from cpcsim.basic.errors import Code, Fault
+from cpcsim.basic.memory import INTEGER, MAX_STRING, REAL, STRING, VALUE_BYTES, Memory, Variable
+from cpcsim.basic.program import Program
+from cpcsim.basic.tokeniser import PROGRAM_START
 from cpcsim.firmware import Firmware
+from cpcsim.firmware.text import CHARACTERS, DEFAULT_TABLE, GLYPH_BYTES
 
-INTEGER, REAL, STRING = "%", "!", "$"
-PROGRAM_START, TOP_OF_MEMORY = 0x170, 42619
-MAX_STRING = 255
+__all__ = ["INTEGER", "MAX_STRING", "PROGRAM_START", "REAL", "STRING", "Variable", "Variables"]
 
+TOP_OF_MEMORY = DEFAULT_TABLE - 1
+_HIGHEST_HIMEM = 0xA6FB  # AMSDOS's own memory follows
 _INITIAL_VALUE = {INTEGER: 0, REAL: 0.0, STRING: ""}
-_BYTES = {INTEGER: 2, REAL: 5, STRING: 3}
 _NAME_BYTES = 3
+_STRING_HEADER_BYTES = 2
 _DEFAULT_BOUND = 10
-
-
-@dataclass(slots=True, eq=False)
-class Variable:
-    """A scalar has one value. An array has none until it is dimensioned."""
-
-    name: str  # ends in its type
-    values: list[Any]
-    shape: tuple[int, ...] = ()
-    address: int = 0
 
 
 class Variables:
@@ -40,24 +27,59 @@ class Variables:
 
     def __init__(self, firmware: Firmware) -> None:
         self._firmware = firmware
+        self._ram = firmware.clock.machine.ram.data
         # 8BP keeps references, so a name maps to the same Variable even after `clear`.
         self._by_name: dict[str, Variable] = {}
         self._scalars: dict[str, Variable] = {}
         self._arrays: dict[str, Variable] = {}
+        self._start = PROGRAM_START
+        self._literals: frozenset[str] = frozenset()
         self.himem = TOP_OF_MEMORY
-        self.clear(0)
+        self.clear()
 
-    def clear(self, program_size: int) -> None:
+    def load(self, program: Program) -> None:
+        """Put a program in RAM. The variables keep their values, and move to follow it."""
+        start = PROGRAM_START + program.size
+        if start > self.himem:
+            room = max(self.himem - PROGRAM_START, 0)
+            detail = f"the program takes {program.size:,} bytes, and {room:,} are below HIMEM"
+            raise Fault(Code.MEMORY_FULL, detail, fix="Shorten it, or split it and use CHAIN.")
+        self._ram[PROGRAM_START:start] = program.tokenised
+        self._start, self._literals = start, program.literals
+        self._forget_addresses()
+
+    def clear(self) -> None:
         """Forget every variable. Code that was compiled before must not run again."""
+        self._forget_addresses()
         for array in self._arrays.values():
             array.values.clear()
-            array.shape, array.address = (), 0
+            array.shape = ()
         self._scalars, self._arrays = {}, {}
         self._strings: list[list[str]] = []  # the values of each string variable or array
-        self._start = self._end = PROGRAM_START + program_size
         self._scalar_bytes = self._array_bytes = 0
-        self._addressed: list[Variable] = []  # variables with an address, in address order
-        self._texts: dict[int, int] = {}  # where each addressed string's characters are
+
+    def set_himem(self, himem: int) -> None:
+        """MEMORY."""
+        text = self._firmware.text
+        if himem > _HIGHEST_HIMEM:
+            raise Fault(Code.MEMORY_FULL, f"HIMEM cannot be above {_HIGHEST_HIMEM}")
+        if text.first_symbol < CHARACTERS and self.himem < text.table <= himem:
+            detail = f"HIMEM cannot be {himem}, as the user's characters start at {text.table}"
+            raise Fault(Code.MEMORY_FULL, detail, fix="Free them first, with SYMBOL AFTER 256.")
+        self._move_himem(himem)
+
+    def reserve_symbols(self, first: int) -> None:
+        """SYMBOL AFTER. The characters lie just above HIMEM, and cannot change once that moves."""
+        text, himem = self._firmware.text, self.himem
+        if text.first_symbol < CHARACTERS:
+            if text.table != himem + 1:
+                fix = "Put SYMBOL AFTER before MEMORY, or SYMBOL AFTER 256 before MEMORY."
+                detail = "SYMBOL AFTER cannot be used once HIMEM has moved"
+                raise Fault(Code.IMPROPER_ARGUMENT, detail, fix=fix)
+            himem = min(himem + (CHARACTERS - text.first_symbol) * GLYPH_BYTES, _HIGHEST_HIMEM)
+        self._move_himem(himem - (CHARACTERS - first) * GLYPH_BYTES)
+        text.set_table(CHARACTERS, 0)  # so that the new table starts as the font
+        text.set_table(first, self.himem + 1)
 
     def snapshot(self) -> dict[str, Any]:
         """Every value by name, such as `X%`; an array, such as `A$()`, as a flat list."""
@@ -66,10 +88,11 @@ class Variables:
 
     def scalar(self, name: str) -> Variable:
         if name not in self._scalars:
-            size = _BYTES[name[-1]] + len(name) + _NAME_BYTES
+            size = VALUE_BYTES[name[-1]] + len(name) + _NAME_BYTES
             if self._scalar_bytes + size > TOP_OF_MEMORY:
                 raise Fault(Code.MEMORY_FULL, f"there are {len(self._scalars):,} variables")
             self._scalar_bytes += size
+            self._string_room -= size
             self._scalars[name] = self._initialise(name, name, [_INITIAL_VALUE[name[-1]]])
         return self._scalars[name]
 
@@ -84,20 +107,21 @@ class Variables:
         if min(bounds) < 0:
             raise Fault(Code.IMPROPER_ARGUMENT, f"{array.name} cannot end at {min(bounds)}")
         shape = tuple(bound + 1 for bound in bounds)
-        size = math.prod(shape) * _BYTES[array.name[-1]]
-        if size > (available := self.himem - self._start - self._array_bytes):
+        size = math.prod(shape) * VALUE_BYTES[array.name[-1]]
+        if size > (available := self._room()):
             detail = f"{array.name} needs more than the {max(available, 0):,} bytes that are free"
             raise Fault(Code.MEMORY_FULL if size <= 0xFFFF else Code.SUBSCRIPT_OUT_OF_RANGE, detail)
         self._array_bytes += size
+        self._string_room -= size
         array.shape = shape
         array.values[:] = [_INITIAL_VALUE[array.name[-1]]] * math.prod(shape)
 
     def erase(self, array: Variable) -> None:
         if not array.shape:
             raise Fault(Code.IMPROPER_ARGUMENT, f"there is no array {array.name}")
-        self._array_bytes -= _size(array)
+        self._array_bytes -= array.size
         if array.address:
-            self._addressed.remove(array)
+            self._memory.remove(array)
         array.values.clear()
         array.shape, array.address = (), 0
 
@@ -121,67 +145,83 @@ class Variables:
 
     def free(self) -> int:
         """The free bytes, as FRE reports them."""
-        texts = sum(map(len, itertools.chain.from_iterable(self._strings)))
-        return max(self.himem - self._start - self._array_bytes - self._scalar_bytes - texts, 0)
+        return max(self._room(), 0)
+
+    def used(self) -> int:
+        """The bytes that the program, its variables and its strings take."""
+        # A string that is written in the program stays there, and takes no more room.
+        texts = itertools.chain.from_iterable(self._strings)
+        sizes = list(map(len, itertools.filterfalse(self._literals.__contains__, texts)))
+        strings = sum(sizes) + _STRING_HEADER_BYTES * len(sizes)
+        return self._start - PROGRAM_START + self._array_bytes + self._scalar_bytes + strings
+
+    def make_room(self, text: str) -> str:
+        """Count a string that is about to be assigned. As on a CPC, the old value is still held."""
+        size = len(text) + _STRING_HEADER_BYTES
+        if size > self._string_room:
+            if text in self._literals:
+                return text
+            self._string_room = self._room()
+            if size > self._string_room:
+                detail = f"{self.free():,} bytes are free below HIMEM, and the string needs {size}"
+                raise Fault(Code.STRING_SPACE_FULL, detail)
+        self._string_room -= size
+        return text
 
     def address(self, variable: Variable, index: int) -> int:
         if not variable.address:
-            variable.address = self._reserve(_size(variable))
-            self._addressed.append(variable)
-        address = variable.address + index * _BYTES[variable.name[-1]]
-        if variable.name[-1] == STRING and address not in self._texts:
-            self._texts[address] = start = self._reserve(MAX_STRING)
-            self._addressed.append(_Characters(variable.name, variable.values, (index,), start))
-        return address
+            self._memory.add(variable)
+        return variable.address + index * VALUE_BYTES[variable.name[-1]]
 
     @property
     def any_addressed(self) -> bool:
-        return bool(self._addressed)
+        return bool(self._memory)
 
     def at(self, address: int) -> tuple[Variable, int] | None:
         """The variable and the element that start at an address."""
-        if (found := self._find(address)) and not found[2] and type(found[0]) is Variable:
-            return found[:2]
-        return None
+        return self._memory.at(address)
+
+    def descriptor(self, text: str) -> int:
+        """The address of a string argument's descriptor. It lasts until `from_ram`."""
+        return self._memory.descriptor(text)
+
+    def to_ram(self) -> None:
+        """Call this before machine code runs."""
+        self._memory.to_ram()
+
+    def from_ram(self) -> None:
+        """Call this after machine code has run."""
+        self._memory.from_ram()
 
     def peek(self, address: int) -> int:
-        if found := self._find(address):
-            variable, index, byte = found
-            return self.to_bytes(variable, index)[byte]
+        if self._memory.covers(address):
+            self._memory.to_ram()
         return self._firmware.peek(address)
 
     def poke(self, address: int, value: int) -> None:
-        if found := self._find(address):
-            variable, index, byte = found
-            data = bytearray(self.to_bytes(variable, index))
-            data[byte] = value
-            self.from_bytes(variable, index, bytes(data))
+        if self._memory.covers(address):
+            self._memory.to_ram()
+            self._firmware.poke(address, value)
+            self._memory.from_ram()
         else:
             self._firmware.poke(address, value)
 
-    def to_bytes(self, variable: Variable, index: int) -> bytes:
-        value = variable.values[index]
-        if isinstance(variable, _Characters):
-            return value.encode("latin-1").ljust(MAX_STRING, b"\0")
-        if isinstance(value, str):
-            where = self._texts.get(variable.address + index * _BYTES[STRING], 0)
-            return bytes([len(value)]) + where.to_bytes(2, "little")
-        if isinstance(value, float):
-            return numbers.real_to_bytes(value)
-        return value.to_bytes(2, "little", signed=True)
+    def _room(self) -> int:
+        return self.himem - PROGRAM_START - self.used()
 
-    def from_bytes(self, variable: Variable, index: int, data: bytes) -> None:
-        """A string's characters and length can be changed, but not where it is."""
-        value = variable.values[index]
-        if isinstance(variable, _Characters):
-            value = data[: len(value)].decode("latin-1")
-        elif isinstance(value, str):
-            value = value[: data[0]].ljust(data[0], "\0")
-        elif isinstance(value, float):
-            value = numbers.real_from_bytes(data)
-        else:
-            value = int.from_bytes(data, "little", signed=True)
-        variable.values[index] = value
+    def _move_himem(self, himem: int) -> None:
+        if himem < self.himem and himem < (end := PROGRAM_START + self.used()):
+            detail = f"HIMEM cannot be {himem}, as the program and its variables reach {end}"
+            raise Fault(Code.MEMORY_FULL, detail)
+        self.himem, self._string_room = himem, 0
+        self._memory.move_strings(himem + 1)
+
+    def _forget_addresses(self) -> None:
+        for variable in (*self._scalars.values(), *self._arrays.values()):
+            variable.address = 0
+        self._memory = Memory(self._ram, self._start, self.himem + 1)
+        # At least this many bytes are free. Strings are added up only when it runs out.
+        self._string_room = 0
 
     def _initialise(self, key: str, name: str, values: list[Any]) -> Variable:
         variable = self._by_name.setdefault(key, Variable(name, []))
@@ -189,32 +229,3 @@ class Variables:
         if name[-1] == STRING:
             self._strings.append(variable.values)
         return variable
-
-    def _reserve(self, size: int) -> int:
-        if self._end + size > self.himem:
-            raise Fault(Code.MEMORY_FULL, "there is no room below HIMEM for what @ points to")
-        self._end += size
-        return self._end - size
-
-    def _find(self, address: int) -> tuple[Variable, int, int] | None:
-        """The variable that holds an address, its element, and the byte in that."""
-        if not self._start <= address < self._end:
-            return None
-        after = bisect.bisect(self._addressed, address, key=lambda variable: variable.address)
-        if not after:
-            return None
-        variable = self._addressed[after - 1]
-        offset = address - variable.address
-        if isinstance(variable, _Characters):
-            index, byte, size = variable.shape[0], offset, MAX_STRING
-        else:
-            index, byte, size = *divmod(offset, _BYTES[variable.name[-1]]), _size(variable)
-        return (variable, index, byte) if offset < size and index < len(variable.values) else None
-
-
-class _Characters(Variable):
-    """The characters of one string. `shape` holds only its offset in `values`."""
-
-
-def _size(variable: Variable) -> int:
-    return len(variable.values) * _BYTES[variable.name[-1]]

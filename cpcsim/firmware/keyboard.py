@@ -1,6 +1,6 @@
 """The firmware's keyboard: which keys are down, and the buffer of typed characters.
 
-Joysticks are keys 72-77 and 48-53. Function keys type their digit: expansions are not modelled.
+Joysticks are keys 72-77 and 48-53.
 """
 
 from collections import deque
@@ -26,21 +26,36 @@ _MATRIX = """
 KEY_NUMBERS = {name: number for number, name in enumerate(_MATRIX.split())}
 _JOYSTICKS = (KEY_NUMBERS["joy_up"], KEY_NUMBERS["6"])
 
-# The characters of keys that type nothing on a modern keyboard.
-_CPC_CHARACTERS = {
-    "up": "\xf0",
-    "down": "\xf1",
-    "left": "\xf2",
-    "right": "\xf3",
-    "joy_up": "\x0b",
-    "joy_down": "\n",
-    "joy_left": "\b",
-    "joy_right": "\t",
-    "joy_fire": "X",
-    "joy_fire2": "Z",
-    "copy": "\xe0",
-    "delete": "\x10",
-    **{f"f{digit}": str(digit) for digit in range(10)},
+#: The codes that stand for the strings that KEY sets, and the room for those strings.
+TOKENS, EXPANSION_BYTES = range(0x80, 0xA0), 120
+_EXPANSIONS = (*"0123456789.", ENTER, 'RUN"\r')
+_IGNORED = "\xfd"  # from here up: the two locks, and no character
+# What each key gives alone, with Shift and with Control, sixteen keys to a line.
+_TABLES = (
+    b"\xf0\xf3\xf1\x89\x86\x83\x8b\x8a\xf2\xe0\x87\x88\x85\x81\x82\x80"
+    b"\x10[\r]\x84\xff\\\xff^-@p;:/."
+    b"09oilkm,87uyhjn "
+    b"65rtgfbv43ewsdcx"
+    b"12\xfcq\ta\xfdz\x0b\n\b\tXZ\xff\x7f",
+    b"\xf4\xf7\xf5\x89\x86\x83\x8b\x8a\xf6\xe0\x87\x88\x85\x81\x82\x80"
+    b"\x10{\r}\x84\xff`\xff\xa3=|P+*?>"
+    b"_)OILKM<('UYHJN "
+    b"&%RTGFBV$#EWSDCX"
+    b'!"\xfcQ\tA\xfdZ\x0b\n\b\tXZ\xff\x7f',
+    b"\xf8\xfb\xf9\x89\x86\x83\x8c\x8a\xfa\xe0\x87\x88\x85\x81\x82\x80"
+    b"\x10\x1b\r\x1d\x84\xff\x1c\xff\x1e\xff\x00\x10\xff\xff\xff\xff"
+    b"\x1f\xff\x0f\x09\x0c\x0b\x0d\xff\xff\xff\x15\x19\x08\x0a\x0e\xff"
+    b"\xff\xff\x12\x14\x07\x06\x02\x16\xff\xff\x05\x17\x13\x04\x03\x18"
+    b"\xff~\xfc\x11\xe1\x01\xfe\x1a\xff\xff\xff\xff\xff\xff\xff\x7f",
+)
+_NORMAL, _SHIFT, _CONTROL = range(3)
+# The keys that type nothing on a modern keyboard. The others' characters follow its own layout.
+_CPC_KEYS = {
+    number
+    for name, number in KEY_NUMBERS.items()
+    if name in ("up", "down", "left", "right", "copy", "delete")
+    or name.startswith("joy")
+    or _TABLES[_NORMAL][number] in TOKENS
 }
 _FROM_ASCII = str.maketrans({"\b": DELETE, "\x1b": ESCAPE, "\n": ENTER})
 _NON_REPEATING = {"enter", "escape", "tab", "copy", "shift", "control", "caps_lock"}
@@ -59,6 +74,27 @@ class Keyboard:
         self._repeating: str | None = None
         self._repeated = ""
         self._repeat_in = 0
+        self._redefined = False  # whether the latest press was of a redefined key
+        self.reset()
+
+    def reset(self) -> None:
+        """Restore the keys' definitions, and empty the buffer."""
+        #: Each key's code when it is pressed alone, with Shift and with Control.
+        self.tables = [bytearray(table) for table in _TABLES]
+        self.repeats = [name not in _NON_REPEATING for name in KEY_NUMBERS]
+        self.expansions = dict.fromkeys(TOKENS, "") | dict(zip(TOKENS, _EXPANSIONS, strict=False))
+        self.flush()
+
+    def flush(self) -> None:
+        self.buffer.clear()
+        self._expanding = ""
+
+    def set_expansion(self, token: int, text: str) -> bool:
+        """False if there is no room for it."""
+        fits = sum(map(len, (self.expansions | {token: text}).values())) <= EXPANSION_BYTES
+        if fits:
+            self.expansions[token] = text
+        return fits
 
     def press(self, name: str) -> None:
         """Press a key. A key that the CPC lacks is ignored."""
@@ -67,26 +103,38 @@ class Keyboard:
         row, bit = divmod(KEY_NUMBERS[name], 8)
         self._matrix[row] |= 1 << bit
         self._unread[KEY_NUMBERS[name]] = TAP_FRAMES
-        self._repeating = None if name in _NON_REPEATING else name
-        self._repeated, self._repeat_in = _CPC_CHARACTERS.get(name, ""), self.repeat_frames[0]
+        key, table = KEY_NUMBERS[name], self._table()
+        code = self.tables[table][key]
+        self._redefined = code != _TABLES[table][key]
+        if key not in _CPC_KEYS and not self._redefined:
+            code = ord(_IGNORED)  # `type` brings its character
+        self._repeating = name if self.repeats[key] else None
+        self._repeated = chr(code) if chr(code) < _IGNORED else ""
+        self._repeat_in = self.repeat_frames[0]
         self._enqueue(self._repeated)
 
     def release(self, name: str) -> None:
         if name in KEY_NUMBERS:
             row, bit = divmod(KEY_NUMBERS[name], 8)
             self._matrix[row] &= ~(1 << bit)
+        self._redefined = False
         if name == self._repeating:
             self._repeating = None
 
     def type(self, text: str) -> None:
         """Buffer characters, given as a modern keyboard sends them."""
         text = text.translate(_FROM_ASCII).encode("latin-1", "replace").decode("latin-1")
+        if self._redefined:  # the first character is the pressed key's, which is replaced
+            self._redefined = False
+            self._enqueue(text[1:])
+            return
         self._enqueue(text)
         if self._repeat_in == self.repeat_frames[0]:  # the text came with the latest press
             self._repeated = self._repeated or text[:1]
 
     def flyback(self) -> None:
         self.frames_since_read += 1
+        self._redefined = False
         if self._unread:
             self._unread = {key: left - 1 for key, left in self._unread.items() if left > 1}
         if self._repeating:
@@ -97,10 +145,20 @@ class Keyboard:
 
     def has_key(self) -> bool:
         self.frames_since_read = 0
-        return bool(self.buffer)
+        return bool(self.buffer or self._expanding)
 
     def take(self) -> str:
-        """The next typed character, or ""."""
+        """The next typed character, or "". A function key gives its string's characters."""
+        while not self._expanding:
+            key = self.take_key()
+            if not key or ord(key) not in TOKENS:
+                return key
+            self._expanding = self.expansions[ord(key)]
+        character, self._expanding = self._expanding[0], self._expanding[1:]
+        return character
+
+    def take_key(self) -> str:
+        """The next key's code, or "". A function key gives its token."""
         self.frames_since_read = 0
         return self.buffer.popleft() if self.buffer else ""
 
@@ -114,6 +172,11 @@ class Keyboard:
     def joystick(self, number: int) -> int:
         """Bits for up, down, left, right and two fire buttons."""
         return sum(self._is_down(_JOYSTICKS[number] + bit) << bit for bit in range(6))
+
+    def _table(self) -> int:
+        if KEY_NUMBERS["control"] in self._down:
+            return _CONTROL
+        return _SHIFT if KEY_NUMBERS["shift"] in self._down else _NORMAL
 
     def _is_down(self, key: int) -> bool:
         self.frames_since_read = 0

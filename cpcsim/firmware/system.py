@@ -106,8 +106,8 @@ class Firmware:
         text, graphics = self.text, self.graphics
         cursor_and_break_keys = (0xBB48, 0xBB51, 0xBB7B, 0xBB7E, 0xBB81, 0xBB84)
         return dict.fromkeys(cursor_and_break_keys, lambda _: None) | {
-            0xBB00: lambda _: self.keyboard.buffer.clear(),  # KM INITIALISE
-            0xBB03: lambda _: self.keyboard.buffer.clear(),  # KM RESET
+            0xBB00: lambda _: self.keyboard.reset(),  # KM INITIALISE
+            0xBB03: lambda _: self.keyboard.flush(),  # KM RESET
             0xBB4E: lambda _: text.reset(),  # TXT INITIALISE
             0xBB5A: lambda code: text.write(0, chr(code)),  # TXT OUTPUT
             0xBB6C: lambda _: text.clear(0),  # TXT CLEAR WINDOW

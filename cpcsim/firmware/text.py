@@ -23,6 +23,9 @@ MAX_TRANSCRIPT = 1 << 20
 STREAMS, ROWS = 8, 25
 FIRST_PRINTABLE = SPACE = 32
 SOLID_BLOCK = 143
+CHARACTERS, GLYPH_BYTES = 256, 8
+#: BASIC starts with the last sixteen characters in RAM, just above HIMEM.
+DEFAULT_FIRST_SYMBOL, DEFAULT_TABLE = 240, 0xA67C
 BYTES_PER_CHARACTER = (4, 2, 1)
 _ENABLE = 6  # the control code that turns text output back on
 # How many parameters follow each control code
@@ -83,7 +86,9 @@ class Text:
         self._clock, self._screen, self._graphics = clock, screen, graphics
         self._transcript = bytearray()
         self._control = bytearray()  # a control code that still lacks parameters
+        self._ram = clock.machine.ram
         self.reset()
+        self.set_table(DEFAULT_FIRST_SYMBOL, DEFAULT_TABLE)
 
     @property
     def transcript(self) -> str:
@@ -92,16 +97,31 @@ class Text:
 
     def reset(self) -> None:
         self.windows = [Window(self._columns() - 1) for _ in range(STREAMS)]
-        self.define_from(240)
+        self.set_table(CHARACTERS, 0)
 
-    def define_from(self, code: int) -> None:
-        """Restore the font, and let the characters from `code` up be redefined."""
-        self.first_symbol = code
-        self._glyphs = GLYPHS.copy()
+    def set_table(self, first: int, address: int) -> None:
+        """Keep the characters from `first` up in RAM, starting as they are now. 256 keeps none."""
+        if first < CHARACTERS:
+            self._ram.put(_span(address, CHARACTERS - first), self.glyphs()[first:])
+        self.first_symbol, self.table = first, address
+
+    def symbol_address(self, code: int) -> int:
+        """Where a user's character is."""
+        return (self.table + (code - self.first_symbol) * GLYPH_BYTES) & 0xFFFF
+
+    def glyph(self, code: int) -> np.ndarray:
+        if code < self.first_symbol:
+            return GLYPHS[code]
+        return self._ram[_span(self.symbol_address(code), 1)]
+
+    def glyphs(self) -> np.ndarray:
+        defined = self._ram[_span(self.table, CHARACTERS - self.first_symbol)]
+        return np.concatenate((GLYPHS[: self.first_symbol], defined.reshape(-1, GLYPH_BYTES)))
 
     def define(self, code: int, *rows: int) -> None:
         if code >= self.first_symbol:
-            self._glyphs[code] = (*rows, *bytes(8 - len(rows)))
+            padding = bytes(GLYPH_BYTES - len(rows))
+            self._ram[_span(self.symbol_address(code), 1)] = (*rows, *padding)
 
     def set_mode(self, mode: int) -> None:
         """Clear the screen and reset every window. Pens are kept, as far as the mode has them."""
@@ -141,7 +161,7 @@ class Text:
         for code in text.encode("latin-1"):
             window = self.windows[stream]
             if window.tagged:
-                self._graphics.write(self._glyphs[code])
+                self._graphics.write(self.glyph(code))
             elif control or code < FIRST_PRINTABLE:
                 self._clock.spend(CONTROL_TIME)
                 control.append(code)
@@ -172,7 +192,7 @@ class Text:
         self._clock.store(cell, self._clock.read(cell) ^ swap)
 
     def _match_glyph(self, dots: np.ndarray) -> int | None:
-        codes = np.flatnonzero((self._glyphs == np.packbits(dots)).all(axis=1)).tolist()
+        codes = np.flatnonzero((self.glyphs() == np.packbits(dots)).all(axis=1)).tolist()
         return min(codes, key=lambda code: code < FIRST_PRINTABLE, default=None)
 
     def _columns(self) -> int:
@@ -198,7 +218,7 @@ class Text:
     def _put(self, window: Window, code: int) -> None:
         screen = self._screen
         cell = screen.box(*self._cell(window))
-        dots = _ROW_MASKS[screen.mode][self._glyphs[code]]
+        dots = _ROW_MASKS[screen.mode][self.glyph(code)]
         behind = self._clock.read(cell) if window.transparent else screen.solid(window.paper)
         data = dots & screen.solid(window.pen) | ~dots & behind
         self._clock.store(cell, data, CHARACTER_TIME[screen.mode])
@@ -236,7 +256,7 @@ class Text:
             case 4, mode:
                 self.set_mode(mode)
             case 5, character:
-                self._graphics.write(self._glyphs[character])
+                self._graphics.write(self.glyph(character))
             case [6 | 21]:
                 window.enabled = code == _ENABLE
             case [12]:
@@ -263,6 +283,10 @@ class Text:
                 window.locate(1, 1)
             case 31, x, y:
                 window.locate(x, y)
+
+
+def _span(address: int, characters: int) -> np.ndarray:
+    return np.arange(address, address + characters * GLYPH_BYTES) & 0xFFFF
 
 
 _MOVES: dict[int, Callable[[Window], tuple[int, int]]] = {

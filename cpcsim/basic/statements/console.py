@@ -208,7 +208,7 @@ def _read_line(
     text, keyboard, line = state.firmware.text, state.firmware.keyboard, ""
     text.write(stream, prompt)
     while True:
-        if not keyboard.buffer:
+        if not keyboard.has_key():
             text.toggle_cursor(stream)
             while not keyboard.has_key():
                 yield

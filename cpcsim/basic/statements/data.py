@@ -37,7 +37,12 @@ def _let(parser: Parser) -> Step:
         at = index()
         values[at] = get()
 
-    return step
+    def assign_string() -> None:
+        at = index()
+        values[at] = make_room(get())
+
+    make_room = parser.state.variables.make_room
+    return assign_string if place.kind == STRING else step
 
 
 @compiles(STATEMENTS, "MID$")
@@ -110,7 +115,7 @@ def _define_types(parser: Parser) -> Step:
 @compiles(STATEMENTS, "CLEAR")
 def _clear(parser: Parser) -> Step:
     if parser.accept("INPUT"):
-        return parser.state.firmware.keyboard.buffer.clear
+        return parser.state.firmware.keyboard.flush
     return parser.state.clear
 
 

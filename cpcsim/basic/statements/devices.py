@@ -8,13 +8,15 @@ from cpcsim.basic.parser import BYTE, POSITIVE_BYTE, STATEMENTS, WINDOWS, Parser
 from cpcsim.basic.state import State, Step
 from cpcsim.basic.statements.plain import calling, command
 from cpcsim.basic.values import Getter
-from cpcsim.basic.variables import INTEGER, STRING, TOP_OF_MEMORY
+from cpcsim.basic.variables import INTEGER, STRING
 from cpcsim.firmware.graphics import Graphics
+from cpcsim.firmware.keyboard import EXPANSION_BYTES, KEY_NUMBERS, TOKENS
+from cpcsim.firmware.text import GLYPH_BYTES
 
 PEN, COLOUR, FLAG, INK_MODE, ENVELOPE = range(16), range(32), range(2), range(4), range(16)
 _POINT = (INTEGER, INTEGER)
+_KEY = range(len(KEY_NUMBERS))
 _DEFAULT_DURATION = 20
-_DEFAULT_FIRST_SYMBOL, _GLYPH_BYTES = 240, 8
 _MAX_SECTIONS = 5
 
 
@@ -26,7 +28,7 @@ def _update(target: object, **given: int | None) -> None:
 
 
 def _ignore(*_: object) -> None:
-    """Settings that are not modelled: the printer, tape, cursor shape and key definitions."""
+    """Settings that are not modelled: the printer, tape and cursor shape."""
 
 
 # Text
@@ -53,14 +55,7 @@ def _symbol(state: State, code: int, *rows: int | None) -> None:
 
 
 def _symbol_after(state: State, code: int) -> None:
-    """The definitions sit just above HIMEM, unless MEMORY has moved that."""
-    text, variables = state.firmware.text, state.variables
-    if (
-        variables.himem
-        == TOP_OF_MEMORY + (text.first_symbol - _DEFAULT_FIRST_SYMBOL) * _GLYPH_BYTES
-    ):
-        variables.himem += (code - text.first_symbol) * _GLYPH_BYTES
-    text.define_from(code)
+    state.variables.reserve_symbols(code)
 
 
 @compiles(STATEMENTS, "WINDOW")
@@ -76,7 +71,7 @@ def _compile_window(parser: Parser) -> Step:
 def _compile_symbol(parser: Parser) -> Step:
     if parser.accept("AFTER"):
         return calling(parser, _symbol_after, parser.arguments([range(257)]))
-    return calling(parser, _symbol, parser.arguments([BYTE], [BYTE] * _GLYPH_BYTES))
+    return calling(parser, _symbol, parser.arguments([BYTE], [BYTE] * GLYPH_BYTES))
 
 
 command("MODE", [range(3)], lambda state, mode: state.firmware.text.set_mode(mode))
@@ -179,11 +174,27 @@ def _speed(parser: Parser) -> Step:
     return calling(parser, lambda _, *frames: setattr(owner, name, frames), periods)
 
 
+def _define_key(state: State, key: int, repeats: int, *codes: int | None) -> None:
+    keyboard = state.firmware.keyboard
+    keyboard.repeats[key] = bool(repeats)
+    for table, code in zip(keyboard.tables, codes, strict=False):
+        if code is not None:
+            table[key] = code
+
+
+def _set_expansion(state: State, token: int, text: str) -> None:
+    if token | TOKENS.start not in TOKENS:
+        raise Fault(Code.IMPROPER_ARGUMENT, f"{token} is not from 0 to 31, or from 128 to 159")
+    if not state.firmware.keyboard.set_expansion(token | TOKENS.start, text):
+        detail = f"the keys' strings would take more than {EXPANSION_BYTES} characters"
+        raise Fault(Code.IMPROPER_ARGUMENT, detail)
+
+
 @compiles(STATEMENTS, "KEY")
 def _key(parser: Parser) -> Step:
     if parser.accept("DEF"):
-        return calling(parser, _ignore, parser.arguments([BYTE, FLAG], [BYTE] * 3))
-    return calling(parser, _ignore, parser.arguments([BYTE, STRING]))
+        return calling(parser, _define_key, parser.arguments([_KEY, FLAG], [BYTE] * 3))
+    return calling(parser, _set_expansion, parser.arguments([BYTE, STRING]))
 
 
 # Sound

@@ -5,29 +5,21 @@ from typing import Any
 
 from beamcore.errors import InputError
 from cpcsim.basic import costs
-from cpcsim.basic.errors import Code, Fault
 from cpcsim.basic.library import Reference
 from cpcsim.basic.numbers import signed, word
 from cpcsim.basic.parser import BYTE, STATEMENTS, WORD, Parser, compiles
-from cpcsim.basic.state import State, Step, Waiting
+from cpcsim.basic.state import Step, Waiting
 from cpcsim.basic.statements.plain import command
 from cpcsim.basic.values import Getter, conversion_time
-from cpcsim.basic.variables import INTEGER, PROGRAM_START, STRING, TOP_OF_MEMORY
+from cpcsim.basic.variables import INTEGER, STRING
 from cpcsim.firmware.system import KEY_WAITS
 
 MAX_ARGUMENTS = 32
 _RESET = 0
-_SYMBOL_BYTES = 128  # SYMBOL AFTER 256 frees this many more bytes
 _DRIVE_COMMANDS = {"A", "B", "DISC", "DISC.IN", "DISC.OUT", "TAPE", "TAPE.IN", "TAPE.OUT"}
 
 
-def _memory(state: State, top: int) -> None:
-    if not PROGRAM_START + state.program.size <= top <= TOP_OF_MEMORY + _SYMBOL_BYTES:
-        raise Fault(Code.MEMORY_FULL, f"HIMEM cannot be {top}")
-    state.variables.himem = top
-
-
-command("MEMORY", [WORD], _memory)
+command("MEMORY", [WORD], lambda state, top: state.variables.set_himem(top))
 command("POKE", [WORD, BYTE], lambda state, address, value: state.variables.poke(address, value))
 command("OUT", [WORD, BYTE], lambda state, port, value: state.firmware.write_port(port, value))
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -92,9 +91,7 @@ def check_basic(budget: Budget, basic: Interpreter, library: EightBP) -> None:
         cause = f"HIMEM is above the start of 8BP at {start}, so strings overwrite it or its data"
         fix = "Begin with MEMORY 23499, or the figure for your ASSEMBLING_OPTION and data."
         budget.report(Finding("himem", name, himem, start, cause, fix))
-    unlimited = copy.copy(basic.variables)  # `free` stops at 0
-    unlimited.himem = 2 * RAM_BYTES
-    used = unlimited.himem - PROGRAM_START - unlimited.free()
+    used = basic.variables.used()
     limit = min(himem, start) - PROGRAM_START
     if budget.exceeds("basic-memory", used, limit):
         cause = f"{name} and its variables take too much of the memory below 8BP"
