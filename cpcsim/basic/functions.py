@@ -221,6 +221,8 @@ def _same_type_function(keyword: str, counts: range, body: Callable[..., Number]
     @compiles(FUNCTIONS, keyword)
     def compile_call(parser: Parser) -> Value:
         values = _bracketed(parser, counts)
+        if counts is _ANY and len(values) == 1:  # with nothing to compare, even a string passes
+            return Value(values[0].get, values[0].kind)
         getters = [parser.convert(value, NUMBER) for value in values]
         parser.time += costs.CHOICE * (len(values) - 1)
         kind = REAL if any(value.kind == REAL for value in values) else INTEGER

@@ -237,8 +237,10 @@ class Parser(Cursor):
             integer = self.convert(self._operation(operators.NOT_PRECEDENCE), INTEGER)
             return Value(lambda: ~integer(), INTEGER)
         value = self._operation(operators.SIGN_PRECEDENCE)
+        if symbol == "+":  # a CPC skips it, even before a string
+            return value
         get = require(value, string=False)
-        return value if symbol == "+" else Value(lambda: numbers.negated(get()), value.kind)
+        return Value(lambda: numbers.negated(get()), value.kind)
 
 
 def nothing() -> None:

@@ -13,7 +13,7 @@ from beamcore.errors import InputError
 from cpcsim import layout
 from cpcsim.basic import costs, lexer, tokenised, tokeniser
 from cpcsim.basic.errors import Code, Fault
-from cpcsim.basic.source import source_lines
+from cpcsim.basic.source import listing_lines
 from cpcsim.basic.tokens import Token
 from cpcsim.disc import BINARY, TEXT, DiscFile
 
@@ -85,7 +85,7 @@ class Program:
     @classmethod
     def from_file(cls, saved: DiscFile, file: Path | str) -> "Program":
         if saved.kind == TEXT:
-            return cls(source_lines(saved.data, file), file)
+            return cls(listing_lines(saved.data, file), file)
         if saved.kind == BINARY:
             raise InputError("this is machine code or data, and there is no Z80", file=file)
         if saved.protected:

@@ -4,17 +4,56 @@ import re
 import unicodedata
 from pathlib import Path
 
+from beamcore.errors import InputError
 from beamcore.kinds import check_text
 
 MAX_SOURCE_BYTES = 1 << 20
+#: The characters that a typed line holds, with its number.
+MAX_LINE = 255
 
 # A byte that is not UTF-8 stands for itself, so a listing reads the same in Windows-1252.
 _OWN_BYTES = {0xDC00 + byte: byte for byte in range(128, 256)}
+_LINE_END = re.compile(r"(\r\n?|\n)")
+_STARTS_LINE = re.compile(r"[ \t\xa0]*(?:[0-9]|$)")
 
 
 def source_lines(data: bytes, path: Path | str) -> list[str]:
-    """The lines, whatever their ends. A character past U+00FF becomes a question mark."""
+    """The lines, whatever their ends."""
+    return _LINE_END.split(_decode(data, path))[::2]
+
+
+def listing_lines(data: bytes, path: Path | str) -> list[str]:
+    """The lines as a CPC reads them: in a file whose lines end in CR, a bare LF is a character.
+
+    An editor may have left both kinds of end, so outside a string, LF still ends a line that a
+    numbered one follows.
+    """
+    first, *parts = _LINE_END.split(_decode(data, path))
+    ends, texts = parts[::2], parts[1::2]
+    has_returns = bool(ends) and (ends[-1] != "\n" or 2 * ends.count("\n") < len(ends))
+    lines = [first]
+    for end, text in zip(ends, texts, strict=True):
+        last = lines[-1]
+        continues = end == "\n" and has_returns and len(last) <= MAX_LINE and _is_numbered(last)
+        if continues and (last.count('"') % 2 or not _STARTS_LINE.match(text)):
+            lines[-1] += end + text
+        else:
+            lines.append(text)
+    for line in lines:
+        if (length := len(line.rstrip(" \t"))) > MAX_LINE and _is_numbered(line):
+            cause = f"Line too long (error 23): it has {length:,} characters, and a CPC takes 255"
+            place = f"line {re.findall('[0-9]{1,5}', line)[0]}"
+            raise InputError(cause, file=path, place=place, fix="Split it, or shorten its comment.")
+    return lines
+
+
+def _is_numbered(line: str) -> bool:
+    return line.lstrip(" \t\xa0")[:1].isdecimal()
+
+
+def _decode(data: bytes, path: Path | str) -> str:
+    """A character past U+00FF becomes a question mark."""
     check_text(data, path)
     text = data.decode("utf-8-sig", "surrogateescape").partition("\x1a")[0]  # CP/M's end of file
     text = unicodedata.normalize("NFC", text.rstrip("\0").translate(_OWN_BYTES))
-    return re.split(r"\r\n?|\n", text.encode("latin-1", "replace").decode("latin-1"))
+    return text.encode("latin-1", "replace").decode("latin-1")

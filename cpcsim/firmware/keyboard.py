@@ -174,9 +174,9 @@ class Keyboard:
         return sum(self._is_down(_JOYSTICKS[number] + bit) << bit for bit in range(6))
 
     def _table(self) -> int:
-        if KEY_NUMBERS["control"] in self._down:
+        if self._is_held(KEY_NUMBERS["control"]):
             return _CONTROL
-        return _SHIFT if KEY_NUMBERS["shift"] in self._down else _NORMAL
+        return _SHIFT if self._is_held(KEY_NUMBERS["shift"]) else _NORMAL
 
     def _is_down(self, key: int) -> bool:
         self.frames_since_read = 0

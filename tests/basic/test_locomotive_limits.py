@@ -8,8 +8,8 @@ import pytest
 import scenarios
 from beamcore.errors import InputError
 from cpcsim.basic import keywords
-from cpcsim.basic.program import MAX_LINE_NUMBER, MAX_LINE_TOKENS, MAX_TOKENS
-from cpcsim.basic.source import MAX_SOURCE_BYTES
+from cpcsim.basic.program import MAX_LINE_NUMBER
+from cpcsim.basic.source import MAX_LINE, MAX_SOURCE_BYTES
 from cpcsim.basic.stack import MAX_STACK_BYTES
 from cpcsim.basic.statements.system import MAX_ARGUMENTS
 from cpcsim.basic.tokens import MAX_NESTING
@@ -23,9 +23,10 @@ from tests.cpc.projects import PROJECTS
 from tests.paths import DATA
 
 
-def with_tokens(count):
-    lines, rest = divmod(count - 1, 100)
-    return "END\n" + (":" * 100 + "\n") * lines + ":" * rest
+def with_bytes(count):
+    """A listing that takes this much of a CPC's memory."""
+    lines, rest = divmod(count - 8, 200)
+    return f"REM{'-' * 194}\n" * lines + "REM" + "-" * rest
 
 
 def loops(kind, count):
@@ -41,11 +42,10 @@ def doubling(count):
 @pytest.mark.parametrize(
     ("limit", "listing", "words"),
     [
-        (MAX_SOURCE_BYTES, lambda n: "10 '".ljust(n - 1, "x"), "the limit is"),
+        (MAX_SOURCE_BYTES, lambda n: "10 END".ljust(n - 1), "the limit is"),
         (MAX_LINE_NUMBER, lambda n: f"{n} END", "cannot be a line number"),
-        (MAX_LINE_TOKENS, lambda n: ":" * n, "the line has more than"),
-        (MAX_LINE_TOKENS // 2 - 1, lambda n: "a=" + "+1" * n, "the line has more than"),
-        (MAX_TOKENS, with_tokens, "the program has more than"),
+        (MAX_LINE, lambda n: "10 " + ":" * (n - 3), "line 10: Line too long"),
+        (42_251, with_bytes, "Memory full: the program takes 42,252 bytes"),
         (MAX_NESTING, lambda n: f"a={'(' * n}1{')' * n}", "nested more than"),
         (MAX_NESTING, lambda n: f"a={'ABS(' * n}1{')' * n}", "nested more than"),
         (MAX_NESTING, lambda n: f"a={'b(' * n}1{')' * n}", "nested more than"),
@@ -53,8 +53,7 @@ def doubling(count):
         (MAX_STACK_BYTES // 16, lambda n: loops("%", n), "Memory full"),
         (MAX_STACK_BYTES // 22, lambda n: loops("!", n), "Memory full"),
         (MAX_STRING, lambda n: f'a$="x"+SPACE$({n - 1})', "String too long"),
-        (MAX_STRING, lambda n: f'a$="{"x" * n}"', "String too long"),
-        (21_119, lambda n: f"DIM a%({n})", "Memory full"),  # all the room below HIMEM
+        (21_115, lambda n: f"DIM a%({n})", "Memory full"),  # all the room below HIMEM
         (MAX_ARGUMENTS, lambda n: "CALL &BD19" + ",0" * n, "more than 32 arguments"),
         (MAX_FIELD_DIGITS, lambda n: f'PRINT USING "{"#" * n}";1', "at most 20 digits"),
         (12, doubling, "functions call each other too often"),
