@@ -45,6 +45,16 @@ class _Reader(io.BytesIO):
             text += chr(byte)
         return text + chr(byte & 0x7F)
 
+    def data(self) -> str:
+        """The text of a DATA statement, with the colon that ends it."""
+        text, quoted = "", False
+        while byte := self.read(1):
+            if byte[0] == _COLON and not quoted:
+                return text + ":"
+            quoted ^= byte[0] == _QUOTE
+            text += chr(byte[0])
+        return text
+
     def until(self, stop: int) -> str:
         text = ""
         while (byte := self.read(1)) and byte[0] != stop:
@@ -62,10 +72,15 @@ def _line(data: bytes) -> str:
             text += " "
         text += word
         if word in ("REM", "'"):
-            text += " " + reader.read().decode("latin-1")
+            text += _apart(word, reader.read().decode("latin-1"))
         elif word == "DATA":
-            text += " " + reader.until(_COLON) + ":"
+            text += _apart(word, reader.data())
     return text
+
+
+def _apart(keyword: str, text: str) -> str:
+    """Packed programs leave out the space that keeps text from joining its keyword."""
+    return " " + text if keyword.isalpha() and (text[:1].isalnum() or text[:1] == ".") else text
 
 
 def _word(byte: int, reader: _Reader) -> str:

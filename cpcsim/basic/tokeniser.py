@@ -30,16 +30,19 @@ _BEFORE_LINE_NUMBERS = frozenset(
 )
 
 _PHRASES = "|".join(
-    word.replace(" ", "[ ]*") for word in (*STATEMENT_BYTES.values(), "GO TO", "GO SUB")
-    if " " in word
-)  # fmt: skip
-_WORDS = "|".join(re.escape(word) for word in _CODES if word[0].isalpha())
+    phrase.replace(" ", "[ ]*")
+    for phrase in ("ON ERROR GO TO 0", "ON BREAK", "ON SQ", "GO TO", "GO SUB")
+)
+# In reverse order, INKEY$ is tried before INKEY.
+_WORDS = "|".join(re.escape(word) for word in sorted(_CODES, reverse=True) if word[0].isalpha())
 _TEXT = r'(?:[^:"]|"[^"]*"?)*'
+_QUOTED_OR_NOT = re.compile(r'"[^"]*"?|[^"]+')
+_BLANK = re.compile(r"[\0-\x1f\xa0]")  # a CPC drops a no-break space, but the lexer takes it
 _PART = re.compile(
     rf"""
       (?P<remark>REM(?![A-Z0-9.])|')(?P<remark_text>.*)
     | (?P<data>DATA|DEFINT|DEFSTR|DEFREAL)(?![A-Z0-9.])(?P<data_text>{_TEXT})
-    | (?P<keyword>(?:{_PHRASES}|{_WORDS})(?:(?<=\$)|(?![A-Z0-9.$%!]))|FN)
+    | (?P<keyword>(?:{_PHRASES}|{_WORDS})(?:(?<=\$)|(?![A-Z0-9.]))|FN)
     | (?P<name>[A-Z][A-Z0-9.]*)(?P<suffix>[$%!]?)
     | (?P<number>{numbers.LITERAL.replace(" ", "[ ]")})
     | (?P<string>"[^"]*"?)
@@ -65,58 +68,65 @@ def tokenise_line(number: int, text: str) -> bytes:
 
 
 def _parts(text: str) -> Iterator[bytes]:
-    line_numbers = False  # whether a number here is a line's
+    # How digits are stored depends on what came before them.
+    digits = _number
     for found in _PART.finditer(text):
-        if found["remark"] or found["data"]:
-            kind = "remark" if found["remark"] else "data"
-            yield _CODES[found[kind].upper()] + _literal(found[f"{kind}_text"])
+        if found["remark"]:
+            yield _CODES[found["remark"].upper()] + _literal(found["remark_text"])
+        elif found["data"]:
+            yield _CODES[found["data"].upper()]
+            for piece in _QUOTED_OR_NOT.findall(found["data_text"]):
+                yield _literal(piece) if piece[0] == '"' else _plain(piece)
         elif found["keyword"]:
             word = found[0].upper().replace(" ", "")
-            line_numbers = word in _BEFORE_LINE_NUMBERS
+            digits = _line_number if word in _BEFORE_LINE_NUMBERS else _number
             yield _CODES[word]
         elif found["name"]:
-            line_numbers = False
+            digits = _plain
             # BASIC fills the two zeros with the variable's place when it first runs the line.
             yield bytes([_SUFFIXES[found["suffix"]], 0, 0]) + _name(found["name"])
         elif found["number"]:
-            yield _number(found[0], line_numbers)
+            yield digits(found[0]) if found[0][0].isdigit() else _number(found[0])
         elif found["string"]:
+            digits = _number if digits is _plain else digits
             yield _literal(found[0])
         elif found["symbol"]:
-            line_numbers = line_numbers and found[0] not in ":?"
-            yield _symbol(found[0])
+            word = found[0].replace(" ", "")
+            if word in (":", "?", "#") or (digits is _plain and _plain(word).strip()):
+                digits = _number
+            yield _CODES.get(_SPELLINGS.get(word, word)) or _plain(found[0])
         else:
-            line_numbers = False
-            yield b"|\0" + _name(found["command"].upper())
+            digits = _number
+            yield b"|\0" + _name(found["command"].upper()) if found["command"] else b"|\x80"
 
 
-def _symbol(text: str) -> bytes:
-    word = text.replace(" ", "")
-    if code := _CODES.get(_SPELLINGS.get(word, word)):
-        return code
-    # Any other byte would be taken for a token.
-    return _literal(text) if " " <= text < "\x80" else b" "
+def _line_number(text: str) -> bytes:
+    if text.isdigit() and 0 < float(text) <= 0xFFFF:
+        return bytes([_LINE]) + _word(int(float(text)))
+    return _plain(text)
 
 
-def _number(text: str, is_line: bool) -> bytes:
-    digits = text.replace(" ", "").upper()
-    if is_line and digits.isdigit() and float(digits) <= 0xFFFF:
-        return bytes([_LINE]) + _word(int(float(digits)))
+def _number(text: str) -> bytes:
     try:
         value = numbers.literal(text)
     except Fault:
-        return _literal(text)
+        return _plain(text)
     if isinstance(value, float):
         return bytes([_REAL]) + numbers.real_to_bytes(value)
-    if digits[0] == "&":
-        return bytes([_BINARY if digits[1] == "X" else _HEX]) + _word(value)
+    if text[0] == "&":
+        return bytes([_BINARY if "X" in text.upper() else _HEX]) + _word(value)
     if value < 10:
         return bytes([_DIGIT + value])
     return bytes([_BYTE, value]) if value <= 0xFF else bytes([_WORD]) + _word(value)
 
 
+def _plain(text: str) -> bytes:
+    """Text outside quotes, less the characters that would be taken for tokens."""
+    return _BLANK.sub(" ", text).encode("ascii", "ignore")
+
+
 def _name(text: str) -> bytes:
-    return _literal(text[:-1]) + bytes([ord(text[-1:] or "\0") | _LAST_LETTER])
+    return _literal(text[:-1]) + bytes([ord(text[-1]) | _LAST_LETTER])
 
 
 def _literal(text: str) -> bytes:
