@@ -64,11 +64,7 @@ DISC = Kind(
     _starts(rb"(MV - CPC|EXTENDED CPC DSK).*\0"),
     "Name it as disc in a scenario's [cpc] table.",
 )
-TOKENISED = Kind(
-    "a tokenised BASIC listing",
-    _is_tokenised,
-    'Give it as a .bas file with its AMSDOS header, or save it as text with SAVE "name",A.',
-)
+TOKENISED = Kind("a tokenised BASIC listing", _is_tokenised, 'End its name with ".bas".')
 AMSDOS = Kind("a CPC file with an AMSDOS header", _has_amsdos_header)
 RECORDING = Kind(
     "a Beamstep recording",

@@ -40,6 +40,7 @@ class Code(IntEnum):
     WEND_MISSING = 29
     UNEXPECTED_WEND = 30
     FILE_NOT_OPEN = 31
+    FILE_ERROR = 32  # a CPC says only "Broken in"
 
 
 _KEYWORDS = ("NEXT", "RETURN", "DATA", "RESUME", "WEND", "EOF")

@@ -187,7 +187,7 @@ _function("HIMEM", REAL, [], lambda state: float(state.variables.himem))
 _function("TIME", REAL, [], lambda state: float(state.firmware.ticks))
 _function("ERR", INTEGER, [], lambda state: state.trap.number)
 _function("ERL", INTEGER, [], lambda state: numbers.narrowed(state.trap.line))
-_function("DERR", INTEGER, [], lambda _: 0)
+_function("DERR", INTEGER, [], lambda state: int(state.firmware.drive.status))
 _function("REMAIN", INTEGER, [TIMERS], lambda state, timer: state.events.timers[timer].stop())
 _function("SQ", INTEGER, [BYTE], _sound_status)
 
@@ -196,7 +196,6 @@ _function(
     "INKEY", INTEGER, [range(len(KEY_NUMBERS))], lambda state, n: state.firmware.keyboard.state(n)
 )
 _function("JOY", INTEGER, [range(2)], lambda state, n: state.firmware.keyboard.joystick(n))
-_function("POS", INTEGER, [STREAM], lambda state, n: state.firmware.text.windows[n].x)
 _function("VPOS", INTEGER, [STREAM], lambda state, n: state.firmware.text.windows[n].y)
 _function("COPYCHR$", STRING, [STREAM], _copy_character)
 _function("XPOS", INTEGER, [], lambda state: state.firmware.graphics.x)
@@ -272,8 +271,3 @@ def _address(parser: Parser) -> Value:
     return Value(
         lambda: numbers.narrowed(variables.address(place.variable, place.element())), INTEGER, place
     )
-
-
-@compiles(FUNCTIONS, "EOF")
-def _end_of_file(_: Parser) -> Value:
-    return Value(lambda: -1, INTEGER)  # no file is ever open

@@ -11,14 +11,16 @@ from cpcsim.basic.errors import Code, Fault
 from cpcsim.basic.media import Media
 from cpcsim.basic.memory import number_from_bytes, number_to_bytes
 from cpcsim.basic.variables import INTEGER, STRING, Variable, Variables
-from cpcsim.firmware import DiscFile, Firmware
-from cpcsim.hardware import RAM_BYTES, SCREEN
+from cpcsim.disc import DiscFile
+from cpcsim.firmware import Firmware, amsdos
+from cpcsim.hardware import RAM_BYTES
 
 if TYPE_CHECKING:  # a program that does not use the library never imports it
     from cpcsim.assembler import Assembly
     from cpcsim.eightbp.library import EightBP
 
-LOAD_BYTE_TIME = 40
+# Where 8BP0.BIN to 8BP3.BIN start.
+_BINARY_STARTS = {0: 23500, 1: 25000, 2: 24800, 3: 24000}
 _BINARY = re.compile(r"!?(?:8bp([0-9])|[^./\\]+)(?:\.(?:bin|lib))?", re.IGNORECASE)
 _ACCEPT_NUMBER_OR_VARIABLE = ("POKE", "MOVER")
 
@@ -79,16 +81,22 @@ class Library:
         if binary and binary[1]:
             self._option = int(binary[1])
         disc, project = self._media.disc, self._media.project()
-        if project and binary and not (disc and disc.find(name.removeprefix("!"))):
+        if project and binary and not disc.find(name.removeprefix("!"), self._media.drive.user):
             if address is not None and not name.lower().lstrip("!").startswith("8bp"):
                 return self._media.read(name)
+            if binary[1]:
+                self._check_above_himem(name, _BINARY_STARTS.get(int(binary[1]), layout.INSTALL))
             self._install_project(project)
             return None
-        saved = self._media.read(name)
+        saved = self._media.read(name, at_address=address is not None)
         if saved.kind != "binary":
             return saved
         start = saved.address if address is None else address
-        self._copy(start, saved.data)
+        self._check_above_himem(saved.name, start)
+        if start + len(saved.data) > RAM_BYTES:
+            detail = f"{saved.name}'s {len(saved.data):,} bytes from {start} pass the end of memory"
+            raise Fault(Code.MEMORY_FULL, detail)
+        amsdos.load(self._firmware, start, saved.data)
         has_library = start <= layout.INSTALL < start + len(saved.data)
         if project and (has_library or not self._commands):
             self._install_project(project)
@@ -125,13 +133,10 @@ class Library:
         found = self._variables.at(argument) if type(argument) is int else None
         return Reference(self._variables, *found) if found else argument
 
-    def _copy(self, start: int, data: bytes) -> None:
-        data, clock = data[: RAM_BYTES - start], self._firmware.clock
-        off_screen = data[: max(SCREEN - start, 0)]
-        self._machine.load(start, off_screen)
-        clock.spend(LOAD_BYTE_TIME * len(off_screen))
-        if shown := data[len(off_screen) :]:
-            clock.store(start + len(off_screen), shown, LOAD_BYTE_TIME * len(shown))
+    def _check_above_himem(self, name: str, start: int) -> None:
+        if start <= self._variables.himem:
+            detail = f"{name} starts at {start}, and HIMEM is {self._variables.himem}"
+            raise Fault(Code.MEMORY_FULL, detail, fix=f"Put MEMORY {max(start - 1, 0)} before it.")
 
     def _install(self) -> None:
         """CALL &6B78."""

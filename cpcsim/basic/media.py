@@ -1,17 +1,19 @@
 """The files that a program can read: its scenario's disc and 8BP project."""
 
+import functools
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from beamcore.errors import InputError
+from cpcsim.basic.errors import Code, Fault
 from cpcsim.basic.program import Program
-from cpcsim.firmware import Disc, DiscFile
+from cpcsim.disc import BINARY, Disc, DiscFile
+from cpcsim.disc.drive import Drive
 
 
 @dataclass
 class Media:
-    disc: Disc | None = None
+    disc: Disc = field(default_factory=Disc.blank)
     #: The entry file of the project's data, or a function that looks for it when it is needed.
     data: Path | Callable[[], Path | None] | None = None
     #: The library's ASSEMBLING_OPTION and version. If they are None, they are recognised.
@@ -22,16 +24,25 @@ class Media:
     #: Called with warnings for the user, which do not stop the program.
     notice: Callable[[str], object] = lambda _: None
 
+    @functools.cached_property
+    def drive(self) -> Drive:
+        return Drive(self.disc)
+
     def project(self) -> Path | None:
         if callable(self.data):
             self.data = self.data()
         return self.data
 
-    def read(self, name: str) -> DiscFile:
-        if self.disc is None:
-            fix = "Name a .dsk image as disc in a scenario's [cpc] table."
-            raise InputError(f'there is no disc from which to read "{name}"', fix=fix)
-        return self.disc.read(name.removeprefix("!"))
+    def read(self, name: str, *, at_address: bool = False) -> DiscFile:
+        read = self.disc.read_binary if at_address else self.disc.read
+        return read(name.removeprefix("!"), self.drive.user)
+
+    def runnable(self, name: str) -> Program | DiscFile:
+        """What RUN starts: a program, or else a binary."""
+        found = self.disc.find(name, self.drive.user)
+        if found and (saved := self.read(name)).kind == BINARY:
+            return saved
+        return self.program(name)
 
     def program(self, name: str) -> Program:
         if self.replacement:
@@ -40,5 +51,6 @@ class Media:
         return self.as_program(self.read(name))
 
     def as_program(self, saved: DiscFile) -> Program:
-        assert self.disc is not None
-        return Program.from_file(saved, f"{self.disc.path}:{saved.name}")
+        if saved.kind == BINARY:
+            raise Fault(Code.FILE_TYPE_ERROR, f"{saved.name} is a binary, not a BASIC program")
+        return Program.from_file(saved, self.disc.describe(saved.name))

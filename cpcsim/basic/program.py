@@ -77,19 +77,18 @@ class Program:
 
     @classmethod
     def from_bytes(cls, content: bytes, file: Path | str) -> "Program":
-        """From text, or from a tokenised file with its AMSDOS header."""
+        """From text, or from a tokenised file with or without its AMSDOS header."""
         if kinds.kind_of(content) not in (kinds.TOKENISED, kinds.AMSDOS):
             kinds.check_text(content, file)
         return cls.from_file(DiscFile.parse("", content), file)
 
     @classmethod
     def from_file(cls, saved: DiscFile, file: Path | str) -> "Program":
+        if saved.kind == BINARY:
+            fix = 'Start it from a listing beside it, as in: 10 RUN "game.bin"'
+            raise InputError("this is machine code or data, not BASIC", file=file, fix=fix)
         if saved.kind == TEXT:
             return cls(listing_lines(saved.data, file), file)
-        if saved.kind == BINARY:
-            raise InputError("this is machine code or data, and there is no Z80", file=file)
-        if saved.protected:
-            raise InputError("this program is protected", file=file, fix="Save it without ,P.")
         return cls(tokenised.listing(saved.data, file), file)
 
     @property

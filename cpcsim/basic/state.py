@@ -14,6 +14,7 @@ from cpcsim.basic.library import Library
 from cpcsim.basic.media import Media
 from cpcsim.basic.program import Program
 from cpcsim.basic.stack import Stack
+from cpcsim.basic.streams import Streams
 from cpcsim.basic.variables import REAL, Variables
 from cpcsim.firmware import Firmware
 from cpcsim.work_clock import WorkClock
@@ -33,7 +34,9 @@ class State:
     def __init__(self, clock: WorkClock, program: Program, media: Media, seed: int) -> None:
         self.clock = clock
         self.firmware = Firmware(clock)
+        self.firmware.drive = media.drive
         self.variables = Variables(self.firmware)
+        self.streams = Streams(self.firmware, self.variables)
         self.media = media
         self.library = Library(self.firmware, self.variables, media)
         self.random = numbers.Random(seed)
@@ -125,6 +128,7 @@ class State:
         return math.copysign(numbers.LARGEST, sign)
 
     def _reset_control_state(self) -> None:
+        self.streams.abandon()
         self.stack = Stack()
         self.trap = Trap()
         self.firmware.sound.reset()

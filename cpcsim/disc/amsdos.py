@@ -61,6 +61,8 @@ class Disc:
             raise self._damaged("this is not a CPC disc image")
         self._image, self._sectors = bytearray(image), dsk.find_sectors(image)
         formats = [each for each in _FORMATS if (0, each.first_sector) in self._sectors]
+        if not self._sectors:
+            raise self._damaged("its tracks are missing or cut off")
         if not formats:
             raise self._damaged("it is not in AMSDOS's data, system or IBM format")
         self._format = formats[0]
@@ -71,6 +73,10 @@ class Disc:
     def blank(cls, path: Path = Path("disc")) -> "Disc":
         """An empty disc in data format, which holds 178 KB. `path` names it in messages."""
         return cls(path, dsk.formatted(_TRACKS, _DATA_SECTORS))
+
+    def describe(self, name: str) -> Path | str:
+        """What to call one of its files in a message."""
+        return f"{self.path}:{name}"
 
     def to_bytes(self) -> bytes:
         return bytes(self._image)
@@ -112,6 +118,10 @@ class Disc:
     def read(self, typed: str, user: int = 0) -> DiscFile:
         name = self.locate(typed, user)
         return DiscFile.parse(str(name), self.content(name))
+
+    def read_binary(self, typed: str, user: int = 0) -> DiscFile:
+        """A file that a program loads at an address of its own choice."""
+        return self.read(typed, user)
 
     def content(self, name: Name) -> bytes:
         """A file's records, with its header if it has one."""

@@ -4,6 +4,7 @@ import itertools
 import struct
 from typing import NamedTuple
 
+from beamcore import kinds
 from cpcsim.disc.names import Name
 
 BASIC, BINARY, TEXT = "BASIC", "binary", "text"
@@ -37,6 +38,8 @@ class DiscFile(NamedTuple):
     @classmethod
     def parse(cls, name: str, content: bytes) -> "DiscFile":
         if not has_header(content):
+            if kinds.TOKENISED.matches(content):
+                return cls(name, BASIC, content, BASIC_START)
             return cls(name, TEXT, content.partition(END_OF_TEXT)[0])
         _, type_byte, address, _, length, entry, real_length = _FIELDS.unpack_from(content)
         data = content[RECORD_BYTES:][: length or real_length]

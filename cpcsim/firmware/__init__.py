@@ -1,6 +1,5 @@
 """What the CPC's ROM does for a program, written afresh: text, graphics, keys, sound and discs."""
 
-from cpcsim.disc import Disc, DiscFile
 from cpcsim.firmware.system import Firmware
 
-__all__ = ["Disc", "DiscFile", "Firmware"]
+__all__ = ["Firmware"]

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 
 from cpcsim import bus
+from cpcsim.disc import Disc
+from cpcsim.disc.drive import Drive
 from cpcsim.firmware.graphics import FORCE, Graphics
 from cpcsim.firmware.keyboard import Keyboard
 from cpcsim.firmware.screen import SYNC_CYCLES, Screen
@@ -33,6 +35,7 @@ class Firmware:
         self.text = Text(clock, self.screen, self.graphics)
         self.keyboard = Keyboard(clock.machine.keys)
         self.sound = Sound(clock)
+        self.drive = Drive(Disc.blank())
         #: What each address does when it is called. BASIC leaves its count of arguments in the
         #: Z80's A register, so that count is what the routine is given.
         self.routines = self._routines()

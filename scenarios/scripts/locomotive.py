@@ -9,7 +9,8 @@ from cpcsim.basic.interpreter import Interpreter
 from cpcsim.basic.media import Media
 from cpcsim.basic.program import Program
 from cpcsim.basic.source import MAX_SOURCE_BYTES
-from cpcsim.firmware import Disc
+from cpcsim.disc import Disc
+from cpcsim.disc.folder import Folder
 from scenarios.backends.cpc.backend import CpcBackend
 from scenarios.scripts.base import NEVER, ProgramState, Script, describe_progress
 
@@ -26,7 +27,9 @@ def load(path: Path, backend: CpcBackend, scene: object) -> Script:
             media.data = source.file(settings.data)
     elif settings.disc is None:
         media.data = functools.partial(project.find_data, path)
-    if settings.disc is not None:
+    if settings.disc is None:
+        media.disc = Folder(path.parent)
+    else:
         with source.at("cpc", "disc"):
             media.disc = Disc(source.file(settings.disc))
     if settings.loader is not None:

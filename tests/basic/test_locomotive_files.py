@@ -49,8 +49,7 @@ def test_listings_as_people_save_them(tmp_path, monkeypatch, content):
         (b'PRINT "x"', "no numbered lines"),
         (LISTING.encode("utf-16"), "UTF-16, not UTF-8 text. Save it as UTF-8"),
         (b"10 END\n70000 END", "line 2 of the file: 70000 cannot be a line number"),
-        (discs.saved(b"\xc9"), "machine code or data, and there is no Z80"),
-        (discs.saved(discs.TOKENISED, discs.PROTECTED), "protected"),
+        (discs.saved(b"\xc9"), "machine code or data, not BASIC"),
         (discs.saved(discs.TOKENISED[:30], discs.BASIC), "line 20: this tokenised line is damaged"),
     ],
 )
@@ -67,8 +66,9 @@ def test_a_line_with_no_number_gets_a_notice(tmp_path):
     assert run.notices == ["Line 2 of game.bas has no number, and is ignored."]
 
 
-def test_a_tokenised_file(tmp_path):
-    (tmp_path / "game.bas").write_bytes(discs.saved(discs.TOKENISED, discs.BASIC))
+@pytest.mark.parametrize("content", [discs.saved(discs.TOKENISED, discs.BASIC), discs.TOKENISED])
+def test_a_tokenised_file(tmp_path, content):
+    (tmp_path / "game.bas").write_bytes(content)
     assert finish(scenarios.load(tmp_path / "game.bas")).text == discs.TOKENISED_TEXT
 
 
@@ -87,7 +87,7 @@ FILES = {
     "TITLE.SCR": discs.saved(SCREEN, address=0xC000),
     "TABLE.BIN": discs.saved(b"\7", address=30000),
     "MAIN.BAS": discs.saved(discs.TOKENISED, discs.BASIC),
-    "LOADER": b'10 LOAD "table":RUN "!main"\r\n',
+    "LOADER": b'10 MEMORY 29999:LOAD "table":RUN "!main"\r\n',
     "PART2.BAS": b"10 PRINT 0\r\n20 PRINT a\r\n",
 }
 
@@ -109,7 +109,7 @@ def test_load_and_run_read_a_disc(tmp_path, extended, shape):
         discs.image(FILES, extended=extended, **shape),
     )
     path.write_bytes(content)
-    listing = 'LOAD "!title.scr":LOAD "a:Table",9000:RUN "loader"'
+    listing = 'MEMORY 8999:LOAD "!title.scr":LOAD "a:Table",9000:RUN "loader"'
     run = started(tmp_path, listing, disc="discos Ñ\\my game.dsk")
     while not run.machine.read(30000):
         run.step()
@@ -131,13 +131,11 @@ def test_chain_keeps_variables(folder):
     ("listing", "message"),
     [
         ('RUN "mian"', 'line 10: .*game.dsk: there is no "mian" on it'),
-        ('RUN "table"', "line 10: .*TABLE.BIN: this is machine code or data, and there is no Z80"),
+        ('CHAIN "table"', "line 10: File type error .*TABLE.BIN is a binary"),
         ('RUN "game.bas"', 'there is no "game.bas" on it'),
-        ('LOAD "../game.dsk",9000', 'there is no "../game.dsk" on it'),
-        ('SAVE "out"', "line 10: SAVE is not supported"),
-        ('OPENOUT "out":PRINT #9,1', "line 10: #9 is the printer or a file"),
-        ('OPENIN "game.bas"', "line 10: OPENIN is not supported"),
-        ('|ERA,"main.bas"', "Unknown command"),
+        ('LOAD "../game.dsk",9000', '"../game.dsk" cannot name a file'),
+        ('SAVE "out":|ERA,"main.bas":RUN "main"', 'there is no "main" on it'),
+        ('LOAD "table"', "Memory full .*TABLE.BIN starts at 30000, and HIMEM is 42619"),
     ],
 )
 def test_a_program_reads_only_its_disc_and_writes_nothing(folder, monkeypatch, listing, message):
@@ -149,17 +147,12 @@ def test_a_program_reads_only_its_disc_and_writes_nothing(folder, monkeypatch, l
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
 
 
-def test_with_no_disc_the_files_beside_a_program_are_not_read(folder):
-    with pytest.raises(InputError, match=r'no disc from which to read "game.dsk"'):
-        printed(folder, 'LOAD "game.dsk",9000')
-
-
 @pytest.mark.parametrize(
     ("content", "message"),
     [
         (b"", "not a CPC disc image"),
         (b"PK" * 500, "not a CPC disc image"),
-        (discs.image(FILES)[:1000], "sector &C1 of track 0 is missing or cut off"),
+        (discs.image(FILES)[:1000], "its tracks are missing or cut off"),
         (discs.image(FILES, layout=(0x11, 0, 9)), "not in AMSDOS's data, system or IBM format"),
     ],
     ids=["empty", "zip", "cut off", "other format"],
@@ -220,7 +213,10 @@ def test_the_project_stands_in_for_the_binary(project, disc, load, keys, option)
     (project / "game.dsk").write_bytes(
         discs.image({**FILES, "8BP.BIN": binary, "8BP0.BIN": binary})
     )
-    listing, data = f"{load}\nCALL &6B78:PRINT PEEK(33600)", "asm/make_graficos_mygame.asm"
+    listing, data = (
+        f"MEMORY 23499:{load}\nCALL &6B78:PRINT PEEK(33600)",
+        "asm/make_graficos_mygame.asm",
+    )
     assert printed(project, listing, data=data, **keys, **disc) == f" {option + 10} \n"
 
 
@@ -231,7 +227,7 @@ def test_a_variable_may_stand_where_a_command_takes_a_number(tmp_path):
 def test_a_binary_that_is_not_the_library(tmp_path):
     (tmp_path / "a.dsk").write_bytes(discs.image({"A.BIN": discs.saved(bytes(9), address=0x6B78)}))
     with pytest.raises(InputError, match="line 10: the machine code at &6B78 is not 8BP"):
-        printed(tmp_path, 'LOAD "a":CALL &6B78', disc="a.dsk")
+        printed(tmp_path, 'MEMORY 23499:LOAD "a":CALL &6B78', disc="a.dsk")
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Generator
 
-from beamcore.errors import InputError
 from cpcsim.basic import costs, numbers, using
 from cpcsim.basic.errors import Code, Fault
 from cpcsim.basic.functions import number_text
@@ -19,6 +18,7 @@ from cpcsim.basic.parser import (
 from cpcsim.basic.program import Item, items
 from cpcsim.basic.state import State, Step, Waiting
 from cpcsim.basic.statements.plain import command
+from cpcsim.basic.streams import FILE, UNLIMITED, Carriage
 from cpcsim.basic.values import Place, Value, checked_string, from_item
 from cpcsim.basic.variables import INTEGER, MAX_STRING, REAL, STRING, Variable
 from cpcsim.firmware.keyboard import DELETE, ENTER, ESCAPE
@@ -58,24 +58,22 @@ class _Layout:
         return indent[passed:] if len(indent) >= passed else NEW_LINE + indent
 
     @property
-    def _window(self) -> Window:
-        return self._state.firmware.text.windows[self._stream]
+    def _window(self) -> Carriage | Window:
+        return self._state.streams.cursor(self._stream)
 
     def _fits(self, length: int) -> bool:
         window = self._window
-        return window.x == 1 or window.x + length - 1 <= window.width
+        return window.x == 1 or window.width == UNLIMITED or window.x + length - 1 <= window.width
 
 
 def _printing(state: State, stream: int, parts: list[Part]) -> Waiting:
     """One statement can take minutes, so frames pass while it does."""
-    if stream not in WINDOWS:
-        fix = "Print to a window, #0 to #7."
-        raise InputError(f"#{stream} is the printer or a file, and there is none", fix=fix)
     clock, layout = state.clock, _Layout(state, stream)
+    write = state.firmware.text.write if stream in WINDOWS else state.streams.write
     for part in parts:
         for character in part(layout):
             clock.spend(costs.PRINT_CHARACTER)
-            state.firmware.text.write(stream, character)
+            write(stream, character)
             if clock.time - clock.machine.cycle > _MAX_LEAD:
                 yield
 
@@ -161,8 +159,9 @@ def _input(parser: Parser) -> Step:
         raise Fault(Code.TYPE_MISMATCH, "LINE INPUT reads a string")
 
     def ask(window: int) -> Waiting:
-        if window not in WINDOWS:
-            raise Fault(Code.FILE_NOT_OPEN)
+        if window == FILE:
+            return _read_file(state, places, whole_line)
+        window = window if window in WINDOWS else 0  # the printer has no keys
         while True:
             reply = yield from _read_line(state, window, prompt, ending)
             if reply is None or _assign(places, [Item(reply)] if whole_line else items(reply)):
@@ -170,6 +169,20 @@ def _input(parser: Parser) -> Step:
             state.firmware.text.write(window, "?Redo from start" + NEW_LINE)
 
     return lambda: state.wait(ask(stream()))
+
+
+def _read_file(state: State, places: list[Place], whole_line: bool) -> None:
+    streams = state.streams
+    for place in places:
+        at = place.element()
+        item = streams.read_line() if whole_line else streams.read_item(string=place.kind == STRING)
+        if place.kind == STRING:
+            state.variables.make_room(item.text)
+        try:
+            place.variable.values[at] = from_item(item, place.kind)
+        except Fault as fault:
+            number = Code.TYPE_MISMATCH if fault.number == Code.SYNTAX_ERROR else fault.number
+            raise Fault(number, fault.detail) from None
 
 
 @compiles(STATEMENTS, "RANDOMIZE")

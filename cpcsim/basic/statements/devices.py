@@ -92,7 +92,6 @@ command(
     stream=True,
 )
 command("CURSOR", [], _ignore, [FLAG, FLAG])
-command("WIDTH", [POSITIVE_BYTE], _ignore)
 
 
 # Graphics

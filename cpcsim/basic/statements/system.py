@@ -12,11 +12,11 @@ from cpcsim.basic.state import Step, Waiting
 from cpcsim.basic.statements.plain import command
 from cpcsim.basic.values import Getter, conversion_time
 from cpcsim.basic.variables import INTEGER, STRING
+from cpcsim.firmware import amsdos
 from cpcsim.firmware.system import KEY_WAITS
 
 MAX_ARGUMENTS = 32
 _RESET = 0
-_DRIVE_COMMANDS = {"A", "B", "DISC", "DISC.IN", "DISC.OUT", "TAPE", "TAPE.IN", "TAPE.OUT"}
 
 
 command("MEMORY", [WORD], lambda state, top: state.variables.set_himem(top))
@@ -63,8 +63,13 @@ def _rsx(parser: Parser) -> Step:
     library, name = parser.state.library, parser.take().value
     arguments = _parameters(parser)
     parser.time += costs.rsx_lookup(name)
-    if name in _DRIVE_COMMANDS:
-        return lambda: None
+    if name in amsdos.COMMANDS:
+        firmware = parser.state.firmware
+        return lambda: amsdos.run_command(
+            firmware,
+            name,
+            [each.value if type(each) is Reference else each for each in arguments()],
+        )
     return lambda: library.command(name, arguments())
 
 
@@ -96,74 +101,15 @@ def _call(parser: Parser) -> Step:
     return step
 
 
-@compiles(STATEMENTS, "LOAD")
-def _load(parser: Parser) -> Step:
-    state, name = parser.state, parser.argument(STRING)
-    address = parser.argument(WORD) if parser.accept(",") else lambda: None
-    parser.time += costs.OPEN_FILE
-
-    def step() -> int | None:
-        if (saved := state.library.load(name(), address())) is None:
-            return None
-        state.load(state.media.as_program(saved))  # loading a BASIC program ends the run
-        return state.end()
-
-    return step
-
-
-@compiles(STATEMENTS, "RUN")
-def _run(parser: Parser) -> Step:
-    state = parser.state
-    if parser.at("end", "number"):
-        target = parser.target() if parser.at("number") else lambda: 0
-
-        def restart() -> int:
-            index = target()
-            state.clear()
-            state.restart()
-            return index
-
-        return restart
-    name = parser.argument(STRING)
-    parser.time += costs.OPEN_FILE
-
-    def step() -> int:
-        state.load(state.media.program(name()))
-        return 0
-
-    return step
-
-
-@compiles(STATEMENTS, "CHAIN")
-def _chain(parser: Parser) -> Step:
-    if parser.at("MERGE"):
-        return _unsupported(parser)
-    state, name = parser.state, parser.argument(STRING)
-    line = parser.argument(WORD) if parser.accept(",") else lambda: 0
-    parser.time += costs.OPEN_FILE
-
-    def step() -> int:
-        first, program = line(), state.media.program(name())
-        index = program.start_of(first) if first else 0
-        state.load(program, keep_variables=True)
-        return index
-
-    return step
-
-
-@compiles(STATEMENTS, "AUTO", "CAT", "CONT", "DELETE", "EDIT", "LIST", "MERGE", "OPENIN")
-@compiles(STATEMENTS, "RENUM", "SAVE")
+@compiles(STATEMENTS, "AUTO", "CONT", "DELETE", "EDIT", "LIST", "RENUM")
 def _unsupported(parser: Parser) -> Step:
-    what = "CHAIN MERGE" if parser.keyword == "CHAIN" else parser.keyword
-
     def step() -> None:
-        fix = "Programs here cannot be edited, write files, or open them as streams."
-        raise InputError(f"{what} is not supported", fix=fix)
+        raise InputError(
+            f"{parser.keyword} is not supported", fix="Programs here cannot be edited."
+        )
 
     return step
 
 
-# Programs open a file for output only to reserve its buffer before MEMORY. PRINT#9 is an error.
-command("OPENOUT", [STRING], lambda *_: None)
-for _keyword in ("CLOSEIN", "CLOSEOUT", "TRON", "TROFF"):
+for _keyword in ("TRON", "TROFF"):
     command(_keyword, [], lambda _: None)
