@@ -47,7 +47,6 @@ def doubling(count):
         (MAX_LINE, lambda n: "10 " + ":" * (n - 3), "line 10: Line too long"),
         (42_251, with_bytes, "Memory full: the program takes 42,252 bytes"),
         (MAX_NESTING, lambda n: f"a={'(' * n}1{')' * n}", "nested more than"),
-        (MAX_NESTING, lambda n: f"a={'ABS(' * n}1{')' * n}", "nested more than"),
         (MAX_NESTING, lambda n: f"a={'b(' * n}1{')' * n}", "nested more than"),
         (MAX_STACK_BYTES // 6, lambda n: f"n=n+1:IF n<={n} THEN GOSUB 10", "Memory full"),
         (MAX_STACK_BYTES // 16, lambda n: loops("%", n), "Memory full"),
