@@ -36,7 +36,7 @@ def write_out(checkout: Path, folder: Path) -> list[Path]:
         data_keys = _DATA_KEY.findall(index.read_text("utf-8"))
         for script in sorted(index.parent.rglob("*.js")):
             item = _ITEM.search(script.read_bytes().decode("utf-8"))
-            if not item or not item[1].strip():
+            if not item:
                 continue
             path = (folder / script.relative_to(checkout)).with_suffix("")
             if script.relative_to(index.parent).with_suffix("").as_posix() not in data_keys:

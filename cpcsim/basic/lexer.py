@@ -45,6 +45,9 @@ def tokens(line: str) -> Iterator[Token]:
             yield Token(word, text, data[0])
         elif kind != "name" or word in KEYWORDS:
             yield Token(_SPELLINGS.get(word, word), text)
+        elif word[-1] in "$%!" and word[:-1] in KEYWORDS:  # so `len%` cannot be a variable
+            yield Token(word[:-1], text[:-1])
+            at -= 1
         elif word.startswith("FN"):
             yield Token("FN", text[:2])
             at = found.start(kind) + 2

@@ -1,5 +1,6 @@
 """A listing's bytes as lines of text in which each character is one of the CPC's 256."""
 
+import itertools
 import re
 import unicodedata
 from pathlib import Path
@@ -14,7 +15,8 @@ MAX_LINE = 255
 # A byte that is not UTF-8 stands for itself, so a listing reads the same in Windows-1252.
 _OWN_BYTES = {0xDC00 + byte: byte for byte in range(128, 256)}
 _LINE_END = re.compile(r"(\r\n?|\n)")
-_STARTS_LINE = re.compile(r"[ \t\xa0]*(?:[0-9]|$)")
+_OPEN_STRING = re.compile(r"""(?:(?!\bREM\b)[^"']|"[^"]*")*"[^"]*""", re.IGNORECASE)
+_NEW_LINE = re.compile(r"[ \t\xa0]*(?:[0-9']|REM\b)", re.IGNORECASE)
 
 
 def source_lines(data: bytes, path: Path | str) -> list[str]:
@@ -23,19 +25,23 @@ def source_lines(data: bytes, path: Path | str) -> list[str]:
 
 
 def listing_lines(data: bytes, path: Path | str) -> list[str]:
-    """The lines as a CPC reads them: in a file whose lines end in CR, a bare LF is a character.
+    """The lines as a CPC reads them: only CR ends one, and a bare LF is a character.
 
-    An editor may have left both kinds of end, so outside a string, LF still ends a line that a
-    numbered one follows.
+    Editors end lines with LF too. So LF is kept only in a string that goes on to be closed, or,
+    among CRs, where no line number follows.
     """
     first, *parts = _LINE_END.split(_decode(data, path))
     ends, texts = parts[::2], parts[1::2]
     has_returns = bool(ends) and (ends[-1] != "\n" or 2 * ends.count("\n") < len(ends))
     lines = [first]
-    for end, text in zip(ends, texts, strict=True):
-        last = lines[-1]
-        continues = end == "\n" and has_returns and len(last) <= MAX_LINE and _is_numbered(last)
-        if continues and (last.count('"') % 2 or not _STARTS_LINE.match(text)):
+    for index, (end, text) in enumerate(zip(ends, texts, strict=True)):
+        last, continues = lines[-1], False
+        if end == "\n" and len(last) <= MAX_LINE and _is_numbered(last):
+            if _OPEN_STRING.fullmatch(last):
+                continues = has_returns or _closes_string(texts[index : index + MAX_LINE])
+            else:
+                continues = has_returns and bool(text.strip()) and not _is_numbered(text)
+        if continues:
             lines[-1] += end + text
         else:
             lines.append(text)
@@ -45,6 +51,12 @@ def listing_lines(data: bytes, path: Path | str) -> list[str]:
             place = f"line {re.findall('[0-9]{1,5}', line)[0]}"
             raise InputError(cause, file=path, place=place, fix="Split it, or shorten its comment.")
     return lines
+
+
+def _closes_string(texts: list[str]) -> bool:
+    """Whether a quote comes before the next numbered line or comment."""
+    rest = itertools.takewhile(lambda text: not _NEW_LINE.match(text), texts)
+    return any('"' in text for text in rest)
 
 
 def _is_numbered(line: str) -> bool:

@@ -17,7 +17,7 @@ __all__ = ["INTEGER", "MAX_STRING", "PROGRAM_START", "REAL", "STRING", "Variable
 TOP_OF_MEMORY = DEFAULT_TABLE - 1
 _HIGHEST_HIMEM = 0xA6FB  # AMSDOS's own memory follows
 _INITIAL_VALUE = {INTEGER: 0, REAL: 0.0, STRING: ""}
-_NAME_BYTES = 3
+_NAME_BYTES = 2  # a link to the next variable, besides its name and type
 _STRING_HEADER_BYTES = 2
 _DEFAULT_BOUND = 10
 
@@ -107,7 +107,7 @@ class Variables:
         if min(bounds) < 0:
             raise Fault(Code.IMPROPER_ARGUMENT, f"{array.name} cannot end at {min(bounds)}")
         shape = tuple(bound + 1 for bound in bounds)
-        size = math.prod(shape) * VALUE_BYTES[array.name[-1]]
+        size = _array_bytes(array.name, shape)
         if size > (available := self._room()):
             detail = f"{array.name} needs more than the {max(available, 0):,} bytes that are free"
             raise Fault(Code.MEMORY_FULL if size <= 0xFFFF else Code.SUBSCRIPT_OUT_OF_RANGE, detail)
@@ -119,7 +119,7 @@ class Variables:
     def erase(self, array: Variable) -> None:
         if not array.shape:
             raise Fault(Code.IMPROPER_ARGUMENT, f"there is no array {array.name}")
-        self._array_bytes -= array.size
+        self._array_bytes -= _array_bytes(array.name, array.shape)
         if array.address:
             self._memory.remove(array)
         array.values.clear()
@@ -229,3 +229,9 @@ class Variables:
         if name[-1] == STRING:
             self._strings.append(variable.values)
         return variable
+
+
+def _array_bytes(name: str, shape: tuple[int, ...]) -> int:
+    """An array's header holds its name, its size, and the number and lengths of its dimensions."""
+    header = _NAME_BYTES + len(name) + 3 + 2 * len(shape)
+    return header + math.prod(shape) * VALUE_BYTES[name[-1]]

@@ -52,7 +52,7 @@ def doubling(count):
         (MAX_STACK_BYTES // 16, lambda n: loops("%", n), "Memory full"),
         (MAX_STACK_BYTES // 22, lambda n: loops("!", n), "Memory full"),
         (MAX_STRING, lambda n: f'a$="x"+SPACE$({n - 1})', "String too long"),
-        (21_115, lambda n: f"DIM a%({n})", "Memory full"),  # all the room below HIMEM
+        (21_111, lambda n: f"DIM a%({n})", "Memory full"),  # all the room below HIMEM
         (MAX_ARGUMENTS, lambda n: "CALL &BD19" + ",0" * n, "more than 32 arguments"),
         (MAX_FIELD_DIGITS, lambda n: f'PRINT USING "{"#" * n}";1', "at most 20 digits"),
         (12, doubling, "functions call each other too often"),
