@@ -27,6 +27,11 @@ def read_port(s: State, port: int) -> int:
     return crtc.read(s, port) & ppi.read(s, port)
 
 
+def sets_mode(port: int, value: int) -> bool:
+    """Whether an OUT goes to the Gate Array's register for the mode and the ROM switches."""
+    return port & gate_array.PORT_MASK == gate_array.PORT and value >> 6 == 2
+
+
 def reaches_video(port: int, value: int) -> bool:
     """Whether an OUT can change the picture."""
     to_gate_array = port & gate_array.PORT_MASK == gate_array.PORT

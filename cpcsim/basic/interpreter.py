@@ -42,17 +42,18 @@ class Interpreter(State):
 
     def run(self, until: int) -> None:
         """Start the statements that begin before a cycle, which is at most the frame's end."""
-        clock = self.clock
+        clock, firmware = self.clock, self.firmware
+        firmware.limit = until
         if self._frames != clock.machine.frames:
             self._frames = clock.machine.frames
-            self.firmware.flyback()
+            firmware.flyback(ended=self.ended)
             self.events.flyback()
         if not self.ended:
             clock.spend(0)  # if it was waiting, the machine has run on
-        while clock.time < until and not self.ended:
+        while firmware.has_time() and not self.ended:
             start, line = clock.time, self.line if self.observer else 0
             try:
-                self._run_statements(until)
+                self._run_statements()
             except Fault as fault:
                 self._fail(fault)
             except RecursionError:
@@ -63,18 +64,23 @@ class Interpreter(State):
             if self.observer:
                 self.observer(line, clock.time - start)
 
-    def _run_statements(self, until: int) -> None:
+    def _run_statements(self) -> None:
         """Run statements up to a cycle or a `request_poll`. With an observer, run only one."""
-        clock = self.clock
+        clock, firmware = self.clock, self.firmware
+        next_poll = firmware.keep_up()
+        if firmware.was_reset:
+            self.end()
+        if clock.time >= firmware.limit or self.ended:
+            return
         if self.waiting:
             waiting, self.waiting = self.waiting, None
             for _ in waiting:
-                self.waiting, clock.time = waiting, max(clock.time, until)
+                self.waiting, clock.time = waiting, max(clock.time, firmware.limit)
                 return
             self.index += 1
             return
         self._poll_events()
-        code, self.next_poll = self.compiled, clock.time + 1 if self.observer else until
+        code, self.next_poll = self.compiled, clock.time + 1 if self.observer else next_poll
         while clock.time < self.next_poll and not self.ended:
             index = self.index
             step, time = code.get(index) or self._compile(index)

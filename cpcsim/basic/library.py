@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from beamcore.errors import InputError, did_you_mean
+from beamcore.errors import InputError
 from cpcsim import layout
 from cpcsim.basic.errors import Code, Fault
 from cpcsim.basic.media import Media
@@ -64,7 +64,7 @@ class Library:
         self._machine = firmware.clock.machine
         #: The library itself, once it is in memory.
         self.eightbp: EightBP | None = None
-        self._commands: Sequence[str] = ()
+        self.commands: Sequence[str] = ()
         self._routines: Mapping[int, str] = {}
         self._assemblies: dict[int | None, Assembly] = {}
         self._loaded_from_disc = False
@@ -98,7 +98,7 @@ class Library:
             raise Fault(Code.MEMORY_FULL, detail)
         amsdos.load(self._firmware, start, saved.data)
         has_library = start <= layout.INSTALL < start + len(saved.data)
-        if project and (has_library or not self._commands):
+        if project and (has_library or not self.commands):
             self._install_project(project)
         self._loaded_from_disc |= has_library
         return None
@@ -113,12 +113,12 @@ class Library:
             return False
         return True
 
-    def command(self, name: str, arguments: list[Any]) -> None:
-        if name not in self._commands:
-            hint = "8BP's commands exist only after CALL &6B78."
-            hint = did_you_mean(name, self._commands) if self._commands else hint
-            raise Fault(Code.UNKNOWN_COMMAND, f"|{name}", fix=hint)
+    def command(self, name: str, arguments: list[Any]) -> bool:
+        """Run one of the library's commands. False if it has none of that name."""
+        if name not in self.commands:
+            return False
         self._start(name, arguments)
+        return True
 
     def _start(self, name: str, arguments: list[Any]) -> None:
         assert self.eightbp is not None
@@ -151,7 +151,7 @@ class Library:
             )
         self._loaded_from_disc = False
         assert self.eightbp is not None
-        self._commands = self.eightbp.commands
+        self.commands = self.eightbp.commands
         self.eightbp.start(self._routines[layout.INSTALL])
 
     def _install_project(self, data: Path) -> None:

@@ -1,20 +1,18 @@
 """What the disc ROM does for BASIC and for machine code alike: loading, messages and commands."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from cpcsim.disc.drive import BYTE_TIME, OPEN_TIME
 from cpcsim.disc.errors import DiscError, Status
 from cpcsim.disc.names import USERS
+from cpcsim.firmware.packs import Packs
 from cpcsim.hardware import RAM_BYTES, SCREEN
-
-if TYPE_CHECKING:
-    from cpcsim.firmware.system import Firmware
 
 _BANK_BYTES = 0x4000
 
 
-def load(firmware: "Firmware", address: int, data: bytes) -> None:
+def load(firmware: Packs, address: int, data: bytes) -> None:
     """Copy a file into the banks that are switched in. A screen fills as the time passes."""
     clock, machine = firmware.clock, firmware.clock.machine
     while data:
@@ -28,22 +26,22 @@ def load(firmware: "Firmware", address: int, data: bytes) -> None:
         address, data = (address + count) % RAM_BYTES, data[count:]
 
 
-def report(firmware: "Firmware", error: DiscError) -> None:
+def report(firmware: Packs, error: DiscError) -> None:
     firmware.drive.status = error.status
     if error.message:
         firmware.text.write(0, f"\r\n{error.message}\r\n")
 
 
-def print_catalogue(firmware: "Firmware") -> None:
+def print_catalogue(firmware: Packs) -> None:
     firmware.clock.spend(OPEN_TIME)
     firmware.text.write(0, firmware.drive.catalogue(firmware.text.windows[0].width))
 
 
-def _directory(firmware: "Firmware", pattern: str = "") -> None:
+def _directory(firmware: Packs, pattern: str = "") -> None:
     firmware.text.write(0, firmware.drive.directory(pattern, firmware.text.windows[0].width))
 
 
-def _set_user(firmware: "Firmware", user: int) -> None:
+def _set_user(firmware: Packs, user: int) -> None:
     if user not in USERS:
         raise _bad_command()
     firmware.drive.user = user
@@ -64,7 +62,7 @@ COMMANDS: dict[str, tuple[Callable[..., object], tuple[type, ...], int]] = {
 }
 
 
-def run_command(firmware: "Firmware", name: str, arguments: Sequence[Any]) -> None:
+def run_command(firmware: Packs, name: str, arguments: Sequence[Any]) -> None:
     """A string may be given as its descriptor's address. A failure only prints a message."""
     action, types, needed = COMMANDS[name]
     try:
@@ -81,7 +79,7 @@ def run_command(firmware: "Firmware", name: str, arguments: Sequence[Any]) -> No
         report(firmware, error)
 
 
-def _string_at(firmware: "Firmware", descriptor: int) -> str:
+def _string_at(firmware: Packs, descriptor: int) -> str:
     def read(address: int, count: int) -> bytes:
         return bytes(firmware.peek((address + at) % RAM_BYTES) for at in range(count))
 

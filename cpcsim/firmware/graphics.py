@@ -5,6 +5,7 @@ Users' coordinates are 640 by 400 in every mode, with y upwards. Pixels also cou
 
 import numpy as np
 
+from cpcsim.firmware.registers import signed
 from cpcsim.firmware.screen import PENS, PIXEL_MASKS, PIXELS_PER_BYTE, Screen
 from cpcsim.hardware import SCREEN_COLUMNS, SCREEN_LINES
 from cpcsim.work_clock import WorkClock
@@ -20,10 +21,6 @@ FORCE, XOR, AND, OR = range(4)  # ink modes: how a pen is combined with the scre
 WIDTH, HEIGHT = 640, 400
 _UNITS_PER_BYTE, _UNITS_PER_LINE = 8, 2
 _TOP = SCREEN_LINES - 1
-
-
-def _signed(word: int) -> int:
-    return ((word + 0x8000) & 0xFFFF) - 0x8000
 
 
 class Graphics:
@@ -56,7 +53,7 @@ class Graphics:
         self.set_window(0, WIDTH - 1, HEIGHT - 1, 0)
 
     def set_origin(self, x: int, y: int) -> None:
-        self._origin = x, y
+        self.origin = x, y
         self.x = self.y = 0
 
     def set_window(self, left: int, right: int, top: int, bottom: int) -> None:
@@ -67,13 +64,24 @@ class Graphics:
         self._columns, self._lines = range(left, right + 1), range(_TOP - high, _TOP - low + 1)
         self._xs, self._ys = range(left * per_byte, (right + 1) * per_byte), range(low, high + 1)
 
+    @property
+    def window(self) -> tuple[int, int, int, int]:
+        """The left, right, top and bottom edges."""
+        left, right = self._columns.start * _UNITS_PER_BYTE, self._columns.stop * _UNITS_PER_BYTE
+        return (
+            left,
+            right - 1,
+            self._ys.stop * _UNITS_PER_LINE - 1,
+            self._ys.start * _UNITS_PER_LINE,
+        )
+
     def clear(self) -> None:
         """Fill the window with the paper, and move to the origin."""
         self._screen.fill(self._columns, self._lines, self.paper)
         self.move(0, 0)
 
     def move(self, x: int, y: int) -> None:
-        self.x, self.y = _signed(x), _signed(y)
+        self.x, self.y = signed(x), signed(y)
 
     def plot(self, x: int, y: int) -> None:
         self.move(x, y)
@@ -128,19 +136,24 @@ class Graphics:
         mode = self._screen.mode
         pens = self._screen.pens_in(range(SCREEN_COLUMNS), range(SCREEN_LINES))[::-1]
         free = (pens != pen % PENS[mode]) & (pens != self.pen % PENS[mode])
+        if x >= free.shape[1]:  # a POKE has changed the mode under the window
+            return
         free &= self._inside(*np.indices(free.shape)[::-1])
         ys, xs = np.nonzero(_flood(free, x, y))
         inks = np.full(len(xs), self._screen.solid(pen), np.uint8)
-        self._merge(xs, ys, inks, FORCE, FILL_PIXEL_TIME * len(xs))
+        self.merge(xs, ys, inks, FORCE, FILL_PIXEL_TIME * len(xs))
 
     def _units_per_pixel(self) -> int:
         return _UNITS_PER_BYTE // PIXELS_PER_BYTE[self._screen.mode]
 
     def _pixel(self) -> tuple[int, int]:
-        """The cursor's pixel. The cursor is rounded towards the origin, and the origin down."""
+        return self.to_pixel(self.x, self.y)
+
+    def to_pixel(self, x: int, y: int) -> tuple[int, int]:
+        """A point is rounded towards the origin, and the origin down."""
         across, up = self._units_per_pixel(), _UNITS_PER_LINE
-        origin_x, origin_y = self._origin
-        return int(self.x / across) + origin_x // across, int(self.y / up) + origin_y // up
+        origin_x, origin_y = self.origin
+        return int(x / across) + origin_x // across, int(y / up) + origin_y // up
 
     def _inside(self, xs: np.ndarray, ys: np.ndarray) -> np.ndarray:
         across, up = self._xs, self._ys
@@ -151,9 +164,9 @@ class Graphics:
         kept = self._inside(xs, ys) & (inked | (not self.transparent))
         pen, paper = self._screen.solid(self.pen), self._screen.solid(self.paper)
         inks = np.where(inked[kept], pen, paper).astype(np.uint8)
-        self._merge(xs[kept], ys[kept], inks, self.ink_mode, duration)
+        self.merge(xs[kept], ys[kept], inks, self.ink_mode, duration)
 
-    def _merge(
+    def merge(
         self, xs: np.ndarray, ys: np.ndarray, inks: np.ndarray, ink_mode: int, duration: float
     ) -> None:
         mode = self._screen.mode

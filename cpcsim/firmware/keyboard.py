@@ -70,6 +70,8 @@ class Keyboard:
         #: Frames before a held key repeats, and between repeats.
         self.repeat_frames = (30, 2)
         self.frames_since_read = NEVER_READ
+        #: What KM SET LOCKS was given. Characters come typed already, so it changes none.
+        self.locks = 0
         self._unread: dict[int, int] = {}  # key: frames left of its unread tap
         self._repeating: str | None = None
         self._repeated = ""
@@ -82,8 +84,15 @@ class Keyboard:
         #: Each key's code when it is pressed alone, with Shift and with Control.
         self.tables = [bytearray(table) for table in _TABLES]
         self.repeats = [name not in _NON_REPEATING for name in KEY_NUMBERS]
-        self.expansions = dict.fromkeys(TOKENS, "") | dict(zip(TOKENS, _EXPANSIONS, strict=False))
+        self.reset_expansions()
         self.flush()
+
+    def reset_expansions(self) -> None:
+        self.expansions = dict.fromkeys(TOKENS, "") | dict(zip(TOKENS, _EXPANSIONS, strict=False))
+
+    def put_back(self, character: str) -> None:
+        """Have `take` give this next."""
+        self._expanding = character + self._expanding
 
     def flush(self) -> None:
         self.buffer.clear()
@@ -164,8 +173,9 @@ class Keyboard:
 
     def state(self, key: int) -> int:
         """-1 if a key is up; else 0, plus the flags of Shift and Control."""
-        if not self._is_down(key):
-            return -1
+        return self.modifiers() if self._is_down(key) else -1
+
+    def modifiers(self) -> int:
         shift, control = (self._is_held(KEY_NUMBERS[name]) for name in ("shift", "control"))
         return SHIFT_FLAG * shift + CONTROL_FLAG * control
 

@@ -1,12 +1,16 @@
 """The firmware's screen routines: the mode, the inks, and where each byte of the screen is.
 
-The screen is always at &C000. All the firmware's durations are microseconds without
-interrupts, fitted to programs timed on an emulated 6128.
+Its variables are in RAM, where a 6128 has them. All the firmware's durations are microseconds
+without interrupts, fitted to programs timed on an emulated 6128.
 """
+
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 from cpcsim import colours
+from cpcsim.firmware import addresses as at
 from cpcsim.hardware import (
     BLOCK_BYTES,
     BORDER,
@@ -35,6 +39,8 @@ PENS = (16, 4, 2)
 PIXELS_PER_BYTE = (2, 4, 8)
 _FLASHING = {14: 24, 15: 16}  # the second colours of the pens that flash after a reset
 _FLASH_FRAMES = 10
+_INKS = (*colours.FIRMWARE_TO_HARDWARE, *colours.DUPLICATES)
+_BASE_MASK, _OFFSET_MASK = 0xC000, BLOCK_BYTES - 2
 
 #: For each mode, the byte that is all one pen.
 SOLID = [
@@ -52,40 +58,75 @@ class Screen:
     """The firmware's own record of the mode, inks and offset. An OUT does not update it."""
 
     def __init__(self, clock: WorkClock) -> None:
-        self._clock = clock
-        self.mode = clock.machine.mode % len(PENS)
-        #: Bytes by which scrolling has moved the screen's start.
-        self.offset = 0
+        self._clock, self._ram = clock, clock.machine.ram.data
+        #: The cycles of the latest wait for the flyback.
+        self.last_wait = range(0)
+        #: Tells the Gate Array of a mode. It is replaced once a Z80 shares that register.
+        self.send_mode: Callable[[int], None] = lambda mode: clock.out(GATE_ARRAY, SET_MODE + mode)
+        self._ram[at.SCREEN_MODE] = clock.machine.mode % len(PENS)
+        self.initialise()
+
+    @property
+    def mode(self) -> int:
+        return self._ram[at.SCREEN_MODE] % len(PENS)
+
+    @property
+    def base(self) -> int:
+        """The address of the 16 KB that the firmware draws in."""
+        return self._ram[at.SCREEN_BASE] << 8 & _BASE_MASK
+
+    @property
+    def offset(self) -> int:
+        """Bytes by which scrolling has moved the screen's start."""
+        return (self._ram[at.SCREEN_OFFSET + 1] << 8 | self._ram[at.SCREEN_OFFSET]) & _OFFSET_MASK
+
+    @property
+    def flash_frames(self) -> tuple[int, int]:
+        """How long each of a flashing pen's two colours shows."""
+        return self._ram[at.FLASH_PERIODS], self._ram[at.FLASH_PERIODS + 1]
+
+    @flash_frames.setter
+    def flash_frames(self, frames: tuple[int, int]) -> None:
+        self._ram[at.FLASH_PERIODS : at.FLASH_PERIODS + 2] = bytes(frames)
+
+    def initialise(self) -> None:
+        self.set_position(SCREEN, 0)
         self.reset_inks()
 
     def reset_inks(self) -> None:
-        first = (*colours.DEFAULT_INKS, colours.DEFAULT_BORDER)
-        #: The two colours between which each pen, and then the border, flashes.
-        self.inks = [(ink, _FLASHING.get(pen, ink)) for pen, ink in enumerate(first)]
+        for pen, ink in enumerate((*colours.DEFAULT_INKS, colours.DEFAULT_BORDER)):
+            self.set_ink(pen, ink, _FLASHING.get(pen))
         self.flash_frames = (_FLASH_FRAMES, _FLASH_FRAMES)
-        self._phase, self._frames_left = 0, _FLASH_FRAMES
-        self._inks_changed = True
+        self._ram[at.FLASH_PHASE], self._ram[at.FLASH_COUNT] = 0, _FLASH_FRAMES
+
+    def ink(self, pen: int) -> tuple[int, int]:
+        """The two colours between which a pen flashes. Pen 16 is the border."""
+        first, second = (self._ram[inks + _slot(pen)] for inks in (at.FIRST_INKS, at.SECOND_INKS))
+        return _INKS.index(first & 31), _INKS.index(second & 31)
 
     def set_ink(self, pen: int, first: int, second: int | None = None) -> None:
-        """Set a pen's colours from the next flyback. Pen 16 is the border."""
-        self.inks[pen] = first, first if second is None else second
-        self._inks_changed = True
+        """Set a pen's colours from the next flyback."""
+        second = first if second is None else second
+        self._ram[at.FIRST_INKS + _slot(pen)] = colours.hardware_colour(first)
+        self._ram[at.SECOND_INKS + _slot(pen)] = colours.hardware_colour(second)
+        self._ram[at.INKS_CHANGED] = 0xFF
 
     def set_border(self, first: int, second: int | None = None) -> None:
         self.set_ink(BORDER, first, second)
 
     def flyback(self) -> None:
         """Send the inks to the Gate Array if one has changed or it is time to flash."""
-        self._frames_left -= 1
-        if not self._frames_left:
-            self._phase ^= 1
-            self._frames_left = self.flash_frames[self._phase]
-        elif not self._inks_changed:
+        ram, machine = self._ram, self._clock.machine
+        ram[at.FLASH_COUNT] = (ram[at.FLASH_COUNT] - 1) & 0xFF
+        if not ram[at.FLASH_COUNT]:
+            ram[at.FLASH_PHASE] ^= 0xFF
+            ram[at.FLASH_COUNT] = self.flash_frames[ram[at.FLASH_PHASE] > 0]
+        elif not ram[at.INKS_CHANGED]:
             return
-        self._inks_changed = False
-        machine = self._clock.machine
-        for pen, (ink, shown) in enumerate(zip(self.inks, machine.pens, strict=True)):
-            if (colour := colours.hardware_colour(ink[self._phase])) != shown:
+        ram[at.INKS_CHANGED] = 0
+        inks = at.SECOND_INKS if ram[at.FLASH_PHASE] else at.FIRST_INKS
+        for pen, shown in enumerate(machine.pens):
+            if (colour := ram[inks + _slot(pen)] & 31) != shown:
                 machine.out(GATE_ARRAY, pen)
                 machine.out(GATE_ARRAY, SET_COLOUR + colour)
 
@@ -97,25 +138,27 @@ class Screen:
     def wait_for_flyback(self) -> None:
         since = self.since_flyback()
         if since >= SYNC_CYCLES:
+            start = self._clock.time
             self._clock.time += FRAME_CYCLES - since + SYNC_CYCLES
+            self.last_wait = range(start, self._clock.time)
 
     def set_mode(self, mode: int) -> None:
-        self.mode = mode
-        self._clock.out(GATE_ARRAY, SET_MODE + mode)
+        self._ram[at.SCREEN_MODE] = mode
+        self.send_mode(mode)
         self.clear()
 
     def clear(self) -> None:
         """Fill with pen 0, and undo any scrolling."""
-        self._move_start(0)
-        self._clock.store(SCREEN, bytes(8 * BLOCK_BYTES), CLEAR_TIME)
+        self.move_start(self.base, 0)
+        self._clock.store(self.base, bytes(8 * BLOCK_BYTES), CLEAR_TIME)
 
     def solid(self, pen: int) -> int:
         return SOLID[self.mode][pen % PENS[self.mode]]
 
-    def address(self, column: np.ndarray, line: np.ndarray) -> np.ndarray:
+    def address(self, column: Any, line: Any) -> Any:
         """The addresses of bytes, counted from the top left."""
         within = (self.offset + (line >> 3) * SCREEN_COLUMNS + column) & (BLOCK_BYTES - 1)
-        return SCREEN + (line & 7) * BLOCK_BYTES + within
+        return self.base + (line & 7) * BLOCK_BYTES + within
 
     def box(self, columns: range, lines: range) -> np.ndarray:
         """The addresses of a rectangle, a row for each line."""
@@ -131,18 +174,42 @@ class Screen:
 
     def roll(self, columns: range, lines: range, rows: int, pen: int) -> None:
         """Move a box's contents up (`rows` 1) or down (-1) by a row of text, filling with `pen`."""
+        if (len(columns), len(lines)) != (SCREEN_COLUMNS, SCREEN_LINES):
+            self.copy_rows(columns, lines, rows, pen)
+            return
+        if not self._clock.instant:
+            self.wait_for_flyback()
+        self.move_start(self.base, self.offset + rows * SCREEN_COLUMNS)
+        self.fill(columns, lines[-8:] if rows > 0 else lines[:8], pen)
+
+    def copy_rows(self, columns: range, lines: range, rows: int, pen: int) -> None:
+        """Like `roll`, but never by moving the screen's start."""
         kept, vacated = (lines[:-8], lines[-8:]) if rows > 0 else (lines[8:], lines[:8])
         if not self._clock.instant:
             self.wait_for_flyback()
-        if (len(columns), len(lines)) == (SCREEN_COLUMNS, SCREEN_LINES):
-            self._move_start(self.offset + rows * SCREEN_COLUMNS)
-        elif kept:
+        if kept:
             source = self.box(columns, range(kept.start + 8 * rows, kept.stop + 8 * rows))
             duration = len(kept) * (COPY_LINE_TIME + COPY_BYTE_TIME * len(columns))
             self._clock.store(self.box(columns, kept), self._clock.read(source), duration)
         self.fill(columns, vacated, pen)
 
-    def _move_start(self, offset: int) -> None:
-        self.offset = offset % BLOCK_BYTES
-        high, low = divmod(SCREEN >> 2 | self.offset >> 1, 256)
+    def move_start(self, base: int, offset: int) -> None:
+        self.set_position(base, offset)
+        self.send_start(base, offset)
+
+    def set_position(self, base: int, offset: int) -> None:
+        """Choose where the firmware draws, without changing what is shown."""
+        self._ram[at.SCREEN_BASE] = (base & _BASE_MASK) >> 8
+        self._ram[at.SCREEN_OFFSET + 1], self._ram[at.SCREEN_OFFSET] = divmod(
+            offset & _OFFSET_MASK, 256
+        )
+
+    def send_start(self, base: int, offset: int) -> None:
+        """Choose what is shown, without changing where the firmware draws."""
+        high, low = divmod((base & _BASE_MASK) >> 2 | (offset & _OFFSET_MASK) >> 1, 256)
         self._clock.out([CRTC_SELECT, CRTC_WRITE] * 2, [START_HIGH, high, START_LOW, low])
+
+
+def _slot(pen: int) -> int:
+    """A pen's place in a table of inks, which starts with the border."""
+    return (pen + 1) % (BORDER + 1)

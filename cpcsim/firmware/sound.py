@@ -1,6 +1,7 @@
 """The firmware's sound queues. Nothing is heard, but every note takes its time."""
 
 from collections import deque
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from cpcsim.hardware import FRAME_CYCLES
@@ -29,6 +30,11 @@ class _Channel:
     busy_until: int = 0
 
 
+def envelope_ticks(sections: Iterable[Sequence[int]]) -> int:
+    """How long a volume envelope lasts. A section is a count of steps, their size and a pause."""
+    return sum((steps or 1) * (pause or 256) for steps, _, pause in sections)
+
+
 class Sound:
     """Three channels, which catch up with the clock whenever they are accessed."""
 
@@ -40,12 +46,28 @@ class Sound:
 
     def reset(self) -> None:
         self._channels = [_Channel(1 << number) for number in range(CHANNELS)]
+        self._paused_at: int | None = None
+
+    def pause(self) -> bool:
+        """Stop every channel until `resume`. True if one was playing."""
+        if self._paused_at is not None:
+            return False
+        self._advance()
+        self._paused_at = self._clock.time
+        return any(channel.busy_until > self._paused_at for channel in self._channels)
+
+    def resume(self) -> None:
+        if self._paused_at is not None:
+            for channel in self._channels:
+                channel.busy_until += self._clock.time - self._paused_at
+            self._paused_at = None
 
     def add(self, flags: int, duration: int, envelope: int) -> bool:
         """Queue a note, unless a queue is full. A `duration` below 1 counts runs of the envelope.
 
         `flags` has bits 0-2 for the channels, 3-5 for those to start with, HOLD and FLUSH.
         """
+        self.resume()
         self._advance()
         channels = self._chosen(flags)
         if flags & FLUSH:
@@ -62,6 +84,7 @@ class Sound:
         return True
 
     def release(self, flags: int) -> None:
+        self.resume()
         self._advance()
         for channel in self._chosen(flags):
             if channel.queue and channel.queue[0].held:
@@ -82,7 +105,7 @@ class Sound:
         return [channel for channel in self._channels if flags & channel.bit]
 
     def _advance(self) -> None:
-        while any(map(self._start_next, self._channels)):
+        while self._paused_at is None and any(map(self._start_next, self._channels)):
             pass
 
     def _start_next(self, leader: _Channel) -> bool:

@@ -1,80 +1,98 @@
-"""The firmware as a whole: its timer, the routines that programs CALL, and its RAM variables."""
+"""The firmware as a whole: what BASIC and machine code call."""
 
-from collections.abc import Callable
+from collections.abc import Generator, Sequence
+from typing import TYPE_CHECKING
 
 from cpcsim import bus
-from cpcsim.disc import Disc
-from cpcsim.disc.drive import Drive
-from cpcsim.firmware.graphics import FORCE, Graphics
-from cpcsim.firmware.keyboard import Keyboard
-from cpcsim.firmware.screen import SYNC_CYCLES, Screen
-from cpcsim.firmware.sound import Sound
-from cpcsim.firmware.text import Text
-from cpcsim.hardware import FRAME_CYCLES, LINE_CYCLES, RAM_BYTES, SCREEN
+from cpcsim.firmware import addresses as at
+from cpcsim.firmware import calls, entries, jump_block
+from cpcsim.firmware.packs import FIRST_TICK, INTERRUPT_CODE, INTERRUPT_CYCLES, Packs
+from cpcsim.firmware.registers import Registers
+from cpcsim.firmware.screen import SYNC_CYCLES
+from cpcsim.hardware import LINE_CYCLES
 from cpcsim.work_clock import FIRMWARE_SLOWDOWN, WorkClock
 
-INTERRUPT_CYCLES = FRAME_CYCLES // 6
-#: The routines that wait for a key. Their caller has to let frames pass.
-KEY_WAITS = (0xBB06, 0xBB18)  # KM WAIT CHAR, KM WAIT KEY
+if TYPE_CHECKING:  # a program with no machine code never imports the Z80
+    from cpcsim.cpu import Z80
+    from cpcsim.firmware.runner import Runner
+
 MUSIC_TIME = 1850  # microseconds for one call of 8BP's music player
 
-_FIRST_TICK = 35 * LINE_CYCLES  # in a standard frame, so that a tick follows the sync's start
-_TICKS_AT_START = 900
-_TIMER = range(0xB8B4, 0xB8B8)  # where the firmware keeps its 300 Hz count
-_INTERRUPT_JUMP, _CPC6128_JUMP_CODE = 0x38, b"\xc3\x41\xb9"
+_FREE_SLOTS = 7  # of a sound channel's status
 _SYNC_PORT_MASK, _SYNC_PORT = 0x0B00, 0x0100  # the PPI's port B, usually written &F500
 
 
-class Firmware:
-    """A CPC 6128 just after it has been switched on, in the mode that the machine is in."""
+class Firmware(Packs):
+    """The packs, with the means to call them and to run machine code."""
 
     def __init__(self, clock: WorkClock) -> None:
-        self.clock = clock
-        self.screen = Screen(clock)
-        self.graphics = Graphics(clock, self.screen)
-        self.text = Text(clock, self.screen, self.graphics)
-        self.keyboard = Keyboard(clock.machine.keys)
-        self.sound = Sound(clock)
-        self.drive = Drive(Disc.blank())
-        #: What each address does when it is called. BASIC leaves its count of arguments in the
-        #: Z80's A register, so that count is what the routine is given.
-        self.routines = self._routines()
-        self._ram = clock.machine.memory.data
-        self._tick_zero = self._interrupts() - _TICKS_AT_START
-        clock.machine.load(_INTERRUPT_JUMP, _CPC6128_JUMP_CODE)
+        super().__init__(clock)
+        self._runner: Runner | None = None
         self.play_music(0)
 
     @property
-    def ticks(self) -> int:
-        """The 300 Hz timer."""
-        return (self._interrupts() - self._tick_zero) & 0xFFFFFFFF
+    def cpu(self) -> "Z80 | None":
+        """The Z80, once machine code has run."""
+        return self._runner.cpu if self._runner else None
 
-    def flyback(self) -> None:
-        """Do what each frame's first interrupt does."""
-        self.screen.flyback()
+    @property
+    def was_reset(self) -> bool:
+        """Whether machine code has jumped to address 0, which ends the run."""
+        return self._runner is not None and self._runner.was_reset
+
+    def flyback(self, *, ended: bool = False) -> None:
+        """Do what each frame's first interrupt does. The Z80 sends the inks until BASIC ends."""
         self.keyboard.flyback()
+        if self._runner is None or (ended and not self._runner.busy):
+            self.screen.flyback()
+        for channel, block in list(self.sound_events.items()):
+            if self._runner and self.sound.status(channel) & _FREE_SLOTS:
+                del self.sound_events[channel]
+                calls.kernel.kick_later(self, block)
+
+    def call(self, address: int, arguments: Sequence[int] = ()) -> Generator[None, None, None]:
+        """Run machine code as BASIC's CALL does, yielding at each frame's end until it returns."""
+        if not self.serves(address):
+            return self._z80().call(address, arguments)
+        return self._serve(address, arguments)
+
+    def serves(self, address: int) -> bool:
+        """Whether a call needs no Z80, being to an entry of an unpatched jump block."""
+        return (
+            address in jump_block.ROUTINES
+            and entries.START <= address < entries.INDIRECTIONS
+            and self._ram[entries.START : entries.END] == entries.IMAGE
+        )
+
+    def start(self, address: int) -> Generator[None, None, None]:
+        """Enter a program as MC START PROGRAM does. It ends only by resetting the computer."""
+        return self._z80().start(address)
+
+    def keep_up(self) -> int:
+        """Let the Z80 take the interrupts of the time that BASIC has used.
+
+        Returns the cycle by which BASIC must call again: `limit`, or sooner if events may run.
+        """
+        runner = self._runner
+        if runner is None or runner.busy:
+            return self.limit
+        if self.clock.time < self.limit and not self._has_events():
+            return self.limit
+        runner.follow_basic()
+        return min(
+            self.limit, FIRST_TICK + (self._interrupts() + 1) * INTERRUPT_CYCLES + LINE_CYCLES
+        )
+
+    def has_time(self) -> bool:
+        """Whether BASIC, or the Z80 that follows it, has yet to reach `limit`."""
+        runner, clock = self._runner, self.clock
+        follows = runner is not None and not runner.busy and not runner.was_reset
+        return (clock.machine.cycle if follows else clock.time) < self.limit
 
     def play_music(self, period: int) -> None:
         """Charge for a call of the music player every `period` interrupts. 0 stops the music."""
         share = MUSIC_TIME / (max(period, 1) * INTERRUPT_CYCLES) if period else 0
         self.clock.slowdown = 1 / (1 / FIRMWARE_SLOWDOWN - share)
-
-    def peek(self, address: int) -> int:
-        address = self._banked(address)
-        if SCREEN <= address < RAM_BYTES:
-            return int(self.clock.read(address))
-        if address in _TIMER:
-            return self.ticks >> 8 * _TIMER.index(address) & 0xFF
-        return self._ram[address]
-
-    def poke(self, address: int, value: int) -> None:
-        address = self._banked(address)
-        if SCREEN <= address < RAM_BYTES:
-            self.clock.store(address, value)
-        elif address in _TIMER:
-            self._tick_zero += (self.peek(address) - value) << 8 * _TIMER.index(address)
-        else:
-            self._ram[address] = value
 
     def read_port(self, port: int) -> int:
         """The vertical sync, in bit 0 of &F500, is as it will be at the clock's time."""
@@ -85,48 +103,25 @@ class Firmware:
 
     def write_port(self, port: int, value: int) -> None:
         """What cannot show takes effect at once, so that the next PEEK or INP sees it."""
-        if bus.reaches_video(port, value):
+        if self._runner and bus.sets_mode(port, value):
+            self._runner.send_mode(value & 3)
+        elif bus.reaches_video(port, value):
             self.clock.out(port, value)
         else:
             self.clock.machine.out(port, value)
 
-    def _banked(self, address: int) -> int:
-        machine = self.clock.machine
-        return machine.ram_offset(address) if machine.ram_configuration else address
+    def _has_events(self) -> bool:
+        handler = self._ram[at.INTERRUPT_JUMP : at.INTERRUPT_JUMP + len(INTERRUPT_CODE)]
+        return any(self._ram[at.FLYBACK_LIST : at.TICKER_DIVIDER]) or handler != INTERRUPT_CODE
 
-    def _interrupts(self) -> int:
-        return (self.clock.time - _FIRST_TICK) // INTERRUPT_CYCLES
+    def _serve(self, entry: int, arguments: Sequence[int]) -> Generator[None, None, None]:
+        r = Registers(af=len(arguments) << 8, de=arguments[-1] & 0xFFFF if arguments else entry)
+        while jump_block.ROUTINES[entry].action(self, r) is jump_block.WAIT:
+            yield
 
-    def _reset_screen(self) -> None:
-        self.screen.reset_inks()
-        self.graphics.ink_mode = FORCE
+    def _z80(self) -> "Runner":
+        if self._runner is None:
+            from cpcsim.firmware.runner import Runner
 
-    def _initialise_screen(self) -> None:
-        self._reset_screen()
-        self.text.set_mode(1)
-
-    def _routines(self) -> dict[int, Callable[[int], object]]:
-        text, graphics = self.text, self.graphics
-        cursor_and_break_keys = (0xBB48, 0xBB51, 0xBB7B, 0xBB7E, 0xBB81, 0xBB84)
-        return dict.fromkeys(cursor_and_break_keys, lambda _: None) | {
-            0xBB00: lambda _: self.keyboard.reset(),  # KM INITIALISE
-            0xBB03: lambda _: self.keyboard.flush(),  # KM RESET
-            0xBB4E: lambda _: text.reset(),  # TXT INITIALISE
-            0xBB5A: lambda code: text.write(0, chr(code)),  # TXT OUTPUT
-            0xBB6C: lambda _: text.clear(0),  # TXT CLEAR WINDOW
-            0xBB8A: lambda _: text.toggle_cursor(0),  # TXT PLACE CURSOR
-            0xBB8D: lambda _: text.toggle_cursor(0),  # TXT REMOVE CURSOR
-            0xBB90: lambda pen: setattr(text.windows[0], "pen", pen),  # TXT SET PEN
-            0xBB96: lambda pen: setattr(text.windows[0], "paper", pen),  # TXT SET PAPER
-            0xBB9C: lambda _: text.windows[0].invert(),  # TXT INVERSE
-            0xBBBA: lambda _: graphics.reset(),  # GRA INITIALISE
-            0xBBDB: lambda _: graphics.clear(),  # GRA CLEAR WINDOW
-            0xBBDE: lambda pen: setattr(graphics, "pen", pen),  # GRA SET PEN
-            0xBBE4: lambda pen: setattr(graphics, "paper", pen),  # GRA SET PAPER
-            0xBBFF: lambda _: self._initialise_screen(),  # SCR INITIALISE
-            0xBC02: lambda _: self._reset_screen(),  # SCR RESET
-            0xBC0E: text.set_mode,  # SCR SET MODE
-            0xBC14: lambda _: self.screen.clear(),  # SCR CLEAR
-            0xBCA7: lambda _: self.sound.reset(),  # SOUND RESET
-            0xBD19: lambda _: self.screen.wait_for_flyback(),  # MC WAIT FLYBACK
-        }
+            self._runner = Runner(self)
+        return self._runner

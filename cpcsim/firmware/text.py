@@ -51,6 +51,8 @@ class Window:
     transparent: bool = False
     tagged: bool = False  # set by TAG: characters go to the graphics cursor
     enabled: bool = True
+    cursor_hidden: int = 2  # bit 0 by the program, and bit 1 by BASIC
+    rolls: int = 0  # counts down as the window scrolls up
 
     @property
     def width(self) -> int:
@@ -96,7 +98,9 @@ class Text:
         return self._transcript[-MAX_TRANSCRIPT:].decode("latin-1").replace("\r\n", "\n")
 
     def reset(self) -> None:
-        self.windows = [Window(self._columns() - 1) for _ in range(STREAMS)]
+        #: The stream that machine code prints to.
+        self.stream = 0
+        self.windows = [Window(self.columns() - 1) for _ in range(STREAMS)]
         self.set_table(CHARACTERS, 0)
 
     def set_table(self, first: int, address: int) -> None:
@@ -130,12 +134,13 @@ class Text:
             return
         self._screen.set_mode(mode)
         self._graphics.mode_changed()
-        right, pens = self._columns() - 1, PENS[mode]
+        self.stream = 0
+        right, pens = self.columns() - 1, PENS[mode]
         self.windows = [Window(right, old.pen % pens, old.paper % pens) for old in self.windows]
 
     def set_window(self, stream: int, left: int, right: int, top: int, bottom: int) -> None:
         window = self.windows[stream]
-        window.left, window.right = sorted(min(x, self._columns() - 1) for x in (left, right))
+        window.left, window.right = sorted(min(x, self.columns() - 1) for x in (left, right))
         window.top, window.bottom = sorted(min(y, ROWS - 1) for y in (top, bottom))
         window.locate(1, 1)
 
@@ -170,11 +175,13 @@ class Text:
                         self._run_control_code(stream, *control)
                     control.clear()
             elif window.enabled:
-                self._put(window, code)
+                self.put(window, code)
 
     def read(self, stream: int) -> int | None:
         """The character at the cursor, if the pixels there make one."""
-        window = self.windows[stream]
+        return self.recognise(self.windows[stream])
+
+    def recognise(self, window: Window) -> int | None:
         pens = self._screen.pens_in(*self._cell(window))
         self._clock.spend(READ_TIME)
         count = PENS[self._screen.mode]
@@ -195,7 +202,7 @@ class Text:
         codes = np.flatnonzero((self.glyphs() == np.packbits(dots)).all(axis=1)).tolist()
         return min(codes, key=lambda code: code < FIRST_PRINTABLE, default=None)
 
-    def _columns(self) -> int:
+    def columns(self) -> int:
         return SCREEN_COLUMNS // BYTES_PER_CHARACTER[self._screen.mode]
 
     def _area(self, left: int, right: int, top: int, bottom: int) -> tuple[range, range]:
@@ -212,10 +219,11 @@ class Text:
         window.column, row = window.wrapped()
         window.row = min(max(row, window.top), window.bottom)
         if row != window.row:
+            window.rolls += -1 if row > window.row else 1
             area = self._area(window.left, window.right, window.top, window.bottom)
             self._screen.roll(*area, 1 if row > window.row else -1, window.paper)
 
-    def _put(self, window: Window, code: int) -> None:
+    def put(self, window: Window, code: int) -> None:
         screen = self._screen
         cell = screen.box(*self._cell(window))
         dots = _ROW_MASKS[screen.mode][self.glyph(code)]
@@ -252,7 +260,7 @@ class Text:
     def _configure(self, stream: int, window: Window, code: int, values: tuple[int, ...]) -> None:
         match code, *values:
             case 1, character:
-                self._put(window, character)
+                self.put(window, character)
             case 4, mode:
                 self.set_mode(mode)
             case 5, character:

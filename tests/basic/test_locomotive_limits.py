@@ -11,7 +11,7 @@ from cpcsim.basic import keywords
 from cpcsim.basic.program import MAX_LINE_NUMBER
 from cpcsim.basic.source import MAX_LINE, MAX_SOURCE_BYTES
 from cpcsim.basic.stack import MAX_STACK_BYTES
-from cpcsim.basic.statements.system import MAX_ARGUMENTS
+from cpcsim.basic.statements.calls import MAX_ARGUMENTS
 from cpcsim.basic.tokens import MAX_NESTING
 from cpcsim.basic.using import MAX_FIELD_DIGITS
 from cpcsim.basic.variables import MAX_STRING

@@ -1,3 +1,3 @@
 """How each statement is compiled. Importing a module here enters its keywords in the parser."""
 
-from cpcsim.basic.statements import console, data, devices, files, flow, interrupts, system  # noqa: F401
+from cpcsim.basic.statements import calls, console, data, devices, files, flow, interrupts, system  # noqa: F401

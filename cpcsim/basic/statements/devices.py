@@ -11,6 +11,7 @@ from cpcsim.basic.values import Getter
 from cpcsim.basic.variables import INTEGER, STRING
 from cpcsim.firmware.graphics import Graphics
 from cpcsim.firmware.keyboard import EXPANSION_BYTES, KEY_NUMBERS, TOKENS
+from cpcsim.firmware.sound import envelope_ticks
 from cpcsim.firmware.text import GLYPH_BYTES
 
 PEN, COLOUR, FLAG, INK_MODE, ENVELOPE = range(16), range(32), range(2), range(4), range(16)
@@ -229,7 +230,7 @@ def _envelope(parser: Parser) -> Step:
 
     def define(state: State, envelope: int) -> None:
         values = [[get() for get in section] for section in sections]
-        ticks = sum((part[0] or 1) * (part[2] or 256) for part in values if len(part) == 3)
+        ticks = envelope_ticks(part for part in values if len(part) == 3)
         if timed:
             state.firmware.sound.envelopes[envelope] = ticks
 

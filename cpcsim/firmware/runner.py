@@ -1,0 +1,206 @@
+"""Runs machine code under our firmware: BASIC's calls, the ROM's entries, and interrupts.
+
+BASIC runs on the host, ahead of the machine. The Z80 follows it in a HALT loop, where it takes
+the interrupts, and whatever time those take beyond the firmware's own is added to BASIC's.
+"""
+
+from collections.abc import Generator, Sequence
+
+from beamcore.errors import InputError
+from cpcsim.cpu import Z80, Stop
+from cpcsim.firmware import addresses as at
+from cpcsim.firmware import entries, jump_block, rom
+from cpcsim.firmware.packs import Packs
+from cpcsim.firmware.registers import Registers
+from cpcsim.hardware import FRAME_CYCLES, GATE_ARRAY, RAM_BYTES, SET_MODE
+from cpcsim.work_clock import FIRMWARE_SLOWDOWN
+
+_BASIC_STACK = 0xBFF8
+_MAX_ARGUMENTS = 32
+_INTERRUPT_SHARE = 1 - 1 / FIRMWARE_SLOWDOWN
+_MAX_CREDIT = 2000  # the firmware's own interrupts are uneven, by less than this
+_DELAY_OVERHEAD, _DELAY_STEP, _MAX_DELAY_STEPS = 20, 7, 0xFFFF
+_ENTRIES = {entries.rom_address(entry): entry for entry in entries.NAMES}
+
+
+class Runner:
+    """The Z80, from the first time that a program needs it."""
+
+    def __init__(self, firmware: Packs) -> None:
+        self._firmware, self._clock = firmware, firmware.clock
+        self._machine = machine = firmware.clock.machine
+        self._ram = machine.ram.data
+        self.cpu = cpu = Z80(machine)
+        #: Whether the Z80 is inside a call.
+        self.busy = False
+        #: Whether machine code has reset the computer, which ends the run.
+        self.was_reset = False
+        self._debt = 0.0  # microseconds of events that BASIC has not been charged for
+        roms = rom.build()
+        self._idle, self._returned = roms.labels["IDLE"], roms.labels["RETURNED"]
+        self._delay = roms.labels["DELAY"]
+        cpu.lower_rom[:], cpu.upper_rom[:] = roms.lower, roms.upper
+        cpu.lower_rom_traps[:], cpu.upper_rom_traps[:] = ~roms.is_code, True
+        machine.load(0, roms.lower[: at.USER_RESTART])
+        for address, code in roms.kernel:
+            machine.load(address, code)
+        machine.write(at.TICKER_DIVIDER, 1)
+        firmware.hand_over_timer()
+        firmware.screen.send_mode = self.send_mode
+        cpu.im, cpu.interrupt_pending = 1, False
+        self._park()
+
+    def call(self, address: int, arguments: Sequence[int]) -> Generator[None, None, None]:
+        """Enter with A the count of arguments, IX pointing at the last one, and DE its value."""
+        while not self.follow_basic():
+            if self.was_reset:
+                return
+            yield
+        cpu = self.cpu
+        for argument in arguments:
+            cpu.push(argument)
+        cpu.ix, cpu.a, cpu.bc = cpu.sp, len(arguments), (_MAX_ARGUMENTS - len(arguments)) << 8 | 255
+        cpu.de = arguments[-1] if arguments else address
+        cpu.push(self._returned)
+        cpu.traps[self._returned] = True
+        yield from self._run_from(address)
+
+    def start(self, address: int) -> Generator[None, None, None]:
+        while not self.follow_basic():
+            if self.was_reset:
+                return
+            yield
+        self._firmware.restore_entries(entries.START, entries.END)
+        self.cpu.hl, self.cpu.c = address, 0xFF
+        self.cpu.traps[self._returned] = False
+        yield from self._run_from(at.START_PROGRAM)
+
+    def follow_basic(self) -> bool:
+        """Take the interrupts up to BASIC's time. False if the frame ends first."""
+        clock, machine, cpu = self._clock, self._machine, self.cpu
+        while machine.cycle < (until := self._firmware.limit) and not self.was_reset:
+            if machine.cycle < clock.time:
+                self._wait(min(clock.time, until))
+            elif self._is_parked():
+                return True
+            else:  # in the middle of an interrupt
+                cpu.traps[self._idle : self._idle + 2] = True
+                try:
+                    self._wait(until)
+                finally:
+                    cpu.traps[self._idle : self._idle + 2] = False
+        clock.time = max(clock.time, machine.cycle)
+        return False
+
+    def send_mode(self, mode: int) -> None:
+        """The mode shares a register with the ROM switches, so it goes by way of C'."""
+        machine = self._machine
+        roms_off = (not machine.lower_rom_enabled) << 2 | (not machine.upper_rom_enabled) << 3
+        machine.out(GATE_ARRAY, 0x80 | roms_off | mode)
+        self.cpu.bc2 = self.cpu.bc2 & ~3 | mode
+
+    def _is_parked(self) -> bool:
+        return 0 <= self.cpu.pc - self._idle <= 1
+
+    def _park(self) -> None:
+        cpu, mode = self.cpu, self._machine.mode if self.busy else self._firmware.screen.mode
+        cpu.pc, cpu.sp, cpu.iff1, cpu.iff2 = self._idle, _BASIC_STACK, 1, 1
+        if not self.busy:
+            cpu.bc2 = GATE_ARRAY | SET_MODE | mode
+        elif self._machine.lower_rom_enabled or self._machine.upper_rom_enabled:
+            cpu.bc2 |= SET_MODE
+            self._machine.out(GATE_ARRAY, cpu.bc2 & 0xFF)
+        self.busy = False
+
+    def _wait(self, until: int) -> None:
+        """Run the HALT loop, and charge BASIC for the events."""
+        machine, cpu = self._machine, self.cpu
+        start, halted = machine.cycle, cpu.halted_cycles
+        self._run(until)
+        elapsed, waited = machine.cycle - start, self._firmware.screen.last_wait
+        if elapsed:
+            working = (
+                1 - max(min(waited.stop, machine.cycle) - max(waited.start, start), 0) / elapsed
+            )
+            events = elapsed * (1 - _INTERRUPT_SHARE) - (cpu.halted_cycles - halted)
+            self._debt = max(self._debt + events * working, -_MAX_CREDIT)
+        if self._debt >= 1:
+            self._clock.time += int(self._debt)
+            self._debt -= int(self._debt)
+
+    def _run_from(self, address: int) -> Generator[None, None, None]:
+        cpu, machine, clock = self.cpu, self._machine, self._clock
+        cpu.pc, cpu.halted, self.busy = address, 0, True
+        while True:
+            trapped = self._run(self._firmware.limit)
+            clock.time = machine.cycle
+            if self.was_reset:
+                return
+            if not trapped:
+                yield
+            elif self._has_kernel():
+                return self._park()
+            else:  # the program has put code of its own where the call would return
+                cpu.traps[self._returned] = False
+
+    def _has_kernel(self) -> bool:
+        address, code = rom.build().kernel[-1]
+        return self._ram[self._idle : address + len(code)] == code[self._idle - address :]
+
+    def _run(self, until: int) -> bool:
+        """Run to a cycle, serving the ROM's entries. True at a trap in RAM."""
+        cpu = self.cpu
+        while not self.was_reset:
+            stop = cpu.run(until, to_frame=True)
+            if stop is Stop.FRAME:  # which is early if the code has changed the CRTC's frame
+                self._firmware.limit = min(self._firmware.limit, self._machine.cycle)
+            if stop is Stop.DISC:
+                raise InputError(
+                    f"the machine code at &{cpu.last_pc:04X} uses the disc controller",
+                    fix="Discs can be read only through the firmware's CAS calls.",
+                )
+            if stop is not Stop.TRAP:
+                break
+            if not cpu.in_rom(cpu.pc):
+                return True
+            self._serve(cpu.pc)
+        return False
+
+    def _serve(self, address: int) -> None:
+        """Do a routine's work at once, and have the Z80 pass its time before it returns."""
+        cpu, clock, now = self.cpu, self._clock, self._machine.cycle
+        if address == at.RESET:
+            self.was_reset = True
+            return
+        own = address in at.OWN_ENTRIES or address in jump_block.COMMANDS.values()
+        routine = jump_block.ROUTINES.get(address if own else _ENTRIES.get(address, RAM_BYTES))
+        if routine is None:
+            raise self._missing(address)
+        r = Registers(cpu.af, cpu.bc, cpu.de, cpu.hl, cpu.ix)
+        basic = clock.time, clock.slowdown
+        clock.time, clock.slowdown = now, 1.0  # the Z80 takes the interrupts for real
+        try:
+            waits = routine.action(self._firmware, r) is jump_block.WAIT
+            duration = FRAME_CYCLES if waits else clock.time - now + routine.time
+        finally:
+            clock.time, clock.slowdown = basic
+        if not waits:
+            cpu.af, cpu.bc, cpu.de, cpu.hl, cpu.ix = r.af, r.bc, r.de, r.hl, r.ix
+            cpu.ret()
+        steps = (duration - _DELAY_OVERHEAD) // _DELAY_STEP + 1
+        for left in range(steps, 0, -_MAX_DELAY_STEPS):
+            cpu.push(cpu.pc)
+            cpu.push(min(left, _MAX_DELAY_STEPS))
+            cpu.pc = self._delay
+
+    def _missing(self, address: int) -> InputError:
+        if entry := _ENTRIES.get(address):
+            return entries.missing(entry)
+        where = "the lower ROM"
+        if address >= rom.ROM_BYTES:
+            number = self._machine.upper_rom_number
+            where = "the disc ROM" if number == jump_block.DISC_ROM else "BASIC's ROM"
+        return InputError(
+            f"the machine code at &{self.cpu.last_pc:04X} goes to &{address:04X} in {where}",
+            fix="There is no Amstrad ROM: call the firmware through its jump block.",
+        )
