@@ -33,18 +33,19 @@ def listing_lines(data: bytes, path: Path | str) -> list[str]:
     first, *parts = _LINE_END.split(_decode(data, path))
     ends, texts = parts[::2], parts[1::2]
     has_returns = bool(ends) and (ends[-1] != "\n" or 2 * ends.count("\n") < len(ends))
-    lines = [first]
+    lines, current = [first], 0
     for index, (end, text) in enumerate(zip(ends, texts, strict=True)):
-        last, continues = lines[-1], False
+        last, continues = lines[current], False
         if end == "\n" and len(last) <= MAX_LINE and _is_numbered(last):
             if _OPEN_STRING.fullmatch(last):
                 continues = has_returns or _closes_string(texts[index : index + MAX_LINE])
             else:
                 continues = has_returns and bool(text.strip()) and not _is_numbered(text)
         if continues:
-            lines[-1] += end + text
+            lines[current] += end + text
         else:
-            lines.append(text)
+            current = len(lines)
+        lines.append("" if continues else text)  # so that each keeps its place in the file
     for line in lines:
         if (length := len(line.rstrip(" \t"))) > MAX_LINE and _is_numbered(line):
             cause = f"Line too long (error 23): it has {length:,} characters, and a CPC takes 255"
