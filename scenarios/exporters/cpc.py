@@ -102,6 +102,7 @@ _LISTING = """\
 150 NEXT:GOTO 80
 """
 _FIRST_DATA_LINE = 200
+_LONGEST_REMARK = 200  # a CPC refuses a line of more than 255 characters
 
 
 class _Slide(NamedTuple):
@@ -261,7 +262,7 @@ def _data(slides: list[_Slide]) -> Iterator[str]:
     for name, field, number, steps in slides:
         lines, columns = (max(image.data.shape[axis] for image, _ in steps) for axis in (0, 1))
         place = (SCREEN_LINES - lines) // 2, (SCREEN_COLUMNS - columns) // 2
-        yield f"REM {comment_text(name)}".rstrip()
+        yield f"REM {comment_text(name)[:_LONGEST_REMARK]}".rstrip()
         yield f"DATA {field},{number},{len(steps)},{place[0]},{place[1]}"
         timings = []
         for image, frames in steps:
