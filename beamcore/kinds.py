@@ -62,7 +62,7 @@ WAV = Kind("a WAV sound", _starts(rb"RIFF....WAVE"))
 DISC = Kind(
     "a CPC disc image",
     _starts(rb"(MV - CPC|EXTENDED CPC DSK).*\0"),
-    "Name it as disc in a scenario's [cpc] table.",
+    "Name it as disc in a scenario's [cpc] table, or end its name with .dsk.",
 )
 TOKENISED = Kind("a tokenised BASIC listing", _is_tokenised, 'End its name with ".bas".')
 AMSDOS = Kind("a CPC file with an AMSDOS header", _has_amsdos_header)

@@ -130,6 +130,8 @@ class Interpreter(State):
         cause = _printable(cause).rstrip(".")
         fix = _printable(fix or f"Check: {text[:QUOTED_CHARACTERS]}")
         self.error = BasicError(cause, file=self.program.file, line=line, number=number, fix=fix)
+        if self.program.is_command:
+            self.error.place = ""
         self.end()
 
 

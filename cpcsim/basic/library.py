@@ -10,6 +10,7 @@ from cpcsim import layout
 from cpcsim.basic.errors import Code, Fault
 from cpcsim.basic.media import Media
 from cpcsim.basic.memory import number_from_bytes, number_to_bytes
+from cpcsim.basic.streams import BUFFER_BYTES
 from cpcsim.basic.variables import INTEGER, STRING, Variable, Variables
 from cpcsim.disc import DiscFile
 from cpcsim.firmware import Firmware, amsdos
@@ -92,7 +93,7 @@ class Library:
         if saved.kind != "binary":
             return saved
         start = saved.address if address is None else address
-        self._check_above_himem(saved.name, start)
+        self._check_above_himem(saved.name, start, leeway=BUFFER_BYTES)
         if start + len(saved.data) > RAM_BYTES:
             detail = f"{saved.name}'s {len(saved.data):,} bytes from {start} pass the end of memory"
             raise Fault(Code.MEMORY_FULL, detail)
@@ -133,10 +134,13 @@ class Library:
         found = self._variables.at(argument) if type(argument) is int else None
         return Reference(self._variables, *found) if found else argument
 
-    def _check_above_himem(self, name: str, start: int) -> None:
-        if start <= self._variables.himem:
+    def _check_above_himem(self, name: str, start: int, leeway: int = 0) -> None:
+        """A file may reach down into BASIC's file buffer, and HIMEM then goes below it."""
+        if start <= self._variables.himem - leeway:
             detail = f"{name} starts at {start}, and HIMEM is {self._variables.himem}"
             raise Fault(Code.MEMORY_FULL, detail, fix=f"Put MEMORY {max(start - 1, 0)} before it.")
+        if start <= self._variables.himem:
+            self._variables.set_himem(start - 1)
 
     def _install(self) -> None:
         """CALL &6B78."""

@@ -37,6 +37,15 @@ class Media:
         read = self.disc.read_binary if at_address else self.disc.read
         return read(name.removeprefix("!"), self.drive.user)
 
+    def loader(self, name: str) -> Program:
+        """What a user starts by typing RUN"name."""
+        saved = self.read(name)
+        if saved.kind != BINARY:
+            return self.as_program(saved)
+        program = Program([f'1 RUN"{name}"'], self.disc.describe(saved.name))
+        program.is_command = True
+        return program
+
     def runnable(self, name: str) -> Program | DiscFile:
         """What RUN starts: a program, or else a binary."""
         found = self.disc.find(name, self.drive.user)

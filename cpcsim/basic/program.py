@@ -61,6 +61,8 @@ class Program:
 
     def __init__(self, listing: Iterable[str], file: Path | str) -> None:
         self.file = file
+        #: Whether it stands for a command typed at the keyboard, which has no line to report.
+        self.is_command = False
         #: The text of each line, by its number, in order.
         self.lines: dict[int, str] = {}
         #: The positions in the file, from 1, of lines that have no number and are not comments.

@@ -109,7 +109,7 @@ class Streams:
             text = self._until(file, '"')
             file.take()
         else:
-            text = self._until(file, ",\r" if string else ",\r \t\n").rstrip(" \t\n")
+            text = self._until(file, ",\r" if string else ",\r \t\n")
         _skip_spaces(file)
         if file.peek() == ",":
             file.take()

@@ -25,6 +25,7 @@ class Input:
     name: Name
     file: DiscFile
     data: bytes
+    has_header: bool
     position: int = 0
 
     def peek(self) -> str:
@@ -45,6 +46,8 @@ class Output:
     typed: str
     name: Name
     data: bytearray = field(default_factory=bytearray)
+    #: Whether machine code has been given a header, in which it may set the type and addresses.
+    has_header_in_ram: bool = False
 
     def write(self, data: bytes) -> None:
         if len(self.data) + len(data) > MAX_OUTPUT_BYTES:
@@ -66,18 +69,19 @@ class Drive:
         name = self.disc.locate(typed, self.user)
         content = self.disc.content(name)
         file = DiscFile.parse(str(name), content)
-        self.input = Input(name, file, file.data if has_header(content) else content)
+        headed = has_header(content) or file.kind == BASIC
+        self.input = Input(name, file, file.data if headed else content, headed)
         return self.input
 
     def open_output(self, typed: str) -> Output:
         self.output = Output(typed, Name.parse(typed, self.user))
         return self.output
 
-    def close_output(self) -> None:
-        """A file to which nothing was written is not made."""
+    def close_output(self, file: DiscFile | None = None) -> None:
+        """Save what was written, as text or else as `file`. An empty file is not made."""
         output, self.output = self.output, None
         if output and output.data:
-            self.save(DiscFile(output.typed, TEXT, bytes(output.data)))
+            self.save(file or DiscFile(output.typed, TEXT, bytes(output.data)))
 
     def abandon(self) -> None:
         self.input = self.output = None

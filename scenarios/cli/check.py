@@ -24,8 +24,8 @@ def command(
 ) -> int:
     """Test expectations, golden pictures and hardware budgets.
 
-    Each FILE is a scenario, a folder of them, a GBA ROM or a bundled example. The exit status is
-    0 if all pass, 1 if a check fails, and 2 on bad input.
+    Each FILE is a scenario, a folder of them, a GBA ROM, a CPC disc or a bundled example. The exit
+    status is 0 if all pass, 1 if a check fails, and 2 on bad input.
     """
     from scenarios.checks.batch import Batch
     from scenarios.checks.reports import html_report, json_report

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -46,6 +46,8 @@ if TYPE_CHECKING:
 @click.option("--replay", type=options.FILE, help="Play recorded input.")
 @click.option("--watch", is_flag=True, help="Reload at the same frame when a file is saved.")
 @click.option("--seed", type=int, help="Use this seed, whatever the file says.")
+@click.option("--loader", metavar="NAME", help="The file to run on a CPC disc.")
+@click.option("--save-disc", type=options.FILE, help="Save the disc that a CPC program wrote to.")
 @options.machine
 def command(
     file: str,
@@ -59,26 +61,35 @@ def command(
     replay: Path | None,
     watch: bool,
     seed: int | None,
+    loader: str | None,
+    save_disc: Path | None,
     machine: str | None,
 ) -> None:
-    """Play a scenario, a GBA ROM, a script, an mGBA save state or a bundled example."""
+    """Play a scenario, a GBA ROM, a CPC disc, a script, an mGBA save state or a bundled example."""
     from scenarios.capture.pictures import claim_capture
     from scenarios.capture.recorders import capturing_frames, recording
     from scenarios.runtime.loading import find, start
     from scenarios.runtime.reload import Reloader
+    from scenarios.runtime.saved_disc import saving_disc
 
+    settings: dict[str, Any] = {
+        "machine": machine,
+        "seed": seed,
+        "replay": replay,
+        "loader": loader,
+    }
     first, last = span or (0, options.MAX_FRAMES)
     if span and (capture is None or first > last):
         raise click.UsageError("--range needs --capture, and its first frame before its last.")
     if watch:
-        if headless or frames or capture or record:
+        if headless or frames or capture or record or save_disc:
             raise click.UsageError(
-                "--watch goes with none of --headless, --frames, --capture, --record."
+                "--watch goes with none of --headless, --frames, --capture, --record, --save-disc."
             )
-        _watch(partial(Reloader, find(file), machine=machine, seed=seed, replay=replay), scale)
+        _watch(partial(Reloader, find(file), **settings), scale)
         return
     inputs: set[Path] = set()
-    load = partial(start, find(file), machine=machine, seed=seed, replay=replay)
+    load = partial(start, find(file), **settings)
     with tracking(inputs):
         runner = load()
     player = None if headless else _open_window(runner, scale)
@@ -95,6 +106,7 @@ def command(
     if record:
         guard.claim(record, "--record", kinds.RECORDING)
     with (
+        saving_disc(runner, save_disc, guard),
         capturing_frames(runner, capture, scale or 1, border) as capture_frame,
         recording(runner, record),
         _keeping(save, runner),

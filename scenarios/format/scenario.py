@@ -92,6 +92,16 @@ class Scenario(Table):
         return self.machine == "gba" and self.gba.rom is not None
 
     @property
+    def is_only_a_disc(self) -> bool:
+        """Whether it has a CPC disc, and no script or scene to take the disc's place."""
+        has_scene = any(getattr(self, key) for key in SCENE_KEYS)
+        return self.cpc.disc is not None and not (self.script_files or has_scene)
+
+    @property
+    def boots_disc(self) -> bool:
+        return self.machine == "cpc" and self.is_only_a_disc
+
+    @property
     def script_files(self) -> list[str]:
         """The paths of all scripts, as the scenario writes them."""
         return [*filter(None, [self.script]), *(script.file for script in self.scripts.values())]

@@ -29,7 +29,7 @@ def load(
     seed: int | None = None,
     replay: str | os.PathLike[str] | None = None,
 ) -> Run:
-    """Open a scenario, a ROM, a bare script, an mGBA save state or a bundled example.
+    """Open a scenario, a ROM, a CPC disc, a bare script, an mGBA save state or a bundled example.
 
     `machine` and `seed` replace the file's own. `replay` is a recording of input to play.
     """
@@ -73,6 +73,10 @@ def is_rom(path: Path) -> bool:
     return path.suffix.lower() in ROMS
 
 
+def is_disc(path: Path) -> bool:
+    return path.suffix.lower() == ".dsk"
+
+
 def find(scenario: str | os.PathLike[str]) -> Path:
     """The file that the user means. A path that exists is never taken for an example."""
     written, examples = os.fspath(scenario), bundled()
@@ -95,7 +99,8 @@ def _only_scenario(folder: Path) -> Path:
     if len(found) == 1:
         return found[0]
     cause = "this folder has several scenarios" if found else "this folder has no scenario"
-    choices = found or [path for path in files if language_of(path.name) or is_rom(path)]
+    programs = (path for path in files if language_of(path.name) or is_rom(path) or is_disc(path))
+    choices = found or list(programs)
     fix = did_you_mean("", map(str, choices)) if choices else "Name a scenario or a script."
     if folder.name.lower() in bundled():
         fix += " For the bundled example of this name, work in another folder."
@@ -104,7 +109,17 @@ def _only_scenario(folder: Path) -> Path:
 
 def read_source(path: Path, text: str | None, settings: dict[str, Any]) -> Source:
     """A scenario's tables. Any other kind of file gets default ones."""
-    if language_of(path.name):
+    settings = dict(settings)
+    loader = settings.pop("loader", None)
+    if is_disc(path):
+        if settings.setdefault("machine", "cpc").lower() != "cpc":
+            cause = "a CPC disc does not run on the GBA"
+            raise InputError(cause, file=path, fix='Use the machine "cpc".')
+        text, settings["cpc"] = "", {"disc": path.name, "loader": loader}
+    elif loader is not None:
+        fix = "Give a .dsk file, or set loader in the scenario's [cpc] table."
+        raise InputError("--loader chooses a file on a bare disc", file=path, fix=fix)
+    elif language_of(path.name):
         text, settings = "", {"script": path.name, **settings}
     elif is_rom(path):
         text, settings = "", {"gba": {"rom": path.name}, **settings}
@@ -120,7 +135,11 @@ def read_source(path: Path, text: str | None, settings: dict[str, Any]) -> Sourc
         if not text.strip():
             raise InputError("it is empty", file=path, fix="`beamstep new` makes a starter.")
     source = parse(text, path, settings)
-    language = language_of(source.scenario.script or "")
-    if language and language.machine and "machine" not in source.scenario.model_fields_set:
-        return parse(text, path, {**settings, "machine": language.machine})
+    scenario = source.scenario
+    language = language_of(scenario.script or "")
+    machine = language.machine if language else None
+    if scenario.is_only_a_disc and scenario.gba.rom is None:
+        machine = "cpc"
+    if machine and "machine" not in scenario.model_fields_set:
+        return parse(text, path, {**settings, "machine": machine})
     return source

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from operator import attrgetter, index
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from beamcore.errors import InputError
 from scenarios.backends import open_budget, open_inspector
@@ -18,6 +19,9 @@ from scenarios.runtime.timeline.schedule import Schedule
 from scenarios.scripts.base import NEVER
 from scenarios.world.actors import Actor
 from scenarios.world.world import World
+
+if TYPE_CHECKING:
+    from cpcsim.disc import Disc
 
 DEFAULT_FRAMES = 600
 DEFAULT_PROGRAM_FRAMES = 15_000  # five minutes of a BASIC program that does not end
@@ -59,6 +63,11 @@ class Runner:
     @property
     def rom_path(self) -> Path | None:
         return getattr(self.backend, "rom_path", None)
+
+    @property
+    def disc(self) -> "Disc | None":
+        """The disc of a CPC program, with what the program has written to it."""
+        return next((script.basic.media.disc for script in self.scripts if script.basic), None)
 
     @property
     def actors(self) -> Mapping[str, Actor]:

@@ -29,13 +29,17 @@ def scene_rules(scenario: Scenario) -> SceneRules:
     """How the scene must draw, to suit the scenario's programs."""
     languages = set(map(language_of, scenario.script_files))
     anima = ANIMA in languages
-    return SceneRules(LOCOMOTIVE in languages, uses_8bp=not anima, instant=anima)
+    return SceneRules(
+        LOCOMOTIVE in languages or scenario.boots_disc, uses_8bp=not anima, instant=anima
+    )
 
 
 def load_scripts(backend: Backend, scene: MachineScene | None) -> dict[str, Script]:
     """A scenario's scripts in their update order. The top-level one is named "script"."""
     source = backend.context.source
     scenario = source.scenario
+    if scenario.boots_disc:
+        return {"script": importlib.import_module(f"{__name__}.{LOCOMOTIVE.module}").boot(backend)}
     entries = [(0.0, "script", scenario.script, True, ["script"])] if scenario.script else []
     for name, table in scenario.scripts.items():
         entries.append((table.order, name, table.file, table.enabled, ["scripts", name, "file"]))

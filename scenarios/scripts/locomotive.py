@@ -3,6 +3,7 @@
 import functools
 from pathlib import Path
 
+from beamcore.errors import InputError
 from beamcore.files import read_bytes
 from cpcsim.basic import project
 from cpcsim.basic.interpreter import Interpreter
@@ -10,17 +11,51 @@ from cpcsim.basic.media import Media
 from cpcsim.basic.program import Program
 from cpcsim.basic.source import MAX_SOURCE_BYTES
 from cpcsim.disc import Disc
+from cpcsim.disc.boot import catalogue_text, find_loader
 from cpcsim.disc.folder import Folder
 from scenarios.backends.cpc.backend import CpcBackend
 from scenarios.scripts.base import NEVER, ProgramState, Script, describe_progress
 
 
 def load(path: Path, backend: CpcBackend, scene: object) -> Script:
-    source, notices = backend.context.source, backend.context.notices
-    settings = source.scenario.cpc
+    source = backend.context.source
     program = Program.from_bytes(read_bytes(path, MAX_SOURCE_BYTES), path)
     if program.ignored:
-        notices.add(f"Line {program.ignored[0]} of {path.name} has no number, and is ignored.")
+        notice = f"Line {program.ignored[0]} of {path.name} has no number, and is ignored."
+        backend.context.notices.add(notice)
+    media = _open_media(backend, path)
+    if (loader := source.scenario.cpc.loader) is not None:
+        with source.at("cpc", "loader"):
+            program, media.replacement = media.loader(loader), program
+    return _start(program, media, backend)
+
+
+def boot(backend: CpcBackend) -> Script:
+    """Run the loader of a scenario's disc."""
+    source = backend.context.source
+    media = _open_media(backend, source.path)
+    if (loader := source.scenario.cpc.loader) is None:
+        bare = source.path == media.disc.path
+        loader = _obvious_loader(media.disc, "--loader NAME" if bare else "loader, under [cpc]")
+    with source.at("cpc", "loader"):
+        program = media.loader(loader)
+    return _start(program, media, backend)
+
+
+def _obvious_loader(disc: Disc, way_to_choose: str) -> str:
+    if name := find_loader(disc):
+        return str(name)
+    if not disc.catalogue():
+        raise InputError(
+            "it has no files", file=disc.path, fix="Use an AMSDOS disc with a program."
+        )
+    fix = f"Name the one to run with {way_to_choose}:\n{catalogue_text(disc)}"
+    raise InputError("no file on it is plainly the loader", file=disc.path, fix=fix)
+
+
+def _open_media(backend: CpcBackend, path: Path) -> Media:
+    source, notices = backend.context.source, backend.context.notices
+    settings = source.scenario.cpc
     media = Media(option=settings.option, version=settings.version, notice=notices.add)
     if settings.data is not None:
         with source.at("cpc", "data"):
@@ -32,9 +67,12 @@ def load(path: Path, backend: CpcBackend, scene: object) -> Script:
     else:
         with source.at("cpc", "disc"):
             media.disc = Disc(source.file(settings.disc))
-    if settings.loader is not None:
-        with source.at("cpc", "loader"):
-            program, media.replacement = media.program(settings.loader), program
+    return media
+
+
+def _start(program: Program, media: Media, backend: CpcBackend) -> Script:
+    source = backend.context.source
+    settings = source.scenario.cpc
     basic = Interpreter(backend.clock, program, media, source.scenario.seed)
     for pen, ink in enumerate(settings.inks or ()):
         basic.firmware.screen.set_ink(pen, ink)
@@ -57,6 +95,8 @@ class LocomotiveScript(Script):
         return self.basic.text
 
     def progress(self) -> str:
+        if self.basic.program.is_command:
+            return "it is running machine code"
         return describe_progress(self.basic.line, self.basic.firmware.keyboard.frames_since_read)
 
     def program_state(self) -> ProgramState:

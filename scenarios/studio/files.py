@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from beamcore.errors import MissingFileError
-from scenarios.runtime.loading import MAPS, PICTURES, SAVE_STATE, find, is_rom
+from scenarios.runtime.loading import MAPS, PICTURES, SAVE_STATE, find, is_disc, is_rom
 from scenarios.scripts import language_of
 from scenarios.starters import SCENE
 from scenarios.studio.document import Document, unused_path
@@ -52,6 +52,8 @@ def _naming_key(path: Path) -> tuple[str, ...] | None:
     """The key by which a scenario names such a file."""
     if language_of(path.name):
         return ("script",)
+    if is_disc(path):
+        return "cpc", "disc"
     if is_rom(path):
         return "gba", "rom"
     if SAVE_STATE.fullmatch(path.suffix):

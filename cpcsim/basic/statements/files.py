@@ -14,7 +14,7 @@ from cpcsim.basic.parser import (
     compiles,
 )
 from cpcsim.basic.program import MAX_LINE_NUMBER, Program
-from cpcsim.basic.state import State, Step
+from cpcsim.basic.state import State, Step, Waiting
 from cpcsim.basic.statements.plain import command
 from cpcsim.basic.streams import FILE, PRINTER
 from cpcsim.basic.values import Value
@@ -49,15 +49,22 @@ def _load(parser: Parser) -> Step:
 
     def step() -> int | None:
         typed, start = name(), address()
+        state.streams.reserve_buffer()  # only to see that there is room for it
         state.streams.abandon()
         if (file := state.library.load(typed, start)) is None:
             return None
         if start is not None:
-            raise Fault(Code.FILE_TYPE_ERROR, f"{file.name} is {file.kind}, not a binary")
+            raise parser.error(f"{file.name} is {file.kind}, and only a binary loads at an address")
         state.load(state.media.as_program(file))
         return state.end()  # a CPC is back at Ready
 
     return _trapping(parser, step)
+
+
+def _machine_code(state: State, entry: int) -> Waiting:
+    """There is no way back to BASIC."""
+    yield from state.firmware.start(entry)
+    state.end()
 
 
 @compiles(STATEMENTS, "RUN")
@@ -81,8 +88,13 @@ def _run(parser: Parser) -> Step:
             state.load(found)
             return 0
         state.streams.abandon()
+        if not found.entry:
+            raise InputError(
+                f"{found.name} has no entry address, so RUN would reset the computer",
+                fix="LOAD and CALL it, or save it with an entry address.",
+            )
         amsdos.load(state.firmware, found.address, found.data)
-        raise InputError(f"{found.name} is machine code, and there is no Z80")
+        return state.wait(_machine_code(state, found.entry))
 
     return _trapping(parser, step)
 

@@ -15,7 +15,7 @@ def open_driver(context: RunContext) -> Driver:
 
         return RomDriver(context)
     languages = [language_of(file) for file in scenario.script_files]
-    if languages == [LOCOMOTIVE] and not _has_scene(context):
+    if (scenario.boots_disc or languages == [LOCOMOTIVE]) and not _has_scene(context):
         return BasicDriver(context)
     return SceneDriver(context)
 
