@@ -1,7 +1,10 @@
-"""BASIC's interface to 8BP: loading it from a project or disc, and calls by name or address."""
+"""BASIC's interface to 8BP: loading it from a project or disc, and calls by name or address.
+
+Where 8BP's own code is loaded, calls are left to the Z80. Otherwise our own version takes them.
+"""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +22,7 @@ from cpcsim.hardware import RAM_BYTES
 if TYPE_CHECKING:  # a program that does not use the library never imports it
     from cpcsim.assembler import Assembly
     from cpcsim.eightbp.library import EightBP
+    from cpcsim.eightbp.real import RealLibrary
 
 # Where 8BP0.BIN to 8BP3.BIN start.
 _BINARY_STARTS = {0: 23500, 1: 25000, 2: 24800, 3: 24000}
@@ -68,8 +72,12 @@ class Library:
         self.commands: Sequence[str] = ()
         self._routines: Mapping[int, str] = {}
         self._assemblies: dict[int | None, Assembly] = {}
-        self._loaded_from_disc = False
+        self._installed = self._loaded_from_disc = False
+        self._real: RealLibrary | None = None
         self._option = media.option
+        # A chosen version, and drawing that takes no time, are things that only ours can give.
+        needs_ours = media.version is not None or not firmware.clock.pace
+        self._wants_real = media.library == "real" or (media.library == "auto" and not needs_ours)
 
     def preload(self) -> None:
         """Put the project in memory, if there is one and it is not there yet."""
@@ -99,27 +107,30 @@ class Library:
             raise Fault(Code.MEMORY_FULL, detail)
         amsdos.load(self._firmware, start, saved.data)
         has_library = start <= layout.INSTALL < start + len(saved.data)
-        if project and (has_library or not self.commands):
+        if project and (has_library or not self._installed):
             self._install_project(project)
         self._loaded_from_disc |= has_library
         return None
 
     def call(self, address: int, arguments: list[Any]) -> bool:
-        """Run the library's routine at an address. False if it has none there."""
+        """Run our own routine for an address. False if the code there is for the Z80."""
         if address == layout.INSTALL:
-            self._install()
-        elif address in self._routines:
-            self._start(self._routines[address], arguments)
-        else:
+            return self._install()
+        if address not in self._routines:
             return False
+        self._start(self._routines[address], arguments)
         return True
 
     def command(self, name: str, arguments: list[Any]) -> bool:
-        """Run one of the library's commands. False if it has none of that name."""
+        """Run our own command. False if there is none of that name."""
         if name not in self.commands:
             return False
         self._start(name, arguments)
         return True
+
+    def watch(self, address: int, words: Sequence[int], call: Iterator[Any]) -> Iterator[Any]:
+        """A call of machine code, which is reported if it is one of 8BP's commands."""
+        return self._real.watch(address, words, call) if self._real else call
 
     def _start(self, name: str, arguments: list[Any]) -> None:
         assert self.eightbp is not None
@@ -142,21 +153,30 @@ class Library:
         if start <= self._variables.himem:
             self._variables.set_himem(start - 1)
 
-    def _install(self) -> None:
-        """CALL &6B78."""
+    def _install(self) -> bool:
+        """CALL &6B78. False if there is code there to run."""
         self.preload()
-        if self._loaded_from_disc and not self._media.project():
-            self._adopt_binary()
-        elif self.eightbp is None:
-            self._create(None, self._option, self._media.version)
-            self._media.notice(
-                "No 8BP data was found or loaded, so there are no images. Name the project as data,"
-                " or the disc's loader as loader, in a scenario's [cpc] table."
-            )
-        self._loaded_from_disc = False
-        assert self.eightbp is not None
+        is_new = self._loaded_from_disc or self.eightbp is None
+        if is_new and not self._media.project():
+            if self._loaded_from_disc or self._machine.ram[layout.INSTALL]:
+                self._adopt_binary()
+            else:
+                self._install_without_data()
+        self._installed, self._loaded_from_disc = True, False
+        if self.eightbp is None or layout.INSTALL not in self._routines:
+            return False
         self.commands = self.eightbp.commands
         self.eightbp.start(self._routines[layout.INSTALL])
+        return True
+
+    def _install_without_data(self) -> None:
+        if self._media.library == "real":
+            raise _no_code()
+        self._create(None, self._option, self._media.version)
+        self._media.notice(
+            "No 8BP data was found or loaded, so there are no images. Name the project as data,"
+            " or the disc's loader as loader, in a scenario's [cpc] table."
+        )
 
     def _install_project(self, data: Path) -> None:
         from cpcsim.assembler import assemble
@@ -164,23 +184,57 @@ class Library:
 
         option = project.option_of(data) if self._option is None else self._option
         if option not in self._assemblies:
-            self._assemblies[option] = assemble(data, option=option)
+            whole = self._assemble_all(data, option) if self._wants_real else None
+            self._assemblies[option] = whole or assemble(data, option=option)
+        assembly = self._assemblies[option]
         version = self._media.version or project.version_of(data)
-        self._create(self._assemblies[option], option, version)
+        if self._wants_real and project.has_code(assembly):
+            # 8BP declares variables in the screen's spare bytes, which no binary holds.
+            for start, block in assembly.segments:
+                self._machine.load(start, block[: max(SCREEN - start, 0)])
+            self._watch_real(assembly, version)
+        else:
+            self._create(assembly, option, version)
+
+    def _assemble_all(self, data: Path, option: int | None) -> "Assembly | None":
+        from cpcsim.basic import project
+
+        try:
+            whole = project.assemble_all(data, option)
+        except InputError as error:
+            if self._media.library == "real":
+                raise
+            self._media.notice(f"The built-in 8BP runs, as the game does not assemble: {error}")
+            return None
+        if whole is None and self._media.library == "real":
+            raise _no_code()
+        return whole
 
     def _adopt_binary(self) -> None:
         from cpcsim.eightbp import builds
 
         build = builds.recognise(self._machine.ram.tobytes())
         if build is None:
-            raise InputError("the machine code at &6B78 is not 8BP, and there is no Z80")
-        self._create(build.data, self._option, self._media.version or build.version)
-        self._routines = {**self._routines, **build.routines}
+            self._real, self.commands, self._routines = None, (), {}
+        elif self._wants_real:
+            self._watch_real(build.data, self._media.version or build.version)
+        else:
+            self._create(build.data, self._option, self._media.version or build.version)
+            self._routines = {**self._routines, **build.routines}
+
+    def _watch_real(self, data: "Assembly", version: int | None) -> None:
+        from cpcsim.eightbp.real import RealLibrary
+
+        firmware = self._firmware
+        self.eightbp = self._real = RealLibrary(
+            firmware.clock, data, version, firmware.screen.set_ink
+        )
+        self.commands, self._routines = (), {}
 
     def _create(self, data: "Assembly | None", option: int | None, version: int | None) -> None:
         from cpcsim.eightbp.library import EightBP
 
-        if self.eightbp is not None and version in (None, self.eightbp.version):
+        if self.eightbp and not self._real and version in (None, self.eightbp.version):
             self.eightbp.install(data, option=option)
         else:
             self.eightbp = EightBP(
@@ -191,4 +245,11 @@ class Library:
                 clock=self._firmware.clock,
                 set_ink=self._firmware.screen.set_ink,
             )
-        self._routines = self.eightbp.routines
+        self._real, self._routines = None, self.eightbp.routines
+
+
+def _no_code() -> InputError:
+    return InputError(
+        'library is "real", but 8BP\'s code is not in the project, and no binary of it was loaded',
+        fix="Put a make_all that reads the library beside the data, or remove the key.",
+    )

@@ -19,6 +19,8 @@ class Media:
     #: The library's ASSEMBLING_OPTION and version. If they are None, they are recognised.
     option: int | None = None
     version: int | None = None
+    #: Which 8BP runs: its "real" code, our "builtin" one, or with "auto" the code if it is there.
+    library: str = "auto"
     #: What to run in place of the first program that RUN or CHAIN asks the disc for.
     replacement: Program | None = None
     #: Called with warnings for the user, which do not stop the program.

@@ -12,6 +12,7 @@ from cpcsim.layout import INSTALL
 if TYPE_CHECKING:
     from cpcsim.assembler import Assembly
 
+_MAKE_ALL = r"make_all.*\.asm"
 _LIBRARY = re.compile(r"8bitsdepoder_v0*(\d\d)(?!\d)", re.IGNORECASE)
 _READ = re.compile(r'^[ \t]*read[ \t]+"([^"\n]*)"', re.IGNORECASE | re.MULTILINE)
 _OPTION = re.compile(
@@ -23,7 +24,7 @@ def find_data(program: Path) -> Path | None:
     """The data's entry file, in the program's own folder or in an ASM folder in or beside it."""
     here = program.absolute().parent
     for folder in (here, *_matching(here, "asm"), *_matching(here.parent, "asm")):
-        found = _matching(folder, r"make_graficos.*\.asm")
+        found = _matching(folder, r"make_graficos.*\.asm") or _matching(folder, _MAKE_ALL)
         if len(found) > 1:
             raise InputError(
                 f"the 8BP data could be {' or '.join(path.name for path in found)}",
@@ -64,7 +65,7 @@ def assemble_all(data: Path, option: int | None = None) -> "Assembly | None":
     """The whole game, from the makefile that reads this data. None if 8BP's code is not in it."""
     from cpcsim.assembler import assemble
 
-    makefiles = _matching(data.parent, r"make_all.*\.asm")
+    makefiles = _matching(data.parent, _MAKE_ALL)
     readers = [path for path in makefiles if _reads(path, data)]
     assembly = assemble(readers[0] if readers else data, option=option)
     return assembly if has_code(assembly) else None

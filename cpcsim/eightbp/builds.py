@@ -1,7 +1,7 @@
 """Recognises a binary of the library in RAM, for programs that come with a disc and no source.
 
-The real code is never run. It is only searched for the instructions that hold the addresses of the
-project's tables, and for the table of commands.
+The inspectors and budgets need the addresses of the project's tables, and the commands' names. The
+code is searched for the instructions that hold the first, and for the table of the second.
 """
 
 import re
@@ -45,7 +45,7 @@ class Build(NamedTuple):
 
 
 def recognise(ram: bytes) -> Build | None:
-    found = _routines(ram)
+    found = commands_of(ram)
     if not found:
         return None
     spans = ((layout.SPRITE_TABLE, layout.SPRITE_TABLE_END), (layout.STAR_BANK, layout.HIMEM + 1))
@@ -78,7 +78,7 @@ def _labels(code: bytes) -> dict[str, int]:
     return labels
 
 
-def _routines(ram: bytes) -> dict[int, str]:
+def commands_of(ram: bytes) -> dict[int, str]:
     """Read the RSX table: the address of the names, then a jump for each name."""
     first = ram.find(_FIRST_COMMAND, _CODE.start, _CODE.stop)
     table = ram.find(first.to_bytes(2, "little", signed=True) + b"\xc3", _CODE.start, _CODE.stop)

@@ -65,17 +65,21 @@ class EightBP:
         """
         if not isinstance(data, Assembly):
             data = Assembly() if data is None else assemble(data, option=option)
-        self.machine.load(layout.SPRITE_TABLE, INITIAL_TABLE)
-        self.machine.load(layout.STAR_BANK, DEFAULT_BANK)
-        for address, block in data.segments:
-            self.machine.load(address, block)
         self.data = data
         option = data.constants.get("ASSEMBLING_OPTION", 0) if option is None else option
         self.routines = routines.of_build(self.version, option)
         self._ctx.use_labels({name.upper(): at & 0xFFFF for name, at in data.labels.items()})
         self._units = Units(self._ctx, self._set_ink)
-        self._units.printing.install()
         self._forms = self._units.forms()
+        self.reset_memory()
+
+    def reset_memory(self) -> None:
+        """Put the tables and the data in memory, with every sprite off."""
+        self.machine.load(layout.SPRITE_TABLE, INITIAL_TABLE)
+        self.machine.load(layout.STAR_BANK, DEFAULT_BANK)
+        for address, block in self.data.segments:
+            self.machine.load(address, block)
+        self._units.printing.install()
 
     def call(self, command: str, *arguments: Any) -> None:
         """Run a command, and step the machine to its end."""

@@ -29,5 +29,6 @@ class CpcTable(Table):
     data: str | None = None
     option: Annotated[int, Field(ge=0, le=255)] | None = None
     version: Annotated[int, Field(ge=20, le=42)] | None = None
+    library: Annotated[Literal["auto", "real", "builtin"], Word] = "auto"
     disc: str | None = None
     loader: str | None = None

@@ -57,6 +57,7 @@ def _open_media(backend: CpcBackend, path: Path) -> Media:
     source, notices = backend.context.source, backend.context.notices
     settings = source.scenario.cpc
     media = Media(option=settings.option, version=settings.version, notice=notices.add)
+    media.library = settings.library
     if settings.data is not None:
         with source.at("cpc", "data"):
             media.data = source.file(settings.data)

@@ -47,7 +47,7 @@ def _machine_code(state: State, address: int, arguments: list[Any]) -> Waiting:
     variables = state.variables
     words = [variables.descriptor(a) if type(a) is str else operator.index(a) for a in arguments]
     variables.to_ram()
-    yield from state.firmware.call(address, words)
+    yield from state.library.watch(address, words, state.firmware.call(address, words))
     if state.firmware.was_reset:
         state.end()
     else:
