@@ -15,7 +15,7 @@ import tempfile
 import time
 import tomllib
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +33,7 @@ SECOND = 1_000_000
 FRAMES_PER_SECOND = SECOND / FRAME_CYCLES
 KEY_AT, KEY_FOR = 15, 0.5  # seconds, as on the reference
 LONGEST_WAIT = 200  # seconds before a line is given up on
-TARGET = 20
+TARGET = 50
 
 
 @dataclass
@@ -55,6 +55,7 @@ class Program:
     plays: int = 0
     seconds: float = 30
     note: str = ""
+    library: str = "auto"
 
     def start(self, checkout: Path) -> "Session":
         """Run the disc's loader, and then the program's listing in place of the disc's own."""
@@ -66,7 +67,7 @@ class Program:
             return self._start(checkout, str(script), None)
 
     def _start(self, checkout: Path, script: str, loader: str | None) -> "Session":
-        disc = {"disc": self.disc} | ({"loader": loader} if loader else {})
+        disc = {"disc": self.disc, "library": self.library} | ({"loader": loader} if loader else {})
         lines = [f"script = {json.dumps(script)}", "[cpc]"]
         lines += [f"{key} = {json.dumps(value)}" for key, value in disc.items()]
         return Session(Run(loading.start(checkout / self.folder / "run.toml", "\n".join(lines))))
@@ -150,15 +151,22 @@ def outcome(program: Program, checkout: Path) -> str:
 
 
 def table(programs: list[Program], checkout: Path) -> Iterator[str]:
-    yield "| Program | 8BP | Runs | Here | Reference | Difference | Note |"
+    yield "| Program | 8BP | Runs | Reference | Real library | Built-in | Note |"
     yield "|---|---|---|--:|--:|--:|---|"
     for program in programs:
         runs, rates = outcome(program, checkout), ["", "", ""]
-        if program.reference and (here := rate(program, checkout)) is not None:
-            difference = f"{round(100 * (here / program.reference - 1)):+}%".replace("+0", "0")
-            rates = [f"{here:.1f}", f"{program.reference:.1f}", difference]
+        if program.reference:
+            both = program, replace(program, library="builtin")
+            rates = [f"{program.reference:.1f}", *(_compared(each, checkout) for each in both)]
         cells = [program.name, f"V{program.version}", runs, *rates, program.note]
         yield f"| {' | '.join(cells)} |".replace("  ", " ")
+
+
+def _compared(program: Program, checkout: Path) -> str:
+    here = rate(program, checkout)
+    assert here is not None and program.reference
+    difference = f"{round(100 * (here / program.reference - 1)):+}%".replace("+0", "0")
+    return f"{here:.1f} ({difference})"
 
 
 def speed(program: Program, checkout: Path) -> float:
@@ -194,8 +202,11 @@ def main() -> None:
     parser.add_argument("--table", action="store_true", help="print the table of the docs")
     parser.add_argument("--captures", type=Path, metavar="DIR", help="save pictures of each")
     parser.add_argument("--only", default="", help="part of a program's name")
+    parser.add_argument("--builtin", action="store_true", help="use Beamstep's own 8BP")
     options = parser.parse_args()
     programs = [each for each in catalogue() if options.only.lower() in each.name.lower()]
+    if options.builtin:
+        programs = [replace(each, library="builtin") for each in programs]
     if options.table:
         for row in table(programs, options.checkout):
             print(row)

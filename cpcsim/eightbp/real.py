@@ -54,7 +54,7 @@ class RealLibrary(EightBP):
         if self.observer is not None:
             drawn = tuple(sprite._replace(start=start, end=end) for sprite in drawn)
             cost = (end - start) / self.clock.slowdown
-            self.observer(Report(command, words, start, end, cost, drawn))
+            self.observer(Report(command, words, start, end, cost, drawn, is_real=True))
 
     def _placed(self, command: str, words: tuple[int, ...]) -> tuple[DrawnSprite, ...]:
         """Where a command will print. Our own version of it finds out, on a copy of memory."""

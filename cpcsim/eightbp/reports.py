@@ -25,3 +25,4 @@ class Report(NamedTuple):
     end: int
     cost: float  # microseconds without interrupts, any wait for the flyback included
     drawn: tuple[DrawnSprite, ...]
+    is_real: bool = False  # 8BP's own code ran it, and each of `drawn` has the command's times

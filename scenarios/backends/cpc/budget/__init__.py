@@ -77,6 +77,8 @@ class CpcBudget(Budget):
         self._cycles.add_statement(line, microseconds)
         if (library := self._basic.library.eightbp) and library is not self._library:
             self._observe(library)
+        if cpu := self._basic.firmware.cpu:
+            cpu.screen_observer = self._race.add_z80_changes
 
     def _on_paint(self, stamps: list[Stamp], microseconds: int) -> None:
         self._cycles.add_time(MASKED_DRAWING, microseconds)
@@ -91,7 +93,8 @@ class CpcBudget(Budget):
             memory.check_death_images(self, self._library, line)
         if report.command in _SPRITE_COMMANDS and report.drawn:
             sprites = [(self._name(drawn), drawn) for drawn in report.drawn]
-            self._race.check_sprites(sprites, line)
+            race = self._race
+            (race.check_real_sprites if report.is_real else race.check_sprites)(sprites, line)
             self._trails.check(self._library, report.command, sprites, line)
 
     def _name(self, drawn: DrawnSprite) -> str:

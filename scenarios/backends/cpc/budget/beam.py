@@ -1,4 +1,4 @@
-"""The race between the CPC's drawing and its beam, found from the queued screen writes.
+"""The race between the CPC's drawing and its beam, found from queued writes and the Z80's own.
 
 A write that does not change its byte cannot be seen, so it does not count. Frames are taken to have
 the standard length.
@@ -6,6 +6,7 @@ the standard length.
 
 from __future__ import annotations
 
+from collections import deque
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -28,9 +29,11 @@ from scenarios.backends.cpc.masked import Stamp
 if TYPE_CHECKING:
     from cpcsim.eightbp.reports import DrawnSprite
 
+_WAIT = "Wait for the flyback, with 1 as PRINTSPALL's last argument, and print from the top."
 _ROW_LINES = 8
 _BYTES_PER_CYCLE = 2
 _START_MASK = 0x3FF  # of the CRTC's start address, which counts words
+_KEPT_BATCHES = 256  # of the Z80's changes: a command may take many runs
 _NO_WRITES = np.zeros((2, 0), np.int64)
 
 
@@ -40,6 +43,7 @@ class BeamRace:
         # Each batch is two rows: the cycles of its changes to the screen, and their addresses.
         self._batches: list[np.ndarray] = []
         self._last_batch = _NO_WRITES
+        self._z80_batches: deque[np.ndarray] = deque(maxlen=_KEPT_BATCHES)
         self._frame_began = self._machine.cycle
 
     def add_writes(self, rows: np.ndarray, start: int) -> None:
@@ -47,6 +51,11 @@ class BeamRace:
         rows = rows[self._clock.read(rows[:, TARGET]) != rows[:, VALUE]]
         self._last_batch = np.stack([rows[:, TIME] + start, rows[:, TARGET]])
         self._batches.append(self._last_batch)
+
+    def add_z80_changes(self, rows: np.ndarray, start: int) -> None:
+        changes = np.stack([rows[:, TIME] + start, rows[:, TARGET]])
+        self._batches.append(changes)
+        self._z80_batches.append(changes)
 
     def end_frame(self) -> tuple[np.ndarray, np.ndarray]:
         """For each line, when its last change landed and when the beam got there."""
@@ -66,11 +75,25 @@ class BeamRace:
         (times, lines, _), frames = self._pop_last_batch()
         if _all_equal(frames):
             return
-        fix = "Wait for the flyback, with 1 as PRINTSPALL's last argument, and print from the top."
         for name, drawn in sprites:
             inside = (times >= drawn.start) & (times <= drawn.end)
             inside &= (lines >= drawn.y) & (lines < drawn.y + drawn.lines)
-            self._check_tearing(name, lines[inside], frames[inside], fix, drawn.end, basic_line)
+            self._check_tearing(name, lines[inside], frames[inside], _WAIT, drawn.end, basic_line)
+
+    def check_real_sprites(
+        self, sprites: list[tuple[str, DrawnSprite]], basic_line: int | None
+    ) -> None:
+        """The same for 8BP's own code, where only the whole command's times are known."""
+        changes = np.hstack([_NO_WRITES, *self._z80_batches])
+        self._z80_batches.clear()
+        seen = self._screen_positions(changes[1])[0] < SCREEN_LINES  # 8BP's variables are not
+        self._last_batch = changes[:, seen & (changes[0] >= sprites[0][1].start)]
+        (_, lines, columns), frames = self._pop_last_batch()
+        if _all_equal(frames):
+            return
+        for name, drawn in sprites:
+            own = _own_changes(drawn, lines, columns)
+            self._check_tearing(name, lines[own], frames[own], _WAIT, drawn.end, basic_line)
 
     def check_stamps(self, stamps: list[Stamp]) -> None:
         """Report tearing in the masked sprites that the scene has just drawn."""
@@ -123,6 +146,15 @@ class BeamRace:
         start = _BYTES_PER_CYCLE * ((crtc[START_HIGH] << 8 | crtc[START_LOW]) & _START_MASK)
         rows, columns = np.divmod((addresses - start) % BLOCK_BYTES, SCREEN_COLUMNS)
         return rows * _ROW_LINES + addresses // BLOCK_BYTES % _ROW_LINES, columns
+
+
+def _own_changes(drawn: DrawnSprite, lines: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """Which changes printed a sprite: the longest unbroken run down its box, as others overlap."""
+    inside = (lines >= drawn.y) & (lines < drawn.y + drawn.lines)
+    inside &= (columns >= drawn.x) & (columns < drawn.x + drawn.width)
+    found = np.flatnonzero(inside)
+    breaks = (np.diff(found) > 1) | (np.diff(lines[found]) < 0)
+    return max(np.split(found, np.flatnonzero(breaks) + 1), key=len)
 
 
 def _all_equal(frames: np.ndarray) -> bool:
