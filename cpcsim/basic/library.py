@@ -17,7 +17,7 @@ from cpcsim.basic.streams import BUFFER_BYTES
 from cpcsim.basic.variables import INTEGER, STRING, Variable, Variables
 from cpcsim.disc import DiscFile
 from cpcsim.firmware import Firmware, amsdos
-from cpcsim.hardware import RAM_BYTES
+from cpcsim.hardware import RAM_BYTES, SCREEN
 
 if TYPE_CHECKING:  # a program that does not use the library never imports it
     from cpcsim.assembler import Assembly

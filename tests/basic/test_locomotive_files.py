@@ -225,9 +225,9 @@ def test_a_variable_may_stand_where_a_command_takes_a_number(tmp_path):
 
 
 def test_a_binary_that_is_not_the_library(tmp_path):
-    (tmp_path / "a.dsk").write_bytes(discs.image({"A.BIN": discs.saved(bytes(9), address=0x6B78)}))
-    with pytest.raises(InputError, match="line 10: the machine code at &6B78 is not 8BP"):
-        printed(tmp_path, 'MEMORY 23499:LOAD "a":CALL &6B78', disc="a.dsk")
+    code = discs.saved(bytes.fromhex("3e41 c35abb"), address=0x6B78)  # prints an A
+    (tmp_path / "a.dsk").write_bytes(discs.image({"A.BIN": code}))
+    assert printed(tmp_path, 'MEMORY 23999:LOAD "a":CALL &6B78', disc="a.dsk") == "A"
 
 
 @pytest.mark.parametrize(

@@ -84,13 +84,14 @@ def test_a_misspelt_command(project):
 
 
 def test_budgets_and_inspectors_see_the_real_library(project):
+    findings = []
     run = started(project, "MEMORY 23999:CALL &6B78:FOR i=1 TO 9:|PRINTSPALL:NEXT")
     budget = runner_of(run).open_budget()
     for _ in range(20):
         run.step()
-        budget.end_frame()
+        findings += budget.measure().findings
     ((command, time),) = budget.profiles()["8BP command"]
     assert (command, time) == ("|PRINTSPALL", pytest.approx(33000, rel=0.05))
-    assert ("under-beam", "sprite 0") in {(each.kind, each.subject) for each in budget.findings}
+    assert ("under-beam", "sprite 0") in {(each.name, each.subject) for each in findings}
     library = interpreter(run).library.eightbp
     assert library.image(library.sprites()[0].image).name == "BAR"
