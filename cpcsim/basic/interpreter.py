@@ -67,7 +67,13 @@ class Interpreter(State):
     def _run_statements(self) -> None:
         """Run statements up to a cycle or a `request_poll`. With an observer, run only one."""
         clock, firmware = self.clock, self.firmware
+        # An event's machine code may have kept the address of a variable.
+        shared = self.variables.any_addressed and firmware.runs_events
+        if shared:
+            self.variables.to_ram()
         next_poll = firmware.keep_up()
+        if shared:
+            self.variables.from_ram()
         if firmware.was_reset:
             self.end()
         if clock.time >= firmware.limit or self.ended:

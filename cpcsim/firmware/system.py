@@ -40,6 +40,11 @@ class Firmware(Packs):
         """Whether machine code has jumped to address 0, which ends the run."""
         return self._runner is not None and self._runner.was_reset
 
+    @property
+    def runs_events(self) -> bool:
+        """Whether a program's own machine code may run between BASIC's statements."""
+        return self._runner is not None and not self._runner.busy and self._has_events()
+
     def flyback(self, *, ended: bool = False) -> None:
         """Do what each frame's first interrupt does. The Z80 sends the inks until BASIC ends."""
         self.keyboard.flyback()

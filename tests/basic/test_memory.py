@@ -7,6 +7,7 @@ import pytest
 import scenarios
 from beamcore.errors import InputError
 from beamcore.font import GLYPHS
+from cpcsim.assembler import assemble_text
 from tests.basic.running import finish, interpreter, printed, started
 from tests.paths import DATA
 
@@ -77,6 +78,15 @@ def test_machine_code_can_swap_strings_and_keep_an_address(tmp_path):
     ram[number + 1] = 1
     variables.from_ram()
     assert [run.vars[name] for name in ("a$(0)", "a$(1)", "c")] == ["three", "one", 263]
+
+
+def test_an_event_counts_in_a_variable(tmp_path):
+    source = "org #9000\nld (count+1),de\nld hl,#9F00\nld bc,#80FF\nld de,count\njp #BCD7\n"
+    source += "count: ld hl,0\ninc (hl)\nret"  # at each flyback, with the ROMs off
+    [(_, code)] = assemble_text(source).segments
+    listing = f"MEMORY &8FFF:FOR i=0 TO {len(code) - 1}:READ b:POKE &9000+i,b:NEXT\n"
+    listing += "CALL &9000,@n%:n%=100:t=TIME:WHILE n%<120:WEND:PRINT ROUND((TIME-t)/30)\n"
+    assert printed(tmp_path, listing + f"DATA {','.join(map(str, code))}") == " 4 \n"
 
 
 @pytest.mark.parametrize(
