@@ -1,6 +1,7 @@
 """Anything at all, done to the machine and the library, which `test_bounds` runs checked."""
 
 import contextlib
+import itertools
 
 import numba
 import numpy as np
@@ -11,12 +12,14 @@ from hypothesis import strategies as st
 import cpcsim
 from beamcore import snapshots
 from beamcore.errors import InputError
-from cpcsim import layout
+from cpcsim import layout, z80_state
+from cpcsim.cpu import Z80, Stop
 from cpcsim.eightbp import painting
 from cpcsim.eightbp.commands import Units
 from cpcsim.hardware import FRAME_CYCLES, GATE_ARRAY, SET_MODE
 from cpcsim.video.state import SAVED
 from tests.cpc.projects import assembled, installed
+from tests.cpc.random_code import busy_machine, noise_machine
 from tests.cpc.strategies import BYTES, WORDS, noisy_machine, schedules
 
 LABELS = assembled("mode0").labels
@@ -73,13 +76,32 @@ def test_any_snapshot_that_is_accepted(seed):
     random = np.random.default_rng(seed)
     machine = cpcsim.Machine()
     arrays = snapshots.unpack("CPC", machine.snapshot())
-    for name, (_, highest, _) in SAVED.items():
+    fields = SAVED | {f"z80_{name}": field for name, field in z80_state.SAVED.items()}
+    for name, (_, highest, _) in fields.items():
         highest = min(highest, 1 << 40)
         choices = [0, highest, random.integers(highest + 1), random.integers(highest + 1)]
         arrays[name] = random.choice(choices, arrays[name].shape)
     machine.restore(snapshots.pack("CPC", arrays))
+    machine.memory[:] = random.integers(0, 256, len(machine.memory))
+    Z80(machine).run(machine.cycle + FRAME_CYCLES)
     machine.step(2 * FRAME_CYCLES)
     assert machine.frame.max() < 32
+
+
+def test_any_code_lets_frames_pass():
+    floods = [noise_machine(0) for _ in range(4)]
+    for (machine, _), byte in zip(floods, b"\xdd\xfb\x76\xff", strict=True):
+        machine.memory[:] = byte  # endless prefixes, EIs, HALTs and RSTs
+    busy = (busy_machine(seed, crtc=True) for seed in range(20))
+    for machine, cpu in itertools.chain(floods, busy, map(noise_machine, range(100))):
+        cpu.start_profile()
+        cpu.screen_observer = lambda rows, start: None
+        for frames in range(1, 7):
+            cpu.halted = 0  # noise soon halts for good
+            while (stop := cpu.run(machine.cycle + 2 * FRAME_CYCLES, to_frame=True)) == Stop.DISC:
+                pass
+            assert stop == Stop.FRAME and machine.frames >= frames
+        assert machine.frame.max() < 32
 
 
 @settings(max_examples=120)

@@ -16,4 +16,4 @@ def test_nothing_takes_a_kernel_out_of_bounds_or_hangs():
         timeout=300,
     )
     assert result.returncode == 0, result.stdout + result.stderr
-    assert "4 passed" in result.stdout
+    assert "5 passed" in result.stdout
