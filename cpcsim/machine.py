@@ -43,6 +43,8 @@ class Machine:
         self.upper_rom = self.memory[memory.UPPER_ROM :]
         #: The Z80's record. `cpu.Z80` names its registers.
         self.z80_state = z80_state.power_on()
+        #: If set to int64s as long as `memory`, the Z80 adds each instruction's time at its place.
+        self.profile: np.ndarray | None = None
         self._ram = self.memory[:RAM_BYTES]
         self._extra_ram = self.memory[memory.EXTRA_RAM : memory.LOWER_ROM]
         self._bytes = self.memory.data

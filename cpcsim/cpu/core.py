@@ -73,22 +73,22 @@ def run(
                 break
         if to_frame and s.frames != frames:
             break
-        address = z.pc
+        place = cycles.read_index(z, z.pc)
         if z.interrupt and z.iff1 and z.previous != DEFERS_INTERRUPT:
             _take_interrupt(z)
-            address = z.pc
+            place = cycles.read_index(z, z.pc)
         elif z.halted:
             _idle(z, start)
-            address = (address - 1) & 0xFFFF
-        elif traps[cycles.read_index(z, address)] and start != trap_free:
+            place = cycles.read_index(z, (z.pc - 1) & 0xFFFF)
+        elif traps[place] and start != trap_free:
             z.stop = TRAPPED
             break
         else:
-            z.previous, z.last_pc = ORDINARY, address
+            z.previous, z.last_pc = ORDINARY, z.pc
             instructions.execute(z)
         end = whole_microsecond(z.clock)
         if len(profile):
-            profile[np.uint64(address)] += (end - start) >> 2
+            profile[place] += (end - start) >> 2
         start = end
     sync.catch_up(z, start >> 2)
     if to_frame and s.frames != frames and z.stop != cycles.DISC_TOUCHED:

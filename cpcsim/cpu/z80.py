@@ -1,4 +1,4 @@
-"""The Z80 as Python sees it: registers, traps, a profile, and `run`."""
+"""The Z80 as Python sees it: registers, traps and `run`."""
 
 import enum
 import functools
@@ -89,8 +89,6 @@ class Z80:
         #: ...or in a ROM.
         self.lower_rom_traps = self._traps[LOWER_ROM:UPPER_ROM]
         self.upper_rom_traps = self._traps[UPPER_ROM:]
-        #: Microseconds by the address of the instruction, after `start_profile`.
-        self.profile: np.ndarray | None = None
         #: Called, as `WorkClock.observer` is, with the changes made to the displayed 16 KB.
         self.screen_observer: Callable[[np.ndarray, int], object] | None = None
         self._log = np.empty((_LOGGED_RUN, 4), np.int64)
@@ -112,10 +110,6 @@ class Z80:
     @interrupt_pending.setter
     def interrupt_pending(self, pending: bool) -> None:
         self.machine.interrupt_pending = pending
-
-    def start_profile(self) -> np.ndarray:
-        self.profile = np.zeros(RAM_BYTES, np.int64)
-        return self.profile
 
     def in_rom(self, address: int) -> bool:
         """Whether reading an address now gives a ROM's byte."""
@@ -144,9 +138,9 @@ class Z80:
         when a picture finishes. Splitting a run never changes the result.
         """
         machine = self.machine
-        profile = _NO_PROFILE if self.profile is None else self.profile
-        if len(profile) not in (0, RAM_BYTES) or profile.dtype != np.int64:
-            raise ValueError("a profile is 65,536 int64s")
+        profile = _NO_PROFILE if machine.profile is None else machine.profile
+        if len(profile) not in (0, MEMORY_BYTES) or profile.dtype != np.int64:
+            raise ValueError("a profile is an int64 for each byte of the machine's memory")
         words, observer = self.words, self.screen_observer
         words[_LOG], words[_LOG_ROWS] = self._log_address, _LOGGED_RUN if observer else 0
         longest = _LOGGED_RUN if observer else LONGEST_RUN

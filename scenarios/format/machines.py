@@ -32,3 +32,4 @@ class CpcTable(Table):
     library: Annotated[Literal["auto", "real", "builtin"], Word] = "auto"
     disc: str | None = None
     loader: str | None = None
+    symbols: str | None = None

@@ -94,7 +94,7 @@ def test_any_code_lets_frames_pass():
         machine.memory[:] = byte  # endless prefixes, EIs, HALTs and RSTs
     busy = (busy_machine(seed, crtc=True) for seed in range(20))
     for machine, cpu in itertools.chain(floods, busy, map(noise_machine, range(100))):
-        cpu.start_profile()
+        machine.profile = np.zeros(len(machine.memory), np.int64)
         cpu.screen_observer = lambda rows, start: None
         for frames in range(1, 7):
             cpu.halted = 0  # noise soon halts for good

@@ -161,7 +161,8 @@ def test_the_disc_controller_stops_a_run_but_its_motor_does_not():
 
 def test_the_profile_and_the_screen_observer():
     machine, cpu = loaded("ld b,3:again:ld (&c000),a:ld (&4000),a:ld a,9:djnz again")
-    profile, seen = cpu.start_profile(), []
+    profile = machine.profile = np.zeros(len(machine.memory), np.int64)
+    seen = []
     cpu.screen_observer = lambda rows, _: seen.extend(rows.tolist())
     cpu.run(100)
     assert (profile[START + 10], profile.sum()) == (4 + 4 + 3, machine.cycle)

@@ -41,6 +41,7 @@ def describe(result: Result) -> dict[str, Any]:
             "game_cycle": cycle and round(cycle, 1),
             "commands": _profile(result, "8BP command"),
             "lines": _profile(result, "BASIC line"),
+            "machine_code": _profile(result, "machine code"),
         },
         "cpu": result.cpu and _cpu(result.cpu),
     }

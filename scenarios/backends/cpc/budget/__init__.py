@@ -8,7 +8,7 @@ import numpy as np
 
 from scenarios.backends.budget import Budget, Profile
 from scenarios.backends.cpc.backend import CpcBackend
-from scenarios.backends.cpc.budget import memory
+from scenarios.backends.cpc.budget import machine_code, memory
 from scenarios.backends.cpc.budget.beam import BeamRace
 from scenarios.backends.cpc.budget.cycles import GameCycles
 from scenarios.backends.cpc.budget.sync import SyncMonitor
@@ -41,6 +41,7 @@ class CpcBudget(Budget):
         self._cycles = GameCycles(self, backend.clock)
         self._sync = SyncMonitor(self, backend.machine)
         self._trails = Trails(self, backend.clock)
+        self._code = machine_code.MachineCodeTimes(backend) if basic else None
         backend.clock.observer = self._race.add_writes
         backend.on_install = self._observe
         if scene:
@@ -51,7 +52,11 @@ class CpcBudget(Budget):
             self._basic.observer = self._on_statement
 
     def profiles(self) -> dict[str, Profile]:
-        return self._cycles.profiles()
+        profiles = self._cycles.profiles()
+        project = self._library.data if self._library else None
+        if self._code and (times := self._code.profile(self._cycles.mean, project)):
+            profiles[machine_code.TITLE] = times
+        return profiles
 
     def game_cycle(self) -> float | None:
         return self._cycles.mean
@@ -59,6 +64,8 @@ class CpcBudget(Budget):
     def _measure(self) -> tuple[np.ndarray, np.ndarray]:
         self._cycles.end_frame(paced=self._basic is None)
         self._sync.end_frame()
+        if self._code:
+            self._code.end_frame(in_game=self._cycles.mean is not None)
         if self._scene and self._scene.project:
             memory.check_project(self, self._scene)
         elif self._library and self._library.data is not self._checked_data:
