@@ -1,7 +1,7 @@
 ; A small game that keeps the Z80 as busy as a real one: masked sprites that bounce over a tiled
 ; background, a keyboard scan, a colour split on every interrupt, and no HALT.
 
-SPRITES equ 12
+COUNT equ 12
 WIDTH   equ 4
 HEIGHT  equ 16
 SCENERY equ &4000               ; a copy of the empty screen
@@ -34,7 +34,7 @@ flyback:
         jr nc,flyback
         call scan
         ld ix,sprites
-        ld b,SPRITES
+        ld b,COUNT
 each:   push bc
         call erase
         call move

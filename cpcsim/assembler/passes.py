@@ -23,14 +23,16 @@ _TEXT = Path("<text>")
 _OPENERS = ("if", "ifnot", "ifdef", "ifndef")
 
 
-def assemble(path: str | os.PathLike[str], *, option: int | None = None) -> Assembly:
+def assemble(
+    path: str | os.PathLike[str], *, option: int | None = None, anywhere: bool = False
+) -> Assembly:
     """Assemble a file, such as `make_all.asm`, and all that it reads.
 
     `option` is the value of ASSEMBLING_OPTION, whatever the files say. Without it they may set
-    their own, and otherwise it is 0.
+    their own, and otherwise it is 0. With `anywhere`, 8BP's areas do not bound it.
     """
     entry = files.locate(Path(), os.fspath(path))
-    return _assemble(Sources(), entry, option, AREAS)
+    return _assemble(Sources(), entry, option, () if anywhere else AREAS)
 
 
 def assemble_text(text: str) -> Assembly:

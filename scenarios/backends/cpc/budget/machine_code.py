@@ -110,7 +110,9 @@ def _read(path: Path) -> Assembly:
     from cpcsim.assembler import Assembly, assemble
     from cpcsim.assembler.symbol_files import read_symbols
 
-    return assemble(path) if path.suffix.lower() == ".asm" else Assembly(labels=read_symbols(path))
+    if path.suffix.lower() == ".asm":
+        return assemble(path, anywhere=True)
+    return Assembly(labels=read_symbols(path))
 
 
 def _extents(labels: Mapping[str, int], start: int, end: int) -> Iterator[tuple[str, int, int]]:
