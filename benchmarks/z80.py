@@ -42,7 +42,7 @@ def own_game() -> None:
 
     seconds = best_of({"play": play}, ROUNDS)["play"]
     laps = int.from_bytes(machine.ram[game.labels["LAPS"] :][:2].tobytes(), "little")
-    if laps < machine.frames // 3 or np.array_equal(*pictures):
+    if laps < machine.frames // 3 or np.array_equal(pictures[0], pictures[1]):
         sys.exit("the game does not play")
     report("z80_game.asm", seconds)
 

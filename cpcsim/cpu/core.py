@@ -85,7 +85,6 @@ def run(
             break
         else:
             z.previous, z.last_pc = ORDINARY, z.pc
-            z.clock = start  # as the fetch would round it, but without a load from memory
             instructions.execute(z)
         end = whole_microsecond(z.clock)
         if len(profile):

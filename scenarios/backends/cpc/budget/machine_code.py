@@ -61,7 +61,7 @@ class MachineCodeTimes:
 
     def _files_beside(self) -> Iterator[Assembly]:
         scenario = self._source.scenario
-        for written in filter(None, [scenario.cpc.disc, *scenario.script_files()]):
+        for written in filter(None, [scenario.cpc.disc, *scenario.script_files]):
             program = self._source.file(written)
             for pattern in _BESIDE:
                 path = program.parent / pattern.format(program.stem)
