@@ -39,6 +39,7 @@ _WORKING = (
     "stop",
     "until",
     "due",  # the T-state from which the video must catch up, whatever the processor does
+    "limit",  # `due`, or 0 once something has happened that the main loop must look at
     "interrupt",  # the Gate Array's request
     # The video may read these bytes of each 2 KB block, in the banks of this mask, before `due`.
     *("watched_start", "watched_bytes", "watched_banks"),

@@ -43,6 +43,29 @@ def _idle(z: Cpu, start: int) -> None:
 
 
 @inlined
+def _account(z: Cpu, profile: np.ndarray, place: np.uint64, start: int) -> int:
+    """Add the time since `start` to the profile, and return when the next instruction starts."""
+    end = whole_microsecond(z.clock)
+    if len(profile):
+        profile[place] += (end - start) >> 2
+    return end
+
+
+@kernel
+def _run_instructions(z: Cpu, traps: np.ndarray, profile: np.ndarray, start: int) -> int:
+    """Run one instruction, then more until a trap or `limit`, and return when the next starts."""
+    z.limit = 0 if z.interrupt and z.iff1 else z.due
+    place = cycles.read_index(z, z.pc)
+    while True:
+        z.previous, z.last_pc = ORDINARY, z.pc
+        instructions.execute(z)
+        start = _account(z, profile, place, start)
+        place = cycles.read_index(z, z.pc)
+        if start >= z.limit or traps[place]:
+            return start
+
+
+@inlined
 def _begin(z: Cpu) -> None:
     """Join the machine at its cycle."""
     s = sync.chips(z)
@@ -73,23 +96,16 @@ def run(
                 break
         if to_frame and s.frames != frames:
             break
-        place = cycles.read_index(z, z.pc)
         if z.interrupt and z.iff1 and z.previous != DEFERS_INTERRUPT:
             _take_interrupt(z)
-            place = cycles.read_index(z, z.pc)
+            start = _account(z, profile, cycles.read_index(z, z.pc), start)
         elif z.halted:
             _idle(z, start)
-            place = cycles.read_index(z, (z.pc - 1) & 0xFFFF)
-        elif traps[place] and start != trap_free:
+            start = _account(z, profile, cycles.read_index(z, (z.pc - 1) & 0xFFFF), start)
+        elif traps[cycles.read_index(z, z.pc)] and start != trap_free:
             z.stop = TRAPPED
-            break
         else:
-            z.previous, z.last_pc = ORDINARY, z.pc
-            instructions.execute(z)
-        end = whole_microsecond(z.clock)
-        if len(profile):
-            profile[place] += (end - start) >> 2
-        start = end
+            start = _run_instructions(z, traps, profile, start)
     sync.catch_up(z, start >> 2)
     if to_frame and s.frames != frames and z.stop != cycles.DISC_TOUCHED:
         return FRAME_FINISHED

@@ -124,7 +124,7 @@ def pop(z: Cpu) -> int:
 def _port_cycle(z: Cpu, port: int) -> None:
     z.clock = whole_microsecond(z.clock + 1) + 3
     if port & _DISC_MASK == _DISC_PORT:
-        z.stop = DISC_TOUCHED
+        z.stop, z.limit = DISC_TOUCHED, 0
 
 
 @kernel

@@ -91,7 +91,7 @@ def execute(z: Cpu) -> None:
         z.registers[A] = -a & 0xFF
         set_flags(z, alu.sum_flags(0, a, -a) | SUBTRACT)
     elif kind == RETN:
-        z.iff1 = z.iff2
+        z.iff1, z.limit = z.iff2, 0
         z.pc = z.memptr = cycles.pop(z)
     elif kind == IM:
         z.im = max((number & 3) - 1, 0)

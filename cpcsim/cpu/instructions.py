@@ -204,9 +204,9 @@ def _dispatch(z: Cpu, opcode: int, hl: int, last_q: int) -> None:
     elif kind == op.DI_EI:
         z.iff1 = z.iff2 = target & 1
         if z.iff1:
-            z.previous = DEFERS_INTERRUPT
+            z.previous, z.limit = DEFERS_INTERRUPT, 0
     elif kind == op.HALT:
-        z.halted = 1
+        z.halted, z.limit = 1, 0
     elif kind == op.BITS:
         bits.execute(z, hl)
     elif kind == op.EXTENDED:

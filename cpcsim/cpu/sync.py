@@ -46,7 +46,7 @@ def look_ahead(z: Cpu) -> None:
     due = s.cycle + min(_watch_row(z, s), _cycles_without_interrupt(s))
     if s.queue_head < s.queue_tail:
         due = min(due, array_at(z.queue, (z.queue_rows, 4), np.int64)[s.queue_head, TIME])
-    z.due = 4 * min(due, z.until)
+    z.due, z.limit = 4 * min(due, z.until), 0
 
 
 @inlined
