@@ -24,7 +24,8 @@ TITLE, FIRMWARE = "machine code", "firmware"
 LONGEST_ROUTINE = 0x1000  # a symbol file gives no sizes, so its last label must end somewhere
 _BESIDE = ("{}.noi", "obj/{}.noi", "{}.sym", "{}.asm")  # CPCtelera links into obj
 _LONGEST_INSTRUCTION = 4
-_LEAVES_ROUTINE = (0xC9, 0xC3, 0xE9)  # RET, JP nn and JP (HL)
+_LEAVES_ROUTINE = (0xC9, 0xC3, 0xE9, 0x18)  # RET, JP nn, JP (HL) and JR
+_FIRMWARE_CODE = ((0, 0x40), (0xB900, 0xBE00))  # in RAM: the restarts; the kernel and jump block
 _BANK_WINDOW = 0x4000  # where programs usually page the extra banks in
 _LEAST_MATCH = 0.75  # of a routine's bytes, since code often patches itself
 
@@ -74,11 +75,10 @@ class MachineCodeTimes:
 
         roms = rom.build()
         total = _take(times, LOWER_ROM, MEMORY_BYTES)
-        for address, code in roms.kernel:
-            if self._is_in_ram(address, code):
-                if address <= (idle := roms.labels["IDLE"]) < address + len(code):
-                    times[idle : idle + 2] = 0  # the Z80 waits here while BASIC runs
-                total += _take(times, address, address + len(code))
+        if all(self._is_in_ram(address, code) for address, code in roms.kernel):
+            idle = roms.labels["IDLE"]
+            times[idle : idle + 2] = 0  # the Z80 waits here while BASIC runs
+            total += sum(_take(times, start, end) for start, end in _FIRMWARE_CODE)
         return total
 
     def _take_labels(self, times: np.ndarray, assembly: Assembly) -> Counter[str]:
@@ -98,7 +98,7 @@ class MachineCodeTimes:
         return bool(same.mean() >= _LEAST_MATCH)
 
     def _by_address(self, times: np.ndarray) -> Counter[str]:
-        """Times by routine, which is taken to be instructions in a row, up to a RET or JP."""
+        """Times by routine, which is taken to be instructions in a row, up to a RET, JP or JR."""
         ran = np.flatnonzero(times)
         leaves = np.isin(self._machine.memory[ran[:-1]], _LEAVES_ROUTINE)
         ends = np.flatnonzero(leaves | (np.diff(ran) > _LONGEST_INSTRUCTION))
