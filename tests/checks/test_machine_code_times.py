@@ -20,7 +20,7 @@ def check_code(tmp_path, checked):
         f"10 FOR i=0 TO {len(code) - 1}:READ b:POKE &9000+i,b:NEXT:CALL &9000\n"
         f"20 DATA {','.join(map(str, code))}\n"
     )
-    return lambda more="": checked(f'script = "game.bas"\nframes = 30\n{more}')
+    return lambda more="": checked(f'script = "game.bas"\nframes = 200\n{more}')
 
 
 @pytest.mark.parametrize(
@@ -40,8 +40,8 @@ def test_times_by_label_or_address(tmp_path, check_code, name, text, key, labels
     assert 0 < times.pop("firmware") < 3000
     assert list(times) == labels.split()
     shares = [time / sum(times.values()) * (SLOW + QUICK + MAIN) for time in times.values()]
-    assert shares == pytest.approx([SLOW, QUICK, MAIN], rel=0.15)
-    assert 14_000 < sum(times.values()) < 19_968
+    assert shares == pytest.approx([SLOW, QUICK, MAIN], rel=0.1)
+    assert 17_000 < sum(times.values()) < 19_968
 
 
 def test_a_named_file_must_have_symbols(tmp_path, check_code):
