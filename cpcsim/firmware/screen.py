@@ -30,7 +30,7 @@ from cpcsim.hardware import (
 from cpcsim.video.crtc import START_HIGH, START_LOW
 from cpcsim.work_clock import WorkClock
 
-CLEAR_TIME = 115_000
+CLEAR_TIME, MODE_TIME = 98_000, 115_000  # setting a mode includes a clear
 FILL_LINE_TIME, FILL_BYTE_TIME = 66, 6
 COPY_LINE_TIME, COPY_BYTE_TIME = 130, 6
 SYNC_CYCLES = 16 * LINE_CYCLES  # of the vertical sync
@@ -145,12 +145,12 @@ class Screen:
     def set_mode(self, mode: int) -> None:
         self._ram[at.SCREEN_MODE] = mode
         self.send_mode(mode)
-        self.clear()
+        self.clear(MODE_TIME)
 
-    def clear(self) -> None:
+    def clear(self, duration: int = CLEAR_TIME) -> None:
         """Fill with pen 0, and undo any scrolling."""
         self.move_start(self.base, 0)
-        self._clock.store(self.base, bytes(8 * BLOCK_BYTES), CLEAR_TIME)
+        self._clock.store(self.base, bytes(8 * BLOCK_BYTES), duration)
 
     def solid(self, pen: int) -> int:
         return SOLID[self.mode][pen % PENS[self.mode]]

@@ -18,6 +18,8 @@ if TYPE_CHECKING:  # a program with no machine code never imports the Z80
 
 MUSIC_TIME = 1850  # microseconds for one call of 8BP's music player
 
+_TXT_OUTPUT, _TXT_OUT_ACTION = 0xBB5A, 0xBDD9
+_OUTPUT = {entry: entries.entry_bytes(entry) for entry in (_TXT_OUTPUT, _TXT_OUT_ACTION)}
 _FREE_SLOTS = 7  # of a sound channel's status
 _SYNC_PORT_MASK, _SYNC_PORT = 0x0B00, 0x0100  # the PPI's port B, usually written &F500
 
@@ -68,6 +70,18 @@ class Firmware(Packs):
             and entries.START <= address < entries.INDIRECTIONS
             and self._ram[entries.START : entries.END] == entries.IMAGE
         )
+
+    def output_is_patched(self) -> bool:
+        """Whether a program has put code of its own in the way of printed characters."""
+        return any(
+            self._ram[entry : entry + entries.ENTRY_BYTES] != code for entry, code in _OUTPUT.items()
+        )
+
+    def output(self, stream: int, character: str) -> Generator[None, None, None]:
+        """Print through the jump block, and so through any patch."""
+        selected, self.text.stream = self.text.stream, stream
+        yield from self._z80().call(_TXT_OUTPUT, (), a=ord(character))
+        self.text.stream = selected
 
     def start(self, address: int) -> Generator[None, None, None]:
         """Enter a program as MC START PROGRAM does. It ends only by resetting the computer."""

@@ -70,10 +70,14 @@ def _printing(state: State, stream: int, parts: list[Part]) -> Waiting:
     """One statement can take minutes, so frames pass while it does."""
     clock, layout = state.clock, _Layout(state, stream)
     write = state.firmware.text.write if stream in WINDOWS else state.streams.write
+    patched = stream in WINDOWS and state.firmware.output_is_patched()
     for part in parts:
         for character in part(layout):
             clock.spend(costs.PRINT_CHARACTER)
-            write(stream, character)
+            if patched:
+                yield from state.firmware.output(stream, character)
+            else:
+                write(stream, character)
             if clock.time - clock.machine.cycle > _MAX_LEAD:
                 yield
 

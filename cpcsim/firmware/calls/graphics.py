@@ -7,13 +7,13 @@ from cpcsim.firmware.registers import Registers, signed
 from cpcsim.firmware.screen import PENS
 
 
-@routine(0xBBBA, time=600)
+@routine(0xBBBA, time=780)
 def initialise(firmware: Packs, r: Registers) -> None:
     reset(firmware, r)
     firmware.graphics.reset()
 
 
-@routine(0xBBBD, time=150)
+@routine(0xBBBD, time=110)
 def reset(firmware: Packs, r: Registers) -> None:
     firmware.restore_entries(0xBDDC, 0xBDE5)
     firmware.graphics.use_defaults()
@@ -74,7 +74,9 @@ def get_w_width(firmware: Packs, r: Registers) -> None:
 
 @routine(0xBBD8)
 def get_w_height(firmware: Packs, r: Registers) -> None:
-    r.de, r.hl = firmware.graphics.window[2:]
+    """A 6128 gives the inner half of each edge's line."""
+    _, _, top, bottom = firmware.graphics.window
+    r.de, r.hl = top - 1, bottom + 1
 
 
 @routine(0xBBDB)
@@ -82,22 +84,22 @@ def clear_window(firmware: Packs, r: Registers) -> None:
     firmware.graphics.clear()
 
 
-@routine(0xBBDE, time=70)
+@routine(0xBBDE, time=200)
 def set_pen(firmware: Packs, r: Registers) -> None:
     firmware.graphics.pen = r.a % PENS[firmware.screen.mode]
 
 
-@routine(0xBBE1, time=70)
+@routine(0xBBE1, time=200)
 def get_pen(firmware: Packs, r: Registers) -> None:
     r.a = firmware.graphics.pen % PENS[firmware.screen.mode]
 
 
-@routine(0xBBE4, time=70)
+@routine(0xBBE4, time=200)
 def set_paper(firmware: Packs, r: Registers) -> None:
     firmware.graphics.paper = r.a % PENS[firmware.screen.mode]
 
 
-@routine(0xBBE7, time=70)
+@routine(0xBBE7, time=200)
 def get_paper(firmware: Packs, r: Registers) -> None:
     r.a = firmware.graphics.paper % PENS[firmware.screen.mode]
 
@@ -107,7 +109,7 @@ def plot(firmware: Packs, r: Registers) -> None:
     firmware.graphics.plot(r.de, r.hl)
 
 
-@routine(0xBDDF, time=380)
+@routine(0xBDDF, time=520)
 def test(firmware: Packs, r: Registers) -> None:
     r.a = firmware.graphics.test(r.de, r.hl)
 

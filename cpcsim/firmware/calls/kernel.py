@@ -19,7 +19,7 @@ def choke_off(firmware: Packs, r: Registers) -> None:
     firmware.write(at.FLYBACK_LIST, bytes(at.TICKER_DIVIDER - at.FLYBACK_LIST))
     firmware.write(at.SYNC_QUEUE, bytes(at.RAM_SELECTION - at.SYNC_QUEUE))
     firmware.commands.forget()
-    r.bc, r.de = 0, 0xC006  # BASIC is the foreground ROM
+    r.bc, r.de = 0xFF, 0xC006  # BASIC is the foreground ROM
 
 
 @routine(0xBCCB, time=2000)
@@ -41,7 +41,7 @@ def log_ext(firmware: Packs, r: Registers) -> None:
     firmware.commands.forget()
 
 
-@routine(0xBCD4, time=600)
+@routine(0xBCD4, time=3000)
 def find_command(firmware: Packs, r: Registers) -> None:
     name = next(chains.names(firmware, r.hl), "")
     if (address := firmware.commands.find(name)) is not None:

@@ -15,7 +15,7 @@ def initialise(firmware: Packs, r: Registers) -> None:
     firmware.keyboard.repeat_frames, firmware.keyboard.locks = (30, 2), 0
 
 
-@routine(0xBB03, time=1200)
+@routine(0xBB03, time=600)
 def reset(firmware: Packs, r: Registers) -> None:
     firmware.restore_entries(0xBDEE, 0xBDF1)
     flush(firmware, r)
@@ -32,7 +32,7 @@ def _give(character: str, r: Registers) -> None:
         r.a = ord(character)
 
 
-@routine(0xBB09, time=50)
+@routine(0xBB09, time=80)
 def read_char(firmware: Packs, r: Registers) -> None:
     _give(firmware.keyboard.take(), r)
 
@@ -54,7 +54,7 @@ def wait_key(firmware: Packs, r: Registers) -> str | None:
     return None if r.carry else WAIT
 
 
-@routine(0xBB0F, time=600)
+@routine(0xBB0F, time=200)
 def set_expand(firmware: Packs, r: Registers) -> None:
     text = firmware.read(r.hl, r.c).decode("latin-1")
     r.carry = r.b | 0x80 in TOKENS and firmware.keyboard.set_expansion(r.b | 0x80, text)
@@ -90,7 +90,7 @@ for _table, _entry in enumerate((0xBB27, 0xBB2D, 0xBB33)):
     _table_calls(_entry, _table)
 
 
-@routine(0xBB39, time=50)
+@routine(0xBB39, time=80)
 def set_repeat(firmware: Packs, r: Registers) -> None:
     if r.a < len(KEY_NUMBERS):
         firmware.keyboard.repeats[r.a] = bool(r.b)
@@ -141,6 +141,6 @@ def get_delay(firmware: Packs, r: Registers) -> None:
     r.h, r.l = firmware.keyboard.repeat_frames
 
 
-@routine(0xBB45, 0xBB48, 0xBB4B, 0xBDEE, time=50)
+@routine(0xBB45, 0xBB48, 0xBB4B, 0xBDEE, time=100)
 def break_key(firmware: Packs, r: Registers) -> None:
     """Escape is an ordinary key to machine code: there is no break event to arm or disarm."""

@@ -23,7 +23,7 @@ from cpcsim.hardware import (
     unpack_pixels,
 )
 
-_PIXEL_TIME = 45
+_HORIZONTAL_PIXEL_TIME, _VERTICAL_PIXEL_TIME = 32, 64
 
 
 @routine(0xBBFF, time=500)
@@ -33,7 +33,7 @@ def initialise(firmware: Packs, r: Registers) -> None:
     firmware.text.set_mode(1)
 
 
-@routine(0xBC02, time=400)
+@routine(0xBC02, time=330)
 def reset(firmware: Packs, r: Registers) -> None:
     firmware.restore_entries(0xBDE5, 0xBDEE)
     firmware.screen.reset_inks()
@@ -82,13 +82,13 @@ def char_limits(firmware: Packs, r: Registers) -> None:
     r.b, r.c = SCREEN_COLUMNS // BYTES_PER_CHARACTER[firmware.screen.mode] - 1, ROWS - 1
 
 
-@routine(0xBC1A, time=70)
+@routine(0xBC1A, time=115)
 def char_position(firmware: Packs, r: Registers) -> None:
     r.b = BYTES_PER_CHARACTER[firmware.screen.mode]
     r.hl = firmware.screen.address(r.h * r.b, r.l * 8)
 
 
-@routine(0xBC1D, time=110)
+@routine(0xBC1D, time=140)
 def dot_position(firmware: Packs, r: Registers) -> None:
     mode = firmware.screen.mode
     column, pixel = divmod(r.de, PIXELS_PER_BYTE[mode])
@@ -96,7 +96,7 @@ def dot_position(firmware: Packs, r: Registers) -> None:
     r.b, r.c = PIXELS_PER_BYTE[mode] - 1, PIXEL_MASKS[mode][pixel]
 
 
-@routine(0xBC2C, time=60)
+@routine(0xBC2C, time=170)
 def ink_encode(firmware: Packs, r: Registers) -> None:
     r.a = firmware.screen.solid(r.a)
 
@@ -105,27 +105,27 @@ def _pens(firmware: Packs, byte: int) -> np.ndarray:
     return unpack_pixels(np.array([byte], np.uint8), firmware.screen.mode)
 
 
-@routine(0xBC2F, time=60)
+@routine(0xBC2F, time=190)
 def ink_decode(firmware: Packs, r: Registers) -> None:
     r.a = _pens(firmware, r.a)[0]
 
 
-@routine(0xBC32, time=70)
+@routine(0xBC32, time=100)
 def set_ink(firmware: Packs, r: Registers) -> None:
     firmware.screen.set_ink(r.a & 15, r.b, r.c)
 
 
-@routine(0xBC35, time=250)
+@routine(0xBC35, time=90)
 def get_ink(firmware: Packs, r: Registers) -> None:
     r.b, r.c = firmware.screen.ink(r.a & 15)
 
 
-@routine(0xBC38, time=70)
+@routine(0xBC38, time=100)
 def set_border(firmware: Packs, r: Registers) -> None:
     firmware.screen.set_border(r.b, r.c)
 
 
-@routine(0xBC3B, time=250)
+@routine(0xBC3B, time=90)
 def get_border(firmware: Packs, r: Registers) -> None:
     r.b, r.c = firmware.screen.ink(BORDER)
 
@@ -170,7 +170,7 @@ def flood_box(firmware: Packs, r: Registers) -> None:
     _flood(firmware, _box_at(r.hl, r.d or 256, r.e or 256), r.c)
 
 
-@routine(0xBC4A, time=100)
+@routine(0xBC4A, time=370)
 def char_invert(firmware: Packs, r: Registers) -> None:
     cell = firmware.screen.box(*_characters(firmware, r.h, r.h, r.l, r.l))
     firmware.clock.store(cell, firmware.clock.read(cell) ^ (r.b ^ r.c), 20 * cell.size)
@@ -188,14 +188,14 @@ def sw_roll(firmware: Packs, r: Registers) -> None:
     firmware.screen.copy_rows(*area, 1 if r.b else -1, pen)
 
 
-@routine(0xBC53, time=700)
+@routine(0xBC53, time=960)
 def unpack(firmware: Packs, r: Registers) -> None:
     mode = firmware.screen.mode
     dots = np.unpackbits(np.frombuffer(firmware.read(r.hl, 8), np.uint8))
     firmware.write(r.de, pack_pixels(dots * (PENS[mode] - 1), mode).tobytes())
 
 
-@routine(0xBC56, time=1200)
+@routine(0xBC56, time=1800)
 def repack(firmware: Packs, r: Registers) -> None:
     pens = firmware.screen.pens_in(*_characters(firmware, r.h, r.h, r.l, r.l))
     firmware.write(r.de, np.packbits(pens == _pens(firmware, r.a)[0]).tobytes())
@@ -231,7 +231,8 @@ def _straight_line(firmware: Packs, ink: int, across: range, up: range) -> None:
     graphics = firmware.graphics
     xs, ys = (part.ravel() for part in np.meshgrid(np.array(across, int), np.array(up, int)))
     inks = np.full(len(xs), ink, np.uint8)
-    graphics.merge(xs, ys % SCREEN_LINES, inks, graphics.ink_mode, _PIXEL_TIME * len(xs))
+    pixel_time = _VERTICAL_PIXEL_TIME if len(up) > 1 else _HORIZONTAL_PIXEL_TIME
+    graphics.merge(xs, ys % SCREEN_LINES, inks, graphics.ink_mode, pixel_time * len(xs))
 
 
 @routine(0xBC5F, time=200)

@@ -11,7 +11,7 @@ _ALL_CHANNELS = 7
 _HARDWARE_SECTION = 0x80
 
 
-@routine(0xBCA7, time=400)
+@routine(0xBCA7, time=2000)
 def reset(firmware: Packs, r: Registers) -> None:
     firmware.sound.reset()
     firmware.sound_events.clear()
@@ -43,17 +43,17 @@ def arm_event(firmware: Packs, r: Registers) -> None:
         firmware.sound_events[channel] = r.hl
 
 
-@routine(0xBCB3, time=150)
+@routine(0xBCB3, time=80)
 def release(firmware: Packs, r: Registers) -> None:
     firmware.sound.release(r.a)
 
 
-@routine(0xBCB6, time=100)
+@routine(0xBCB6)
 def hold(firmware: Packs, r: Registers) -> None:
     r.carry = firmware.sound.pause()
 
 
-@routine(0xBCB9, time=100)
+@routine(0xBCB9)
 def resume(firmware: Packs, r: Registers) -> None:
     firmware.sound.resume()
 

@@ -28,7 +28,7 @@ def reset(firmware: Packs, r: Registers) -> None:
     firmware.restore_entries(0xBDCD, 0xBDDC)
 
 
-@routine(0xBB54, time=50)
+@routine(0xBB54, time=80)
 def vdu_enable(firmware: Packs, r: Registers) -> None:
     _window(firmware).enabled = True
 
@@ -81,7 +81,7 @@ def set_graphic(firmware: Packs, r: Registers) -> None:
     _window(firmware).tagged = bool(r.a)
 
 
-@routine(0xBB66, time=250)
+@routine(0xBB66, time=180)
 def win_enable(firmware: Packs, r: Registers) -> None:
     firmware.text.set_window(firmware.text.stream, r.h, r.d, r.l, r.e)
 
@@ -143,7 +143,7 @@ def ask_state(firmware: Packs, r: Registers) -> None:
     r.a = window.cursor_hidden | (0 if window.enabled else _VDU_DISABLED)
 
 
-@routine(0xBB87, time=70)
+@routine(0xBB87, time=100)
 def validate(firmware: Packs, r: Registers) -> None:
     window = dataclasses.replace(_window(firmware))
     window.locate(r.h, r.l)
@@ -153,7 +153,7 @@ def validate(firmware: Packs, r: Registers) -> None:
         r.b = 0xFF if row > window.bottom else 0
 
 
-@routine(0xBB8A, 0xBB8D, time=500)
+@routine(0xBB8A, 0xBB8D, time=800)
 def place_cursor(firmware: Packs, r: Registers) -> None:
     firmware.text.toggle_cursor(firmware.text.stream)
 
@@ -164,22 +164,22 @@ def draw_cursor(firmware: Packs, r: Registers) -> None:
         place_cursor(firmware, r)
 
 
-@routine(0xBB90, time=110)
+@routine(0xBB90, time=230)
 def set_pen(firmware: Packs, r: Registers) -> None:
     _window(firmware).pen = r.a % PENS[firmware.screen.mode]
 
 
-@routine(0xBB93, time=70)
+@routine(0xBB93, time=200)
 def get_pen(firmware: Packs, r: Registers) -> None:
     r.a = _window(firmware).pen % PENS[firmware.screen.mode]
 
 
-@routine(0xBB96, time=110)
+@routine(0xBB96, time=230)
 def set_paper(firmware: Packs, r: Registers) -> None:
     _window(firmware).paper = r.a % PENS[firmware.screen.mode]
 
 
-@routine(0xBB99, time=70)
+@routine(0xBB99, time=200)
 def get_paper(firmware: Packs, r: Registers) -> None:
     r.a = _window(firmware).paper % PENS[firmware.screen.mode]
 
@@ -199,7 +199,7 @@ def get_back(firmware: Packs, r: Registers) -> None:
     r.a = _window(firmware).transparent
 
 
-@routine(0xBBA5, time=40)
+@routine(0xBBA5, time=70)
 def get_matrix(firmware: Packs, r: Registers) -> None:
     r.carry = r.a >= firmware.text.first_symbol
     r.hl = firmware.text.symbol_address(r.a) if r.carry else FONT + GLYPH_BYTES * r.a
@@ -226,12 +226,12 @@ def get_m_table(firmware: Packs, r: Registers) -> None:
         r.a, r.hl = firmware.text.first_symbol, firmware.text.table
 
 
-@routine(0xBBB4, time=250)
+@routine(0xBBB4, time=100)
 def str_select(firmware: Packs, r: Registers) -> None:
     firmware.text.stream, r.a = r.a % STREAMS, firmware.text.stream
 
 
-@routine(0xBBB7, time=500)
+@routine(0xBBB7, time=200)
 def swap_streams(firmware: Packs, r: Registers) -> None:
     windows, first, second = firmware.text.windows, r.b % STREAMS, r.c % STREAMS
     windows[first], windows[second] = windows[second], windows[first]
