@@ -50,8 +50,10 @@ class Runner:
         cpu.im, cpu.interrupt_pending = 1, False
         self._park()
 
-    def call(self, address: int, arguments: Sequence[int]) -> Generator[None, None, None]:
-        """Enter with A the count of arguments, IX pointing at the last one, and DE its value."""
+    def call(
+        self, address: int, arguments: Sequence[int], a: int | None = None
+    ) -> Generator[None, None, None]:
+        """Enter with IX pointing at the last argument, DE its value, and A their count or `a`."""
         while not self.follow_basic():
             if self.was_reset:
                 return
@@ -59,7 +61,8 @@ class Runner:
         cpu = self.cpu
         for argument in arguments:
             cpu.push(argument)
-        cpu.ix, cpu.a, cpu.bc = cpu.sp, len(arguments), (_MAX_ARGUMENTS - len(arguments)) << 8 | 255
+        cpu.ix, cpu.a = cpu.sp, len(arguments) if a is None else a
+        cpu.bc = (_MAX_ARGUMENTS - len(arguments)) << 8 | 0xFF
         cpu.de = arguments[-1] if arguments else address
         cpu.push(self._returned)
         cpu.traps[self._returned] = True
@@ -123,6 +126,7 @@ class Runner:
                 1 - max(min(waited.stop, machine.cycle) - max(waited.start, start), 0) / elapsed
             )
             events = elapsed * (1 - _INTERRUPT_SHARE) - (cpu.halted_cycles - halted)
+            events *= FIRMWARE_SLOWDOWN  # the time that is added has interrupts of its own
             self._debt = max(self._debt + events * working, -_MAX_CREDIT)
         if self._debt >= 1:
             self._clock.time += int(self._debt)

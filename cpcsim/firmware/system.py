@@ -74,7 +74,8 @@ class Firmware(Packs):
     def output_is_patched(self) -> bool:
         """Whether a program has put code of its own in the way of printed characters."""
         return any(
-            self._ram[entry : entry + entries.ENTRY_BYTES] != code for entry, code in _OUTPUT.items()
+            self._ram[entry : entry + entries.ENTRY_BYTES] != code
+            for entry, code in _OUTPUT.items()
         )
 
     def output(self, stream: int, character: str) -> Generator[None, None, None]:

@@ -80,7 +80,9 @@ def test_any_registers_give_a_result_or_a_message():
         machine = Machine()
         firmware = Firmware(WorkClock(machine, instant=True))
         for address in chance.sample(sorted(jump_block.ROUTINES), len(jump_block.ROUTINES)):
-            r = Registers(*(chance.getrandbits(16) & chance.choice((0xFFFF, 0x0F0F)) for _ in "12345"))
+            r = Registers(
+                *(chance.getrandbits(16) & chance.choice((0xFFFF, 0x0F0F)) for _ in "12345")
+            )
             try:
                 jump_block.ROUTINES[address].action(firmware, r)
             except InputError:
@@ -122,7 +124,7 @@ def test_the_time_of_events_is_taken_from_basic(tmp_path):
     loop = "t=TIME:FOR i=1 TO 1000:NEXT:PRINT TIME-t"
     run = finish(loaded(tmp_path, source, f"{loop}:CALL &9000:{loop}"))
     alone, beside = map(int, run.text.split())
-    assert beside / alone == pytest.approx(SLOWED, rel=0.04)
+    assert beside / alone == pytest.approx(539 / 314, rel=0.03)  # as on a 6128
 
 
 def test_inks_are_left_alone_once_a_game_has_the_interrupt(tmp_path):

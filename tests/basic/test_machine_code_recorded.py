@@ -30,7 +30,7 @@ def test_program(name):
 
 @pytest.mark.parametrize("name", TIMED)
 def test_loops_counted_in_a_frame(name, tmp_path):
-    """The count moves by one with the microsecond at which the program's wait for the sync began."""
+    """The count moves by one with the microsecond at which the wait for the sync began."""
     listing = (PROGRAMS / f"{name}.bas").read_text()
     delayed = (listing.replace("10 ", "10 " + "p=1:" * count, 1) for count in range(8))
     counts = [int(printed(tmp_path, each)) for each in delayed]
