@@ -35,6 +35,8 @@ class Variables:
         self._start = PROGRAM_START
         self._literals: frozenset[str] = frozenset()
         self.himem = TOP_OF_MEMORY
+        # At least this many bytes are free. Strings are added up only when it runs out.
+        self._string_room = 0
         self.clear()
 
     def load(self, program: Program) -> None:
@@ -220,7 +222,6 @@ class Variables:
         for variable in (*self._scalars.values(), *self._arrays.values()):
             variable.address = 0
         self._memory = Memory(self._ram, self._start, self.himem + 1)
-        # At least this many bytes are free. Strings are added up only when it runs out.
         self._string_room = 0
 
     def _initialise(self, key: str, name: str, values: list[Any]) -> Variable:

@@ -76,6 +76,7 @@ class Keyboard:
         self._repeating: str | None = None
         self._repeated = ""
         self._repeat_in = 0
+        self._expanding = ""  # what is left of a function key's string
         self._redefined = False  # whether the latest press was of a redefined key
         self.reset()
 
