@@ -1,7 +1,7 @@
 """Assembles a project in passes, until every name has a value."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -24,15 +24,20 @@ _OPENERS = ("if", "ifnot", "ifdef", "ifndef")
 
 
 def assemble(
-    path: str | os.PathLike[str], *, option: int | None = None, anywhere: bool = False
+    path: str | os.PathLike[str],
+    *,
+    option: int | None = None,
+    anywhere: bool = False,
+    replaced: Mapping[str, str] | None = None,
 ) -> Assembly:
     """Assemble a file, such as `make_all.asm`, and all that it reads.
 
     `option` is the value of ASSEMBLING_OPTION, whatever the files say. Without it they may set
-    their own, and otherwise it is 0. With `anywhere`, 8BP's areas do not bound it.
+    their own, and otherwise it is 0. With `anywhere`, 8BP's areas do not bound it. `replaced` has
+    texts to read in place of files, by their names in lower case.
     """
     entry = files.locate(Path(), os.fspath(path))
-    return _assemble(Sources(), entry, option, () if anywhere else AREAS)
+    return _assemble(Sources(replaced), entry, option, () if anywhere else AREAS)
 
 
 def assemble_text(text: str) -> Assembly:

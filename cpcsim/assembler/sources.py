@@ -1,5 +1,6 @@
 """A project's files, each found and parsed once however many passes read it."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from beamcore import files
@@ -13,7 +14,8 @@ MAX_READ_DEPTH = 32
 
 
 class Sources:
-    def __init__(self) -> None:
+    def __init__(self, replaced: Mapping[str, str] | None = None) -> None:
+        self._replaced = replaced or {}
         self._texts: dict[Path, tuple[int, list[Statement]]] = {}
         self._binaries: dict[Path, bytes] = {}
         self._bytes = self._reads = 0
@@ -34,6 +36,11 @@ class Sources:
         self._reads += 1
         if self._reads > MAX_READS:
             raise InputError(f"files are read more than {MAX_READS:,} times", fix="Join some.")
+        if name.lower() in self._replaced:
+            path = reader.parent / name.lower()
+            if path not in self._texts:
+                self.add(path, self._replaced[path.name])
+            return path
         return files.locate(reader.parent, name)
 
     def statements(self, path: Path, include_stack: list[Path]) -> list[Statement]:

@@ -3,7 +3,6 @@
 Where 8BP's own code is loaded, calls are left to the Z80. Otherwise our own version takes them.
 """
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,6 +12,7 @@ from cpcsim import layout
 from cpcsim.basic.errors import Code, Fault
 from cpcsim.basic.media import Media
 from cpcsim.basic.memory import number_from_bytes, number_to_bytes
+from cpcsim.basic.project import option_in, stands_in_for
 from cpcsim.basic.streams import BUFFER_BYTES
 from cpcsim.basic.variables import INTEGER, STRING, Variable, Variables
 from cpcsim.disc import DiscFile
@@ -26,7 +26,6 @@ if TYPE_CHECKING:  # a program that does not use the library never imports it
 
 # Where 8BP0.BIN to 8BP3.BIN start.
 _BINARY_STARTS = {0: 23500, 1: 25000, 2: 24800, 3: 24000}
-_BINARY = re.compile(r"!?(?:8bp([0-9])|[^./\\]+)(?:\.(?:bin|lib))?", re.IGNORECASE)
 _ACCEPT_NUMBER_OR_VARIABLE = ("POKE", "MOVER")
 
 
@@ -86,15 +85,13 @@ class Library:
 
     def load(self, name: str, address: int | None) -> DiscFile | None:
         """LOAD a binary. Any other kind of file is returned."""
-        binary = _BINARY.fullmatch(name.strip())
-        if binary and binary[1]:
-            self._option = int(binary[1])
+        if (option := option_in(name)) is not None:
+            self._option = option
         disc, project = self._media.disc, self._media.project()
-        if project and binary and not disc.find(name.removeprefix("!"), self._media.drive.user):
-            if address is not None and not name.lower().lstrip("!").startswith("8bp"):
-                return self._media.read(name)
-            if binary[1]:
-                self._check_above_himem(name, _BINARY_STARTS.get(int(binary[1]), layout.INSTALL))
+        found = disc.find(name.removeprefix("!"), self._media.drive.user)
+        if project and not found and stands_in_for(name, placed=address is not None):
+            if option is not None:
+                self._check_above_himem(name, _BINARY_STARTS.get(option, layout.INSTALL))
             self._install_project(project)
             return None
         saved = self._media.read(name, at_address=address is not None)

@@ -1,6 +1,7 @@
 """Recognises a standard 8BP project: `BASIC/game.bas` beside `ASM/make_graficos*.asm`."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 
 _MAKE_ALL = r"make_all.*\.asm"
 _LIBRARY = re.compile(r"8bitsdepoder_v0*(\d\d)(?!\d)", re.IGNORECASE)
+_BINARY = re.compile(r"!?(?:8bp([0-9])|[^./\\]+)(?:\.(?:bin|lib))?", re.IGNORECASE)
 _READ = re.compile(r'^[ \t]*read[ \t]+"([^"\n]*)"', re.IGNORECASE | re.MULTILINE)
 _OPTION = re.compile(
     r"^[ \t]*let[ \t]+ASSEMBLING_OPTION[ \t]*=[ \t]*(\d)\b", re.IGNORECASE | re.MULTILINE
@@ -61,14 +63,28 @@ def read_all(data: Path) -> None:
     assemble_all(data)
 
 
-def assemble_all(data: Path, option: int | None = None) -> "Assembly | None":
+def assemble_all(
+    data: Path, option: int | None = None, replaced: Mapping[str, str] | None = None
+) -> "Assembly | None":
     """The whole game, from the makefile that reads this data. None if 8BP's code is not in it."""
     from cpcsim.assembler import assemble
 
     makefiles = _matching(data.parent, _MAKE_ALL)
     readers = [path for path in makefiles if _reads(path, data)]
-    assembly = assemble(readers[0] if readers else data, option=option)
+    assembly = assemble(readers[0] if readers else data, option=option, replaced=replaced)
     return assembly if has_code(assembly) else None
+
+
+def stands_in_for(name: str, *, placed: bool) -> bool:
+    """Whether a LOAD of this missing file means the project. `placed`: it gives an address."""
+    is_8bp = name.lower().lstrip("!").startswith("8bp")
+    return bool(_BINARY.fullmatch(name.strip())) and (is_8bp or not placed)
+
+
+def option_in(name: str) -> int | None:
+    """The ASSEMBLING_OPTION in a binary's name, as in 8BP2.BIN."""
+    found = _BINARY.fullmatch(name.strip())
+    return int(found[1]) if found and found[1] else None
 
 
 def has_code(assembly: "Assembly") -> bool:

@@ -5,12 +5,13 @@ from pathlib import Path
 
 from beamcore.errors import InputError
 from cpcsim.basic.keywords import FUNCTION_BYTES, STATEMENT_BYTES
-from cpcsim.basic.numbers import real_from_bytes
+from cpcsim.basic.numbers import HIGHEST, real_from_bytes
 
 _COLON, _QUOTE, _BAR, _FUNCTION = 0x01, 0x22, 0x7C, 0xFF
 _SUFFIXES = {0x02: "%", 0x03: "$", 0x04: "!", 0x0B: "", 0x0C: "", 0x0D: ""}
 _DIGITS = range(0x0E, 0x19)
 _REAL = 0x1F
+_NO_NAME = b"\x80"
 _INTEGERS = {0x19: (1, "{}"), 0x1A: (2, "{}"), 0x1B: (2, "&X{:b}"), 0x1C: (2, "&{:X}")}
 _INTEGERS[0x1E] = (2, "{}")  # a line number
 _HEADER_BYTES = 4  # a line's length and number
@@ -95,12 +96,13 @@ def _word(byte: int, reader: _Reader) -> str:
         size, form = _INTEGERS[byte]
         return form.format(int.from_bytes(reader.exactly(size), "little"))
     if byte == _REAL:
-        return repr(real_from_bytes(reader.exactly(5))).upper()
+        value = real_from_bytes(reader.exactly(5))
+        text = repr(value).upper()
+        return text.removesuffix(".0") if value > HIGHEST else text  # 1.0 must stay a real
     if byte == _QUOTE:
         return f'"{reader.until(_QUOTE)}"'
     if byte == _BAR:
-        reader.exactly(1)
-        return "|" + reader.name()
+        return "|" if reader.exactly(1) == _NO_NAME else "|" + reader.name()
     if byte == _FUNCTION:
         return FUNCTION_BYTES[reader.exactly(1)[0]]
     return chr(byte) if 0x20 <= byte < 0x80 else STATEMENT_BYTES[byte]

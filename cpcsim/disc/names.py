@@ -10,7 +10,7 @@ STEM_LENGTH, EXTENSION_LENGTH = 8, 3
 #: What AMSDOS tries, in order, when it reads a name that was typed with no dot.
 USUAL_EXTENSIONS = ("", "BAS", "BIN")
 
-_LETTER = r"[^\0- <>.,;:=\[\]%|()/\\\x7f]"
+_LETTER = r"[^\0- <>.,;:=\[\]%_|()/\\\x7f]"
 _TYPED = re.compile(
     rf" *(?:([0-9]{{0,2}}) *[AB]? *:)? *({_LETTER}{{1,8}}) *(?:\. *({_LETTER}{{0,3}}))? *"
 )

@@ -20,6 +20,12 @@ from scenarios.cli import options
     default=(0, 0),
     help="CPC: a blank margin around each image, so that a moving sprite wipes its trail.",
 )
+@click.option(
+    "--project",
+    metavar="DIR",
+    type=options.FILE,
+    help="CPC: an 8BP project, with whose library a scene also becomes a disc.",
+)
 def command(
     file: str,
     out: Path,
@@ -27,12 +33,13 @@ def command(
     target: str | None,
     compress: str | None,
     margin: tuple[int, int],
+    project: Path | None,
 ) -> None:
-    """Write sources for your own GBA, Butano or 8BP project."""
+    """Write sources for your own GBA, Butano or 8BP project, or a CPC disc."""
     from scenarios.exporters import export
     from scenarios.runtime.loading import load
 
     run = load(file, machine=machine)
-    paths = export(run, out, target=target, compress=compress, margin=margin)
+    paths = export(run, out, target=target, compress=compress, margin=margin, project=project)
     names = ", ".join(path.relative_to(out).as_posix() for path in paths)
     click.echo(f"Wrote to {out}: {names}")

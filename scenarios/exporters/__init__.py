@@ -1,4 +1,4 @@
-"""A scenario as sources for the user's own game: C for the GBA, and 8BP's data for the CPC."""
+"""A scenario for the user's own game: C for the GBA, and 8BP's data and discs for the CPC."""
 
 import importlib
 import os
@@ -22,6 +22,7 @@ def export(
     target: str | None = None,
     compress: str | None = None,
     margin: tuple[int, int] = (0, 0),
+    project: str | os.PathLike[str] | None = None,
 ) -> list[Path]:
     """Write a scenario's sources, as it starts, into a folder: all of them, or none.
 
@@ -34,7 +35,10 @@ def export(
     if source.scenario.runs_rom:
         cause = "it runs a ROM, and only a scene can be exported"
         raise InputError(cause, file=source.path, fix="Give a scenario that has no rom.")
-    options = Options(target, compress, margin)
+    if source.scenario.boots_disc:
+        cause = "it boots a disc, and only a scene or a listing can be exported"
+        raise InputError(cause, file=source.path, fix="Give a .bas file, or name one as script.")
+    options = Options(target, compress, margin, None if project is None else Path(project))
     options.check(source.scenario.machine)
     # A scene of its own, as the run may have moved on, and is not to be disturbed.
     with unlogged():  # the user has had its notices

@@ -1,6 +1,7 @@
 """The CPC scene's project as the data files of 8BP V42, and a listing that shows them."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from beamcore.errors import InputError
@@ -9,14 +10,17 @@ from cpcsim.hardware import SCREEN_COLUMNS, SCREEN_LINES
 from scenarios.backends.cpc.pens import ink_of
 from scenarios.backends.cpc.project import LISTED_IMAGES, Project, Stored, Word
 from scenarios.backends.cpc.scene import CpcScene
-from scenarios.exporters import alphabet
+from scenarios.exporters import alphabet, disc, masks
 from scenarios.exporters.coverage import ART, RUN_KEYS, Coverage, unhandled_keys
-from scenarios.exporters.folder import Notice, SourceFile
+from scenarios.exporters.folder import Exported, Notice, SourceFile
 from scenarios.exporters.names import Names, comment_text, name_list
 from scenarios.exporters.options import Options
 from scenarios.format.art import AnimationTable
 from scenarios.format.machines import CpcTable
 from scenarios.format.scenario import Scenario
+from scenarios.notices import unlogged
+from scenarios.scripts import load_scripts, scene_rules
+from scenarios.scripts.locomotive import LocomotiveScript
 from scenarios.world.animations import Animation
 
 STOCK_BYTES = 11  # a new V42 project's routes and zoom limits share the data area
@@ -114,12 +118,33 @@ class _Slide(NamedTuple):
     steps: list[tuple[Stored, int]]  # with their frames
 
 
-def sources(scene: CpcScene, notice: Notice, options: Options) -> list[SourceFile]:
+def sources(scene: CpcScene, notice: Notice, options: Options) -> list[Exported]:
+    """A BASIC program's disc, and the sources of any art."""
+    scenario = scene.world.source.scenario
+    if not scene_rules(scenario).program_owns_memory:
+        return _art(scene, notice, options)
+    if options.project:
+        fix = "Leave out --project. To choose one, name it as data in a scenario's [cpc] table."
+        raise InputError("a BASIC program has its own project", fix=fix)
+    art = _art(scene, notice, options) if scene.world.catalogue.sheets else []
+    return [*art, _program_disc(scene, notice)]
+
+
+def _program_disc(scene: CpcScene, notice: Notice) -> Exported:
+    with unlogged():
+        scripts = load_scripts(scene.backend, scene).values()
+    basic = next(script.basic for script in scripts if isinstance(script, LocomotiveScript))
+    name = Path((basic.media.replacement or basic.program).file).stem
+    return disc.of_listing(
+        name, basic.program, basic.media, scene.world.source.scenario.cpc, notice
+    )
+
+
+def _art(scene: CpcScene, notice: Notice, options: Options) -> list[Exported]:
     project = Project(scene.world, scene.pens, options.margin, ROOM)
     if not project.images:
         fix = "8BP takes sheets and images of up to 80 bytes by 127 lines."
         raise InputError("it has no art to export", file=scene.world.source.path, fix=fix)
-    _report_omissions(scene, project, notice)
     names = Names()
     # The prefix keeps them clear of the Z80's words and of the library's labels.
     labels = {image: names.claim(f"IMG {image.name}", "").upper() for image in project.images}
@@ -130,13 +155,21 @@ def sources(scene: CpcScene, notice: Notice, options: Options) -> list[SourceFil
         "sequences_mygame.asm": _sequences(project, labels),
         "images_mygame.asm": _images(project, labels, mode),
         "inks_mygame.asm": f"; The ink of each pen of mode {mode}\nINKS\ndb {inks}\n",
+        **masks.sources(labels, notice),
     }
+    _report_omissions(scene, project, notice)
     defaults = {"routes_mygame.asm": _ROUTES, alphabet.file_name(mode): alphabet.source(mode)}
-    return [
+    listing = _listing(scene, project, inks)
+    files: list[Exported] = [
         *(SourceFile(name, text, "; {}", "\r\n") for name, text in assembly.items()),
         *(SourceFile(name, text, "; {}", "\r\n", default=True) for name, text in defaults.items()),
-        SourceFile("show.bas", _listing(scene, project, inks), "10 REM {}", "\r\n", starter=True),
+        SourceFile("show.bas", listing, "10 REM {}", "\r\n", starter=True),
     ]
+    if options.project:
+        read = {name: text for name, text in assembly.items() if "_mygame" in name} | defaults
+        name = scene.world.source.path.stem
+        files.append(disc.of_scene(name, listing, read, options.project, notice))
+    return files
 
 
 def _inks(scene: CpcScene) -> list[int]:

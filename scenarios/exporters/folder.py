@@ -18,6 +18,7 @@ from beamcore.folders import write_all
 _STAMP = "Written by beamstep export, checksum"
 _STAMPED = re.compile(rf"{_STAMP} ([0-9a-f]{{8}})".encode())
 _BMP_RESERVED = 6
+_DSK_MAKER = slice(0x22, 0x30)
 
 Notice = Callable[[str], object]
 
@@ -51,9 +52,21 @@ class BitmapFile(NamedTuple):
         return start + zlib.crc32(rest).to_bytes(4, "little") + rest
 
 
-def write_sources(
-    folder: Path, files: Iterable[SourceFile | BitmapFile], notice: Notice
-) -> list[Path]:
+class DiscImage(NamedTuple):
+    """A `.dsk`, whose checksum goes in the header's field for the name of its maker."""
+
+    name: str
+    data: bytes
+
+    def encoded(self) -> bytes:
+        start, rest = self.data[: _DSK_MAKER.start], self.data[_DSK_MAKER.stop :]
+        return start + f"Beamstep{zlib.crc32(rest) & 0xFFFFFF:06x}".encode() + rest
+
+
+Exported = SourceFile | BitmapFile | DiscImage
+
+
+def write_sources(folder: Path, files: Iterable[Exported], notice: Notice) -> list[Path]:
     """Write the files, and return their paths."""
     with writing(folder):
         if os.path.lexists(folder) and not folder.is_dir():
@@ -71,13 +84,13 @@ def write_sources(
     return list(wanted)
 
 
-def _may_write(path: Path, file: SourceFile | BitmapFile, notice: Notice) -> bool:
+def _may_write(path: Path, file: Exported, notice: Notice) -> bool:
     if not os.path.lexists(path):
         return True
     data = path.read_bytes() if path.is_file() and not path.is_symlink() else b""
     fix = "Move it away, or name another folder."
-    if isinstance(file, BitmapFile):
-        if BitmapFile(file.name, data).encoded() == data:
+    if not isinstance(file, SourceFile):
+        if file._replace(data=data).encoded() == data:
             return True
         cause = "it is not as export wrote it, so nothing was written"
         raise InputError(cause, file=path, fix=fix)

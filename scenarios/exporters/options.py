@@ -1,5 +1,6 @@
 """What the user can choose about an export."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 from beamcore.errors import InputError
@@ -16,6 +17,8 @@ class Options(NamedTuple):
     target: str | None = None
     compress: str | None = None
     margin: tuple[int, int] = (0, 0)
+    #: An 8BP project, with which a CPC scene is also built into a disc.
+    project: Path | None = None
 
     def check(self, machine: str) -> None:
         """Refuse what is unknown, or means nothing on this machine."""
@@ -32,6 +35,9 @@ class Options(NamedTuple):
         if len(sides) != 2 or not all(type(n) is int and 0 <= n <= MAX_MARGIN for n in sides):
             fix = f"Give bytes across and lines down, each from 0 to {MAX_MARGIN}."
             raise InputError(f"the margin is {self.margin}", fix=fix)
+        if self.project and machine != "cpc":
+            fix = "Leave out --project, or add --machine cpc."
+            raise InputError("only the CPC has 8BP projects", fix=fix)
         if any(sides) and machine != "cpc":
             fix = "Leave out --margin, or add --machine cpc."
             raise InputError("only the CPC's sprites need a margin", fix=fix)

@@ -101,6 +101,7 @@ def test_the_listing_is_one_that_a_cpc_can_load(write, tmp_path):
 def test_two_files_drop_into_a_v42_project(write, hero, tmp_path):
     scenarios.export(write(f'machine = "cpc"\n{SAMPLE}[cpc]\nmode = 0\n'), tmp_path / "out")
     project = shutil.copytree(V42, tmp_path / "game" / "ASM")
+    shutil.copytree(V42.with_name("MUSIC"), project.with_name("MUSIC"))
     before = assemble(project / "make_graficos_mygame.asm").labels
     for name in "images_mygame.asm", "sequences_mygame.asm":
         shutil.copyfile(tmp_path / "out" / name, project / name)

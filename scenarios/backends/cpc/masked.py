@@ -11,7 +11,7 @@ from scenarios.backends.cpc.pens import Stencil
 from scenarios.backends.cpc.scenery import SHAPE
 from scenarios.world.drawable import Drawable
 
-# Microseconds that a Z80 routine with a table of masks would take. A copy is an LDI.
+# Microseconds, within 10% of what the exported routine takes: see exporters/masked.asm.
 SPRITE_COST, LINE_COST, COPY_COST, MASK_COST = 150, 10, 5, 13
 _ROW_LINES = 8
 

@@ -27,6 +27,8 @@ class Stored:
 
     name: str
     data: np.ndarray
+    #: The bits of the screen that show through. 8BP has no use for them.
+    keep: np.ndarray
     mirrors: "Stored | None" = None
     address: int = 0
 
@@ -89,18 +91,20 @@ class Project:
         name = f"{image.sheet} {image.number}" + (f" flip {FLIPS[mirror]}" if mirror else "")
         flippable = mirror & MIRROR_X and image.width % self._pens.per_byte == 0
         original = self._store(image, mirror ^ MIRROR_X) if flippable else None
-        stored = Stored(name, self._bytes(image, mirror), original)
+        stored = Stored(name, *self._bytes(image, mirror), original)
         return self._keep((image, mirror), stored)
 
-    def _bytes(self, image: Image, mirror: int) -> np.ndarray:
+    def _bytes(self, image: Image, mirror: int) -> tuple[np.ndarray, np.ndarray]:
         across, down = self._margin
-        return np.pad(self._pens.stencil(image, mirror).data, ((down, down), (across, across)))
+        stencil, margin = self._pens.stencil(image, mirror), ((down, down), (across, across))
+        return np.pad(stencil.data, margin), np.pad(stencil.keep, margin, constant_values=0xFF)
 
     def blank(self, animation: Animation) -> Stored | None:
         """A last picture that wipes what a death sequence leaves."""
-        shape = self._bytes(animation.steps[-1].image, 0).shape
+        shape = self._bytes(animation.steps[-1].image, 0)[0].shape
         if shape not in self._stored:
-            self._keep(shape, Stored(f"blank {shape[1]}x{shape[0]}", np.zeros(shape, np.uint8)))
+            data = np.zeros(shape, np.uint8)
+            self._keep(shape, Stored(f"blank {shape[1]}x{shape[0]}", data, ~data))
         return self._stored[shape]
 
     def _keep(self, key: object, stored: Stored) -> Stored | None:
