@@ -58,7 +58,8 @@ _CPC_KEYS = {
     or _TABLES[_NORMAL][number] in TOKENS
 }
 _FROM_ASCII = str.maketrans({"\b": DELETE, "\x1b": ESCAPE, "\n": ENTER})
-_NON_REPEATING = {"enter", "escape", "tab", "copy", "shift", "control", "caps_lock"}
+_NON_REPEATING = {"enter", "escape", "tab", "shift", "control", "caps_lock", "small_enter"}
+_NON_REPEATING |= {"f_dot", "joy_fire", "joy_fire2", "joy_fire3", *(f"f{n}" for n in range(10))}
 
 
 class Keyboard:
