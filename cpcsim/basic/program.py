@@ -59,8 +59,9 @@ class Datum(NamedTuple):
 class Program:
     """A listing as if typed in: a later line replaces or deletes one with the same number."""
 
-    def __init__(self, listing: Iterable[str], file: Path | str) -> None:
+    def __init__(self, listing: Iterable[str], file: Path | str, saved: bytes = b"") -> None:
         self.file = file
+        self._saved = saved  # the tokenised file that was listed, which may end in machine code
         #: Whether it stands for a command typed at the keyboard, which has no line to report.
         self.is_command = False
         #: The text of each line, by its number, in order.
@@ -91,7 +92,7 @@ class Program:
             raise InputError("this is machine code or data, not BASIC", file=file, fix=fix)
         if saved.kind == TEXT:
             return cls(listing_lines(saved.data, file), file)
-        return cls(tokenised.listing(saved.data, file), file)
+        return cls(tokenised.listing(saved.data, file), file, saved.data)
 
     @property
     def uses_library(self) -> bool:
@@ -105,7 +106,7 @@ class Program:
     @functools.cached_property
     def tokenised(self) -> bytes:
         """Its bytes in a CPC's memory."""
-        return tokeniser.tokenise(self)
+        return self._saved or tokeniser.tokenise(self)
 
     @property
     def size(self) -> int:
@@ -189,7 +190,8 @@ class Program:
             if text.strip() and not text.lstrip().upper().startswith(("'", "REM")):
                 self.ignored.append(file_line)
             return
-        if not 1 <= float(found[1]) <= MAX_LINE_NUMBER:
+        lowest = 0 if self._saved else 1  # line 0 cannot be typed, but it runs
+        if not lowest <= float(found[1]) <= MAX_LINE_NUMBER:
             raise InputError(
                 f"{found[1][:QUOTED_CHARACTERS]} cannot be a line number",
                 file=self.file,

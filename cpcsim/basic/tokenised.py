@@ -1,5 +1,6 @@
 """Lists a program that a CPC saved in its own tokenised form."""
 
+import contextlib
 import io
 from pathlib import Path
 
@@ -25,11 +26,23 @@ def listing(data: bytes, path: Path | str) -> list[str]:
         try:
             if length <= _HEADER_BYTES or start + length > len(data):
                 raise EOFError
-            lines.append(f"{number} {_line(data[start + _HEADER_BYTES : start + length - 1])}")
+            reader = _Reader(data[start + _HEADER_BYTES : start + length - 1])
+            lines.append(f"{number} {_line(reader)}")
         except (EOFError, KeyError):
             cause, fix = "this tokenised line is damaged", "Save the program again."
             raise InputError(cause, file=path, place=f"line {number}", fix=fix) from None
+        lines += _hidden_lines(reader)
         start += length
+    return lines
+
+
+def _hidden_lines(reader: "_Reader") -> list[str]:
+    """A line's length may take in further lines, which LIST then skips but a CPC still runs."""
+    lines = []
+    with contextlib.suppress(EOFError, KeyError):  # what is hidden need not be BASIC
+        while any(reader.exactly(2)):
+            number = int.from_bytes(reader.exactly(2), "little")
+            lines.append(f"{number} {_line(reader)}")
     return lines
 
 
@@ -63,9 +76,10 @@ class _Reader(io.BytesIO):
         return text
 
 
-def _line(data: bytes) -> str:
-    reader, text = _Reader(data), ""
-    while byte := reader.read(1):
+def _line(reader: _Reader) -> str:
+    """The text up to the zero that ends a line."""
+    text = ""
+    while any(byte := reader.read(1)):
         word = _word(byte[0], reader)
         if word in ("ELSE", "'"):
             text = text.removesuffix(":")  # the CPC adds this colon, and hides it
@@ -73,8 +87,8 @@ def _line(data: bytes) -> str:
             text += " "
         text += word
         if word in ("REM", "'"):
-            text += _apart(word, reader.read().decode("latin-1"))
-        elif word == "DATA":
+            return text + _apart(word, reader.until(0))
+        if word == "DATA":
             text += _apart(word, reader.data())
     return text
 

@@ -4,9 +4,11 @@ import random
 
 import pytest
 
+import scenarios
 from beamcore.errors import InputError
 from cpcsim import Machine
 from cpcsim.assembler import assemble_text
+from cpcsim.disc import BASIC, Disc, DiscFile
 from cpcsim.firmware import Firmware, entries, jump_block, rom
 from cpcsim.firmware.registers import Registers
 from cpcsim.work_clock import WorkClock
@@ -162,3 +164,18 @@ def test_a_reset_ends_the_run(tmp_path):
 def test_what_is_lacking_stops_the_run(source, message, tmp_path):
     with pytest.raises(InputError, match=message):
         finish(loaded(tmp_path, source))
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        b"\x09\0\0\0\x83\x1c\x90\x01\0",  # 0 CALL &190
+        b"\x10\0\x0a\0\x01\xc0\0\x09\0\x0f\0\x83\x1c\x90\x01\0",  # 10 ', which hides 15 CALL &190
+    ],
+)
+def test_a_saved_program_may_carry_machine_code_after_its_end(program, tmp_path):
+    code = assemble_text('org #190\nld a,"k":jp #BB5A').segments[0].data
+    disc = Disc.blank()
+    disc.write(DiscFile("DISC.BAS", BASIC, program.ljust(0x20, b"\0") + code))
+    (tmp_path / "game.dsk").write_bytes(disc.to_bytes())
+    assert finish(scenarios.load(tmp_path / "game.dsk")).text == "k"
