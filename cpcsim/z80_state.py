@@ -45,6 +45,9 @@ _WORKING = (
     *("watched_start", "watched_bytes", "watched_banks"),
     # Changes to this bank, unless it is -1, are logged while `log_rows` is not 0.
     *("logged_bank", "log", "log_rows", "log_count"),
+    # What the disc controller's two ports read (a status of 0 if nothing serves them), and the
+    # byte that was written to it, or -1 after a read.
+    *("disc_status", "disc_data", "disc_written"),
     # Addresses of arrays, and of the video's kernel.
     *("memory", "chips", "canvas", "queue", "queue_rows", "run_video"),
 )

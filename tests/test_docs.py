@@ -107,7 +107,8 @@ def test_the_json_schema_is_up_to_date():
 
 PROMISED = {
     "Run": "actors click finished frame machine notices picture press release step text type vars",
-    "run": "border capture frames headless machine range record replay scale seed watch",
+    "run": "border capture frames headless loader machine range record replay save-disc"
+    " scale seed watch",
     "check": "html json machine update",
     "export": "compress machine margin out target",
     "new": "art example machine margin size spacing",

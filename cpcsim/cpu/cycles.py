@@ -121,17 +121,17 @@ def pop(z: Cpu) -> int:
 
 
 @inlined
-def _port_cycle(z: Cpu, port: int) -> None:
+def _port_cycle(z: Cpu) -> None:
     z.clock = whole_microsecond(z.clock + 1) + 3
-    if port & _DISC_MASK == _DISC_PORT:
-        z.stop, z.limit = DISC_TOUCHED, 0
 
 
 @kernel
 def write_port(z: Cpu, port: int, value: int) -> None:
     """The chips take the value as the request starts: in the third microsecond of OUT (C),r."""
     cycle = (z.clock + 1) >> 2
-    _port_cycle(z, port)
+    _port_cycle(z)
+    if port & _DISC_MASK == _DISC_PORT:
+        z.stop, z.limit, z.disc_written = DISC_TOUCHED, 0, value
     sync.catch_up(z, cycle)
     bus.write_port(sync.chips(z), port, value)
     sync.look_ahead(z)
@@ -140,7 +140,11 @@ def write_port(z: Cpu, port: int, value: int) -> None:
 @kernel
 def read_port(z: Cpu, port: int) -> int:
     """The value is taken as the request ends: in the fourth microsecond of IN r,(C)."""
-    _port_cycle(z, port)
+    _port_cycle(z)
+    if port & _DISC_MASK == _DISC_PORT:
+        if port & 1 or not z.disc_status:  # polling the status changes nothing
+            z.stop, z.limit, z.disc_written = DISC_TOUCHED, 0, -1
+        return z.disc_data if port & 1 else z.disc_status
     if z.clock >= z.due or not port & crtc.DESELECT:
         sync.catch_up(z, z.clock >> 2)
     return bus.read_port(sync.chips(z), port)

@@ -76,6 +76,10 @@ class Z80:
     last_pc = _Field("last_pc", 0xFFFF)
     #: The microseconds spent in HALT so far.
     halted_cycles = _Field("halted_cycles", -1)
+    #: What the disc controller's ports read. While the status is 0, reading it ends a run too.
+    disc_status, disc_data = _Field("disc_status"), _Field("disc_data")
+    #: After Stop.DISC, the byte that was written, or -1 after a read.
+    disc_written = _Field("disc_written", -1)
     _r_low, _r_high = _Field("refreshes", 0x7F), _Field("r_bit_7", 0x80)
 
     def __init__(self, machine: Machine) -> None:

@@ -59,7 +59,15 @@ class Disc:
         image = read_bytes(path, MAX_DISC_BYTES) if image is None else image
         if not dsk.is_image(image):
             raise self._damaged("this is not a CPC disc image")
-        self._image, self._sectors = bytearray(image), dsk.find_sectors(image)
+        self._image = bytearray(image)
+        #: The sectors of each track and side, for the controller. A folder has none.
+        self.tracks = dsk.find_sectors(image)
+        self._sectors = {
+            (track, number): slice(place.start, place.start + dsk.SECTOR_BYTES)
+            for (track, side), sectors in self.tracks.items()
+            for _, _, number, _, place in reversed(sectors)
+            if side == 0 and place.stop - place.start >= dsk.SECTOR_BYTES
+        }
         formats = [each for each in _FORMATS if (0, each.first_sector) in self._sectors]
         if not self._sectors:
             raise self._damaged("its tracks are missing or cut off")
@@ -80,6 +88,9 @@ class Disc:
 
     def to_bytes(self) -> bytes:
         return bytes(self._image)
+
+    def sector_data(self, sector: dsk.Sector) -> bytes:
+        return bytes(self._image[sector.place])
 
     def catalogue(self) -> dict[Name, Listed]:
         """Every user's files, in the directory's order."""

@@ -24,6 +24,7 @@ class Folder(Disc):
 
     def __init__(self, path: Path) -> None:
         super().__init__(path, Disc.blank().to_bytes())
+        self.tracks = {}
 
     @functools.cached_property
     def files(self) -> dict[Name, Path]:

@@ -1,10 +1,11 @@
-"""The `.dsk` container, standard or extended: where each sector of the first side lies in it.
+"""The `.dsk` container, standard or extended: where each sector lies in it.
 
 Weak sectors, gaps and the controller's status bytes are not modelled.
 """
 
 import struct
 from collections.abc import Sequence
+from typing import NamedTuple
 
 SECTOR_BYTES = 512
 FILLER = 0xE5  # what formatting leaves, and so also the mark of a free directory entry
@@ -16,34 +17,42 @@ _SIZE_CODE, _SECTOR_COUNT, _SECTOR_LIST = 0x14, 0x15, 0x18  # in a track's
 _SECTOR_INFO = struct.Struct("<BBBB2xH")  # track, side, number, size code, stored length
 _CODE_OF_512, _GAP = 2, 0x4E
 
-#: Each sector's place in the image, by its track and number.
-Sectors = dict[tuple[int, int], slice]
+
+class Sector(NamedTuple):
+    """The four bytes of its ID, which need not be true, and where the image has its data."""
+
+    track: int
+    side: int
+    number: int
+    size_code: int
+    place: slice
 
 
 def is_image(image: bytes) -> bool:
     return len(image) >= _INFO_BYTES and image.startswith((_STANDARD, _EXTENDED))
 
 
-def find_sectors(image: bytes) -> Sectors:
-    """A sector that is short or cut off is left out."""
+def find_sectors(image: bytes) -> dict[tuple[int, int], list[Sector]]:
+    """The sectors by track and side. One that is cut off is left out."""
     extended = image.startswith(_EXTENDED)
     tracks, sides = image[_TRACKS], image[_SIDES] & 3 or 1
     if extended:
         sizes = [256 * size for size in image[_TRACK_SIZES:_INFO_BYTES]][: tracks * sides]
     else:
         sizes = [int.from_bytes(image[_TRACK_SIZE:_TRACK_SIZES], "little")] * (tracks * sides)
-    sectors: Sectors = {}
+    sectors: dict[tuple[int, int], list[Sector]] = {}
     end = _INFO_BYTES
     for index, size in enumerate(sizes):
         start, end = end, min(end + size, len(image))
-        if index % sides or end - start < _INFO_BYTES:
+        if end - start < _INFO_BYTES:
             continue
         info, at = image[start : start + _INFO_BYTES], start + _INFO_BYTES
         listed = list(_SECTOR_INFO.iter_unpack(info[_SECTOR_LIST:]))[: info[_SECTOR_COUNT]]
-        for _, _, number, _, stored in listed:
+        for track, side, number, size_code, stored in listed:
             length = stored if extended else 128 << (info[_SIZE_CODE] & 7)
-            if length >= SECTOR_BYTES and at + SECTOR_BYTES <= end:
-                sectors.setdefault((index // sides, number), slice(at, at + SECTOR_BYTES))
+            if at + length <= end:
+                sector = Sector(track, side, number, size_code, slice(at, at + length))
+                sectors.setdefault(divmod(index, sides), []).append(sector)
             at += length
     return sectors
 

@@ -8,6 +8,7 @@ from collections.abc import Generator, Sequence
 
 from beamcore.errors import InputError
 from cpcsim.cpu import Z80, Stop
+from cpcsim.disc.controller import Controller
 from cpcsim.firmware import addresses as at
 from cpcsim.firmware import entries, jump_block, rom
 from cpcsim.firmware.packs import Packs
@@ -36,6 +37,9 @@ class Runner:
         #: Whether machine code has reset the computer, which ends the run.
         self.was_reset = False
         self._debt = 0.0  # microseconds of events that BASIC has not been charged for
+        disc = firmware.drive.disc
+        self._controller = Controller(disc) if disc.tracks else None
+        cpu.disc_status = self._controller.status if self._controller else 0
         roms = rom.build()
         self._idle, self._returned = roms.labels["IDLE"], roms.labels["RETURNED"]
         self._delay = roms.labels["DELAY"]
@@ -159,16 +163,29 @@ class Runner:
             if stop is Stop.FRAME:  # which is early if the code has changed the CRTC's frame
                 self._firmware.limit = min(self._firmware.limit, self._machine.cycle)
             if stop is Stop.DISC:
-                raise InputError(
-                    f"the machine code at &{cpu.last_pc:04X} uses the disc controller",
-                    fix="Discs can be read only through the firmware's CAS calls.",
-                )
+                self._serve_controller()
+                continue
             if stop is not Stop.TRAP:
                 break
             if not cpu.in_rom(cpu.pc):
                 return True
             self._serve(cpu.pc)
         return False
+
+    def _serve_controller(self) -> None:
+        cpu, controller = self.cpu, self._controller
+        try:
+            if controller is None:
+                fix = "It needs sectors to read: run the program from a .dsk image."
+                raise InputError("uses the disc controller", fix=fix)
+            if cpu.disc_written < 0:
+                controller.read()
+            else:
+                controller.write(cpu.disc_written)
+        except InputError as error:
+            cause = f"the machine code at &{cpu.last_pc:04X} {error.cause}"
+            raise InputError(cause, fix=error.fix) from None
+        cpu.disc_status, cpu.disc_data = controller.status, controller.data
 
     def _serve(self, address: int) -> None:
         """Do a routine's work at once, and have the Z80 pass its time before it returns."""
