@@ -89,6 +89,7 @@ def test_the_files_that_it_uses_go_too(project):
         map1_bin=binary(b"\5", 20000),
         two_bas=b'10 OPENIN"words.txt":INPUT#9,a$,b$:PRINT b$',
         words_txt=b"one\ntwo\n",
+        map1_tmx=b"<map/>",
         unused_txt=b"",
     )
     disc, notices = exported(path)
@@ -98,6 +99,12 @@ def test_the_files_that_it_uses_go_too(project):
     assert "MAP1.BIN" in notices[0]
     assert 'Line 20 of my_game.bas reads "lost.scr"' in notices[1]
     assert printed(disc) == ["5", "two"]
+
+
+@pytest.mark.parametrize("name", ['"raw1.bin"', '"raw"+MID$("a1",2)'])
+def test_a_file_with_no_header_gets_one(project, name):
+    text = f"10 MEMORY 19999:LOAD {name},20000:PRINT PEEK(20000);PEEK(20001);PEEK(20002)"
+    assert printed(exported(project(text, raw1_bin=b"\n\x1a\xff"))[0]) == ["10", "26", "255"]
 
 
 def test_a_scenarios_loader_and_disc_are_kept(project):

@@ -5,12 +5,12 @@ import itertools
 from collections.abc import Callable
 from pathlib import Path
 
+from beamcore.errors import InputError
 from cpcsim import layout
 from cpcsim.assembler import Assembly, Segment
 from cpcsim.basic import project
 from cpcsim.basic.media import Media
 from cpcsim.basic.program import Program
-from cpcsim.basic.tokeniser import tokenise
 from cpcsim.disc import BASIC, BINARY, TEXT, DiscError, DiscFile
 from cpcsim.disc.names import STEM_LENGTH, Name
 from scenarios.exporters.disc import memory
@@ -19,7 +19,7 @@ from scenarios.exporters.folder import Notice
 
 
 def saved(name: str, program: Program) -> DiscFile:
-    return DiscFile(name, BASIC, tokenise(program))
+    return DiscFile(name, BASIC, program.tokenised)
 
 
 class Contents:
@@ -105,25 +105,37 @@ class Contents:
             with contextlib.suppress(DiscError):
                 names.update(filter(None, [self._source.find(text.removeprefix("!"))]))
         for name in sorted(names - self.files.keys()):
-            self._copy(name, read._replace(name=f"{name.user}:{name}"))
-        listed = ", ".join(map(str, sorted(names))) or "none"
+            if self._suits(name, read):
+                self._copy(name, read._replace(name=f"{name.user}:{name}"))
+        listed = ", ".join(map(str, sorted(names & self.files.keys()))) or "none"
         self._notice(
             f"{_place(program, read)} works out a file's name as it runs. "
             f"The disc has those that it seems to mean: {listed}."
         )
+
+    def _suits(self, name: Name, read: Read) -> bool:
+        """Whether the statement could read the file: map1.tmx may lie beside map1.bin."""
+        file = self._source.read(str(name), name.user)
+        if file.kind != TEXT or read.placed or read.keyword == "OPENIN":
+            return True
+        try:
+            Program.from_file(file, str(name))
+        except InputError:
+            return False
+        return True
 
     def _copy(self, name: Name, read: Read) -> None:
         if not self._source.find(read.name):
             if read.keyword == "LOAD" and project.stands_in_for(read.name, placed=read.placed):
                 self._store(name, read, None)
             return
-        file = self._source.read(read.name)
+        file = (self._source.read_binary if read.placed else self._source.read)(read.name)
         if file.kind == BINARY:
             self._store(name, read, file)
         elif read.keyword == "OPENIN":
             self.files[name] = file
         else:
-            program = Program.from_file(file, self._source.path / str(name))
+            program = Program.from_file(file, self._source.describe(str(name)))
             self._keep(name, program)
             if file.kind != TEXT or read.keyword == "MERGE":  # a 464 merges only text reliably
                 self.files[name] = file

@@ -6,14 +6,12 @@ from beamcore.errors import InputError
 from cpcsim import layout
 from cpcsim.assembler import Assembly, Segment
 from cpcsim.basic.program import Program
-from cpcsim.basic.tokeniser import PROGRAM_START, tokenise
+from cpcsim.basic.streams import BUFFER_BYTES
+from cpcsim.basic.tokeniser import PROGRAM_START
 from cpcsim.disc import BINARY, DiscFile
 from cpcsim.hardware import SCREEN
 from scenarios.exporters.disc.uses import Read, Uses
 from scenarios.exporters.folder import Notice
-
-#: BASIC takes this much under HIMEM while a file is open. A binary may be loaded over it.
-FILE_BUFFER = 4096
 
 
 def binary(name: str, segments: Iterable[Segment]) -> DiscFile:
@@ -51,7 +49,7 @@ def check_program(program: Program, binaries: Sequence[DiscFile], notice: Notice
     himem = layout.HIMEM if uses.sets_memory else lowest - 1
     fix = "Shorten it" + ("." if uses.sets_memory or not binaries else ", or give it a MEMORY.")
     _fit(program, lowest, f"the project, which starts at {lowest}")
-    _fit(program, himem + 1 - FILE_BUFFER, f"the 4 KB that loading needs under {himem}", fix=fix)
+    _fit(program, himem + 1 - BUFFER_BYTES, f"the 4 KB that loading needs under {himem}", fix=fix)
     line, value = uses.memory[0] if uses.memory else (0, None)
     if value is not None:
         _fit(program, value + 1, f"its MEMORY {value}", line)
@@ -63,10 +61,10 @@ def check_program(program: Program, binaries: Sequence[DiscFile], notice: Notice
 
 
 def check_load(program: Program, read: Read, file: DiscFile) -> None:
-    """Refuse a LOAD that a CPC would answer with "Memory full"."""
+    """Refuse a LOAD that a CPC would answer with "Memory full". It may cover the file buffer."""
     if read.himem is None:
         return
-    buffer = read.himem + 1 - FILE_BUFFER
+    buffer = read.himem + 1 - BUFFER_BYTES
     _fit(program, buffer, f"the 4 KB that LOAD needs under MEMORY {read.himem}", read.line)
     start = file.address if read.address is None else read.address
     if start < buffer and (read.address is not None or not read.placed):
@@ -79,7 +77,7 @@ def check_load(program: Program, read: Read, file: DiscFile) -> None:
 
 
 def _fit(program: Program, limit: int, what: str, line: int = 0, fix: str = "Shorten it.") -> None:
-    size = len(tokenise(program))
+    size = len(program.tokenised)
     if (over := PROGRAM_START + size - limit) > 0:
         raise InputError(
             f"tokenised, it takes {size:,} bytes from {PROGRAM_START}, which is {over:,} too many "

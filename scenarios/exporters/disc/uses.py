@@ -68,12 +68,21 @@ class Uses:
         quoted = tokens[0].kind == "string"
         name = tokens[0].value.removeprefix("!") if quoted else ""
         whole = quoted and (len(tokens) == 1 or tokens[1].kind == ",")
-        placed = keyword == "LOAD" and whole and len(tokens) > 1
-        address = _address(tokens[2:]) if placed else None
+        second = _second_argument(tokens) if keyword == "LOAD" else ()
+        placed, address = bool(second), _address(second)
         himem = self.memory[-1][1] if self.memory else None
         self.reads.append(
             Read(line, keyword, name, whole, placed, address, himem, self.installs, self._touched)
         )
+
+
+def _second_argument(tokens: tuple[Token, ...]) -> tuple[Token, ...]:
+    depth = 0
+    for at, token in enumerate(tokens):
+        depth += (token.kind == "(") - (token.kind == ")")
+        if token.kind == "," and not depth:
+            return tokens[at + 1 :]
+    return ()
 
 
 def _address(tokens: tuple[Token, ...]) -> int | None:
