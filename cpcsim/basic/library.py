@@ -106,6 +106,8 @@ class Library:
         has_library = start <= layout.INSTALL < start + len(saved.data)
         if project and (has_library or not self._installed):
             self._install_project(project)
+        elif has_library and self._wants_real:
+            self._adopt_binary()  # now, since a game in C never calls &6B78
         self._loaded_from_disc |= has_library
         return None
 

@@ -106,6 +106,14 @@ class State:
         self.request_poll()
         return self.index
 
+    def begin(self, waiting: Waiting) -> int | None:
+        """Like `wait`, but it starts at once, which is quicker if it ends within the frame."""
+        self.request_poll()
+        for _ in waiting:
+            self.clock.time = max(self.clock.time, self.firmware.limit)
+            return self.wait(waiting)
+        return None
+
     def end(self) -> int:
         self.ended = True
         self.request_poll()

@@ -29,6 +29,9 @@ class Stop(enum.Enum):
     FRAME = cycles.FRAME_FINISHED
 
 
+_STOPS = {stop.value: stop for stop in Stop}  # ten times as quick as Stop(value)
+
+
 class _Field:
     """One word of the state. What is assigned is cut to the register's width."""
 
@@ -122,9 +125,9 @@ class Z80:
         return address >= 3 * PAGE_BYTES and self.machine.upper_rom_enabled
 
     def push(self, word: int) -> None:
-        self.sp -= 2
-        self.machine.poke(self.sp, word & 0xFF)
-        self.machine.poke((self.sp + 1) & 0xFFFF, word >> 8 & 0xFF)
+        self.sp = sp = (self.sp - 2) & 0xFFFF
+        offset, memory = self.machine.ram_offset, self.machine.memory.data
+        memory[offset(sp)], memory[offset((sp + 1) & 0xFFFF)] = word & 0xFF, word >> 8 & 0xFF
 
     def pop(self) -> int:
         word = self.machine.peek(self.sp) | self.machine.peek((self.sp + 1) & 0xFFFF) << 8
@@ -152,7 +155,7 @@ class Z80:
             words[_UNTIL], words[_LOG_COUNT] = max(min(until, machine.cycle + longest), 0), 0
             state = machine.connect_z80()
             try:
-                stop = Stop(_kernel()(state, self._traps, profile, skip_trap, to_frame))
+                stop = _STOPS[_kernel()(state, self._traps, profile, skip_trap, to_frame)]
             finally:
                 machine.follow_z80()
             if observer and words[_LOG_COUNT]:

@@ -32,6 +32,7 @@ class Runner:
         self._machine = machine = firmware.clock.machine
         self._ram = machine.ram.data
         self.cpu = cpu = Z80(machine)
+        self._traps = cpu.traps.data
         #: Whether the Z80 is inside a call.
         self.busy = False
         #: Whether machine code has reset the computer, which ends the run.
@@ -84,18 +85,18 @@ class Runner:
 
     def follow_basic(self) -> bool:
         """Take the interrupts up to BASIC's time. False if the frame ends first."""
-        clock, machine, cpu = self._clock, self._machine, self.cpu
+        clock, machine = self._clock, self._machine
         while machine.cycle < (until := self._firmware.limit) and not self.was_reset:
             if machine.cycle < clock.time:
                 self._wait(min(clock.time, until))
             elif self._is_parked():
                 return True
             else:  # in the middle of an interrupt
-                cpu.traps[self._idle : self._idle + 2] = True
+                self._traps[self._idle : self._idle + 2] = b"\1\1"
                 try:
                     self._wait(until)
                 finally:
-                    cpu.traps[self._idle : self._idle + 2] = False
+                    self._traps[self._idle : self._idle + 2] = b"\0\0"
         clock.time = max(clock.time, machine.cycle)
         return False
 
@@ -124,11 +125,11 @@ class Runner:
         machine, cpu = self._machine, self.cpu
         start, halted = machine.cycle, cpu.halted_cycles
         self._run(until)
-        elapsed, waited = machine.cycle - start, self._firmware.screen.last_wait
-        if elapsed:
-            working = (
-                1 - max(min(waited.stop, machine.cycle) - max(waited.start, start), 0) / elapsed
-            )
+        end, waited = machine.cycle, self._firmware.screen.last_wait
+        if elapsed := end - start:
+            working = 1.0
+            if waited.stop > start:
+                working -= max(min(waited.stop, end) - max(waited.start, start), 0) / elapsed
             events = elapsed * (1 - _INTERRUPT_SHARE) - (cpu.halted_cycles - halted)
             events *= FIRMWARE_SLOWDOWN  # the time that is added has interrupts of its own
             self._debt = max(self._debt + events * working, -_MAX_CREDIT)

@@ -65,7 +65,7 @@ def _rsx(parser: Parser) -> Step:
         if library.command(name, given):
             return None
         if (address := firmware.commands.find(name)) is not None:
-            return state.wait(_machine_code(state, address, given))
+            return state.begin(_machine_code(state, address, given))
         if name in amsdos.COMMANDS:
             values = [each.value if type(each) is Reference else each for each in given]
             amsdos.run_command(firmware, name, values)
@@ -90,6 +90,6 @@ def _call(parser: Parser) -> Step:
             return state.end()
         if state.library.call(address, given):
             return None
-        return state.wait(_machine_code(state, address, given))
+        return state.begin(_machine_code(state, address, given))
 
     return step
