@@ -29,7 +29,8 @@ class Macro(NamedTuple):
 
 def body_of(opener: Statement, rest: Iterator[Statement]) -> list[Statement]:
     """Take a block's statements from `rest`, and its end."""
-    body, depth, end = [], 1, ENDS[opener.directive]
+    body: list[Statement] = []
+    depth, end = 1, ENDS[opener.directive]
     for statement in rest:
         depth += (statement.directive == opener.directive) - (statement.directive == end)
         if depth == 0:
