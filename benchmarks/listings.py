@@ -55,7 +55,7 @@ def _write_item(path: Path, text: str) -> None:
     data = base64.b64decode(body) if encoded else body.encode()
     if letter in _KINDS:
         file = DiscFile(path.name, _KINDS[letter], data, int(address), entry=int(entry or 0))
-        data = file.to_bytes(Name.parse(path.name))
+        data = file.to_bytes(Name.parse("data"))  # the header's name is not used
     elif letter == "Z":
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             for member in archive.infolist():

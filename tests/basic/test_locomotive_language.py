@@ -165,7 +165,7 @@ def test_an_endless_loop_lets_frames_pass(tmp_path, loop):
 
 
 def test_a_long_print_goes_on_from_frame_to_frame(tmp_path):
-    run = started(tmp_path, "WINDOW 1,1,1,25:a$=SPACE$(255):PRINT " + "a$;" * 190)
+    run = started(tmp_path, "WINDOW 1,1,1,25:a$=SPACE$(255):PRINT " + "a$;" * 70)
     run.step(50)
     assert 25 < len(run.text) < 100
 

@@ -156,7 +156,7 @@ def outcome(folder, make, random, frames):
     name = "game.dsk" if make is disc else "game.bas"
     keys = 'disc = "game.dsk"' if make is disc else "data = 'data.asm'"
     (folder / "data.asm").write_text(f'read "{PROJECTS / "mode0" / "make_graficos.asm"}"')
-    (folder / "game.bas").write_text('10 LOAD "a":RUN "b"')
+    (folder / "game.bas").write_text('10 MEMORY 8999:LOAD "a":RUN "b"')
     (folder / "game.toml").write_text(f'script = "game.bas"\n[cpc]\n{keys}')
     (folder / name).write_bytes(make(random))
     try:
