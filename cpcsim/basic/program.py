@@ -199,6 +199,8 @@ class Program:
                 fix=f"Use 1 to {MAX_LINE_NUMBER}.",
             )
         number = int(float(found[1]))
+        if self._saved and number in self.lines and found[2].lstrip().startswith("'"):
+            return  # a saved file can repeat a number, and a remark must not replace a statement
         if found[2].strip():
             self.lines[number] = found[2].rstrip(" \t")
         else:

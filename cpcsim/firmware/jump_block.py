@@ -10,7 +10,7 @@ from cpcsim.firmware.registers import Registers
 DISC_ROM = 7
 #: A routine returns this to be run again in the next frame.
 WAIT = "wait"
-_FIRST_COMMAND = 0xC006  # in the upper ROM
+_FIRST_COMMAND = 0xC100  # in the upper ROM, past those that programs call by address
 
 Action = Callable[[Packs, Registers], object]
 
@@ -37,7 +37,7 @@ def routine(*addresses: int, time: int = 20) -> Callable[[Action], Action]:
     return register
 
 
-def command(name: str, *, time: int = 200) -> Callable[[Action], Action]:
+def command(name: str, *, address: int = 0, time: int = 200) -> Callable[[Action], Action]:
     """Register a function as one of the disc ROM's commands, for KL FIND COMMAND to find."""
-    address = COMMANDS.setdefault(name, _FIRST_COMMAND + ENTRY_BYTES * len(COMMANDS))
-    return routine(address, time=time)
+    COMMANDS[name] = address or _FIRST_COMMAND + ENTRY_BYTES * len(COMMANDS)
+    return routine(COMMANDS[name], time=time)

@@ -8,7 +8,7 @@ import scenarios
 from beamcore.errors import InputError
 from cpcsim import Machine
 from cpcsim.assembler import assemble_text
-from cpcsim.disc import BASIC, Disc, DiscFile
+from cpcsim.disc import BASIC, BINARY, Disc, DiscFile
 from cpcsim.firmware import Firmware, entries, jump_block, rom
 from cpcsim.firmware.registers import Registers
 from cpcsim.work_clock import WorkClock
@@ -179,3 +179,16 @@ def test_a_saved_program_may_carry_machine_code_after_its_end(program, tmp_path)
     disc.write(DiscFile("DISC.BAS", BASIC, program.ljust(0x20, b"\0") + code))
     (tmp_path / "game.dsk").write_bytes(disc.to_bytes())
     assert finish(scenarios.load(tmp_path / "game.dsk")).text == "k"
+
+
+def test_a_loader_reads_a_sector_through_the_disc_rom(tmp_path):
+    source = """org #9000:ld hl,name:call #BCD4:ld (far),hl:ld a,c:ld (far+2),a
+        ld de,0:ld c,#C1:ld hl,#8000:rst #18:dw far:ld a,(#8001):call #BB5A:rst 0
+        name: db #84
+        far: ds 3"""
+    disc = Disc.blank()
+    disc.write(
+        DiscFile("ZAP.BIN", BINARY, assemble_text(source).segments[0].data, 0x9000, entry=0x9000)
+    )
+    (tmp_path / "game.dsk").write_bytes(disc.to_bytes())
+    assert finish(scenarios.load(tmp_path / "game.dsk")).text == "Z"  # from the directory

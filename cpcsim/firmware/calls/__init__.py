@@ -1,5 +1,15 @@
 """The routines of the jump block that Python serves, a module for each of the firmware's packs."""
 
-from cpcsim.firmware.calls import cassette, graphics, kernel, keys, machine, screen, sound, text
+from cpcsim.firmware.calls import (
+    bios,
+    cassette,
+    graphics,
+    kernel,
+    keys,
+    machine,
+    screen,
+    sound,
+    text,
+)
 
-__all__ = ["cassette", "graphics", "kernel", "keys", "machine", "screen", "sound", "text"]
+__all__ = ["bios", "cassette", "graphics", "kernel", "keys", "machine", "screen", "sound", "text"]
