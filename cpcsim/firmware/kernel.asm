@@ -345,6 +345,7 @@ delay_loop:
 	jr nz,delay_loop
 	pop af
 	pop hl
+delay_end:
 	ret
 
 ; The Z80 waits here while BASIC runs on the host, and runs synchronous events as BASIC would.

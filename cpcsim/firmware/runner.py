@@ -43,7 +43,7 @@ class Runner:
         cpu.disc_status = self._controller.status if self._controller else 0
         roms = rom.build()
         self._idle, self._returned = roms.labels["IDLE"], roms.labels["RETURNED"]
-        self._delay = roms.labels["DELAY"]
+        self._delay, self._return = roms.labels["DELAY"], roms.labels["DELAY_END"]
         cpu.lower_rom[:], cpu.upper_rom[:] = roms.lower, roms.upper
         cpu.lower_rom_traps[:], cpu.upper_rom_traps[:] = ~roms.is_code, True
         machine.load(0, roms.lower[: at.USER_RESTART])
@@ -208,7 +208,7 @@ class Runner:
             clock.time, clock.slowdown = basic
         if not waits:
             cpu.af, cpu.bc, cpu.de, cpu.hl, cpu.ix = r.af, r.bc, r.de, r.hl, r.ix
-            cpu.ret()
+            cpu.pc = self._return  # a real RET, so that time passes whatever is on the stack
         steps = (duration - _DELAY_OVERHEAD) // _DELAY_STEP + 1
         for left in range(steps, 0, -_MAX_DELAY_STEPS):
             cpu.push(cpu.pc)

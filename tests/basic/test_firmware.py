@@ -192,3 +192,13 @@ def test_a_loader_reads_a_sector_through_the_disc_rom(tmp_path):
     )
     (tmp_path / "game.dsk").write_bytes(disc.to_bytes())
     assert finish(scenarios.load(tmp_path / "game.dsk")).text == "Z"  # from the directory
+
+
+def test_frames_pass_under_a_stack_full_of_rom_entries(tmp_path):
+    run = loaded(tmp_path, "call #B906:di:ld sp,#4000:ret")
+    run.machine.load(0x4000, entries.rom_address(0xBC11).to_bytes(2, "little") * 0x2800)
+    cpu, firmware = None, interpreter(run).firmware
+    while cpu is None or not 0x4000 < cpu.sp < 0x9000:  # a frame ends among the returns
+        run.step()
+        cpu = firmware.cpu
+    assert cpu.iff1 == 0

@@ -62,8 +62,9 @@ def rd_char(firmware: Packs, r: Registers) -> None:
 def _cell_window(firmware: Packs, r: Registers) -> Window:
     """A window of one character, at a place counted from the screen's top left."""
     column, row = r.h, min(r.l, ROWS - 1)
-    edges = {"left": column, "right": column, "top": row, "bottom": row}
-    return dataclasses.replace(_window(firmware), column=column, row=row, **edges)
+    window = dataclasses.replace(_window(firmware), column=column, row=row)
+    window.left, window.right, window.top, window.bottom = column, column, row, row
+    return window
 
 
 @routine(0xBDD3, time=0)
