@@ -57,6 +57,14 @@ class Run:
         """The last frame as uint8 RGB: 240x160, or the CPC's display area."""
         return self._runner.backend.picture()
 
+    def start_sound(self) -> None:
+        """Keep the sound from now on, for `take_sound`. Until then none is mixed."""
+        self._runner.start_sound()
+
+    def take_sound(self) -> np.ndarray:
+        """The sound since the last call, or since `start_sound`: int16 (n, 2), at 48 kHz."""
+        return self._runner.take_sound()
+
     def step(self, frames: int = 1) -> None:
         """Run this many frames."""
         self._runner.step(frames)

@@ -1,9 +1,12 @@
 """A scenario in progress. Once it is loaded, only the runner steps the machine."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import cached_property
 from operator import attrgetter, index
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from beamcore.errors import InputError
 from scenarios.backends import open_budget, open_inspector
@@ -22,6 +25,7 @@ from scenarios.world.world import World
 
 if TYPE_CHECKING:
     from cpcsim.disc import Disc
+    from scenarios.runtime.sound import SharedSound
 
 DEFAULT_FRAMES = 600
 DEFAULT_PROGRAM_FRAMES = 15_000  # five minutes of a BASIC program that does not end
@@ -48,6 +52,7 @@ class Runner:
         #: The `gbasim.Machine` or `cpcsim.Machine` below.
         self.machine = self.backend.machine
         self.in_frame = False
+        self._take_sound: Callable[[], np.ndarray] | None = None
 
     @property
     def frame(self) -> int:
@@ -99,6 +104,27 @@ class Runner:
             raise InputError(f"cannot step {frames:,} frames", fix=f"Use 0 to {MAX_FRAMES:,}.")
         for _ in range(frames):
             self.advance(NEVER)
+
+    def listen(self) -> Callable[[], np.ndarray]:
+        """Mix sound from now on. Returns a `take_sound` that takes nothing from other listeners."""
+        return self._sound.listen()
+
+    @cached_property
+    def _sound(self) -> "SharedSound":
+        from scenarios.runtime.sound import SharedSound
+
+        return SharedSound(self.machine, self.backend.timing.hertz)
+
+    def start_sound(self) -> None:
+        """Keep sound from now on, until it is taken. A second call changes nothing."""
+        self._take_sound = self._take_sound or self.listen()
+
+    def take_sound(self) -> np.ndarray:
+        """The samples since the last call, or since `start_sound`, as int16 (n, 2)."""
+        if self._take_sound is None:
+            fix = "Call start_sound() before the frames that you want to hear."
+            raise InputError("this run keeps no sound", fix=fix)
+        return self._take_sound()
 
     @property
     def replaying(self) -> bool:
