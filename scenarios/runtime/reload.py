@@ -66,11 +66,14 @@ class Reloader:
 
     def step(self) -> None:
         """Draw a frame. An error stops the scene until the next good save."""
+        opened: set[Path] = set()  # a listing opens the files beside it as it runs
         try:
             if not self._halted:
-                self.run.step()
+                with tracking(opened):
+                    self.run.step()
         except InputError as error:
             self.problem, self._halted = str(error), True
+        self._watcher.add(opened)
 
     def poll(self) -> bool:
         """Reload if a file was saved. True if that gave a new scene."""

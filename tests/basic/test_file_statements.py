@@ -8,6 +8,7 @@ import pytest
 import scenarios
 from beamcore.errors import InputError
 from cpcsim.disc import BINARY, TEXT, Disc, DiscFile
+from scenarios.runtime.reload import Reloader
 from tests.basic.running import finish, printed, started
 from tests.paths import DATA
 
@@ -140,3 +141,14 @@ def test_nothing_outside_the_folder_is_seen(tmp_path, name):
         (home / "link.txt").symlink_to(tmp_path / "out.txt")
     with pytest.raises(InputError, match="error 32"):
         printed(home, f'OPENIN"{name}"')
+
+
+def test_watch_follows_a_file_that_is_opened_later(tmp_path):
+    (tmp_path / "one.bas").write_text('10 RUN"two"')
+    (tmp_path / "two.bas").write_text("10 PRINT 1")
+    reloader = Reloader(tmp_path / "one.bas")
+    for _ in range(20):
+        reloader.step()
+    (tmp_path / "two.bas").write_text("10 PRINT 22")
+    assert reloader.poll()
+    assert reloader.run.text == " 22 \n"
