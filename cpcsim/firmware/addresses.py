@@ -1,6 +1,6 @@
 """Where the firmware keeps its variables, as on a 6128, and where our ROM has its own entries.
 
-`kernel.asm` is assembled with these names.
+Our Z80 source is assembled with these names.
 """
 
 KEY_MAP = 0xB635  # ten bytes, with a bit set for each key that is down

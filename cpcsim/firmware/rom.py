@@ -1,4 +1,4 @@
-"""Our own ROMs, and the kernel's part of RAM, built from `kernel.asm` and the font."""
+"""Our own ROMs, and the kernel's part of RAM, built from our Z80 source and the font."""
 
 import functools
 from collections.abc import Mapping
@@ -11,6 +11,7 @@ from beamcore.font import GLYPHS
 from cpcsim.firmware import addresses, entries
 
 ROM_BYTES = 0x4000
+_SOURCES = ("kernel.asm", "events.asm", "routines.asm")
 _JP = 0xC3
 _BASIC_HEADER = (0x80, 1, 2, 0)  # the built-in foreground ROM, version 1.2.0 as in a 6128
 
@@ -30,7 +31,9 @@ def build() -> Roms:
     from cpcsim.assembler import assemble_text  # only machine code needs the assembler
 
     names = "".join(f"{name} equ {at}\n" for name, at in vars(addresses).items() if type(at) is int)
-    source = resources.files("cpcsim.firmware").joinpath("kernel.asm").read_text("ascii")
+    source = "".join(
+        resources.files("cpcsim.firmware").joinpath(name).read_text("ascii") for name in _SOURCES
+    )
     assembly = assemble_text(names + source)
     lower, upper = np.zeros((2, ROM_BYTES), np.uint8)
     is_code = np.zeros(ROM_BYTES, bool)

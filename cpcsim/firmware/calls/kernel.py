@@ -1,4 +1,4 @@
-"""The kernel's calls: commands, and the lists of events. `kernel.asm` kicks and runs them."""
+"""The kernel's calls: commands, and the lists of events. `events.asm` kicks and runs them."""
 
 from cpcsim.firmware import addresses as at
 from cpcsim.firmware import chains, jump_block

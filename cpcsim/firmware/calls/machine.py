@@ -28,7 +28,7 @@ def load_failed(firmware: Packs, r: Registers) -> None:
 
 @routine(0xBD19, time=0)
 def wait_flyback(firmware: Packs, r: Registers) -> None:
-    """For BASIC's CALL. Machine code has the one in `kernel.asm`."""
+    """For BASIC's CALL. Machine code has the one in `routines.asm`."""
     firmware.screen.wait_for_flyback()
 
 
