@@ -3,8 +3,9 @@
 import numpy as np
 
 from beamcore.jit import entry, inlined
-from cpcsim import memory, ppi, psg
-from cpcsim.hardware import OUT, RAM, RAM_BYTES
+from cpcsim import memory, ppi
+from cpcsim.audio import psg
+from cpcsim.hardware import OUT, PSG, RAM, RAM_BYTES
 from cpcsim.video import crtc, gate_array
 from cpcsim.video.state import MAX_CYCLE, State
 
@@ -49,8 +50,14 @@ def write_psg(state: np.ndarray, register: int, value: int) -> None:
 
 
 @entry
-def out(state: np.ndarray, port: int, value: int) -> None:
-    write_port(state[0], port, value)
+def out(state: np.ndarray, port: int, value: int, logged: bool) -> int:
+    """Returns the sound register that the OUT wrote to, or -1."""
+    s = state[0]
+    count = s.psg_log_count
+    write_port(s, port, value)
+    if not logged:
+        s.psg_log_count = count
+    return s.psg_selected if ppi.writes_psg(s, port) else -1
 
 
 @entry
@@ -68,7 +75,7 @@ def enqueue(state: np.ndarray, queue: np.ndarray, writes: np.ndarray, start: int
         value, kind = writes[i, VALUE], writes[i, KIND]
         if not (0 <= delay <= MAX_CYCLE and 0 <= target < RAM_BYTES):
             return i
-        if not (0 <= value <= 0xFF and OUT <= kind <= RAM):
+        if not (0 <= value <= 0xFF and OUT <= kind <= PSG):
             return i
         if start + delay < latest:
             result = OUT_OF_ORDER

@@ -12,7 +12,7 @@ FRAME_CYCLES = 312 * LINE_CYCLES
 FRAME_HEIGHT, FRAME_WIDTH = 272, 768
 
 # The last column of a row of `Machine.schedule`.
-OUT, RAM = 0, 1
+OUT, RAM, PSG = range(3)  # PSG writes straight to a sound register
 
 GATE_ARRAY, CRTC_SELECT, CRTC_WRITE = 0x7F00, 0xBC00, 0xBD00
 # Values for the Gate Array's port: a pen's number or BORDER, SET_COLOUR + c, SET_MODE + m.

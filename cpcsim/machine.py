@@ -11,13 +11,15 @@ from beamcore import snapshots
 from beamcore.errors import InputError
 from beamcore.jit.raw import entry_address
 from cpcsim import bus, memory, scheduler, z80_state
-from cpcsim.hardware import BORDER, FRAME_CYCLES, FRAME_HEIGHT, FRAME_WIDTH, RAM, RAM_BYTES
+from cpcsim.audio.log import WriteLog
+from cpcsim.hardware import BORDER, FRAME_CYCLES, FRAME_HEIGHT, FRAME_WIDTH, PSG, RAM_BYTES
 from cpcsim.video import monitor
 from cpcsim.video.state import MAX_CYCLE, SAVED, SAVED_WITH_Z80, power_on, word_index
 
 MAX_QUEUED_WRITES = 1 << 22
 _NAME = "CPC"
 LONGEST_RUN = 1000 * FRAME_CYCLES  # Ctrl-C is handled only between kernel calls
+LOGGED_RUN = 2 * FRAME_CYCLES  # no code writes as often as once a cycle, so as many rows suffice
 _CACHE_LINE = 64
 _NO_CANVAS = np.zeros(0, np.uint64)
 _HEAD, _TAIL, _FRAME_DUE = map(word_index, ("queue_head", "queue_tail", "frame_due"))
@@ -30,6 +32,7 @@ _CYCLE, _REQUEST, _RAM_CONFIGURATION = map(
 _LOWER_ROM, _UPPER_ROM, _ROM_NUMBER = map(
     word_index, ("lower_rom_enabled", "upper_rom_enabled", "upper_rom_number")
 )
+_PSG_LOG_ROWS = word_index("psg_log_rows")
 _BANK_STARTS = (memory.BANKS * memory.PAGE_BYTES).tolist()
 
 
@@ -52,6 +55,8 @@ class Machine:
         self._words = self._state.view(np.int64).data
         #: The keyboard's ten rows. Key n is down when bit `n & 7` of row `n >> 3` is set.
         self.keys = self._state["keys"][0]
+        #: Gives the writes to the sound chip to whatever reads them.
+        self.psg_log = WriteLog(self._state)
         self._connected_queue: np.ndarray | None = None
         self._forecast = power_on().view(np.int64)
         self._pictures = _aligned_pictures()
@@ -97,6 +102,7 @@ class Machine:
         """The shortest step that finishes a picture, given the writes queued so far."""
         if self._words[_FRAME_DUE] <= self._cycle:
             self._forecast[:] = self._words
+            self._forecast[_PSG_LOG_ROWS] = 0
             state = self._forecast.view(self._state.dtype)
             scheduler.run(state, self._ram, _NO_CANVAS, self._queue, 2 * MAX_CYCLE)
             self._words[_FRAME_DUE] = int(self._forecast[_CYCLE])
@@ -171,11 +177,14 @@ class Machine:
         """The sound chip's registers R0-R15."""
         return tuple(self._state["psg"][0].tolist())
 
-    def write_psg(self, register: int, value: int) -> None:
-        """Change a register of the sound chip. It takes no time."""
-        bus.write_psg(
-            self._state, _checked("register", register, 15), _checked("value", value, 0xFF)
-        )
+    def write_psg(self, register: int, value: int, at: int = 0) -> None:
+        """Change a register of the sound chip: now, or at the cycle `at` if that is to come."""
+        register, value = _checked("register", register, 15), _checked("value", value, 0xFF)
+        if at > self._cycle:
+            self.schedule([(at - self._cycle, register, value, PSG)])
+        else:
+            self.psg_log.make_room(1)
+            bus.write_psg(self._state, register, value)
 
     def chip_state(self) -> np.void:
         """A copy of the chips' internal state, for inspectors. `video.state` lists the fields."""
@@ -220,12 +229,20 @@ class Machine:
         """Read the PPI (&F400-&F600) or the CRTC (&BE00, &BF00). It takes no time."""
         return bus.inp(self._state, _checked("port", port, 0xFFFF))
 
-    def out(self, port: int, value: int) -> None:
-        """Write to a port, such as the Gate Array's (&7F00) or the CRTC's. It takes no time."""
-        bus.out(self._state, _checked("port", port, 0xFFFF), _checked("value", value, 0xFF))
+    def out(self, port: int, value: int, heard_at: int = 0) -> None:
+        """Write to a port, such as the Gate Array's (&7F00) or the CRTC's. It takes no time.
+
+        A caller that is ahead of the machine gives the cycle from which a change of sound is heard.
+        """
+        port, value = _checked("port", port, 0xFFFF), _checked("value", value, 0xFF)
+        later = bool(heard_at > self._cycle)
+        self.psg_log.make_room(1)
+        register = bus.out(self._state, port, value, not later)
+        if later and register >= 0:
+            self.write_psg(register, self.psg[register], heard_at)
 
     def schedule(self, writes: ArrayLike) -> None:
-        """Queue rows of (cycles from now, port or address, value, kind: 0 OUT or 1 RAM).
+        """Queue rows of (cycles from now, target, value, kind: 0 OUT, 1 RAM or 2 sound register).
 
         A write lands just before its microsecond is drawn; those of one microsecond land in the
         order given.
@@ -249,6 +266,8 @@ class Machine:
     def step(self, cycles: int) -> None:
         """Run for `cycles` microseconds. Splitting a step never changes the result."""
         end = self._cycle + _checked("number of cycles", cycles, MAX_CYCLE - self._cycle)
+        if self.psg_log.readers:
+            self.psg_log.make_room(self._words[_TAIL] - self._words[_HEAD])
         while True:
             stop = min(end, self._cycle + LONGEST_RUN)
             self._cycle = stop  # first, since Ctrl-C is raised as the kernel returns
@@ -258,6 +277,8 @@ class Machine:
 
     def connect_z80(self) -> np.ndarray:
         """The Z80's record, with the addresses through which its kernel reaches the machine."""
+        if self.psg_log.readers:
+            self.psg_log.make_room(LOGGED_RUN + self._words[_TAIL] - self._words[_HEAD])
         if self._connected_queue is not self._queue:
             z = self.z80_state[0]
             z["memory"], z["chips"] = self.memory.ctypes.data, self._state.ctypes.data
@@ -294,7 +315,8 @@ class Machine:
         ram = _checked_array(arrays, "ram", self._ram.shape, 0xFF)
         pictures = _checked_array(arrays, "pictures", self._pictures.shape, 31)
         count = min(np.size(arrays.get("writes", ())) // 4, MAX_QUEUED_WRITES)
-        writes = _checked_array(arrays, "writes", (count, 4), (2 * MAX_CYCLE, 0xFFFF, 0xFF, RAM))
+        writes = _checked_array(arrays, "writes", (count, 4), (2 * MAX_CYCLE, 0xFFFF, 0xFF, PSG))
+        self.psg_log.flush()
         self._state[:], self._ram[:], self._pictures[:] = state, ram, pictures
         self.z80_state[:], self._extra_ram[:] = z80, extra_ram
         self._connected_queue = None
@@ -321,7 +343,7 @@ class Machine:
         elif result != bus.IN_ORDER:
             raise InputError(
                 f"write {result} is {rows[result].tolist()}",
-                fix="Give cycles from 0, a port or address to &FFFF, a byte, and kind 0 or 1.",
+                fix="Give cycles from 0, a port or address to &FFFF, a byte, and kind 0, 1 or 2.",
             )
 
     def _grow_queue(self, count: int) -> None:

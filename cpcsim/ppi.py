@@ -5,7 +5,7 @@ Omitted: the handshake modes 1 and 2, the cassette and the printer. Source: the 
 """
 
 from beamcore.jit import inlined
-from cpcsim import psg
+from cpcsim.audio import psg
 from cpcsim.video.state import State
 
 DESELECT = 0x0800  # the chip answers when this address bit is low; bits 9 and 8 choose the port
@@ -30,6 +30,13 @@ def out(s: State, port: int, value: int) -> None:
         s.ppi_ports[PORT_C] = s.ppi_ports[PORT_C] & ~(1 << bit) | (value & 1) << bit
     if target != PORT_B:
         _drive_psg(s)
+
+
+@inlined
+def writes_psg(s: State, port: int) -> bool:
+    """Whether the OUT just made to this port wrote to a sound register."""
+    drives = not port & DESELECT and port >> 8 & 3 != PORT_B
+    return drives and s.ppi_ports[PORT_C] >> 6 == PSG_WRITE and s.psg_selected < len(s.psg)
 
 
 @inlined

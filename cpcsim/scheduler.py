@@ -3,8 +3,9 @@
 import numpy as np
 
 from beamcore.jit import entry, inlined, kernel
+from cpcsim.audio import psg
 from cpcsim.bus import KIND, TARGET, TIME, VALUE, write_port
-from cpcsim.hardware import OUT
+from cpcsim.hardware import OUT, PSG
 from cpcsim.video import crtc, gate_array, lines, monitor
 from cpcsim.video.state import MAX_BEAM_X, State
 
@@ -92,6 +93,8 @@ def run(
                 break
             if queue[row, KIND] == OUT:
                 write_port(s, queue[row, TARGET], queue[row, VALUE])
+            elif queue[row, KIND] == PSG:
+                psg.write(s, queue[row, TARGET], queue[row, VALUE])
             elif drawing:
                 ram[np.uint64(queue[row, TARGET])] = queue[row, VALUE]
             s.queue_head += 1

@@ -9,15 +9,14 @@ import numpy as np
 from beamcore.jit import machine_code
 from cpcsim import z80_state
 from cpcsim.cpu import core, cycles
-from cpcsim.hardware import FRAME_CYCLES, RAM_BYTES
-from cpcsim.machine import LONGEST_RUN, Machine
+from cpcsim.hardware import RAM_BYTES
+from cpcsim.machine import LOGGED_RUN, LONGEST_RUN, Machine
 from cpcsim.memory import LOWER_ROM, MEMORY_BYTES, PAGE_BYTES, UPPER_ROM
 from cpcsim.z80_state import ALTERNATE, IXH, IXL, IYH, IYL, A, B, C, D, E, F, H, L, word_index
 
 _NO_PROFILE = np.zeros(0, np.int64)
 _REGISTERS, _UNTIL = word_index("registers"), word_index("until")
 _LOG, _LOG_ROWS, _LOG_COUNT = map(word_index, ("log", "log_rows", "log_count"))
-_LOGGED_RUN = 2 * FRAME_CYCLES  # no code writes as often as once a cycle, so as many rows suffice
 
 
 class Stop(enum.Enum):
@@ -98,7 +97,7 @@ class Z80:
         self.upper_rom_traps = self._traps[UPPER_ROM:]
         #: Called, as `WorkClock.observer` is, with the changes made to the displayed 16 KB.
         self.screen_observer: Callable[[np.ndarray, int], object] | None = None
-        self._log = np.empty((_LOGGED_RUN, 4), np.int64)
+        self._log = np.empty((LOGGED_RUN, 4), np.int64)
         self._log_address = self._log.ctypes.data
 
     @property
@@ -149,8 +148,8 @@ class Z80:
         if len(profile) not in (0, MEMORY_BYTES) or profile.dtype != np.int64:
             raise ValueError("a profile is an int64 for each byte of the machine's memory")
         words, observer = self.words, self.screen_observer
-        words[_LOG], words[_LOG_ROWS] = self._log_address, _LOGGED_RUN if observer else 0
-        longest = _LOGGED_RUN if observer else LONGEST_RUN
+        words[_LOG], words[_LOG_ROWS] = self._log_address, LOGGED_RUN if observer else 0
+        longest = LOGGED_RUN if observer or machine.psg_log.readers else LONGEST_RUN
         while True:
             words[_UNTIL], words[_LOG_COUNT] = max(min(until, machine.cycle + longest), 0), 0
             state = machine.connect_z80()

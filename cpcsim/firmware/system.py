@@ -128,7 +128,7 @@ class Firmware(Packs):
         elif bus.reaches_video(port, value):
             self.clock.out(port, value)
         else:
-            self.clock.machine.out(port, value)
+            self.clock.machine.out(port, value, heard_at=self.clock.time)
 
     def _has_events(self) -> bool:
         handler = self._ram[at.INTERRUPT_JUMP : at.INTERRUPT_JUMP + len(INTERRUPT_CODE)]

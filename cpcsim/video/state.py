@@ -71,6 +71,9 @@ STATE = np.dtype(
     + [
         ("queue_head", np.int64),
         ("queue_tail", np.int64),
+        ("psg_log", np.int64),  # the address of `audio.log`'s rows
+        ("psg_log_rows", np.int64),
+        ("psg_log_count", np.int64),
         ("frame_due", np.int64),  # when the picture finishes; not known unless after `cycle`
         ("steady_characters", np.int64),  # drawn since the pens or the mode changed
         ("half_pixels", np.uint32, (16,)),
