@@ -9,7 +9,7 @@ import pickle
 import re
 import sys
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -43,10 +43,32 @@ def machine_code(function: Any, *examples: object) -> Callable[..., Any]:
     collecting = gc.isenabled()
     gc.disable()  # compiling makes millions of objects, which the collector would keep walking
     try:
-        return function.compile(tuple(map(numba.typeof, examples)))
+        with _interruptible():
+            return function.compile(tuple(map(numba.typeof, examples)))
     finally:
         if collecting:
             gc.enable()
+
+
+@contextlib.contextmanager
+def _interruptible() -> Iterator[None]:
+    """Raise a Ctrl-C that arrives in one of LLVM's callbacks, where ctypes would swallow it."""
+    previous, interrupted = sys.unraisablehook, False
+
+    def hook(unraisable: Any) -> None:
+        nonlocal interrupted
+        if isinstance(unraisable.exc_value, KeyboardInterrupt):
+            interrupted = True
+        else:
+            previous(unraisable)
+
+    sys.unraisablehook = hook
+    try:
+        yield
+    finally:
+        sys.unraisablehook = previous
+        if interrupted:
+            raise KeyboardInterrupt from None
 
 
 def source_files(module: str) -> dict[Path, str]:

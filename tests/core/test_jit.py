@@ -1,5 +1,6 @@
 """The kernels' disk cache, on a small package that uses it as the machines do."""
 
+import ctypes
 import importlib
 import os
 import subprocess
@@ -7,6 +8,7 @@ import sys
 
 import pytest
 
+from beamcore.jit import machine_code
 from beamcore.jit.cache import source_files
 from tests.paths import ROOT
 
@@ -102,3 +104,17 @@ def test_a_read_only_install_caches_in_the_users_folder_or_nowhere(toy, tmp_path
 def test_two_first_runs_at_once_both_work(toy):
     assert [toy.run(process)[0] for process in [toy.start(), toy.start()]] == [1, 1]
     assert toy.run() == (1, False)
+
+
+def test_an_interrupt_in_a_compilers_callback_is_not_lost():
+    @ctypes.CFUNCTYPE(None)
+    def callback():
+        raise KeyboardInterrupt
+
+    class Compiler:
+        def compile(self, signature):
+            callback()
+            raise RuntimeError("no compiled object yet")
+
+    with pytest.raises(KeyboardInterrupt):
+        machine_code(Compiler())
