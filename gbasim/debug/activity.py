@@ -183,9 +183,7 @@ def _step(t: Any, event: Any, context: Any) -> None:
             context.began = t.dma_began
     else:
         _describe(t, context)
-    if kind == events.POLL:
-        context.activity, t.woke = POLLING, event.cycle + event.value
-    elif kind == events.WRITE:
+    if kind == events.WRITE:
         _note_dma_owner(t, event, context)
 
 

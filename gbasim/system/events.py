@@ -21,9 +21,8 @@ MAX_EVENTS = 1 << 18
     WAKE,
     DMA_START,  # `value` is the channel; accesses until DMA_END are the channel's own
     DMA_END,
-    POLL,  # `value` cycles of a waiting loop are skipped
     READ,  # of anything but RAM and ROM; it has no `value`
     WRITE,  # to anything but RAM
     MISALIGNED_READ,
     MISALIGNED_WRITE,
-) = range(10)
+) = range(9)
