@@ -1,4 +1,4 @@
-"""The Amstrad CPC's video hardware, stepped by the microsecond, and the 8BP sprite library."""
+"""The Amstrad CPC, stepped by the microsecond, and the 8BP sprite library."""
 
 from typing import TYPE_CHECKING
 

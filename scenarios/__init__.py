@@ -1,4 +1,4 @@
-"""Scenes for the GBA's and the CPC's video hardware: `scenarios.load("walk").step()`."""
+"""Scenes, programs, ROMs and discs on the GBA and the CPC: `scenarios.load("walk").step()`."""
 
 import importlib
 from typing import TYPE_CHECKING, Any
