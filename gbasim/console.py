@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache
 from operator import index
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -25,6 +25,9 @@ from gbasim.system.bios import image
 from gbasim.system.cartridge import chips
 from gbasim.system.cartridge.loading import Cartridge, load_rom, parse_rom
 from gbasim.writes import ADDRESS, CYCLE, VALUE, WIDTH, as_table, check_write, checked_rows
+
+if TYPE_CHECKING:
+    from gbasim.audio.apu import Apu
 
 _STEP_CHUNK = 60 * CYCLES_PER_FRAME  # a kernel cannot be interrupted, so long steps are split
 _FIELDS: Any = st.STATE.fields
@@ -55,6 +58,8 @@ class Console(Machine):
         self._numbers = self._console.view(np.uint8).data.cast("q")
         self._scheduled = np.empty((0, 4), np.int64)  # rows of writes, timed from power-on
         self._events = np.empty(0, events.EVENT)
+        self._apu: Apu | None = None
+        self._saved_sound: dict[str, np.ndarray] = {}  # a snapshot's, until the console moves on
         c["rom_address"], c["rom_size"] = self._rom.ctypes.data, len(self._rom)
         c["ewram"][: len(rom.ewram)] = np.frombuffer(rom.ewram, np.uint8)
         image.install(c)
@@ -135,6 +140,17 @@ class Console(Machine):
         count, self.record["event_count"] = int(self.record["event_count"]), 0
         return self._events[:count].copy()
 
+    def start_sound(self) -> None:
+        """Mix the sound from now on, for `take_sound`. It changes only the speed."""
+        if self._apu is None:
+            self._apu = _new_apu(self.record, self._saved_sound)
+
+    def take_sound(self) -> np.ndarray:
+        """The 48 kHz samples since the last call, as int16 (n, 2): left and right."""
+        if self._apu is None:
+            raise InputError("no sound is being kept", fix="Call start_sound() before stepping.")
+        return self._apu.take(self.cycle)
+
     def step(self, cycles: int) -> None:
         """Advance by any number of cycles. Splitting a step never changes the result."""
         cycles = index(cycles)
@@ -150,15 +166,24 @@ class Console(Machine):
         self._run_until(end)
 
     def _run_until(self, end: int) -> None:
-        while end - self.cycle > _STEP_CHUNK:
-            self._serve(self._console, st.STEP, 0, _STEP_CHUNK, 0)
-        self._serve(self._console, st.STEP, 0, end - self.cycle, 0)
+        chunk = CYCLES_PER_FRAME if self._apu else _STEP_CHUNK  # the sound log holds a frame
+        while end - self.cycle > chunk:
+            self._advance(st.STEP, 0, chunk, 0)
+        self._advance(st.STEP, 0, end - self.cycle, 0)
+
+    def _advance(self, request: int, address: int, value: int, width: int) -> None:
+        """Step or write, and let the sound follow."""
+        self._serve(self._console, request, address, value, width)
+        if self._apu:
+            self._apu.catch_up(self.record)
+        elif self._saved_sound and (value or request == st.WRITE):
+            self._saved_sound = {}
 
     def write(self, address: int, value: int, width: int = 2) -> None:
         """Store the low `width` bytes of a value as the processor would, after its instruction."""
         address, value, width = index(address), index(value), index(width)
         check_write(address, value, width)
-        self._serve(self._console, st.WRITE, address, value & ((1 << 8 * width) - 1), width)
+        self._advance(st.WRITE, address, value & ((1 << 8 * width) - 1), width)
 
     def read(self, address: int, width: int = 2) -> int:
         """What the processor would read now, without disturbing the game."""
@@ -237,13 +262,20 @@ class Console(Machine):
         video_writes, scheduled = self._video_writes().copy(), self._scheduled.copy()
         video_writes[:, CYCLE] -= self._record["cycle"]
         scheduled[:, CYCLE] -= self.cycle
-        contents = snapshot.Contents(self._state, video_writes, scheduled)
+        sound = self._apu.to_arrays(self.record) if self._apu else self._saved_sound
+        contents = snapshot.Contents(self._state, video_writes, scheduled, sound)
         return snapshot.pack(self.record, self._rom_hash(), contents)
 
     def restore(self, data: bytes) -> None:
-        """Return to a snapshot of the same ROM. A running meter goes on, from zero."""
+        """Return to a snapshot of the same ROM. A running meter goes on, from zero.
+
+        Sound that is being kept goes on too, without the samples that were not yet taken.
+        """
         console = self._console.copy()  # a damaged snapshot leaves the console as it was
-        state, video_writes, scheduled = snapshot.unpack(data, console[0], self._rom_hash())
+        state, video_writes, scheduled, sound = snapshot.unpack(data, console[0], self._rom_hash())
+        if self._apu:
+            self._apu = _new_apu(console[0], sound)
+        self._saved_sound = sound
         self._console[:] = console
         state["metering"] = self._record["metering"]
         self._set_state(state)
@@ -253,6 +285,12 @@ class Console(Machine):
         scheduled[:, CYCLE] += self.cycle
         self._scheduled = scheduled
         self._serve(self._console, st.RESUME, 0, 0, 0)
+
+
+def _new_apu(c: st.State, saved: dict[str, np.ndarray]) -> "Apu":
+    from gbasim.audio.apu import Apu  # a run that keeps no sound does not load it
+
+    return Apu(c, saved)
 
 
 @cache

@@ -23,12 +23,14 @@ class Contents(NamedTuple):
     picture_unit: np.ndarray
     video_writes: np.ndarray  # in the picture unit's queue, timed from its cycle
     scheduled: np.ndarray  # by `Console.schedule`, timed from the end of the last step
+    sound: dict[str, np.ndarray]  # the arrays of `gbasim.audio`, if sound was being kept
 
 
 def pack(c: State, rom_hash: str, contents: Contents) -> bytes:
     arrays = snapshot.to_arrays(contents.picture_unit[0], contents.video_writes)
     arrays |= {ARRAY_NAMES[name]: c[name] for name in SAVED}
     arrays |= {"console_rom": np.array(rom_hash), "console_scheduled": contents.scheduled}
+    arrays |= contents.sound
     return snapshots.pack(snapshot.MACHINE, arrays)
 
 
@@ -54,4 +56,6 @@ def unpack(data: bytes, c: State, rom_hash: str) -> Contents:
     late = video_writes[:, 0] > c["cycle"] - picture_unit[0]["cycle"]
     if len(video_writes) >= QUEUE_ROWS or late.any():
         raise snapshots.damaged("writes")
-    return Contents(picture_unit, video_writes, snapshot.writes_in(arrays, "console_scheduled"))
+    scheduled = snapshot.writes_in(arrays, "console_scheduled")
+    sound = {name: array for name, array in arrays.items() if name.startswith("sound_")}
+    return Contents(picture_unit, video_writes, scheduled, sound)

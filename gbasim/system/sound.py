@@ -1,14 +1,15 @@
-"""The sound registers and the two FIFOs, from GBATEK. They keep time, and make no sound yet.
+"""The sound registers and the two FIFOs as the processor sees them, from GBATEK.
 
-Every write goes through `write`, and every sample through `play_sample`, each at its own cycle.
-Not modelled: a tone channel that its sweep turns off still reads as playing.
+What is heard is made by `gbasim.audio`, from the log that `write` and `play_sample` keep.
+Not modelled in SOUNDCNT_X's status bits: a sweep that turns its channel off, and the full length
+that a note gets when it is restarted after its own has run out.
 """
 
 import numpy as np
 
 from beamcore.jit import inlined, kernel
 from gbasim.registers import IO
-from gbasim.system import dma_channels
+from gbasim.system import dma_channels, sound_log
 from gbasim.system.ports import (
     FIFO_A,
     SOUND1CNT_L,
@@ -79,6 +80,8 @@ def _push(c: State, fifo: int, sample: int) -> None:
 @kernel
 def write(c: State, index: int, value: int, mask: int) -> None:
     value &= mask
+    if index < FIFO_A:
+        sound_log.append(c, c.cycle, index, value, mask)
     if index >= FIFO_A:
         for shift in range(0, 16, 8):
             if mask >> shift & 1:
@@ -116,7 +119,10 @@ def play_sample(c: State, timer: int, cycle: int) -> None:
     for fifo in range(2):
         if (c.io[SOUNDCNT_H] & FIFO_TIMER << FIFO_STRIDE * fifo != 0) == (timer == 1):
             if c.fifo_count[fifo]:
-                c.fifo_sample[fifo] = c.fifo[fifo, c.fifo_head[fifo]]
+                sample = c.fifo[fifo, c.fifo_head[fifo]]
+                if sample != c.fifo_sample[fifo]:
+                    sound_log.append(c, cycle, FIFO_A + 2 * fifo, sample, 0xFF)
+                c.fifo_sample[fifo] = sample
                 c.fifo_head[fifo] = (c.fifo_head[fifo] + 1) % FIFO_SIZE
                 c.fifo_count[fifo] -= 1
             if c.fifo_count[fifo] <= FIFO_REFILL_LEVEL:
