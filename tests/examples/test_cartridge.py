@@ -8,7 +8,10 @@ import numpy as np
 import pytest
 
 import scenarios
+from beamcore.audio import SAMPLE_RATE
+from gbasim import Console
 from gbasim import registers as reg
+from gbasim.clock import CYCLES_PER_FRAME
 from scenarios.examples import FOLDER
 from tests.export.building import build, needs_arm
 from tools.art.cartridge import jellyfish
@@ -55,6 +58,15 @@ def test_the_header_is_sound_and_has_no_logo():
     header = (EXAMPLE / "cartridge.gba").read_bytes()[:0xC0]
     assert not any(header[4:0xA0])
     assert (sum(header[0xA0:0xBE]) + 0x19) % 256 == 0
+
+
+def test_its_tune_starts_on_d_and_a():
+    console = Console(EXAMPLE / "cartridge.gba")
+    console.start_sound()
+    for hertz in 294, 440:
+        console.step(32 * CYCLES_PER_FRAME)
+        spectrum = abs(np.fft.rfft(console.take_sound()[:, 0], SAMPLE_RATE))
+        assert spectrum.argmax() == pytest.approx(hertz, abs=2)
 
 
 def test_it_is_the_classic_scene():

@@ -42,6 +42,23 @@ enum { ATTR0_Y = 0xFF, ATTR0_HIDDEN = 1 << 9, ATTR0_256_COLOURS = 1 << 13 };
 enum { ATTR1_X = 0x1FF, ATTR1_32X32 = 2 << 14 };
 enum { ATTR2_TILE = 0x3FF };
 
+/* The two square channels, and the mixer */
+#define SOUND1CNT_L REG16(0x04000060)
+#define SOUND1CNT_H REG16(0x04000062)
+#define SOUND1CNT_X REG16(0x04000064)
+#define SOUND2CNT_L REG16(0x04000068)
+#define SOUND2CNT_H REG16(0x0400006C)
+#define SOUNDCNT_L REG16(0x04000080)
+#define SOUNDCNT_H REG16(0x04000082)
+#define SOUNDCNT_X REG16(0x04000084)
+#define SWEEP_UP_BY(shift) (shift)      /* each step adds rate >> shift */
+#define SWEEP_EVERY(time) ((time) << 4) /* in 128ths of a second */
+#define FADE_EVERY(time) ((time) << 8)  /* in 64ths of a second */
+#define VOLUME(n) ((n) << 12)
+enum { DUTY_QUARTER = 1 << 6, DUTY_HALF = 2 << 6, RESTART = 1 << 15 };
+enum { LOUDEST_ON_BOTH_SIDES = 0x77, SQUARES_ON_BOTH_SIDES = 0x3300 };
+enum { TONES_AT_FULL_VOLUME = 2, SOUND_ON = 1 << 7 };
+
 enum { BUTTON_A = 1 << 0, BUTTON_DOWN = 1 << 7 };
 
 /* The buttons that are down now. */

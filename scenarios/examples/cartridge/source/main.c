@@ -3,6 +3,7 @@
 #include "art.h"
 #include "gba.h"
 #include "schema.h"
+#include "sound.h"
 
 enum { START_X = 40, START_Y = 12, JELLYFISH_OAM = 5, JELLYFISH_TILE = 666 };
 enum { SLOW = 61, FAST = 5 }; /* frames between two steps */
@@ -60,8 +61,10 @@ static void move_jellyfish(unsigned held, unsigned pressed) {
         return;
     waited = 0;
 
-    if (starts_dart)
+    if (starts_dart) {
         debug_print("dart ", ++darts);
+        play_bubble();
+    }
     /* Sinking is declined while a dart has steps left, so a dart always plays to its end. */
     if (!starts_dart && execute_schema(&jellyfish, &sink, LOOPING))
         steps++;
@@ -81,6 +84,7 @@ int main(void) {
     DISPCNT = FORCED_BLANK; /* a white screen, while video memory is filled */
     load_sea();
     load_jellyfish();
+    start_sound();
     enable_vblank_interrupt();
 
     unsigned held = 0;
@@ -91,6 +95,7 @@ int main(void) {
         held = read_buttons();
         move_jellyfish(held, held & ~before);
         sway_light(frame);
+        play_tune(frame);
         copy(OAM, shadow_oam, sizeof shadow_oam);
         DISPCNT = MODE_2 | OBJ_1D | SHOW_BG2 | SHOW_BG3 | SHOW_OBJ;
     }
