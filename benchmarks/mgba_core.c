@@ -2,6 +2,7 @@
 
 #include <mgba/flags.h> /* first: it decides the layout of the structures below */
 
+#include <mgba/core/blip_buf.h>
 #include <mgba/core/core.h>
 #include <mgba/core/log.h>
 
@@ -31,4 +32,20 @@ void play(int frames, int buttons) {
     core->setKeys(core, buttons);
     while (frames--)
         core->runFrame(core);
+}
+
+/* Play, and keep the sound as pairs of samples at `rate`. Returns how many, at most `room`. */
+int record(int frames, int buttons, int rate, short *samples, int room) {
+    int count = 0;
+    for (int side = 0; side < 2; side++)
+        blip_set_rates(core->getAudioChannel(core, side), core->frequency(core), rate);
+    while (frames--) {
+        play(1, buttons);
+        int read = 0;
+        for (int side = 0; side < 2; side++)
+            read = blip_read_samples(core->getAudioChannel(core, side), samples + 2 * count + side,
+                                     room - count, 1);
+        count += read;
+    }
+    return count;
 }
