@@ -106,7 +106,8 @@ def test_the_json_schema_is_up_to_date():
 
 
 PROMISED = {
-    "Run": "actors click finished frame machine notices picture press release step text type vars",
+    "Run": "actors click finished frame machine notices picture press release start_sound step"
+    " take_sound text type vars",
     "run": "border capture frames headless loader machine range record replay save-disc"
     " scale seed watch",
     "check": "html json machine update",

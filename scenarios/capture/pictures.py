@@ -9,24 +9,15 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, PngImagePlugin
 
-from beamcore import kinds
-from beamcore.errors import InputError, did_you_mean
 from beamcore.files import folded
 from beamcore.folders import creating, staging
-from beamcore.output_guard import OutputGuard
 from scenarios.capture.animated import ApngWriter, GifWriter
 
-KINDS = {
-    ".png": kinds.PNG,
-    ".gif": kinds.GIF,
-    ".apng": kinds.APNG,
-    ".mp4": kinds.MP4,
-    ".webm": kinds.WEBM,
-}
+VIDEOS = (".mp4", ".webm")
 _NUMBER = re.compile(r"%0?([1-9]?)d|\{(?:frame)?(?::0?([1-9]?)d?)?\}|(#{2,9})")
 
-#: Takes a frame's number and its RGB picture.
-Sink = Callable[[int, np.ndarray], None]
+#: Takes a frame's number, its RGB picture, and its samples if the capture is one of `VIDEOS`.
+Sink = Callable[[int, np.ndarray, np.ndarray], None]
 
 
 def save_png(path: Path, picture: np.ndarray, texts: Mapping[str, str] = {}) -> None:
@@ -42,16 +33,9 @@ def is_still(path: Path) -> bool:
     return path.suffix.lower() == ".png" and not _NUMBER.search(path.name)
 
 
-def claim_capture(guard: OutputGuard, path: Path, frames: range) -> None:
-    """Claim the file, or each file of a series of these frames."""
-    suffix = path.suffix.lower()
-    if suffix not in KINDS:
-        fix = did_you_mean(suffix, KINDS)
-        raise InputError(f'a capture cannot be of the kind "{suffix}"', file=path, fix=fix)
-    if suffix == ".png" and not is_still(path):
-        guard.claim_series(path, _in_series(path, frames), "--capture", kinds.PNG)
-    else:
-        guard.claim(path, "--capture", KINDS[suffix])
+def is_series(path: Path) -> bool:
+    """Whether a capture is a file for each frame."""
+    return path.suffix.lower() == ".png" and not is_still(path)
 
 
 @contextlib.contextmanager
@@ -62,7 +46,7 @@ def capturing(path: Path, frame_seconds: Fraction, scale: int) -> Iterator[Sink]
     with kind(path, frame_seconds) as sink:
         size: list[int] = []
 
-        def scaled(number: int, picture: np.ndarray) -> None:
+        def scaled(number: int, picture: np.ndarray, sound: np.ndarray) -> None:
             # A CPC's picture changes its width with its mode, which an animation's cannot.
             if not size or suffix == ".png":
                 size[:] = picture.shape[1] * scale, picture.shape[0] * scale
@@ -71,12 +55,12 @@ def capturing(path: Path, frame_seconds: Fraction, scale: int) -> Iterator[Sink]
                     (size[0], size[1]), Image.Resampling.NEAREST
                 )
                 picture = np.asarray(image)
-            sink(number, picture)
+            sink(number, picture, sound)
 
         yield scaled
 
 
-def _in_series(path: Path, frames: range) -> Callable[[str], bool]:
+def in_series(path: Path, frames: range) -> Callable[[str], bool]:
     """A test of whether a name is that of one of these frames."""
     prefix = folded(_NUMBER.split(path.name)[0])
 
@@ -103,7 +87,7 @@ def _numbered(path: Path, number: int) -> str:
 @contextlib.contextmanager
 def _still(path: Path, frame_seconds: Fraction) -> Iterator[Sink]:
     """A sink for a single PNG, to be given only the last frame."""
-    yield lambda _, picture: save_png(path, picture)
+    yield lambda _, picture, _sound: save_png(path, picture)
 
 
 @contextlib.contextmanager
@@ -111,7 +95,7 @@ def _series(path: Path, frame_seconds: Fraction) -> Iterator[Sink]:
     """The files are written aside, and moved into place together."""
     with staging(path.parent) as folder:
 
-        def save(number: int, picture: np.ndarray) -> None:
+        def save(number: int, picture: np.ndarray, _sound: np.ndarray) -> None:
             Image.fromarray(picture).save(folder / _numbered(path, number), "PNG")
 
         yield save
@@ -121,12 +105,12 @@ def _series(path: Path, frame_seconds: Fraction) -> Iterator[Sink]:
 def _animation(path: Path, frame_seconds: Fraction) -> Iterator[Sink]:
     suffix = path.suffix.lower()
     with creating(path) as scratch, scratch.open("wb") as stream:
-        if suffix in (".mp4", ".webm"):
+        if suffix in VIDEOS:
             from scenarios.capture.video import encoding_video
 
             with encoding_video(stream, suffix, frame_seconds) as add:
-                yield lambda _, picture: add(picture)
+                yield lambda _, picture, sound: add(picture, sound)
         else:
             writer = (GifWriter if suffix == ".gif" else ApngWriter)(stream, frame_seconds)
-            yield lambda _, picture: writer.add(picture)
+            yield lambda _, picture, _sound: writer.add(picture)
             writer.finish()

@@ -30,8 +30,11 @@ if TYPE_CHECKING:
 @click.option("--frames", type=click.IntRange(1, options.MAX_FRAMES), help="Stop after so many.")
 @click.option(
     "--capture",
+    "captures",
     type=options.FILE,
-    help="Save a .png (the last frame), a series (%04d.png), a .gif, .apng, .mp4 or .webm.",
+    multiple=True,
+    help="Save a .png (the last frame), a series (%04d.png), a .gif, .apng, .mp4, .webm or .wav."
+    " Repeat it for several.",
 )
 @click.option(
     "--range",
@@ -53,7 +56,7 @@ def command(
     file: str,
     headless: bool,
     frames: int | None,
-    capture: Path | None,
+    captures: tuple[Path, ...],
     span: tuple[int, int] | None,
     scale: int | None,
     border: bool,
@@ -66,8 +69,7 @@ def command(
     machine: str | None,
 ) -> None:
     """Play a scenario, a GBA ROM, a CPC disc, a script, an mGBA save state or a bundled example."""
-    from scenarios.capture.pictures import claim_capture
-    from scenarios.capture.recorders import capturing_frames, recording
+    from scenarios.capture.recorders import capturing_frames, claim_captures, recording
     from scenarios.runtime.loading import find, start
     from scenarios.runtime.reload import Reloader
     from scenarios.runtime.saved_disc import saving_disc
@@ -79,10 +81,10 @@ def command(
         "loader": loader,
     }
     first, last = span or (0, options.MAX_FRAMES)
-    if span and (capture is None or first > last):
+    if span and (not captures or first > last):
         raise click.UsageError("--range needs --capture, and its first frame before its last.")
     if watch:
-        if headless or frames or capture or record or save_disc:
+        if headless or frames or captures or record or save_disc:
             raise click.UsageError(
                 "--watch goes with none of --headless, --frames, --capture, --record, --save-disc."
             )
@@ -101,13 +103,12 @@ def command(
     if replay and not player:
         frames = frames or runner.log.length
     length = min(frames or (options.MAX_FRAMES if player or span else runner.length()), last + 1)
-    if capture:
-        claim_capture(guard, capture, range(first, length))
+    claim_captures(guard, captures, range(first, length))
     if record:
         guard.claim(record, "--record", kinds.RECORDING)
     with (
         saving_disc(runner, save_disc, guard),
-        capturing_frames(runner, capture, scale or 1, border) as capture_frame,
+        capturing_frames(runner, captures, first, scale or 1, border) as capture_frame,
         recording(runner, record),
         _keeping(save, runner),
     ):
@@ -116,8 +117,7 @@ def command(
             runner.step()
             if save:
                 save.poll()
-            if runner.frame > first:
-                capture_frame()
+            capture_frame()
 
         if player:
             player.play(step, lambda: runner.frame == length, lambda: None)
@@ -127,7 +127,7 @@ def command(
             finally:
                 if not streamed:
                     _print_text(runner.text)
-        if runner.frame <= first and capture:
+        if runner.frame <= first and captures:
             raise InputError(f"the run ended before frame {first}, so nothing was captured")
 
 

@@ -78,7 +78,7 @@ def test_a_video_has_every_frame(beamstep, write, hero, name):
     av = pytest.importorskip("av")
     beamstep("run", write(RESTLESS), "--frames", 30, "--capture", name, "--scale", 2)
     with av.open(name) as video:
-        frames = list(video.decode())
+        frames = list(video.decode(video=0))
     assert len(frames) == 30
     assert frames[-1].time == pytest.approx(29 / 59.73, abs=0.002)
     last = frames[-1].to_ndarray(format="rgb24")[::2, ::2].astype(int)

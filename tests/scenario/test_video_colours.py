@@ -5,6 +5,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
+from beamcore.audio import silence
 from scenarios.capture.video import encoding_video
 
 av = pytest.importorskip("av")
@@ -39,10 +40,10 @@ def shown(frame, x, y):
 def test_a_player_shows_the_colours_that_were_captured(tmp_path, suffix, scale):
     path = tmp_path / f"bars{suffix}"
     with path.open("wb") as file, encoding_video(file, suffix, Fraction(1, 60)) as add:
-        add(bars(scale))
-        add(bars(scale))
+        add(bars(scale), silence(800))
+        add(bars(scale), silence(800))
     with av.open(str(path)) as video:
-        frames = list(video.decode())
+        frames = list(video.decode(video=0))
     assert len(frames) == 2
     for frame in frames:
         assert frame.colorspace in MATRICES, "with no tag, a player guesses from the size"
