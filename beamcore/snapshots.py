@@ -53,3 +53,14 @@ def unpack(machine: str, data: bytes) -> dict[str, np.ndarray]:
     if version > VERSION:
         raise too_new(version, VERSION)
     return arrays
+
+
+def checked_array(
+    arrays: dict[str, np.ndarray], name: str, shape: tuple[int, ...], highest: ArrayLike
+) -> np.ndarray:
+    """One of a snapshot's arrays, if the kernels can safely run on it."""
+    array = np.asarray(arrays.get(name, ""))
+    fits = array.shape == shape and array.dtype.kind in "iu"
+    if not fits or (array < 0).any() or (array > highest).any():
+        raise damaged(name)
+    return array

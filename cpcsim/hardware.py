@@ -7,6 +7,7 @@ SCREEN = 0xC000
 SCREEN_COLUMNS, SCREEN_LINES = 80, 200  # of the standard screen, in bytes and lines
 BLOCK_BYTES = 0x800  # the screen is eight blocks, one for each line of a character row
 
+CYCLES_PER_SECOND = 1_000_000
 LINE_CYCLES = 64
 FRAME_CYCLES = 312 * LINE_CYCLES
 FRAME_HEIGHT, FRAME_WIDTH = 272, 768

@@ -10,8 +10,10 @@ from numpy.typing import ArrayLike
 from beamcore import snapshots
 from beamcore.errors import InputError
 from beamcore.jit.raw import entry_address
+from beamcore.snapshots import checked_array
 from cpcsim import bus, memory, scheduler, z80_state
 from cpcsim.audio.log import WriteLog
+from cpcsim.audio.output import Output
 from cpcsim.hardware import BORDER, FRAME_CYCLES, FRAME_HEIGHT, FRAME_WIDTH, PSG, RAM_BYTES
 from cpcsim.video import monitor
 from cpcsim.video.state import MAX_CYCLE, SAVED, SAVED_WITH_Z80, power_on, word_index
@@ -57,6 +59,7 @@ class Machine:
         self.keys = self._state["keys"][0]
         #: Gives the writes to the sound chip to whatever reads them.
         self.psg_log = WriteLog(self._state)
+        self._sound = Output(self._state, self.psg_log)
         self._connected_queue: np.ndarray | None = None
         self._forecast = power_on().view(np.int64)
         self._pictures = _aligned_pictures()
@@ -186,6 +189,14 @@ class Machine:
             self.psg_log.make_room(1)
             bus.write_psg(self._state, register, value)
 
+    def start_sound(self) -> None:
+        """Keep the sound from now on, for `take_sound`."""
+        self._sound.start()
+
+    def take_sound(self) -> np.ndarray:
+        """The samples since the last call, or since `start_sound`, as int16 (n, 2) at 48 kHz."""
+        return self._sound.take()
+
     def chip_state(self) -> np.void:
         """A copy of the chips' internal state, for inspectors. `video.state` lists the fields."""
         return self._state[0].copy()
@@ -296,7 +307,9 @@ class Machine:
         fields = {name: self._state[name][0] for name in SAVED}
         fields |= {f"z80_{name}": self.z80_state[name][0] for name in z80_state.SAVED}
         fields |= {"ram": self._ram, "extra_ram": self._extra_ram, "pictures": self._pictures}
-        return snapshots.pack(_NAME, fields | {"writes": self.pending_writes()})
+        return snapshots.pack(
+            _NAME, fields | {"writes": self.pending_writes()} | self._sound.save()
+        )
 
     def restore(self, snapshot: bytes) -> None:
         """Go back to a snapshot. A damaged one changes nothing."""
@@ -308,15 +321,15 @@ class Machine:
         if not added.keys() & arrays.keys():  # saved before the machine had a Z80
             arrays |= added
         for name, (_, highest, _) in z80_state.SAVED.items():
-            z80[name] = _checked_array(arrays, f"z80_{name}", z80[name][0].shape, highest)
-        extra_ram = _checked_array(arrays, "extra_ram", self._extra_ram.shape, 0xFF)
+            z80[name] = checked_array(arrays, f"z80_{name}", z80[name][0].shape, highest)
+        extra_ram = checked_array(arrays, "extra_ram", self._extra_ram.shape, 0xFF)
         for name, (_, highest, _) in SAVED.items():
-            state[name] = _checked_array(arrays, name, state[name][0].shape, highest)
-        ram = _checked_array(arrays, "ram", self._ram.shape, 0xFF)
-        pictures = _checked_array(arrays, "pictures", self._pictures.shape, 31)
+            state[name] = checked_array(arrays, name, state[name][0].shape, highest)
+        ram = checked_array(arrays, "ram", self._ram.shape, 0xFF)
+        pictures = checked_array(arrays, "pictures", self._pictures.shape, 31)
         count = min(np.size(arrays.get("writes", ())) // 4, MAX_QUEUED_WRITES)
-        writes = _checked_array(arrays, "writes", (count, 4), (2 * MAX_CYCLE, 0xFFFF, 0xFF, PSG))
-        self.psg_log.flush()
+        writes = checked_array(arrays, "writes", (count, 4), (2 * MAX_CYCLE, 0xFFFF, 0xFF, PSG))
+        self._sound.restore(state, arrays)
         self._state[:], self._ram[:], self._pictures[:] = state, ram, pictures
         self.z80_state[:], self._extra_ram[:] = z80, extra_ram
         self._connected_queue = None
@@ -382,14 +395,3 @@ def _checked(what: str, value: int, highest: int) -> int:
     if 0 <= number <= highest:
         return number
     raise InputError(f"the {what} is {value!r}", fix=f"Give a whole number from 0 to {highest:,}.")
-
-
-def _checked_array(
-    arrays: dict[str, np.ndarray], name: str, shape: tuple[int, ...], highest: ArrayLike
-) -> np.ndarray:
-    """One of a snapshot's arrays, if the kernels can safely run on it."""
-    array = np.asarray(arrays.get(name, ""))
-    fits = array.shape == shape and array.dtype.kind in "iu"
-    if not fits or (array < 0).any() or (array > highest).any():
-        raise snapshots.damaged(name)
-    return array
