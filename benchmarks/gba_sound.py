@@ -1,10 +1,11 @@
 """Games' sound beside mGBA's: `python -m benchmarks.gba_sound GAMES.json CHECKOUT`.
 
-Both play 700 frames under the buttons of `benchmarks.roms`. The games are the first, in the order
-of their hashes, in which mGBA makes sound for two seconds or more. The figure is Pearson's
-correlation of the two spectrograms, in decibels, with both sides and no shift in time. Beside it
-is the same figure against the game before, which shows what unrelated sound scores. The exit
-status is 1 if a game misses the target.
+Both play about 700 frames under the buttons of `benchmarks.roms`. The games are the first, in the
+order of their hashes, in which mGBA makes sound for two seconds or more. The figure is Pearson's
+correlation of the two spectrograms, in decibels, with both sides. BIOS calls differ in length, so
+one recording is first shifted by up to two frames. Beside the figure are the one with no shift, and
+the one against the game before, which shows what unrelated sound scores. The exit status is 1 if a
+game misses the target.
 """
 
 import argparse
@@ -21,21 +22,28 @@ from beamcore.audio import SAMPLE_RATE
 from benchmarks.roms import BUTTON_BITS, PRESSES, Game, choose, title
 from benchmarks.timing import load_with_mgba
 from gbasim import Console
-from gbasim.clock import CYCLES_PER_FRAME
+from gbasim.clock import CYCLES_PER_FRAME, CYCLES_PER_LINE, HEIGHT
 
 TARGET = 0.9
 WINDOW, HOP = 2048, 512  # samples
 LOWEST_HERTZ, HIGHEST_HERTZ = 60, 12_000
 RANGE_DECIBELS = 60  # below a spectrogram's peak; anything quieter counts as silence
-AUDIBLE_CHANGE, LEAST_SECONDS = 100, 2
+LEAST_SWING, LEAST_SECONDS = 1000, 2  # an idle mixer that flips its lowest bit swings by 200
+MAX_SHIFT, SHIFT_STEP = 1600, 32  # samples
+MGBA_FIRST_LINE = 126  # where its beam is when a ROM starts; its frames end as V-blank begins
 
 
 def our_sound(rom: Path) -> np.ndarray:
+    """With the recording's start and the buttons at the same places of the beam as mGBA's."""
     console = Console(rom)
     console.start_sound()
+    console.step(MGBA_FIRST_LINE * CYCLES_PER_LINE)
+    console.take_sound()
+    end = HEIGHT * CYCLES_PER_LINE - CYCLES_PER_FRAME
     for frames, button in PRESSES:
         console.buttons = BUTTON_BITS[button]
-        console.step(frames * CYCLES_PER_FRAME)
+        end += frames * CYCLES_PER_FRAME
+        console.step(end - console.cycle)
     return console.take_sound()
 
 
@@ -53,7 +61,18 @@ def their_sound(rom: Path, mgba: Any) -> np.ndarray:
 
 def sounding_seconds(samples: np.ndarray) -> float:
     windows = samples[: len(samples) // HOP * HOP].reshape(-1, HOP, 2).astype(int)
-    return (np.ptp(windows, axis=1).max(axis=1) > AUDIBLE_CHANGE).sum() * HOP / SAMPLE_RATE
+    return (np.ptp(windows, axis=1).max(axis=1) > LEAST_SWING).sum() * HOP / SAMPLE_RATE
+
+
+def best_shift(ours: np.ndarray, theirs: np.ndarray) -> int:
+    """By how many samples to delay ours, so that its loudness follows theirs most closely."""
+    length = min(len(ours), len(theirs)) // SHIFT_STEP * SHIFT_STEP
+    first, second = (
+        each[:length].mean(axis=1).reshape(-1, SHIFT_STEP).std(axis=1) for each in (ours, theirs)
+    )
+    reach = MAX_SHIFT // SHIFT_STEP
+    shift = max(range(-reach, reach + 1), key=lambda n: correlation(np.roll(first, n), second))
+    return shift * SHIFT_STEP
 
 
 def spectrogram(samples: np.ndarray) -> np.ndarray:
@@ -78,7 +97,7 @@ def save_side_by_side(path: Path, *spectrograms: np.ndarray) -> None:
 def compare(games: list[Game], checkout: Path, count: int, pictures: Path | None) -> list[float]:
     """Print a row for each of the first games that make sound, and return their correlations."""
     mgba = load_with_mgba("mgba_core.c")
-    print(f"{'game':40} {'correlation':>11} {'loudness':>9} {'unrelated':>9}")
+    print(f"{'game':40} correlation shift, ms unshifted  loudness unrelated")
     results: list[float] = []
     previous = None
     for game in games:
@@ -86,9 +105,12 @@ def compare(games: list[Game], checkout: Path, count: int, pictures: Path | None
         if sounding_seconds(theirs) < LEAST_SECONDS:
             continue
         ours = our_sound(checkout / game["path"])
-        pair = spectrogram(ours), spectrogram(theirs)
+        shift = best_shift(ours, theirs)
+        pair = spectrogram(ours[max(-shift, 0) :]), spectrogram(theirs[max(shift, 0) :])
+        unshifted = correlation(spectrogram(ours), spectrogram(theirs))
         results.append(correlation(*pair))
-        row = f"{title(game)[:40]:40} {results[-1]:11.3f} {ours.std() / theirs.std():8.2f}x"
+        row = f"{title(game)[:40]:40} {results[-1]:11.3f} {1000 * shift / SAMPLE_RATE:9.1f}"
+        row += f" {unshifted:9.3f} {ours.std() / theirs.std():8.2f}x"
         print(row if previous is None else f"{row} {correlation(pair[0], previous):9.3f}")
         previous = pair[1]
         if pictures:
