@@ -26,12 +26,13 @@ class Apu:
         self._state = np.zeros(1, STATE)
         self._log = np.empty(sound_log.MAX_ROWS, sound_log.ROW)
         self._buffer = StepBuffer(CLOCK_HZ, int(c["step_end"]))
-        c["sound_log_address"], c["sound_log_rows"] = self._log.ctypes.data, 0
+        c["sound_log_rows"] = 0
         if saved:
             self._restore(c, saved)
         else:
             _copy_registers(self._state[0], c)
         self._run = machine_code(scheduler.run, self._state, self._log, self._buffer.reserve(0), 0)
+        c["sound_log_address"] = self._log.ctypes.data  # last: a failure above would free the log
 
     def catch_up(self, c: State) -> None:
         """Play the log to the step's end. Later rows, of an instruction that ran past it, stay."""
