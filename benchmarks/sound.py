@@ -3,17 +3,24 @@
 Each game is played twice, side by side, once keeping its sound and once not. The run that keeps it
 takes the samples after every frame, as the window does. Then captures of two lengths are measured,
 as whole processes. The exit status is 1 if a target is missed.
+
+`--beside TREE` shows what sound costs a run that keeps none: it plays the games in turns with
+another checkout of Beamstep, such as one from before sound.
 """
 
 import argparse
 import json
-import math
+import os
+import statistics
+import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+
+import numpy as np
 
 import scenarios
 from benchmarks import games, processes, roms
@@ -49,8 +56,8 @@ def start_8bp(program: games.Program, checkout: Path) -> tuple[scenarios.Run, It
     return session.run, session.play(program.keys, program.seconds)
 
 
-def stretches(start: Start, keep: bool, loud: list[bool]) -> Iterator[tuple[float, int]]:
-    """Play a game, and yield the CPU time and the length of each stretch of frames."""
+def stretches(start: Start, keep: bool, loud: list[bool]) -> Iterator[float]:
+    """Play a game, and yield the CPU time of each stretch. `loud` gains a flag for each frame."""
     run, frames = start()
     if keep:
         run.start_sound()
@@ -64,23 +71,58 @@ def stretches(start: Start, keep: bool, loud: list[bool]) -> Iterator[tuple[floa
         if not count:
             return
         loud.extend(bool(each.any()) for each in samples)
-        yield seconds, count
+        yield seconds
 
 
 def race(name: str, start: Start, rounds: int) -> bool:
     """Print a game's row, from each side's least time for each stretch."""
-    best: dict[tuple[int, bool], float] = {}
+    times = []
     for _ in range(rounds):
         loud: list[bool] = []
-        pairs = zip(stretches(start, False, loud), stretches(start, True, loud), strict=True)
-        for n, pair in enumerate(pairs):
-            for keep, (seconds, _) in zip((False, True), pair, strict=True):
-                best[n, keep] = min(best.get((n, keep), math.inf), seconds)
-    mute, kept = (sum(t for (_, k), t in best.items() if k == keep) for keep in (False, True))
+        sides = stretches(start, False, loud), stretches(start, True, loud)
+        times.append(list(zip(*sides, strict=True)))
+    mute, kept = np.min(times, axis=0).sum(axis=0)
     added, micros = kept / mute - 1, 1e6 / len(loud)
     row = f"{name[:32]:32} {mute * micros:10.0f} {kept * micros:8.0f} {added:+7.0%}"
     print(f"{row} {sum(loud) / len(loud):7.0%}", flush=True)
     return added <= MOST_ADDED
+
+
+def serve(starts: dict[str, Start]) -> None:
+    """Play one side of `beside`: for each line with a game's name, time its next stretch."""
+    playing = None
+    for line in sys.stdin:
+        playing = playing or stretches(starts[line.strip()], False, [])
+        seconds = next(playing, 0)
+        print(seconds, flush=True)
+        if not seconds:
+            playing = None
+
+
+def beside(tree: Path, names: list[str], rounds: int) -> None:
+    """Print each game's time here over its time in another tree, with no sound kept."""
+
+    def side(root: Path) -> subprocess.Popen[str]:
+        command, pipe = [sys.executable, __file__, *sys.argv[1:], "--serve"], subprocess.PIPE
+        environment = os.environ | {"PYTHONPATH": str(root)}
+        return subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=environment)
+
+    def turn(process: subprocess.Popen[str], name: str) -> float:
+        assert process.stdin and process.stdout
+        print(name, file=process.stdin, flush=True)
+        return float(process.stdout.readline())
+
+    ratios = []
+    with side(Path(__file__).parents[1]) as here, side(tree) as there:
+        for name in names:
+            times: list[list[list[float]]] = [[] for _ in range(rounds)]
+            for played in times:
+                while any(pair := [turn(here, name), turn(there, name)]):
+                    played.append(pair)
+            ours, theirs = np.min(times, axis=0).sum(axis=0)
+            ratios.append(ours / theirs)
+            print(f"{name[:32]:32} {ratios[-1]:6.2f}x", flush=True)
+    print(f"{'geometric mean':32} {statistics.geometric_mean(ratios):6.2f}x")
 
 
 def memory_is_steady(example: str, capture: Path) -> bool:
@@ -125,6 +167,8 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=10, help="how many games a machine (10)")
     parser.add_argument("--rounds", type=int, default=3, help="how often each is played (3)")
     parser.add_argument("--only", choices=["gba", "cpc", "captures"], help="one part")
+    parser.add_argument("--beside", type=Path, metavar="TREE", help="another checkout of Beamstep")
+    parser.add_argument("--serve", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
     starts: dict[str, Start] = {}
     if options.only in (None, "gba"):
@@ -134,6 +178,10 @@ def main() -> None:
         playable = [each for each in games.catalogue() if each.plays]
         for program in playable[-options.count :]:  # the games come after the demos
             starts[program.name] = partial(start_8bp, program, options.eightbp)
+    if options.serve:
+        return serve(starts)
+    if options.beside:
+        return beside(options.beside, list(starts), options.rounds)
     if starts:
         print(f"Keeping sound (target: at most {MOST_ADDED:+.0%}); loud frames are not silent")
         print(f"{'game':32} {'us a frame':>10} {'kept':>8} {'added':>7} {'loud':>7}")
