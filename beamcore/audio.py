@@ -8,7 +8,7 @@ integers, so the samples do not depend on how a run is cut into pieces.
 import numpy as np
 
 from beamcore import snapshots
-from beamcore.jit import entry, inlined, kernel
+from beamcore.jit import entry, inlined, kernel, machine_code
 
 SAMPLE_RATE = 48_000
 #: A step is spread over this many samples, and is heard half of them late: a third of a ms.
@@ -19,6 +19,7 @@ _CUTOFF_HERTZ = 20_000
 _KAISER_BETA = 8.0
 _FRACTION_BITS = 20
 _HIGH_PASS_SHIFT = 10  # the offset decays by 1/1024 a sample, a corner of 7.5 Hz
+_MOST_UNFINISHED = 4096  # samples
 _TAIL = 2 * (TAPS + 8)  # what a snapshot keeps, with room for a chip that is a little ahead
 
 # A buffer is one int64 array: these fields, then each sample's left and right change.
@@ -73,7 +74,7 @@ def _rounded(output: int) -> int:
 
 
 @entry
-def _finish(steps: np.ndarray, samples: np.ndarray) -> None:
+def _sum_changes(steps: np.ndarray, samples: np.ndarray) -> None:
     """Sum the first changes into `samples`, and move the others to the front."""
     left, right = steps[_OUTPUTS], steps[_OUTPUTS + 1]
     changes = steps[_CHANGES:]
@@ -86,7 +87,8 @@ def _finish(steps: np.ndarray, samples: np.ndarray) -> None:
     kept = max(used - samples.size, 0)
     for n in range(kept):
         changes[n] = changes[n + samples.size]
-    changes[kept:used] = 0
+    for n in range(np.uint64(kept), np.uint64(used)):  # unsigned, so it compiles to a fill
+        changes[n] = 0
     steps[_END] = _CHANGES + kept
     seconds, steps[_FIRST] = divmod(steps[_FIRST] + len(samples), SAMPLE_RATE)
     steps[_ORIGIN] += seconds * steps[_HERTZ]
@@ -105,46 +107,58 @@ class StepBuffer:
     """A chip's output from `cycle` on, on a machine of `hertz` cycles a second.
 
     To catch up, pass `reserve(cycle)` to the chip's kernel, then call `finish` or `take`.
+    Cycles are Python's integers, since their products outgrow NumPy's.
     """
 
     def __init__(self, hertz: int, cycle: int = 0) -> None:
         self._hertz = hertz
         self._finished: list[np.ndarray] = []
         self._start(cycle)
+        self._sum_changes = machine_code(_sum_changes, self._steps, silence(0))
 
     def _start(self, cycle: int) -> None:
         self._next_sample = sample_at(cycle, self._hertz)
         seconds, first = divmod(self._next_sample, SAMPLE_RATE)
         self._steps = np.zeros(_CHANGES + _TAIL, np.int64)
+        self._room = 0  # samples that fit before the tail
         self._steps[:_LEVELS] = self._hertz, seconds * self._hertz, first, len(self._steps)
-
-    def _unfinished(self, cycle: int) -> int:
-        return max(sample_at(cycle, self._hertz) - self._next_sample, 0)
 
     def reserve(self, cycle: int) -> np.ndarray:
         """The array for `set_level` and `add_step`, with room up to a cycle. It may be new."""
-        missing = _CHANGES + 2 * self._unfinished(cycle) + _TAIL - len(self._steps)
-        if missing > 0:
-            self._steps = np.pad(self._steps, (0, missing))
+        count = cycle * SAMPLE_RATE // self._hertz - self._next_sample
+        if count > self._room:
+            self._grow(count)
         return self._steps
 
+    def _grow(self, room: int) -> None:
+        self._steps = np.pad(self._steps, (0, 2 * (room - self._room)))
+        self._room = room
+
     def finish(self, cycle: int) -> None:
-        """Keep the samples before a cycle for `take`. The chip has added every step before it."""
-        if count := self._unfinished(cycle):
-            samples = np.empty((count, 2), np.int16)
-            _finish(self.reserve(cycle), samples)
-            self._finished.append(samples)
-            self._next_sample += count
+        """Say that the chip has added every step before a cycle, which keeps the array small."""
+        if cycle * SAMPLE_RATE // self._hertz - self._next_sample > _MOST_UNFINISHED:
+            self._finished.append(self._sum(cycle))
 
     def take(self, cycle: int) -> np.ndarray:
         """The samples since the last call, up to a cycle, as int16 (n, 2): left and right."""
-        self.finish(cycle)
-        finished, self._finished = self._finished, []
-        return finished[0] if len(finished) == 1 else np.concatenate([silence(0), *finished])
+        samples = self._sum(cycle)
+        if self._finished:
+            samples = np.concatenate([*self._finished, samples])
+            self._finished = []
+        return samples
+
+    def _sum(self, cycle: int) -> np.ndarray:
+        count = max(cycle * SAMPLE_RATE // self._hertz - self._next_sample, 0)
+        if count > self._room:
+            self._grow(count)
+        samples = np.empty((count, 2), np.int16)
+        self._sum_changes(self._steps, samples)
+        self._next_sample += count
+        return samples
 
     def state(self, cycle: int) -> np.ndarray:
         """What a snapshot keeps at a cycle that the chip has reached."""
-        self.finish(cycle)
+        self._finished.append(self._sum(int(cycle)))
         return self._steps[_LEVELS : _CHANGES + _TAIL].copy()
 
     def restore(self, cycle: int, state: np.ndarray | None = None) -> None:

@@ -23,6 +23,8 @@ class SharedSound:
         self._queues.append(queue)
 
         def take() -> np.ndarray:
+            if len(self._queues) == 1:  # nothing is queued until there is a second listener
+                return self._source.take_sound()
             self._collect()
             samples = np.concatenate(queue)
             queue.clear()
