@@ -63,6 +63,8 @@ _COMMAND_NAMES = (
     "|PRINTSPALL|COLSPALL|AUTOALL|MOVERALL|MAP2SP|STARS|COLAY|SETUPSP|LOCATESP|PEEK|POKE|ANIMA|COLSP"
     "|RINK|MOVER|PRINTSP|PRINTAT|AUTO|ROUTESP|UMAP|ROUTEALL|LAYOUT|MUSIC|SETLIMITS|3D|"
 )
+#: For each of SOUND's arguments, and between its tries at a full queue.
+SOUND_ARGUMENT, SOUND_RETRY = 60, 1600
 OPEN_FILE = 100_000  # a real drive takes seconds
 
 #: A keyword's own cost, beyond that of its arguments.
@@ -80,7 +82,7 @@ KEYWORDS = {
     "SYMBOL": 1100,
     "TEST": 980,
     "TESTR": 980,
-    "SOUND": 2200,
+    "SOUND": 350,
     "ENV": 670,
     "ENT": 670,
     "RND": 1450,

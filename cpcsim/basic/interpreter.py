@@ -63,6 +63,7 @@ class Interpreter(State):
                 self._stop(cause, None, self.line, error.fix)
             if self.observer:
                 self.observer(line, clock.time - start)
+        firmware.sound.advance(firmware.limit)
 
     def _run_statements(self) -> None:
         """Run statements up to a cycle or a `request_poll`. With an observer, run only one."""

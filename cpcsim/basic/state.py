@@ -78,13 +78,13 @@ class State:
     def clear(self) -> None:
         """CLEAR: forget variables, functions, types, open loops and events."""
         one_pass = self.program.scan_time(0, len(self.program.statements))
-        self.clock.spend(costs.CLEAR + costs.CLEAR_PASSES * one_pass)
         self.variables.clear()
         self._by_typing.clear()  # so that statements ask for their variables again
         self.degrees = False
         self.types: dict[str, str] = {}
         self.define_types(string.ascii_uppercase, REAL)
         self._reset_control_state()
+        self.clock.spend(costs.CLEAR + costs.CLEAR_PASSES * one_pass)
 
     def define_types(self, letters: Iterable[str], kind: str) -> None:
         self.types.update(dict.fromkeys(letters, kind))

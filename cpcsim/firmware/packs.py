@@ -34,9 +34,9 @@ class Packs:
         self.clock = clock
         self.screen = Screen(clock)
         self.graphics = Graphics(clock, self.screen)
-        self.text = Text(clock, self.screen, self.graphics)
-        self.keyboard = Keyboard(clock.machine.keys)
         self.sound = Sound(clock)
+        self.text = Text(clock, self.screen, self.graphics, self.sound)
+        self.keyboard = Keyboard(clock.machine.keys)
         self.drive = Drive(Disc.blank())
         self.commands = chains.Commands(self)
         #: The event block that SOUND ARM EVENT has given each channel.

@@ -38,6 +38,7 @@ class Runner:
         #: Whether machine code has reset the computer, which ends the run.
         self.was_reset = False
         self._debt = 0.0  # microseconds of events that BASIC has not been charged for
+        self._timer_at_tick = b""
         disc = firmware.drive.disc
         self._controller = Controller(disc) if disc.tracks else None
         cpu.disc_status = self._controller.status if self._controller else 0
@@ -158,9 +159,13 @@ class Runner:
 
     def _run(self, until: int) -> bool:
         """Run to a cycle, serving the ROM's entries. True at a trap in RAM."""
-        cpu = self.cpu
+        cpu, sound = self.cpu, self._firmware.sound
         while not self.was_reset:
-            stop = cpu.run(until, to_frame=True)
+            stop = cpu.run(min(until, sound.next_tick), to_frame=True)
+            if sound.next_tick <= self._machine.cycle:
+                self._tick_sound()
+                if stop is Stop.TIME and self._machine.cycle < until:
+                    continue
             if stop is Stop.FRAME:  # which is early if the code has changed the CRTC's frame
                 self._firmware.limit = min(self._firmware.limit, self._machine.cycle)
             if stop is Stop.DISC:
@@ -172,6 +177,15 @@ class Runner:
                 return True
             self._serve(cpu.pc)
         return False
+
+    def _tick_sound(self) -> None:
+        """The firmware's interrupt drives the queues, so they stand still when its timer does."""
+        timer = bytes(self._ram[at.TIME : at.TIME + 2])
+        if self.busy and timer == self._timer_at_tick:
+            self._firmware.sound.skip_tick()
+        else:
+            self._firmware.sound.advance(self._machine.cycle)
+        self._timer_at_tick = timer
 
     def _serve_controller(self) -> None:
         cpu, controller = self.cpu, self._controller

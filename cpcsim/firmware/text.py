@@ -12,6 +12,7 @@ import numpy as np
 from beamcore.font import GLYPHS
 from cpcsim.firmware.graphics import Graphics
 from cpcsim.firmware.screen import PENS, Screen
+from cpcsim.firmware.sound import BELL, Sound
 from cpcsim.hardware import SCREEN_COLUMNS, pack_pixels
 from cpcsim.work_clock import WorkClock
 
@@ -84,8 +85,8 @@ class Window:
 class Text:
     """Characters on the screen, and a transcript of them."""
 
-    def __init__(self, clock: WorkClock, screen: Screen, graphics: Graphics) -> None:
-        self._clock, self._screen, self._graphics = clock, screen, graphics
+    def __init__(self, clock: WorkClock, screen: Screen, graphics: Graphics, sound: Sound) -> None:
+        self._clock, self._screen, self._graphics, self._sound = clock, screen, graphics, sound
         self._transcript = bytearray()
         self._control = bytearray()  # a control code that still lacks parameters
         self._ram = clock.machine.ram
@@ -267,6 +268,8 @@ class Text:
                 self._graphics.write(self.glyph(character))
             case [6 | 21]:
                 window.enabled = code == _ENABLE
+            case [7]:
+                self._sound.add(BELL)
             case [12]:
                 self.clear(stream)
             case 14, pen:

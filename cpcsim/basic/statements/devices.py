@@ -1,24 +1,19 @@
-"""Statements that hand their arguments to the firmware: the screen, graphics, keys and sound."""
+"""Statements that hand their arguments to the firmware: the screen, graphics and keys."""
 
 from collections.abc import Callable
 
-from cpcsim.basic import costs
 from cpcsim.basic.errors import Code, Fault
 from cpcsim.basic.parser import BYTE, POSITIVE_BYTE, STATEMENTS, WINDOWS, Parser, compiles
 from cpcsim.basic.state import State, Step
 from cpcsim.basic.statements.plain import calling, command
-from cpcsim.basic.values import Getter
 from cpcsim.basic.variables import INTEGER, STRING
 from cpcsim.firmware.graphics import Graphics
 from cpcsim.firmware.keyboard import EXPANSION_BYTES, KEY_NUMBERS, TOKENS
-from cpcsim.firmware.sound import envelope_ticks
 from cpcsim.firmware.text import GLYPH_BYTES
 
-PEN, COLOUR, FLAG, INK_MODE, ENVELOPE = range(16), range(32), range(2), range(4), range(16)
+PEN, COLOUR, FLAG, INK_MODE = range(16), range(32), range(2), range(4)
 _POINT = (INTEGER, INTEGER)
 _KEY = range(len(KEY_NUMBERS))
-_DEFAULT_DURATION = 20
-_MAX_SECTIONS = 5
 
 
 def _update(target: object, **given: int | None) -> None:
@@ -195,46 +190,3 @@ def _key(parser: Parser) -> Step:
     if parser.accept("DEF"):
         return calling(parser, _define_key, parser.arguments([_KEY, FLAG], [BYTE] * 3))
     return calling(parser, _set_expansion, parser.arguments([BYTE, STRING]))
-
-
-# Sound
-
-
-@compiles(STATEMENTS, "SOUND")
-def _sound(parser: Parser) -> Step:
-    state, sound = parser.state, parser.state.firmware.sound
-    optional = (INTEGER, range(16), ENVELOPE, ENVELOPE, range(32))
-    getters = parser.arguments([BYTE, range(4096)], optional)
-    parser.time += costs.keyword("SOUND")
-
-    def step() -> int | None:
-        flags, _, duration, _, envelope, *_ = *(get() for get in getters), None, None, None
-        note = flags, _DEFAULT_DURATION if duration is None else duration, envelope or 0
-        for flag, event in state.events.sound.items():
-            if flags & flag:
-                event.stop()
-        return None if sound.add(*note) else state.index  # retry while the queue is full
-
-    return step
-
-
-@compiles(STATEMENTS, "ENV", "ENT")
-def _envelope(parser: Parser) -> Step:
-    """Only a volume envelope's length matters, since nothing is heard."""
-    number = parser.argument(range(1, 16) if parser.keyword == "ENV" else range(-15, 16))
-    sections: list[list[Getter]] = []
-    while len(sections) < _MAX_SECTIONS and parser.accept(","):
-        absolute = parser.accept("=")
-        sections.append(parser.arguments([INTEGER] * 2 if absolute else [BYTE, INTEGER, BYTE]))
-    timed = parser.keyword == "ENV"
-
-    def define(state: State, envelope: int) -> None:
-        values = [[get() for get in section] for section in sections]
-        ticks = envelope_ticks(part for part in values if len(part) == 3)
-        if timed:
-            state.firmware.sound.envelopes[envelope] = ticks
-
-    return calling(parser, define, [number])
-
-
-command("RELEASE", [range(8)], lambda state, flags: state.firmware.sound.release(flags))

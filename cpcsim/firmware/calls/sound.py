@@ -1,14 +1,16 @@
 """The sound manager's calls."""
 
+import struct
+
+from cpcsim.firmware import sound_envelopes as envelopes
 from cpcsim.firmware.jump_block import routine
 from cpcsim.firmware.packs import Packs
-from cpcsim.firmware.registers import Registers, signed
-from cpcsim.firmware.sound import envelope_ticks
+from cpcsim.firmware.registers import Registers
+from cpcsim.firmware.sound_envelopes import ENVELOPE_BYTES, TONE_TABLE, VOLUME_TABLE
+from cpcsim.firmware.sound_voice import Note
 
-_AMPLITUDE_ENVELOPES, _TONE_ENVELOPES = 0xB2A6, 0xB396  # where a 6128 would keep envelope 0
-_ENVELOPE_BYTES = 16
+_NOTE = struct.Struct("<BBBHBBh")
 _ALL_CHANNELS = 7
-_HARDWARE_SECTION = 0x80
 
 
 @routine(0xBCA7, time=2000)
@@ -17,13 +19,15 @@ def reset(firmware: Packs, r: Registers) -> None:
     firmware.sound_events.clear()
 
 
-@routine(0xBCAA, time=450)
+@routine(0xBCAA, time=100)
 def queue(firmware: Packs, r: Registers) -> None:
-    flags, envelope = firmware.read(r.hl, 2)
+    block = firmware.read(r.hl, _NOTE.size)
+    flags, volumes, tones, period, noise, volume, duration = _NOTE.unpack(block)
     for channel in (1, 2, 4):
         if flags & channel:
             firmware.sound_events.pop(channel, None)
-    r.carry = firmware.sound.add(flags, signed(firmware.read_word(r.hl + 7)), envelope & 15)
+    note = Note(flags, period, duration, volume, volumes & 15, tones & 15, noise)
+    r.carry = firmware.sound.add(note)
 
 
 def _first_channel(flags: int) -> int:
@@ -59,29 +63,20 @@ def resume(firmware: Packs, r: Registers) -> None:
 
 
 def _find_envelope(table: int, r: Registers) -> None:
-    r.carry = 1 <= r.a <= 15
+    r.carry = r.a in envelopes.NUMBERS
     if r.carry:
-        r.hl, r.bc = table + _ENVELOPE_BYTES * r.a, _ENVELOPE_BYTES
+        r.hl, r.bc = envelopes.address(table, r.a), ENVELOPE_BYTES
 
 
-def _set_envelope(firmware: Packs, table: int, r: Registers) -> bytes:
-    data, end = firmware.read(r.hl, _ENVELOPE_BYTES), r.hl + _ENVELOPE_BYTES
+def _set_envelope(firmware: Packs, table: int, r: Registers) -> None:
+    data, end = firmware.read(r.hl, ENVELOPE_BYTES), r.hl + ENVELOPE_BYTES
     _find_envelope(table, r)
     if r.carry:
-        firmware.write(r.hl, data)
+        firmware.sound.define(table, r.a, data)
         r.hl = end
-    return data
 
 
-@routine(0xBCBC, time=130)
-def ampl_envelope(firmware: Packs, r: Registers) -> None:
-    data = _set_envelope(firmware, _AMPLITUDE_ENVELOPES, r)
-    sections = [data[start : start + 3] for start in range(1, _ENVELOPE_BYTES, 3)][: data[0]]
-    if r.carry:
-        timed = [section for section in sections if section[0] < _HARDWARE_SECTION]
-        firmware.sound.envelopes[r.a] = envelope_ticks(timed)
-
-
-routine(0xBCBF, time=130)(lambda firmware, r: _set_envelope(firmware, _TONE_ENVELOPES, r))
-routine(0xBCC2)(lambda _, r: _find_envelope(_AMPLITUDE_ENVELOPES, r))
-routine(0xBCC5)(lambda _, r: _find_envelope(_TONE_ENVELOPES, r))
+routine(0xBCBC, time=130)(lambda firmware, r: _set_envelope(firmware, VOLUME_TABLE, r))
+routine(0xBCBF, time=130)(lambda firmware, r: _set_envelope(firmware, TONE_TABLE, r))
+routine(0xBCC2)(lambda _, r: _find_envelope(VOLUME_TABLE, r))
+routine(0xBCC5)(lambda _, r: _find_envelope(TONE_TABLE, r))
