@@ -143,7 +143,7 @@ class Console(Machine):
     def start_sound(self) -> None:
         """Mix the sound from now on, for `take_sound`. It changes only the speed."""
         if self._apu is None:
-            self._apu = _new_apu(self.record, self._saved_sound)
+            self._apu = _new_apu(self.record, self._numbers, self._saved_sound)
 
     def take_sound(self) -> np.ndarray:
         """The 48 kHz samples since the last call, as int16 (n, 2): left and right."""
@@ -175,7 +175,7 @@ class Console(Machine):
         """Step or write, and let the sound follow."""
         self._serve(self._console, request, address, value, width)
         if self._apu:
-            self._apu.catch_up(self.record)
+            self._apu.keep_up(self.cycle)
         elif self._saved_sound and (value or request == st.WRITE):
             self._saved_sound = {}
 
@@ -274,7 +274,7 @@ class Console(Machine):
         console = self._console.copy()  # a damaged snapshot leaves the console as it was
         state, video_writes, scheduled, sound = snapshot.unpack(data, console[0], self._rom_hash())
         if self._apu:
-            self._apu = _new_apu(console[0], sound)
+            self._apu = _new_apu(console[0], self._numbers, sound)
         self._saved_sound = sound
         self._console[:] = console
         state["metering"] = self._record["metering"]
@@ -287,10 +287,10 @@ class Console(Machine):
         self._serve(self._console, st.RESUME, 0, 0, 0)
 
 
-def _new_apu(c: st.State, saved: dict[str, np.ndarray]) -> "Apu":
+def _new_apu(c: st.State, words: Any, saved: dict[str, np.ndarray]) -> "Apu":
     from gbasim.audio.apu import Apu  # a run that keeps no sound does not load it
 
-    return Apu(c, saved)
+    return Apu(c, words, saved)
 
 
 @cache

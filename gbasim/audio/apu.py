@@ -1,6 +1,7 @@
 """The sound circuits as `Console` drives them: catching up, starting late, and snapshots."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
@@ -14,15 +15,23 @@ from gbasim.clock import CLOCK_HZ
 from gbasim.system import sound_log
 from gbasim.system.ports import FIFO_B, SOUND1CNT_L, WAVE_RAM
 from gbasim.system.sound import LENGTH_CYCLES, LENGTH_REGISTERS
+from gbasim.system.state import STATE as CONSOLE_STATE
 from gbasim.system.state import State
 
 ARRAY_NAMES = {name: f"sound_{name}" for name in SAVED}
+_MOST_WAITING_ROWS, _MOST_WAITING_CYCLES = 4096, CLOCK_HZ // 8
+_FIELDS: Any = CONSOLE_STATE.fields
+_LOG_ROWS = _FIELDS["sound_log_rows"][1] // 8
 
 
 class Apu:
-    """The sound of a console's record `c` from now on, after any `saved` arrays of a snapshot."""
+    """The sound of a console's record `c` from now on, after any `saved` arrays of a snapshot.
 
-    def __init__(self, c: State, saved: Mapping[str, np.ndarray]) -> None:
+    `words` is the running console's record as 64-bit numbers, which are quicker to reach.
+    """
+
+    def __init__(self, c: State, words: Any, saved: Mapping[str, np.ndarray]) -> None:
+        self._words, self._due = words, 0
         self._state = np.zeros(1, STATE)
         self._log = np.empty(sound_log.MAX_ROWS, sound_log.ROW)
         self._buffer = StepBuffer(CLOCK_HZ, int(c["step_end"]))
@@ -34,23 +43,32 @@ class Apu:
         self._run = machine_code(scheduler.run, self._state, self._log, self._buffer.reserve(0), 0)
         c["sound_log_address"] = self._log.ctypes.data  # last: a failure above would free the log
 
-    def catch_up(self, c: State) -> None:
+    def keep_up(self, now: int) -> None:
+        """Call after each step. It plays the log only before that or the buffer grows long."""
+        if now > self._due or self._words[_LOG_ROWS] > _MOST_WAITING_ROWS:
+            self._catch_up(now)
+            self._buffer.finish(now)
+
+    def take(self, now: int) -> np.ndarray:
+        self._catch_up(now)
+        return self._buffer.take(now)
+
+    def _catch_up(self, end: int) -> None:
         """Play the log to the step's end. Later rows, of an instruction that ran past it, stay."""
-        end, rows = int(c["step_end"]), int(c["sound_log_rows"])
+        rows = self._words[_LOG_ROWS]
         used = self._run(self._state, self._log[:rows], self._buffer.reserve(end), end)
         if used < rows:
             self._log[: rows - used] = self._log[used:rows]
-        c["sound_log_rows"] = rows - used
-        self._buffer.finish(end)
-
-    def take(self, cycle: int) -> np.ndarray:
-        return self._buffer.take(cycle)
+        self._words[_LOG_ROWS] = rows - used
+        self._due = end + _MOST_WAITING_CYCLES
 
     def to_arrays(self, c: State) -> dict[str, np.ndarray]:
+        now = int(c["step_end"])
+        self._catch_up(now)
         arrays = {ARRAY_NAMES[name]: self._state[0][name] for name in SAVED}
         rows = self._log[: c["sound_log_rows"]]
         arrays["sound_log"] = np.array(rows.tolist(), np.int64).reshape(-1, len(sound_log.ROW))
-        arrays["sound_buffer"] = self._buffer.state(c["step_end"])
+        arrays["sound_buffer"] = self._buffer.state(now)
         return arrays
 
     def _restore(self, c: State, saved: Mapping[str, np.ndarray]) -> None:

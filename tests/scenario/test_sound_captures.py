@@ -2,12 +2,13 @@
 
 import wave
 from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import scenarios
-from beamcore.audio import SAMPLE_RATE, silence
+from beamcore.audio import SAMPLE_RATE, StepBuffer, silence
 from scenarios.capture import wav
 from scenarios.capture.video import encoding_video
 from scenarios.runtime.run import runner_of
@@ -107,3 +108,40 @@ def test_a_video_keeps_its_sound_in_step(tmp_path, suffix, samples_a_frame):
     picture_end, sound_end, heard = read_video(path)
     assert picture_end == pytest.approx(sound_end, abs=1 / 60)
     assert (heard[:27_000] - sound[:27_000]).std() < 300
+
+
+@pytest.fixture
+def tune(tmp_path):
+    """A BASIC program that plays a falling note on channel A, by writing the sound chip."""
+    (tmp_path / "tune.bas").write_text(
+        "10 r=7:v=62:GOSUB 40:r=8:v=15:GOSUB 40\n"
+        "20 r=0:FOR v=60 TO 250:GOSUB 40:NEXT\n"
+        "30 GOTO 30\n"
+        "40 OUT &F400,r:OUT &F600,&C0:OUT &F600,0:OUT &F400,v:OUT &F600,&80:OUT &F600,0:RETURN\n"
+    )
+    return tmp_path / "tune.bas"
+
+
+def test_a_wav_has_pythons_samples_and_a_video_sounds_like_it(beamstep, tune):
+    pytest.importorskip("av")
+    run = scenarios.load(tune)
+    run.start_sound()
+    run.step(10)
+    run.take_sound()
+    run.step(20)
+    samples = run.take_sound()
+    assert samples[:, 0].std() > 1000
+    for name in "a", "b":
+        options = [f"--capture={name}.{kind}" for kind in ("wav", "mp4", "webm")]
+        assert beamstep("run", tune, "--headless", "--range", "10:29", *options)[0] == 0
+    assert np.array_equal(read_wav("a.wav"), samples)
+    for kind in "mp4", "webm":
+        assert Path(f"a.{kind}").read_bytes() == Path(f"b.{kind}").read_bytes()
+        picture_end, sound_end, heard = read_video(f"a.{kind}")
+        assert picture_end == pytest.approx(sound_end, abs=FRAME_SECONDS["cpc"])
+        assert np.corrcoef(heard[:18_000, 0], samples[:18_000, 0])[0, 1] > 0.98
+
+
+def test_a_run_that_keeps_no_sound_mixes_none(beamstep, tune, monkeypatch):
+    monkeypatch.setattr(StepBuffer, "__init__", lambda *_: pytest.fail("it made a mixer"))
+    assert beamstep("run", tune, "--headless", "--frames", 5, "--capture", "a.gif")[0] == 0
