@@ -35,7 +35,7 @@ _SIDE_LEVELS = np.array([0] + [round(FULL_LEVEL * 2 ** ((n - 15) / 2)) for n in 
 _CENTRE_LEVELS = np.rint(_SIDE_LEVELS * _CENTRE_SHARE).astype(np.int64)
 
 # What a snapshot holds. name: (count, highest value)
-SAVED = {
+SAVED: dict[str, tuple[int, Any]] = {
     "cycle": (1, MAX_CYCLE),
     "registers": (16, psg.REGISTER_MASKS),
     "counters": (5, 2 * 0xFFFF),  # in ticks
