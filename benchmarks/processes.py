@@ -20,7 +20,9 @@ def cost(*arguments: str, **settings: str) -> Cost:
     """The wall time and the peak resident memory of one Python process."""
     start = time.perf_counter()
     command, environment = [sys.executable, *arguments], os.environ | settings
-    process = subprocess.Popen(command, env=environment, stderr=subprocess.DEVNULL)
+    process = subprocess.Popen(
+        command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:

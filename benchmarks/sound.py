@@ -1,7 +1,7 @@
 """What sound costs: `python -m benchmarks.sound GAMES.json CHECKOUT 8BP`.
 
 Each game is played twice, side by side, once keeping its sound and once not. The run that keeps it
-takes the samples after every frame, as the window does. Then captures of two lengths are measured,
+takes the samples after every frame, as the window does. Captures of two lengths are measured,
 as whole processes. The exit status is 1 if a target is missed.
 
 `--beside TREE` shows what sound costs a run that keeps none: it plays the games in turns with
@@ -145,18 +145,17 @@ def ends_together(capture: Path) -> bool:
     with av.open(str(capture)) as video:
         sound = max(each.time + each.samples / each.sample_rate for each in video.decode(audio=0))
     apart = float(abs(picture - sound) * rate)
-    print(f"  its picture and sound end {apart:.2f} frames apart (target: under 1)")
+    print(f"{capture.name}: picture and sound end {apart:.2f} frames apart (target: under 1)")
     return apart < 1
 
 
-def captures() -> Iterator[bool]:
+def captures() -> list[bool]:
+    """Run this first: a process's peak memory starts from its parent's, which games would raise."""
     with tempfile.TemporaryDirectory() as folder:
-        for example in "cartridge", "pearls":
-            for suffix in ".wav", ".mp4", ".webm":
-                capture = Path(folder, example + suffix)
-                yield memory_is_steady(example, capture)
-                if suffix != ".wav":
-                    yield ends_together(capture)
+        suffixes = ".wav", ".mp4", ".webm"
+        files = [Path(folder, name + end) for name in ("cartridge", "pearls") for end in suffixes]
+        met = [memory_is_steady(file.stem, file) for file in files]
+        return met + [ends_together(file) for file in files if file.suffix != ".wav"]
 
 
 def main() -> None:
@@ -182,12 +181,11 @@ def main() -> None:
         return serve(starts)
     if options.beside:
         return beside(options.beside, list(starts), options.rounds)
+    met = captures() if options.only in (None, "captures") else []
     if starts:
         print(f"Keeping sound (target: at most {MOST_ADDED:+.0%}); loud frames are not silent")
         print(f"{'game':32} {'us a frame':>10} {'kept':>8} {'added':>7} {'loud':>7}")
-    met = [race(name, start, options.rounds) for name, start in starts.items()]
-    if options.only in (None, "captures"):
-        met += captures()
+    met += [race(name, start, options.rounds) for name, start in starts.items()]
     sys.exit(0 if all(met) else 1)
 
 
