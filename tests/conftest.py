@@ -16,10 +16,12 @@ hypothesis.settings.load_profile("seeded")
 
 
 @pytest.fixture
-def display():
-    """An environment whose DISPLAY is a private Xvfb."""
+def display(tmp_path_factory):
+    """An environment whose DISPLAY is a private Xvfb, and which has no sound device."""
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):
         pytest.skip("needs Xvfb and xdotool")
+    socket = tmp_path_factory.mktemp("pulse") / "socket"
+    no_sound = {"PULSE_SERVER": f"unix:{socket}", "ALSOFT_DRIVERS": "pulse"}
     reader, writer = os.pipe()
     command = ["Xvfb", "-displayfd", str(writer), "-screen", "0", "1280x800x24"]
     command += ["-nolisten", "tcp", "-noreset"]
@@ -28,6 +30,6 @@ def display():
         with os.fdopen(reader) as announcement:
             number = announcement.readline().strip()
         try:
-            yield {**os.environ, "DISPLAY": f":{int(number)}"}
+            yield {**os.environ, **no_sound, "DISPLAY": f":{int(number)}"}
         finally:
             server.terminate()

@@ -202,7 +202,7 @@ def _watch(load: Callable[..., Reloader], scale: int | None) -> None:
             save.follow(reloader.run)
 
     def idle() -> None:
-        if reloader.poll():
+        if reloader.poll(player.sound.fade_out):
             player.say("Reloaded")
         show()
 

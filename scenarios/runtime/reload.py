@@ -1,6 +1,7 @@
 """Hot reload: when a file that a run has read is saved, the scene comes back to the same frame."""
 
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -75,10 +76,11 @@ class Reloader:
             self.problem, self._halted = str(error), True
         self._watcher.add(opened)
 
-    def poll(self) -> bool:
+    def poll(self, before_reload: Callable[[], None] = lambda: None) -> bool:
         """Reload if a file was saved. True if that gave a new scene."""
         if not self._watcher.changed():
             return False
+        before_reload()
         try:
             self.run = self._load(self.run.log, self.run.frame)
         except InputError as error:

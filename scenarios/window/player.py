@@ -17,6 +17,7 @@ from scenarios.inputs import Event
 from scenarios.runtime.runner import Runner
 from scenarios.window.keyboard import Keyboard
 from scenarios.window.pacing import Pacer
+from scenarios.window.sound import WindowSound
 from scenarios.world import glyphs
 
 INITIAL_HEIGHT = 640  # the window opens at the whole scale nearest to this
@@ -29,6 +30,7 @@ HELP = {
     "F2": "pause, or go on",
     "F3": "one frame",
     "F4, held": "fast-forward",
+    "F5": "mute, or sound on",
     "F11": "full screen",
     "F12": "screenshot",
     "Ctrl+Q": "close",
@@ -91,7 +93,9 @@ class Player:
         self._window.push_handlers(self)
         self._keyboard = Keyboard(self._send)
         self._screen, self._panel = Texture(), Texture()
-        self._closed = self._show_help = self._fast = False
+        self._closed = self._show_help = self._fast = self._muted = False
+        self._pacer = Pacer(float(run.backend.timing.frame_seconds), time.perf_counter())
+        self.sound = WindowSound(self._pacer)
         self._steps = 0  # frames requested with F3 while paused
         self._message, self._message_until = "", 0.0
 
@@ -99,11 +103,13 @@ class Player:
         self, step: Callable[[], None], done: Callable[[], bool], idle: Callable[[], None]
     ) -> None:
         """Call `step` for each frame until `done` or closed, and `idle` between frames."""
-        pacer = Pacer(float(self.run.backend.timing.frame_seconds), time.perf_counter())
+        pacer = self._pacer
+        pacer.next_at = time.perf_counter()
         try:
             while not self._closed and not done():
                 self._window.dispatch_events()
                 idle()
+                self.sound.follow(self.run)
                 due = pacer.due(time.perf_counter())
                 if due:
                     frames = due * (FAST_FORWARD if self._fast else 1)
@@ -111,10 +117,12 @@ class Player:
                         if not done():
                             step()
                     self._steps = 0
+                    self.sound.play(audible=not (self._muted or self.paused or self._fast))
                     self._draw()
                 time.sleep(max(0, pacer.next_at - time.perf_counter()))
         finally:
             self._window.close()
+            self.sound.close()
 
     def _send(self, event: Event) -> None:
         if not self.run.replaying:
@@ -187,10 +195,14 @@ class Player:
                 self.paused, self._steps = True, self._steps + 1
             case "F4":
                 self._fast = True
+            case "F5":
+                self._muted = not self._muted
+                self.say(f"Sound {'off' if self._muted else 'on'}")
             case "F9" if self.run.backend.has_joystick:
                 self._keyboard.joystick = not self._keyboard.joystick
                 self.say(f"Joystick {'on' if self._keyboard.joystick else 'off'}")
             case "F11":
+                self.sound.fade_out()
                 self._window.set_fullscreen(not self._window.fullscreen)
             case "F12":
                 self._screenshot()

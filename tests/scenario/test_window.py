@@ -1,9 +1,11 @@
 """The window, under Xvfb and with real key and mouse events."""
 
 import json
+import shutil
 import subprocess
 import sys
 import time
+import wave
 
 import numpy as np
 import pytest
@@ -11,6 +13,7 @@ from PIL import Image, ImageGrab
 
 from scenarios.window.pacing import Pacer
 from tests.scenario.art import SAMPLE, composed, save, solid
+from tests.scenario.sound_server import sound_server
 
 PATIENCE = 120  # seconds; the kernels may have to be compiled
 PLAYABLE = """
@@ -138,3 +141,37 @@ def test_frames_come_at_the_consoles_rate_on_any_monitor(monitor_hertz):
 def test_a_long_stall_is_not_made_up():
     pacer = Pacer(0.02, 0)
     assert [pacer.due(now) for now in (0, 0.01, 0.07, 5, 5.01)] == [1, 0, 3, 1, 0]
+
+
+@pytest.mark.skipif(not shutil.which("pulseaudio"), reason="needs PulseAudio")
+def test_a_sound_server_plays_what_is_captured_until_muted_paused_or_gone(
+    window, display, tmp_path, capfd
+):
+    with sound_server(display) as (server, played):
+        it = window("cartridge", "--scale", "1", "--capture", "out.wav")
+        it.until(lambda: np.count_nonzero(played()[:, 0]) > 48_000)
+        heard = played()
+        for off, on in [("key F5", "key F5"), ("key F2 F3", "key F2"), ("keydown F4", "keyup F4")]:
+            it.do(*off.split())
+            it.until(lambda: not played()[-14_400:].any())
+            it.do(*on.split())
+            it.until(lambda: played()[-2400:].any())
+        server.kill()
+        errors = []
+        it.until(lambda: errors.append(capfd.readouterr().err) or "silence" in "".join(errors))
+        assert it.close() == 0
+    said = "".join(errors) + capfd.readouterr().err
+    assert said.count("plays in silence") == 1 and "Traceback" not in said
+
+    with wave.open(str(tmp_path / "out.wav")) as file:
+        made = np.frombuffer(file.readframes(43_200), np.int16).reshape(-1, 480, 2)
+    # A busy machine leaves gaps, which spoil the 10 ms around them.
+    places = [heard.tobytes().find(block.tobytes()) for block in made if block.any()]
+    assert np.mean(np.diff(places) == made[0].nbytes) > 0.6
+
+
+@pytest.mark.parametrize(("name", "notices"), [("cartridge", 1), ("walk", 0)])
+def test_no_sound_device_is_told_once_if_the_machine_has_sound(display, name, notices):
+    command = [sys.executable, "-m", "scenarios", "run", name, "--frames", "5", "--scale", "1"]
+    result = subprocess.run(command, env=display, capture_output=True, text=True, check=True)
+    assert result.stderr.count("There is no sound device, so this plays in silence.") == notices
