@@ -70,3 +70,8 @@ def test_ticks_are_even_while_machine_code_runs(tmp_path):
 )
 def test_improper_envelopes(statement, tmp_path):
     assert printed(tmp_path, f"ON ERROR GOTO 30\n{statement}:END\nPRINT ERR:END") == " 5 \n"
+
+
+def test_the_duration_cannot_be_left_empty(tmp_path):
+    listing = "ON ERROR GOTO 30\nSOUND 1,9,2,,,,3:PRINT 0:SOUND 1,9,,5:END\nPRINT ERR:END"
+    assert printed(tmp_path, listing) == " 0 \n 2 \n"

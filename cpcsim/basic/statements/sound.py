@@ -21,7 +21,9 @@ _STEP_SIZE = range(-128, 128)
 @compiles(STATEMENTS, "SOUND")
 def _sound(parser: Parser) -> Step:
     state, sound = parser.state, parser.state.firmware.sound
-    getters = parser.arguments([BYTE, _PERIOD], (INTEGER, _VOLUME, _ENVELOPE, _ENVELOPE, _NOISE))
+    getters = parser.arguments([BYTE, _PERIOD])
+    if parser.accept(","):  # unlike those after it, the duration cannot be left empty
+        getters += parser.arguments([INTEGER], (_VOLUME, _ENVELOPE, _ENVELOPE, _NOISE))
     fields = list(zip(Note._fields, getters, strict=False))
     parser.time += costs.keyword("SOUND") + costs.SOUND_ARGUMENT * len(getters)
 
