@@ -19,6 +19,7 @@ from gbasim.system.state import STATE as CONSOLE_STATE
 from gbasim.system.state import State
 
 ARRAY_NAMES = {name: f"sound_{name}" for name in SAVED}
+_LOG_COLUMNS = 4  # a snapshot has the log as a table of integers
 _MOST_WAITING_ROWS, _MOST_WAITING_CYCLES = 4096, CLOCK_HZ // 8
 _FIELDS: Any = CONSOLE_STATE.fields
 _LOG_ROWS = _FIELDS["sound_log_rows"][1] // 8
@@ -67,7 +68,7 @@ class Apu:
         self._catch_up(now)
         arrays = {ARRAY_NAMES[name]: self._state[0][name] for name in SAVED}
         rows = self._log[: c["sound_log_rows"]]
-        arrays["sound_log"] = np.array(rows.tolist(), np.int64).reshape(-1, len(sound_log.ROW))
+        arrays["sound_log"] = np.array(rows.tolist(), np.int64).reshape(-1, _LOG_COLUMNS)
         arrays["sound_buffer"] = self._buffer.state(now)
         return arrays
 
@@ -87,7 +88,11 @@ class Apu:
 
 def _is_log(rows: np.ndarray, c: State) -> bool:
     least, most = (0, SOUND1CNT_L, 0, 0), (c["cycle"], FIFO_B, 0xFFFF, 0xFFFF)
-    if rows.dtype != np.int64 or rows.shape[1:] != (len(least),) or len(rows) > sound_log.MAX_ROWS:
+    if (
+        rows.dtype != np.int64
+        or rows.shape[1:] != (_LOG_COLUMNS,)
+        or len(rows) > sound_log.MAX_ROWS
+    ):
         return False
     return bool(((least <= rows) & (rows <= most)).all())
 

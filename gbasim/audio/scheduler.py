@@ -69,12 +69,11 @@ def run(state: np.ndarray, log: np.ndarray, steps: np.ndarray, end: int) -> int:
     used = 0
     while used < len(log) and log[used].cycle <= end:
         row = log[used]
-        index, value = np.int64(row.index), np.int64(row.value)
         _play_until(a, steps, row.cycle)
-        if index >= FIFO_A:
-            direct_sound.play(a, index, value)
+        if row.index >= FIFO_A:
+            direct_sound.play(a, row.index, row.value)
         else:
-            _write(a, index, value, np.int64(row.mask))
+            _write(a, row.index, row.value, row.mask)
         _output(a, steps, a.cycle)
         used += 1
     _play_until(a, steps, end)

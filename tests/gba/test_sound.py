@@ -271,15 +271,18 @@ def test_splitting_a_step_changes_no_sample():
 
 def test_a_snapshot_in_mid_note_changes_no_sample():
     whole, resumed = band(), band()
-    for cycles in CUTS[:12]:
-        whole.step(10 * cycles)
-        resumed.step(10 * cycles)
+    waiting_rows = 0
+    for cycles in CUTS[:24]:
+        whole.step(9 * cycles)
+        resumed.step(9 * cycles)
         assert np.array_equal(resumed.take_sound(), whole.take_sound())
+        waiting_rows += whole.record["sound_log_rows"]
         if cycles % 2:
             resumed.restore(whole.snapshot())
         else:
             resumed = pickle.loads(pickle.dumps(resumed))
             resumed.start_sound()
+    assert waiting_rows, "no snapshot was taken within a write"
 
 
 def test_sound_that_starts_late_has_the_steady_notes_and_changes_nothing_else(console):
