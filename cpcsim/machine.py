@@ -61,7 +61,8 @@ class Machine:
         self.psg_log = WriteLog(self._state)
         self._sound = Output(self._state, self.psg_log)
         self._connected_queue: np.ndarray | None = None
-        self._forecast = power_on().view(np.int64)
+        self._forecast = power_on()
+        self._forecast_words = self._forecast.view(np.int64).data
         self._pictures = _aligned_pictures()
         self._pictures[:] = self.pens[BORDER]
         self._canvas = self._pictures.reshape(-1).view(np.uint64)
@@ -104,11 +105,11 @@ class Machine:
     def cycles_to_frame(self) -> int:
         """The shortest step that finishes a picture, given the writes queued so far."""
         if self._words[_FRAME_DUE] <= self._cycle:
-            self._forecast[:] = self._words
-            self._forecast[_PSG_LOG_ROWS] = 0
-            state = self._forecast.view(self._state.dtype)
-            scheduler.run(state, self._ram, _NO_CANVAS, self._queue, 2 * MAX_CYCLE)
-            self._words[_FRAME_DUE] = int(self._forecast[_CYCLE])
+            forecast = self._forecast_words
+            forecast[:] = self._words
+            forecast[_PSG_LOG_ROWS] = 0
+            scheduler.run(self._forecast, self._ram, _NO_CANVAS, self._queue, 2 * MAX_CYCLE)
+            self._words[_FRAME_DUE] = forecast[_CYCLE]
         return self._words[_FRAME_DUE] - self._cycle
 
     @property
@@ -298,9 +299,10 @@ class Machine:
             self._connected_queue = self._queue
         return self.z80_state
 
-    def follow_z80(self) -> None:
-        """Take the time from the chips, after the Z80's kernel has run them."""
+    def follow_z80(self) -> int:
+        """Take the time from the chips, after the Z80's kernel has run them, and return it."""
         self._cycle = self._words[_CYCLE]
+        return self._cycle
 
     def snapshot(self) -> bytes:
         """The whole state, queued writes and the half-drawn picture included."""

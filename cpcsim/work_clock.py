@@ -86,11 +86,11 @@ class WorkClock:
         Give one address and one byte; a first address and bytes or an array, for a run; or an array
         of addresses with one byte or an array of the same shape. Addresses wrap at 64 KB.
         """
-        values = np.frombuffer(value, np.uint8) if isinstance(value, bytes) else np.ravel(value)
-        addresses = np.ravel(address)
-        if np.ndim(address) == 0:
-            addresses = addresses + np.arange(len(values))
-        self._spread(addresses.astype(np.int64) & 0xFFFF, values, RAM, duration)
+        values = np.frombuffer(value, np.uint8) if isinstance(value, bytes) else np.asarray(value)
+        addresses = np.asarray(address, np.int64)
+        if addresses.ndim == 0:
+            addresses = addresses + np.arange(values.size)
+        self._spread(addresses.ravel() & 0xFFFF, values.ravel(), RAM, duration)
 
     def out(self, port: ArrayLike, value: ArrayLike, duration: float = 0) -> None:
         """Write one byte or a sequence to one port or a sequence, evenly across `duration`."""

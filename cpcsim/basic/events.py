@@ -68,8 +68,9 @@ class Events:
             if event.routine is not None and self._queues.status(flag) & _FREE_SLOTS:
                 event.pending = 1
         for event in self._by_priority:
-            allowed = event.priority > self.priority and (self.enabled or event is self.escape)
-            if event.pending and event.routine is not None and allowed:
+            if not event.pending or event.routine is None:
+                continue
+            if event.priority > self.priority and (self.enabled or event is self.escape):
                 found = event.routine, self.priority
                 event.pending -= 1
                 self.priority = event.priority

@@ -53,6 +53,7 @@ class Memory:
         self._end = start
         self._heap = top  # the lowest byte that strings use
         self._heap_data = b""
+        self._variable_data = b""  # from `start` to `end`, as `from_ram` last saw it
         self._passing_strings = False
 
     def __bool__(self) -> bool:
@@ -108,6 +109,10 @@ class Memory:
         ram, self._passing_strings = self._ram, False
         heap = ram[self._heap : self._top].tobytes()
         strings_changed, self._heap_data = heap != self._heap_data, heap
+        variables = ram[self._start : self._end].tobytes()
+        if variables == self._variable_data and not strings_changed:
+            return
+        self._variable_data = variables
         for copy in self._copies:
             variable = copy.variable
             data = ram[variable.address : variable.address + len(copy.data)].tobytes()
@@ -148,6 +153,7 @@ class Memory:
             address = variable.address + offset
             self._ram[address : address + size] = copy.data[offset : offset + size] = data
             copy.values[index] = value
+            self._variable_data = b""  # machine code may put the old value back
         return True
 
     def _store_string(self, text: str, old_length: int, address: int) -> bytes:

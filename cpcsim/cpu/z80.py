@@ -15,7 +15,7 @@ from cpcsim.memory import LOWER_ROM, MEMORY_BYTES, PAGE_BYTES, UPPER_ROM
 from cpcsim.z80_state import ALTERNATE, IXH, IXL, IYH, IYL, A, B, C, D, E, F, H, L, word_index
 
 _NO_PROFILE = np.zeros(0, np.int64)
-_REGISTERS, _UNTIL = word_index("registers"), word_index("until")
+_REGISTERS, _SP, _UNTIL = map(word_index, ("registers", "sp", "until"))
 _LOG, _LOG_ROWS, _LOG_COUNT = map(word_index, ("log", "log_rows", "log_count"))
 
 
@@ -53,7 +53,8 @@ class _Pair:
         return cpu.words[self._high] << 8 | cpu.words[self._low]
 
     def __set__(self, cpu: "Z80", value: int) -> None:
-        cpu.words[self._high], cpu.words[self._low] = divmod(int(value) & 0xFFFF, 256)
+        words, value = cpu.words, int(value)
+        words[self._high], words[self._low] = value >> 8 & 0xFF, value & 0xFF
 
 
 @functools.cache
@@ -89,6 +90,7 @@ class Z80:
         #: The state as int64 words.
         self.words = machine.z80_state.view(np.int64).data
         self.lower_rom, self.upper_rom = machine.lower_rom, machine.upper_rom
+        self._memory = machine.memory.data
         self._traps = np.zeros(MEMORY_BYTES, np.uint8)
         #: A run stops before an instruction whose first byte is marked here: in the base RAM...
         self.traps = self._traps[:RAM_BYTES]
@@ -124,9 +126,11 @@ class Z80:
         return address >= 3 * PAGE_BYTES and self.machine.upper_rom_enabled
 
     def push(self, word: int) -> None:
-        self.sp = sp = (self.sp - 2) & 0xFFFF
-        offset, memory = self.machine.ram_offset, self.machine.memory.data
-        memory[offset(sp)], memory[offset((sp + 1) & 0xFFFF)] = word & 0xFF, word >> 8 & 0xFF
+        self.words[_SP] = low = (self.words[_SP] - 2) & 0xFFFF
+        high, machine = (low + 1) & 0xFFFF, self.machine
+        if machine.ram_configuration:
+            low, high = machine.ram_offset(low), machine.ram_offset(high)
+        self._memory[low], self._memory[high] = word & 0xFF, word >> 8 & 0xFF
 
     def pop(self) -> int:
         word = self.machine.peek(self.sp) | self.machine.peek((self.sp + 1) & 0xFFFF) << 8
@@ -144,23 +148,26 @@ class Z80:
         when a picture finishes. Splitting a run never changes the result.
         """
         machine = self.machine
-        profile = _NO_PROFILE if machine.profile is None else machine.profile
-        if len(profile) not in (0, MEMORY_BYTES) or profile.dtype != np.int64:
+        if (profile := machine.profile) is None:
+            profile = _NO_PROFILE
+        elif len(profile) not in (0, MEMORY_BYTES) or profile.dtype != np.int64:
             raise ValueError("a profile is an int64 for each byte of the machine's memory")
         words, observer = self.words, self.screen_observer
         words[_LOG], words[_LOG_ROWS] = self._log_address, LOGGED_RUN if observer else 0
         longest = LOGGED_RUN if observer or machine.psg_log.readers else LONGEST_RUN
         while True:
-            words[_UNTIL], words[_LOG_COUNT] = max(min(until, machine.cycle + longest), 0), 0
+            furthest = machine.cycle + longest
+            words[_UNTIL] = until if 0 <= until <= furthest else max(min(until, furthest), 0)
+            words[_LOG_COUNT] = 0
             state = machine.connect_z80()
             try:
-                stop = _STOPS[_kernel()(state, self._traps, profile, skip_trap, to_frame)]
+                stop = _kernel()(state, self._traps, profile, skip_trap, to_frame)
             finally:
-                machine.follow_z80()
+                now = machine.follow_z80()
             if observer and words[_LOG_COUNT]:
                 observer(self._log[: words[_LOG_COUNT]], 0)
-            if stop != Stop.TIME or machine.cycle >= until:
-                return stop
+            if stop != cycles.TIME_UP or now >= until:
+                return _STOPS[stop]
             skip_trap = False
 
     def step(self) -> Stop:

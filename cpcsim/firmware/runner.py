@@ -21,6 +21,7 @@ _MAX_ARGUMENTS = 32
 _INTERRUPT_SHARE = 1 - 1 / FIRMWARE_SLOWDOWN
 _MAX_CREDIT = 2000  # the firmware's own interrupts are uneven, by less than this
 _DELAY_OVERHEAD, _DELAY_STEP, _MAX_DELAY_STEPS = 20, 7, 0xFFFF
+_TIME_UP = Stop.TIME  # the usual stop: an enum's members are slow to look up
 _ENTRIES = {entries.rom_address(entry): entry for entry in entries.NAMES}
 
 
@@ -50,6 +51,8 @@ class Runner:
         machine.load(0, roms.lower[: at.USER_RESTART])
         for address, code in roms.kernel:
             machine.load(address, code)
+        address, code = roms.kernel[-1]
+        self._idle_code = bytes(code[self._idle - address :])  # to the end of the kernel
         machine.write(at.TICKER_DIVIDER, 1)
         firmware.hand_over_timer()
         firmware.screen.send_mode = self.send_mode
@@ -71,7 +74,7 @@ class Runner:
         cpu.bc = (_MAX_ARGUMENTS - len(arguments)) << 8 | 0xFF
         cpu.de = arguments[-1] if arguments else address
         cpu.push(self._returned)
-        cpu.traps[self._returned] = True
+        self._traps[self._returned] = True
         yield from self._run_from(address)
 
     def start(self, address: int) -> Generator[None, None, None]:
@@ -86,19 +89,19 @@ class Runner:
 
     def follow_basic(self) -> bool:
         """Take the interrupts up to BASIC's time. False if the frame ends first."""
-        clock, machine = self._clock, self._machine
-        while machine.cycle < (until := self._firmware.limit) and not self.was_reset:
-            if machine.cycle < clock.time:
-                self._wait(min(clock.time, until))
-            elif self._is_parked():
+        clock, firmware, now = self._clock, self._firmware, self._machine.cycle
+        while now < (until := firmware.limit) and not self.was_reset:
+            if now < clock.time:
+                now = self._wait(now, clock.time if clock.time < until else until)
+            elif 0 <= self.cpu.pc - self._idle <= 1:  # in the HALT loop
                 return True
             else:  # in the middle of an interrupt
                 self._traps[self._idle : self._idle + 2] = b"\1\1"
                 try:
-                    self._wait(until)
+                    now = self._wait(now, until)
                 finally:
                     self._traps[self._idle : self._idle + 2] = b"\0\0"
-        clock.time = max(clock.time, machine.cycle)
+        clock.time = max(clock.time, now)
         return False
 
     def send_mode(self, mode: int) -> None:
@@ -107,9 +110,6 @@ class Runner:
         roms_off = (not machine.lower_rom_enabled) << 2 | (not machine.upper_rom_enabled) << 3
         machine.out(GATE_ARRAY, 0x80 | roms_off | mode)
         self.cpu.bc2 = self.cpu.bc2 & ~3 | mode
-
-    def _is_parked(self) -> bool:
-        return 0 <= self.cpu.pc - self._idle <= 1
 
     def _park(self) -> None:
         cpu, mode = self.cpu, self._machine.mode if self.busy else self._firmware.screen.mode
@@ -121,22 +121,23 @@ class Runner:
             self._machine.out(GATE_ARRAY, cpu.bc2 & 0xFF)
         self.busy = False
 
-    def _wait(self, until: int) -> None:
-        """Run the HALT loop, and charge BASIC for the events."""
-        machine, cpu = self._machine, self.cpu
-        start, halted = machine.cycle, cpu.halted_cycles
+    def _wait(self, start: int, until: int) -> int:
+        """Run the HALT loop, and charge BASIC for the events. Returns the cycle reached."""
+        cpu, debt = self.cpu, self._debt
+        halted = cpu.halted_cycles
         self._run(until)
-        end, waited = machine.cycle, self._firmware.screen.last_wait
+        end, waited = self._machine.cycle, self._firmware.screen.last_wait
         if elapsed := end - start:
-            working = 1.0
-            if waited.stop > start:
-                working -= max(min(waited.stop, end) - max(waited.start, start), 0) / elapsed
             events = elapsed * (1 - _INTERRUPT_SHARE) - (cpu.halted_cycles - halted)
             events *= FIRMWARE_SLOWDOWN  # the time that is added has interrupts of its own
-            self._debt = max(self._debt + events * working, -_MAX_CREDIT)
-        if self._debt >= 1:
-            self._clock.time += int(self._debt)
-            self._debt -= int(self._debt)
+            if waited.stop > start:
+                events *= 1 - max(min(waited.stop, end) - max(waited.start, start), 0) / elapsed
+            debt += events
+        if debt >= 1:
+            self._clock.time += int(debt)
+            debt %= 1
+        self._debt = debt if debt > -_MAX_CREDIT else -_MAX_CREDIT
+        return end
 
     def _run_from(self, address: int) -> Generator[None, None, None]:
         cpu, machine, clock = self.cpu, self._machine, self._clock
@@ -154,18 +155,19 @@ class Runner:
                 cpu.traps[self._returned] = False
 
     def _has_kernel(self) -> bool:
-        address, code = rom.build().kernel[-1]
-        return self._ram[self._idle : address + len(code)] == code[self._idle - address :]
+        return self._ram[self._idle : self._idle + len(self._idle_code)] == self._idle_code
 
     def _run(self, until: int) -> bool:
         """Run to a cycle, serving the ROM's entries. True at a trap in RAM."""
         cpu, sound = self.cpu, self._firmware.sound
         while not self.was_reset:
-            stop = cpu.run(min(until, sound.next_tick), to_frame=True)
+            stop = cpu.run(until if until < sound.next_tick else sound.next_tick, to_frame=True)
             if sound.next_tick <= self._machine.cycle:
                 self._tick_sound()
                 if stop is Stop.TIME and self._machine.cycle < until:
                     continue
+            if stop is _TIME_UP:
+                break
             if stop is Stop.FRAME:  # which is early if the code has changed the CRTC's frame
                 self._firmware.limit = min(self._firmware.limit, self._machine.cycle)
             if stop is Stop.DISC:

@@ -4,6 +4,7 @@ Its variables are in RAM, where a 6128 has them. All the firmware's durations ar
 without interrupts, fitted to programs timed on an emulated 6128.
 """
 
+import functools
 from collections.abc import Callable
 from typing import Any
 
@@ -157,13 +158,15 @@ class Screen:
 
     def address(self, column: Any, line: Any) -> Any:
         """The addresses of bytes, counted from the top left."""
-        within = (self.offset + (line >> 3) * SCREEN_COLUMNS + column) & (BLOCK_BYTES - 1)
-        return self.base + (line & 7) * BLOCK_BYTES + within
+        return _address(self.base, self.offset, column, line)
 
     def box(self, columns: range, lines: range) -> np.ndarray:
         """The addresses of a rectangle, a row for each line."""
-        across = np.arange(columns.start, columns.stop)
-        return self.address(across, np.arange(lines.start, lines.stop)[:, None])
+        return _box(self.base, self.offset, columns, lines)
+
+    def cell(self, columns: range, lines: range) -> np.ndarray:
+        """Like `box`, for one character. Games print in the same cells often, so these are kept."""
+        return _cell(self.base, self.offset, columns, lines)
 
     def pens_in(self, columns: range, lines: range) -> np.ndarray:
         return unpack_pixels(self._clock.read(self.box(columns, lines)), self.mode)
@@ -208,6 +211,23 @@ class Screen:
         """Choose what is shown, without changing where the firmware draws."""
         high, low = divmod((base & _BASE_MASK) >> 2 | (offset & _OFFSET_MASK) >> 1, 256)
         self._clock.out([CRTC_SELECT, CRTC_WRITE] * 2, [START_HIGH, high, START_LOW, low])
+
+
+def _address(base: int, offset: int, column: Any, line: Any) -> Any:
+    within = (offset + (line >> 3) * SCREEN_COLUMNS + column) & (BLOCK_BYTES - 1)
+    return base + (line & 7) * BLOCK_BYTES + within
+
+
+def _box(base: int, offset: int, columns: range, lines: range) -> np.ndarray:
+    across = np.arange(columns.start, columns.stop)
+    return _address(base, offset, across, np.arange(lines.start, lines.stop)[:, None])
+
+
+@functools.lru_cache(maxsize=2048)  # a screenful in mode 2
+def _cell(base: int, offset: int, columns: range, lines: range) -> np.ndarray:
+    addresses = _box(base, offset, columns, lines)
+    addresses.setflags(write=False)
+    return addresses
 
 
 def _slot(pen: int) -> int:

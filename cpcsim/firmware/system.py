@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from cpcsim import bus
 from cpcsim.firmware import addresses as at
 from cpcsim.firmware import calls, entries, jump_block
-from cpcsim.firmware.packs import FIRST_TICK, INTERRUPT_CODE, INTERRUPT_CYCLES, Packs
+from cpcsim.firmware.packs import FIRST_TICK, INTERRUPT_CODE, INTERRUPT_CYCLES, Packs, interrupts_by
 from cpcsim.firmware.registers import Registers
 from cpcsim.firmware.screen import SYNC_CYCLES
 from cpcsim.hardware import LINE_CYCLES
@@ -30,6 +30,8 @@ class Firmware(Packs):
     def __init__(self, clock: WorkClock) -> None:
         super().__init__(clock)
         self._runner: Runner | None = None
+        self._event_lists = self._ram[at.FLYBACK_LIST : at.TICKER_DIVIDER]
+        self._interrupt_jump = self._ram[at.INTERRUPT_JUMP :][: len(INTERRUPT_CODE)]
         self.play_music(0)
 
     @property
@@ -68,7 +70,7 @@ class Firmware(Packs):
         return (
             address in jump_block.ROUTINES
             and entries.START <= address < entries.INDIRECTIONS
-            and self._ram[entries.START : entries.END] == entries.IMAGE
+            and self._ram[entries.START : entries.END].tobytes() == entries.IMAGE
         )
 
     def output_is_patched(self) -> bool:
@@ -99,9 +101,8 @@ class Firmware(Packs):
         if self.clock.time < self.limit and not self._has_events():
             return self.limit
         runner.follow_basic()
-        return min(
-            self.limit, FIRST_TICK + (self._interrupts() + 1) * INTERRUPT_CYCLES + LINE_CYCLES
-        )
+        tick = FIRST_TICK + (interrupts_by(self.clock.time) + 1) * INTERRUPT_CYCLES
+        return min(self.limit, tick + LINE_CYCLES)
 
     def has_time(self) -> bool:
         """Whether BASIC, or the Z80 that follows it, has yet to reach `limit`."""
@@ -131,8 +132,7 @@ class Firmware(Packs):
             self.clock.machine.out(port, value, heard_at=self.clock.time)
 
     def _has_events(self) -> bool:
-        handler = self._ram[at.INTERRUPT_JUMP : at.INTERRUPT_JUMP + len(INTERRUPT_CODE)]
-        return any(self._ram[at.FLYBACK_LIST : at.TICKER_DIVIDER]) or handler != INTERRUPT_CODE
+        return any(self._event_lists) or self._interrupt_jump != INTERRUPT_CODE
 
     def _serve(self, entry: int, arguments: Sequence[int]) -> Generator[None, None, None]:
         r = Registers(af=len(arguments) << 8, de=arguments[-1] & 0xFFFF if arguments else entry)

@@ -226,7 +226,7 @@ class Text:
 
     def put(self, window: Window, code: int) -> None:
         screen = self._screen
-        cell = screen.box(*self._cell(window))
+        cell = screen.cell(*self._cell(window))
         dots = _ROW_MASKS[screen.mode][self.glyph(code)]
         behind = self._clock.read(cell) if window.transparent else screen.solid(window.paper)
         data = dots & screen.solid(window.pen) | ~dots & behind
