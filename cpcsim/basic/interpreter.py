@@ -37,6 +37,11 @@ class Interpreter(State):
         return self.ended and self.clock.time <= self.clock.machine.cycle
 
     @property
+    def runs_binary(self) -> bool:
+        """Whether a binary is being booted or has taken over, so that no line is at work."""
+        return self.program.is_command or self.firmware.has_left_basic
+
+    @property
     def text(self) -> str:
         return self.firmware.text.transcript
 

@@ -30,6 +30,8 @@ class Firmware(Packs):
     def __init__(self, clock: WorkClock) -> None:
         super().__init__(clock)
         self._runner: Runner | None = None
+        #: Whether a binary has been started as a program, from which there is no way back.
+        self.has_left_basic = False
         self._event_lists = self._ram[at.FLYBACK_LIST : at.TICKER_DIVIDER]
         self._interrupt_jump = self._ram[at.INTERRUPT_JUMP :][: len(INTERRUPT_CODE)]
         self.play_music(0)
@@ -88,6 +90,7 @@ class Firmware(Packs):
 
     def start(self, address: int) -> Generator[None, None, None]:
         """Enter a program as MC START PROGRAM does. It ends only by resetting the computer."""
+        self.has_left_basic = True
         return self._z80().start(address)
 
     def keep_up(self) -> int:

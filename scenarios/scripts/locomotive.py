@@ -96,7 +96,7 @@ class LocomotiveScript(Script):
         return self.basic.text
 
     def progress(self) -> str:
-        if self.basic.program.is_command:
+        if self.basic.runs_binary:
             return "it is running machine code"
         return describe_progress(self.basic.line, self.basic.firmware.keyboard.frames_since_read)
 

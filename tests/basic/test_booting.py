@@ -80,6 +80,14 @@ def test_check_and_the_studio_take_a_disc(tmp_path, beamstep):
     assert f'disc = "{path.name}"' in open_file(str(path)).document.text
 
 
+@pytest.mark.parametrize("loaders", [[], [basic("disc.bas", 'RUN"a.bin')]])
+def test_a_binarys_time_is_no_basic_lines(tmp_path, loaders):
+    path = make(tmp_path, code("a.bin", "again: jr again"), *loaders)
+    timing = scenarios.check(path, frames=50)["timing"]
+    assert list(timing["lines"]) == (["10"] if loaders else [])
+    assert sum(timing["lines"].values()) < 100 < timing["machine_code"]["&4000"]
+
+
 def test_the_disc_is_saved_only_where_the_user_says(tmp_path, beamstep):
     path, out = make(tmp_path, basic("a", 'OPENOUT"hi":PRINT#9,7:CLOSEOUT')), tmp_path / "out.dsk"
     before = path.read_bytes()

@@ -81,7 +81,8 @@ class CpcBudget(Budget):
 
     def _on_statement(self, line: int, microseconds: int) -> None:
         assert self._basic is not None
-        self._cycles.add_statement(line, microseconds)
+        if not self._basic.runs_binary:
+            self._cycles.add_statement(line, microseconds)
         if (library := self._basic.library.eightbp) and library is not self._library:
             self._observe(library)
         if cpu := self._basic.firmware.cpu:
