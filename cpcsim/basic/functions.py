@@ -5,6 +5,7 @@ import string
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from cpcsim import reals
 from cpcsim.basic import costs, numbers, using
 from cpcsim.basic.errors import Code, Fault
 from cpcsim.basic.numbers import Number
@@ -56,7 +57,7 @@ def _function(
 def _real_function(keyword: str, body: Callable[[float], float]) -> None:
     def call(state: State, x: float) -> float:
         try:
-            return numbers.real(body(x))
+            return reals.real(body(x))
         except OverflowError:
             return state.warn(Code.OVERFLOW, 1)
         except ValueError:
@@ -69,7 +70,7 @@ def _real_function(keyword: str, body: Callable[[float], float]) -> None:
 def _logarithm(keyword: str, body: Callable[[float], float]) -> None:
     def call(state: State, x: float) -> float:
         if x > 0:
-            return numbers.real(body(x))
+            return reals.real(body(x))
         state.warn(Code.OVERFLOW, x)
         return x
 
@@ -77,10 +78,7 @@ def _logarithm(keyword: str, body: Callable[[float], float]) -> None:
 
 
 def _sine(state: State, angle: float, quarter_turns: int = 0) -> float:
-    """Exact at every right angle, as a CPC's is."""
-    turn = 360 if state.degrees else 2 * numbers.real(math.pi)
-    quarters = (angle % turn / turn * 4 + quarter_turns) % 4
-    return 0.0 if quarters % 2 == 0 else math.sin(quarters * math.pi / 2)
+    return reals.sine(angle, state.firmware.degrees, quarter_turns)
 
 
 def _tangent(state: State, angle: float) -> float:
@@ -89,14 +87,14 @@ def _tangent(state: State, angle: float) -> float:
 
 
 def _arc_tangent(state: State, x: float) -> float:
-    return numbers.real(math.degrees(math.atan(x)) if state.degrees else math.atan(x))
+    return reals.arc_tangent(x, state.firmware.degrees)
 
 
 def _round(_: object, value: Number, places: int | None = 0) -> Number:
     if not places:
-        return numbers.narrowed(numbers.nearest(value))
+        return numbers.narrowed(reals.nearest(value))
     try:
-        return numbers.scaled(numbers.nearest(numbers.scaled(value, places)), -places)
+        return reals.scaled(reals.nearest(reals.scaled(value, places)), -places)
     except OverflowError:  # the number has no digits that far to the right
         return float(value)
 
@@ -152,11 +150,11 @@ _real_function("SQR", math.sqrt)
 _real_function("EXP", math.exp)
 _logarithm("LOG", math.log)
 _logarithm("LOG10", math.log10)
-_function("SIN", REAL, [REAL], lambda state, x: numbers.real(_sine(state, x)))
-_function("COS", REAL, [REAL], lambda state, x: numbers.real(_sine(state, x, 1)))
+_function("SIN", REAL, [REAL], lambda state, x: reals.real(_sine(state, x)))
+_function("COS", REAL, [REAL], lambda state, x: reals.real(_sine(state, x, 1)))
 _function("TAN", REAL, [REAL], _tangent)
 _function("ATN", REAL, [REAL], _arc_tangent)
-_function("PI", REAL, [], lambda _: numbers.real(math.pi))
+_function("PI", REAL, [], lambda _: reals.real(math.pi))
 _function("RND", REAL, [], _random, optional=[REAL])
 _function("ROUND", REAL, [NUMBER], _round, optional=[range(-39, 40)])
 _function("SGN", INTEGER, [NUMBER], lambda _, x: (x > 0) - (x < 0))

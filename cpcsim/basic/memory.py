@@ -10,6 +10,7 @@ import struct
 from dataclasses import dataclass
 from typing import Any
 
+from cpcsim import reals
 from cpcsim.basic import numbers
 from cpcsim.basic.errors import Code, Fault
 
@@ -195,13 +196,13 @@ class Memory:
 
 def number_to_bytes(value: numbers.Number) -> bytes:
     if isinstance(value, float):
-        return numbers.real_to_bytes(value)
+        return reals.real_to_bytes(value)
     return value.to_bytes(2, "little", signed=True)
 
 
 def number_from_bytes(data: bytes) -> numbers.Number:
     if len(data) == VALUE_BYTES[REAL]:
-        return numbers.real_from_bytes(data)
+        return reals.real_from_bytes(data)
     return int.from_bytes(data, "little", signed=True)
 
 

@@ -9,16 +9,13 @@ import random
 import re
 
 from cpcsim.basic.errors import Code, Fault
+from cpcsim.reals import LARGEST, nearest, real, real_to_bytes, scaled
 
 Number = int | float
 
 LOWEST, HIGHEST = -0x8000, 0x7FFF
-LARGEST = math.ldexp(1 - 2**-32, 127)
 DIGITS, SHORT_DIGITS = 9, 6
-_SMALLEST = math.ldexp(0.5, -127)
-_MANTISSA, _SIGN, _BIAS = 1 << 32, 1 << 31, 128
 
-_EXACT_POWER = 13  # the highest power of ten that a real holds exactly
 
 #: A number without a sign. As on a CPC, spaces are ignored, except among hex or binary digits.
 LITERAL = (
@@ -28,25 +25,9 @@ LITERAL = (
 _SIGNED = re.compile(rf"[ \t]*([-+]?) *({LITERAL})?", re.IGNORECASE | re.ASCII)
 
 
-def real(value: Number) -> float:
-    """The nearest real. Past the largest, it raises OverflowError."""
-    size = abs(value)
-    if size > LARGEST:
-        raise OverflowError
-    if size < _SMALLEST:
-        return 0.0
-    fraction, exponent = math.frexp(size)
-    return math.copysign(math.ldexp(int(fraction * _MANTISSA + 0.5), exponent - 32), value)
-
-
 def narrowed(value: int) -> Number:
     """An integer if it fits, and else a real."""
     return value if LOWEST <= value <= HIGHEST else real(value)
-
-
-def nearest(value: Number) -> int:
-    """Round to the nearest integer, with halves away from zero."""
-    return int(value + 0.5) if value >= 0 else int(value - 0.5)
 
 
 def integer(value: Number) -> int:
@@ -99,14 +80,6 @@ def negated(value: Number) -> Number:
     return float(-value) if value == LOWEST else -value
 
 
-def scaled(value: Number, power: int) -> float:
-    """A number times a power of ten, rounded as a CPC does it. It may raise OverflowError."""
-    while abs(power) > _EXACT_POWER:
-        step = _EXACT_POWER if power > 0 else -_EXACT_POWER
-        value, power = scaled(value, step), power - step
-    return real(value * 10**power if power > 0 else value / 10**-power)
-
-
 def significant(value: Number | decimal.Decimal, digits: int) -> decimal.Decimal:
     """A number rounded to at most `digits` significant digits."""
     return decimal.Context(digits, decimal.ROUND_HALF_UP).plus(decimal.Decimal(value))
@@ -144,20 +117,6 @@ def spaced(value: Number) -> str:
     return format_number(value) if value < 0 else " " + format_number(value)
 
 
-def real_to_bytes(value: float) -> bytes:
-    if not value:
-        return bytes(5)
-    fraction, exponent = math.frexp(abs(value))
-    mantissa = int(fraction * _MANTISSA) - (_SIGN if value > 0 else 0)
-    return mantissa.to_bytes(4, "little") + bytes([exponent + _BIAS])
-
-
-def real_from_bytes(data: bytes) -> float:
-    mantissa = int.from_bytes(data[:4], "little")
-    size = math.ldexp(mantissa | _SIGN, data[4] - _BIAS - 32)
-    return 0.0 if not data[4] else -size if mantissa & _SIGN else size
-
-
 class Random:
     """RND: the CPC's own sequence. A scenario's seed other than 0 starts it elsewhere."""
 
@@ -179,4 +138,4 @@ class Random:
         return self.last()
 
     def last(self) -> float:
-        return (self._high << 16 | self._low) / _MANTISSA
+        return (self._high << 16 | self._low) / 2**32

@@ -6,9 +6,10 @@ from collections.abc import Callable
 
 from cpcsim.basic import costs
 from cpcsim.basic.errors import Code, Fault
-from cpcsim.basic.numbers import HIGHEST, LOWEST, Number, integer, narrowed, real
+from cpcsim.basic.numbers import HIGHEST, LOWEST, Number, integer, narrowed
 from cpcsim.basic.values import Getter, Value, checked_string, conversion_time, require
 from cpcsim.basic.variables import INTEGER, REAL, STRING
+from cpcsim.reals import real
 
 #: Reports an overflow or a division by zero, and gives the largest real with this sign.
 Warn = Callable[[Code, Number], float]

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from beamcore.errors import InputError
+from cpcsim import reals
 from cpcsim.basic import costs, numbers
 from cpcsim.basic.errors import Code, Fault, message
 from cpcsim.basic.events import Events, Trap
@@ -80,7 +81,7 @@ class State:
         one_pass = self.program.scan_time(0, len(self.program.statements))
         self.variables.clear()
         self._by_typing.clear()  # so that statements ask for their variables again
-        self.degrees = False
+        self.firmware.degrees = False
         self.types: dict[str, str] = {}
         self.define_types(string.ascii_uppercase, REAL)
         self._reset_control_state()
@@ -133,7 +134,7 @@ class State:
         if self.trap.routine is not None:
             raise Fault(code)
         self.firmware.text.write(0, message(code) + "\r\n")
-        return math.copysign(numbers.LARGEST, sign)
+        return math.copysign(reals.LARGEST, sign)
 
     def _reset_control_state(self) -> None:
         self.streams.abandon()

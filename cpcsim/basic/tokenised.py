@@ -6,7 +6,8 @@ from pathlib import Path
 
 from beamcore.errors import InputError
 from cpcsim.basic.keywords import FUNCTION_BYTES, STATEMENT_BYTES
-from cpcsim.basic.numbers import HIGHEST, real_from_bytes
+from cpcsim.basic.numbers import HIGHEST
+from cpcsim.reals import real_from_bytes
 
 _COLON, _QUOTE, _BAR, _FUNCTION = 0x01, 0x22, 0x7C, 0xFF
 _SUFFIXES = {0x02: "%", 0x03: "$", 0x04: "!", 0x0B: "", 0x0C: "", 0x0D: ""}

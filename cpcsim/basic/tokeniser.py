@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import Protocol
 
+from cpcsim import reals
 from cpcsim.basic import numbers
 from cpcsim.basic.errors import Fault
 from cpcsim.basic.keywords import FUNCTION_BYTES, STATEMENT_BYTES
@@ -112,7 +113,7 @@ def _number(text: str) -> bytes:
     except Fault:
         return _plain(text)
     if isinstance(value, float):
-        return bytes([_REAL]) + numbers.real_to_bytes(value)
+        return bytes([_REAL]) + reals.real_to_bytes(value)
     if text[0] == "&":
         return bytes([_BINARY if "X" in text.upper() else _HEX]) + _word(value)
     if value < 10:

@@ -39,6 +39,8 @@ class Packs:
         self.keyboard = Keyboard(clock.machine.keys)
         self.drive = Drive(Disc.blank())
         self.commands = chains.Commands(self)
+        #: Whether angles are in degrees, for BASIC and for the floating-point calls.
+        self.degrees = False
         #: The event block that SOUND ARM EVENT has given each channel.
         self.sound_events: dict[int, int] = {}
         #: The cycle at which machine code must pause. Set it before running any. It is brought

@@ -83,7 +83,8 @@ def test_check_and_the_studio_take_a_disc(tmp_path, beamstep):
 @pytest.mark.parametrize("loaders", [[], [basic("disc.bas", 'RUN"a.bin')]])
 def test_a_binarys_time_is_no_basic_lines(tmp_path, loaders):
     path = make(tmp_path, code("a.bin", "again: jr again"), *loaders)
-    timing = scenarios.check(path, frames=50)["timing"]
+    (tmp_path / "a.toml").write_text(f'frames = 50\n[cpc]\ndisc = "{path.name}"')
+    timing = scenarios.check(tmp_path / "a.toml")["timing"]
     assert list(timing["lines"]) == (["10"] if loaders else [])
     assert sum(timing["lines"].values()) < 100 < timing["machine_code"]["&4000"]
 

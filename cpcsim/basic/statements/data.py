@@ -157,8 +157,8 @@ def _restore(parser: Parser) -> Step:
     return step
 
 
-command("DEG", [], lambda state: setattr(state, "degrees", True))
-command("RAD", [], lambda state: setattr(state, "degrees", False))
+command("DEG", [], lambda state: setattr(state.firmware, "degrees", True))
+command("RAD", [], lambda state: setattr(state.firmware, "degrees", False))
 
 
 @dataclass(slots=True)

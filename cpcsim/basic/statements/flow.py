@@ -1,5 +1,6 @@
 """Jumps, conditions, subroutines and loops."""
 
+from cpcsim import reals
 from cpcsim.basic import costs, numbers
 from cpcsim.basic.errors import Code, Fault
 from cpcsim.basic.numbers import Number
@@ -173,9 +174,9 @@ def _next(parser: Parser) -> Step:
         value = counter[0] + stride
         if type(value) is float:
             clock.spend(costs.NEXT[1] - costs.NEXT[0])
-            if abs(value) > numbers.LARGEST:
+            if abs(value) > reals.LARGEST:
                 raise Fault(Code.OVERFLOW)
-            value = numbers.real(value)
+            value = reals.real(value)
         elif not numbers.LOWEST <= value <= numbers.HIGHEST:
             raise Fault(Code.OVERFLOW, f"an integer cannot count to {value}")
         counter[0] = value

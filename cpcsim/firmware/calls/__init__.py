@@ -7,9 +7,21 @@ from cpcsim.firmware.calls import (
     kernel,
     keys,
     machine,
+    maths,
     screen,
     sound,
     text,
 )
 
-__all__ = ["bios", "cassette", "graphics", "kernel", "keys", "machine", "screen", "sound", "text"]
+__all__ = [
+    "bios",
+    "cassette",
+    "graphics",
+    "kernel",
+    "keys",
+    "machine",
+    "maths",
+    "screen",
+    "sound",
+    "text",
+]
