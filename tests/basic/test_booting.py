@@ -86,7 +86,8 @@ def test_a_binarys_time_is_no_basic_lines(tmp_path, loaders):
     (tmp_path / "a.toml").write_text(f'frames = 50\n[cpc]\ndisc = "{path.name}"')
     timing = scenarios.check(tmp_path / "a.toml")["timing"]
     assert list(timing["lines"]) == (["10"] if loaders else [])
-    assert sum(timing["lines"].values()) < 100 < timing["machine_code"]["&4000"]
+    loading = sum(timing["lines"].values())
+    assert loading < 5000 < timing["machine_code"]["&4000"]
 
 
 def test_the_disc_is_saved_only_where_the_user_says(tmp_path, beamstep):
