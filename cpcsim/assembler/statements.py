@@ -26,6 +26,8 @@ UNKNOWN = "unknown"  # an error only if it is assembled: a false `if` may hide a
 # Directives that are also likely labels, and are taken as one before a colon or a directive.
 _EVERYDAY_WORDS = "byte text word title pause close limit code str stop end repeat"
 _EVERYDAY = frozenset(_EVERYDAY_WORDS.split())
+# Directives that mean nothing without an operand, so that alone on a line they are labels.
+_NEED_OPERANDS = frozenset(("title", "run", "limit", "str", "repeat", "save", "macro", "while"))
 
 Operands = list[list[str]]  # the tokens between commas
 
@@ -83,6 +85,8 @@ def _meaning(token: str) -> str | None:
 
 
 def _is_label(tokens: list[str]) -> bool:
+    if len(tokens) == 1 and tokens[0].lower() in _NEED_OPERANDS:
+        return True
     if tokens[0].lower() in _EVERYDAY and tokens[1:]:
         return _meaning(tokens[1]) is not None and tokens[1].lower() not in _EVERYDAY
     return is_name(tokens[0]) and _meaning(tokens[0]) is None

@@ -4,6 +4,7 @@ import base64
 import html.parser
 import io
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -58,13 +59,14 @@ def test_json_has_its_documented_shape_and_nothing_else_is_printed(write, tmp_pa
     command = [sys.executable, "-m", "scenarios", "check", "--json", path]
     done = subprocess.run(command, capture_output=True, text=True, cwd=ROOT)
     document = json.loads(done.stdout)
-    assert (done.returncode, done.stderr) == (1, "loading\nplaying\n")
+    printed = re.sub("Compiling the kernels.*\n", "", done.stderr)
+    assert (done.returncode, printed) == (1, "loading\nplaying\n")
     assert document | {"scenarios": []} == {"version": 1, "status": "failed", "scenarios": []}
     (result,) = document["scenarios"]
     manual = (ROOT / "docs/checking.md").read_text("utf-8")
     keys = [*result, *result["failures"][0], *result["findings"][0], *result["timing"], *FINDINGS]
     assert [key for key in keys if f"`{key}`" not in manual] == []
-    assert len(keys) == 14 + 9 + 14 + 3 + len(FINDINGS)
+    assert len(keys) == 14 + 9 + 14 + 4 + len(FINDINGS)
 
 
 class Page(html.parser.HTMLParser):

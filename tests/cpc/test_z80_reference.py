@@ -36,6 +36,7 @@ REGISTERS = [
     "iff2",
 ]
 R_LOW, R_HIGH = 13, 14
+DISC_MASK, DISC_PORT = 0x0580, 0x0100  # a disc controller with nothing to say reads as 0
 PREFIXES = (0xCB, 0xDD, 0xED, 0xFD)
 BIT_0_AT_HL, JP = b"\xcb\x46", b"\xc3"
 EDGES = (0, 1, 0x0F, 0x10, 0x7F, 0x80, 0x99, 0xFF)
@@ -54,7 +55,7 @@ class Reference:
         self.callbacks = (
             reader(lambda _, address: self.ram[address]),
             writer(lambda _, address, value: self.ram.__setitem__(address, value)),
-            reader(lambda _, port: machine.inp(port)),
+            reader(lambda _, port: 0 if port & DISC_MASK == DISC_PORT else machine.inp(port)),
             writer(lambda _, port, value: None),
             reader(lambda *_: 0xFF),
         )
