@@ -143,7 +143,8 @@ def ends_together(capture: Path) -> bool:
         assert rate
         picture = max(frame.time for frame in video.decode(video=0)) + 1 / rate
     with av.open(str(capture)) as video:
-        sound = max(each.time + each.samples / each.sample_rate for each in video.decode(audio=0))
+        blocks = video.decode(audio=0)
+        sound = max((each.time or 0) + each.samples / each.sample_rate for each in blocks)
     apart = float(abs(picture - sound) * rate)
     print(f"{capture.name}: picture and sound end {apart:.2f} frames apart (target: under 1)")
     return apart < 1
