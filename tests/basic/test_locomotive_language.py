@@ -109,7 +109,7 @@ def test_resume_tests_the_condition_again(tmp_path):
         ("FOR i=1 TO 2", r"line 10: NEXT missing \(error 26\)"),
         ("ON ERROR GOTO 30\nERROR 9\nON ERROR GOTO 0", r"line 20: Subscript out of range"),
         ("DEF FNa=FNa:PRINT FNa", r"line 10: Memory full \(error 7\)"),
-        ("CALL &BD61", r"line 10: the program calls &BD61, BASIC's floating-point arithmetic"),
+        ("CALL &BD5E", r"line 10: the program calls &BD5E, .*editor"),
         ("|PRINTSP,0", r"line 10: Unknown command \(error 28\).*after CALL &6B78"),
         ("CALL &6B78:|PRINTSPAL", r'line 10: Unknown command.*Did you mean "PRINTSPALL"'),
         ("CALL &6B78:|LOCATESP,1", r"line 10: \|LOCATESP does not take 1 argument"),

@@ -64,8 +64,13 @@ def test_a_file_that_is_no_scenario_is_named_for_what_it_is(tmp_path, case):
     assert "Save it as UTF-8" not in str(raised.value)
 
 
-@pytest.mark.parametrize("name", ["a.bas", "a.ani"])
-@pytest.mark.parametrize("case", ["small ROM", "disc", "bare listing", "PNG"])
+@pytest.mark.parametrize(
+    ("name", "case"),
+    [
+        *((name, case) for name in ("a.bas", "a.ani") for case in ("small ROM", "disc", "PNG")),
+        ("a.ani", "bare listing"),  # as a .bas, it runs
+    ],
+)
 def test_nor_is_it_taken_for_a_program(tmp_path, name, case):
     (tmp_path / name).write_bytes(FILES[case][1])
     with pytest.raises(InputError, match=f"it is {FILES[case][0]}, not"):
