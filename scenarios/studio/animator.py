@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from beamcore.errors import InputError
 from scenarios.format.values import MAX_STEPS
-from scenarios.studio import jitter
+from scenarios.studio import jitter, naming
 from scenarios.studio.art import TICKS_PER_UNIT, Art, pixels_of
 from scenarios.studio.document import Document
 from scenarios.studio.jitter import Offset
@@ -170,37 +170,12 @@ class Animator:
 
     def rename(self, name: str) -> None:
         """Rename the animation's table, and every reference to it in the scenario."""
-        if name == self.name:
-            return
-        if not name or name in self._art.animations or name.lower() in ENDINGS:
-            raise InputError(f'an animation cannot be called "{name}"', fix="Use a new name.")
-        reference_keys = {"play", "playing", "end"} | self._spawn_keys()
-        changes = {
-            key: name
-            for key, word in self._document.strings()
-            if word == self.name and (key[-1] in reference_keys or key[-2:-1] == ("gaits",))
-        }
-        parents = [(), *(("on", machine) for machine in self._document.get("on") or ())]
-        renames = {(*parent, "animations", self.name): name for parent in parents}
-        self._document.edit("Rename animation", changes, renames=renames)
+        naming.rename(self._document, self._art, "animations", self.name, name)
         self.name = name
-
-    def _spawn_keys(self) -> set[str]:
-        """`spawn` refers to the animation only if no template has the same name."""
-        return set() if self._document.get("templates", self.name) else {"spawn"}
 
     def remove(self) -> None:
         """Delete the animation. Its actors keep its first image, and chains to it become holds."""
-        scenario, first = self._document.source.scenario, self.phases[0].image
-        changes: dict[Key, Any] = {("animations", self.name): None}
-        for kind, actors in ("actors", scenario.actors), ("templates", scenario.templates):
-            for name in (name for name, actor in actors.items() if actor.play == self.name):
-                still = {"sheet": first.sheet, "image": first.number, "play": None}
-                changes |= {(kind, name, key): value for key, value in still.items()}
-        for name, table in scenario.animations.items():
-            if table.end == self.name != name:
-                changes["animations", name, "end"] = "hold"
-        self._document.edit("Delete animation", changes)
+        naming.remove(self._document, self._art, "animations", self.name)
 
     @property
     def has_table(self) -> bool:

@@ -31,11 +31,12 @@ class Art:
     def __init__(self, document: Document) -> None:
         self._document = document
         self._watched = FileWatcher()
-        self._text: str | None = None
+        self._version: object = None
         self._tables: object = None
         self._catalogue: Catalogue | None = None
         self.images: dict[str, list[Image]] = {}
         self.timed: set[str] = set()  # the sheets whose files give times
+        self.tags: dict[str, str] = {}  # the sheet of each animation that art files define
         self.animations: dict[str, Animation] = {}
         #: The width of a pixel of the scenario's screen, if its height is 1.
         self.pixel_width: float = 1
@@ -43,10 +44,11 @@ class Art:
 
     def update(self) -> None:
         if self._watched.changed():
-            self._text = self._tables = None
-        if self._text == self._document.text:
+            self._version = self._tables = None
+        version = self._document.text, self._document.viewed_machine
+        if self._version == version:
             return
-        self._text, self.problem = self._document.text, ""
+        self._version, self.problem = version, ""
         opened: set[Path] = set()
         try:
             with tracking(opened):
@@ -65,6 +67,9 @@ class Art:
         self.images, scenario = catalogue.images, source.scenario
         self.pixel_width = CPC_PIXEL_WIDTHS[scenario.cpc.mode] if scenario.machine == "cpc" else 1
         self.timed = {name for name, sheet in catalogue.sheets.items() if sheet.ms}
+        self.tags = {name: name for name in self.timed}
+        for name, sheet in catalogue.sheets.items():
+            self.tags |= {word: name for tag in sheet.tags for word in (tag, f"{name}:{tag}")}
 
 
 def pixels_of(image: Image, mirror: int = 0) -> np.ndarray:

@@ -2,8 +2,9 @@
 
 import functools
 import itertools
+import os
 import tomllib
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,8 +13,9 @@ from beamcore.files import as_text, read_bytes, replacing, writing
 from scenarios import starters
 from scenarios.examples import FOLDER
 from scenarios.format.reader import MAX_SCENARIO_BYTES, Source, overlaid
-from scenarios.runtime.loading import read_source
-from scenarios.studio.toml_text import Key, put, rename
+from scenarios.notices import unlogged
+from scenarios.runtime.loading import read_source, start
+from scenarios.studio.toml_text import Key, look_up, put
 
 BOM = "\ufeff"
 _NAMED_TABLES = ("sheets", "images", "layers", "animations", "actors", "templates", "maps")
@@ -44,6 +46,8 @@ class Document:
         self.redoable: list[Step] = []
         #: True while the file has changed under unsaved edits, and the user has not chosen.
         self.conflict = False
+        #: The machine being looked at, if not the file's own. It is never saved.
+        self.viewed_machine: str | None = None
         self._gesture: Hashable = None
 
     @property
@@ -60,6 +64,21 @@ class Document:
         return self.path.resolve().is_relative_to(FOLDER.resolve())
 
     @property
+    def toml(self) -> str:
+        """The text without its byte order mark."""
+        return self.text.removeprefix(BOM)
+
+    @property
+    def _bom(self) -> str:
+        return BOM if self.text.startswith(BOM) else ""
+
+    @property
+    def own_machine(self) -> str | None:
+        """The machine that the file runs on, or None while it is invalid."""
+        checked = _checked(self.path, self.text, None)
+        return None if isinstance(checked, InputError) else checked.scenario.machine
+
+    @property
     def plain(self) -> str:
         """The text as `beamstep run` would read it."""
         return _plain(self.text)
@@ -67,44 +86,48 @@ class Document:
     @property
     def source(self) -> Source:
         """The validated scenario. Raises `InputError` if the text is invalid."""
-        checked = _checked(self.path, self.text)
+        checked = _checked(self.path, self.text, self.viewed_machine)
         if isinstance(checked, InputError):
             raise checked.with_traceback(None)
         return checked
 
-    def strings(self) -> Iterator[tuple[Key, str]]:
-        """Every string in the file, by the key at which it is written."""
-        return _strings(_tables(self.source.text), ())
+    def load_error(self, text: str, machine: str | None = None) -> InputError | None:
+        """Why `beamstep run` would refuse this text, with its art and names checked too."""
+        try:
+            with unlogged():
+                start(self.path, _plain(text), machine=machine)
+        except InputError as error:
+            return error
+        return None
 
     def get(self, *key: str, machine: str | None = None) -> Any:
         """A value or a table as written, with a machine's `[on]` table laid over it, or None."""
         tables = _tables(self.source.text)
-        own = _lookup(tables, ("on", machine or self.source.scenario.machine))
-        return _lookup(overlaid(tables, own) if isinstance(own, dict) else tables, key)
+        own = look_up(tables, ("on", machine or self.source.scenario.machine))
+        return look_up(overlaid(tables, own) if isinstance(own, dict) else tables, key)
 
     # Editing
 
-    def edit(
-        self,
-        name: str,
-        changes: Mapping[Key, Any],
-        gesture: Hashable = None,
-        renames: Mapping[Key, str] = {},
-    ) -> None:
+    def edit(self, name: str, changes: Mapping[Key, Any], gesture: Hashable = None) -> None:
         """Set values, or remove them with None, as one step. One `gesture` is one undo step."""
-        text = self.text.removeprefix(BOM)
-        bom = self.text.removesuffix(text)
+        text = self.toml
         for key, value in changes.items():
             if self.get(*key) != value:
                 for place in self._keys_to_edit(key, removing=value is None):
                     text = put(text, place, value)
-        for key, new in renames.items():
-            text = rename(text, key, new)
-            if _lookup(_tables(_plain(text)), key) is not None:
-                raise InputError(f'"{key[-1]}" is in an inline table', fix="Rename it in the file.")
-        if isinstance(error := _checked(self.path, bom + text), InputError):
+        text = self._bom + text
+        if isinstance(error := _checked(self.path, text, self.viewed_machine), InputError):
             raise error
-        self._set_text(name, bom + text, gesture)
+        self._set_text(name, text, gesture)
+
+    def rewrite(self, name: str, toml: str) -> None:
+        """Replace the text as one step, unless that stops it from loading on either machine."""
+        for machine in "gba", "cpc":
+            error = self.load_error(self._bom + toml, machine)
+            if error and not self.load_error(self.text, machine):
+                cause = f"that would stop the scenario from loading: {error.cause}"
+                raise InputError(cause, fix="Nothing was changed. Change what needs it first.")
+        self._set_text(name, self._bom + toml)
 
     def _keys_to_edit(self, key: Key, removing: bool) -> list[Key]:
         """The keys to edit: a value in the machine's `[on]` table is changed in that table."""
@@ -113,9 +136,13 @@ class Document:
             return [key]
         if removing:
             return [own, key]
-        absent = key[0] in _NAMED_TABLES and _lookup(tables, key[:2]) is None
-        named = absent and _lookup(tables, own[:4])
-        return [own if named or _lookup(tables, own) is not None else key]
+        absent = key[0] in _NAMED_TABLES and look_up(tables, key[:2]) is None
+        named = absent and look_up(tables, own[:4])
+        return [own if named or look_up(tables, own) is not None else key]
+
+    @property
+    def in_gesture(self) -> bool:
+        return self._gesture is not None
 
     def end_gesture(self) -> None:
         if self._gesture is not None and self.undoable[-1].text == self.text:
@@ -172,31 +199,63 @@ class Document:
     def save(self) -> None:
         """Write the file, whole or not at all. An example is first copied to the current folder."""
         if self.bundled:
-            self.save_copy()
+            self.move_aside()
             return
         self.refresh()
         if self.conflict:
             raise InputError("another program has changed it", file=self.path, fix="Choose first.")
         if self.text != self._on_disk:
-            self._write(self.path)
+            self._save_as(self.path)
 
-    def save_copy(self, label: str = "copy") -> None:
-        """Save under a new name where relative paths stay valid, and edit that file from now."""
-        if not self.bundled:
-            self._write(unused_path(self.path.with_stem(f"{self.path.stem}-{label}")))
-            return
-        folder = unused_path(Path(self.path.stem).absolute())
+    def check_before_saving(self) -> InputError | None:
+        """Refuse edits that stop the file from loading. Returns an older error, if any."""
+        self._make_folder(self.path)  # a path through ".." needs it
+        error = self.load_error(self.text)
+        if error and not (self._on_disk is not None and self.load_error(self._on_disk)):
+            cause = f"not saved, as it would not load: {error.cause}"
+            raise InputError(cause, file=error.file, place=error.place, fix="Undo, or mend it.")
+        return error
+
+    def save_copy(self, name: str) -> Path:
+        """Write a copy where its relative paths stay valid, and go on editing this file."""
+        stem = name[: -len(".toml")] if name.lower().endswith(".toml") else name
+        if not stem.strip(". ") or set(stem) & set("/\\\0"):
+            raise InputError(
+                f'a copy cannot be called "{name}"', fix="Give a name, with no folder."
+            )
+        target = Path(stem).absolute() if self.bundled else self.path.with_name(f"{stem}.toml")
+        if os.path.lexists(target) or target == self.path:
+            raise InputError(f"there is already a {target.name}", fix="Use another name.")
+        path = self._copy_example(target) if self.bundled else target
+        self._write(path)
+        return path
+
+    def move_aside(self, label: str = "copy") -> None:
+        """Save under an unused name, and edit that file from now."""
+        if self.bundled:
+            self._save_as(self._copy_example(unused_path(Path(self.path.stem).absolute())))
+        else:
+            self._save_as(unused_path(self.path.with_stem(f"{self.path.stem}-{label}")))
+
+    def _copy_example(self, folder: Path) -> Path:
         starters.write_folder(folder, starters.copy_of(self.path.stem))
-        self._write(folder / self.path.name)
+        return folder / self.path.name
 
-    def _write(self, path: Path) -> None:
-        with writing(path):
-            path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as scratch:
-            scratch.write_bytes(self.text.encode(errors="surrogateescape"))
+    def _save_as(self, path: Path) -> None:
+        self._write(path)
         self.path, self._on_disk = path, self.text
         self.end_gesture()
         self.keep_mine()
+
+    @staticmethod
+    def _make_folder(path: Path) -> None:
+        with writing(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+
+    def _write(self, path: Path) -> None:
+        self._make_folder(path)
+        with replacing(path) as scratch:
+            scratch.write_bytes(self.text.encode(errors="surrogateescape"))
 
     def _read(self) -> str | None:
         if not self.path.exists():
@@ -204,31 +263,15 @@ class Document:
         return read_bytes(self.path, MAX_SCENARIO_BYTES).decode(errors="surrogateescape")
 
 
-def _lookup(tables: Any, key: Key) -> Any:
-    for part in key:
-        if isinstance(tables, list) and isinstance(part, int):
-            tables = dict(enumerate(tables))
-        tables = tables.get(part) if isinstance(tables, dict) else None
-    return tables
-
-
-def _strings(value: Any, key: Key) -> Iterator[tuple[Key, str]]:
-    if isinstance(value, str):
-        yield key, value
-    elif isinstance(value, dict | list):
-        for part, inner in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _strings(inner, (*key, part))
-
-
 def _plain(text: str) -> str:
     return as_text(text.encode(errors="surrogateescape"))
 
 
 @functools.lru_cache(4)
-def _checked(path: Path, text: str) -> Source | InputError:
+def _checked(path: Path, text: str, machine: str | None) -> Source | InputError:
     """Panels ask on every redraw, so an error is cached too."""
     try:
-        return read_source(path, _plain(text), {})
+        return read_source(path, _plain(text), {"machine": machine} if machine else {})
     except InputError as error:
         return error
 

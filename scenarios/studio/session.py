@@ -211,6 +211,15 @@ class Session:
         if self.playback and self.monitor is None:
             self.monitor = self.playback.run.backend.monitor()
 
+    def load(self) -> None:
+        """Load a changed scenario and run none of it, so that `problem` is up to date."""
+        if self._watched.changed():
+            self.reload()
+        if self._stale:
+            self.problem = ""
+            with self._tracking():
+                self._catch_up()
+
     def _follow_clock(self, playback: Playback) -> None:
         now = time.perf_counter()
         self._pacer = self._pacer or Pacer(float(playback.run.backend.timing.frame_seconds), now)

@@ -5,7 +5,7 @@ import logging
 import os
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from scenarios.runtime.loading import start
 from scenarios.runtime.reload import FileWatcher
 from scenarios.runtime.run import Run
 from scenarios.runtime.runner import Runner
+from scenarios.studio import naming
 from scenarios.studio.animation_preview import preview
 from scenarios.studio.animator import Animator
 from scenarios.studio.art import Art
@@ -74,7 +75,14 @@ class StudioState:
         try:
             return self.document.source.scenario.machine
         except InputError:
+            if self.document.viewed_machine:
+                return self.document.viewed_machine
             return self.scene.playback.run.source.scenario.machine if self.scene.playback else "gba"
+
+    @property
+    def problem(self) -> str:
+        """Why the scenario does not run, whichever tab shows."""
+        return self.shorten_paths(self.art.problem or self.scene.problem)
 
     @property
     def moving(self) -> bool:
@@ -93,7 +101,7 @@ class StudioState:
             self.document.refresh()
         self.art.update()
         self._choose_animation()
-        scene = self.document.path, self.document.text
+        scene = self.document.path, self.document.text, self.document.viewed_machine
         built = scene, (scene, self.animator.name, self.preview_machine)
         sessions = self.scene, self.preview
         for session, now, before in zip(sessions, built, self._built, strict=True):
@@ -111,6 +119,8 @@ class StudioState:
             self.preview.update()
         elif self.tab == IMPORT and self.importing:
             self.importing.update()
+        if self.tab != SCENE and not self.document.in_gesture:
+            self.scene.load()
 
     def _choose_animation(self) -> None:
         animator, art = self.animator, self.art
@@ -123,7 +133,7 @@ class StudioState:
             animator.sheet = next(iter(art.images), "")
 
     def _run(self) -> Runner:
-        return start(self.document.path, self.document.plain)
+        return start(self.document.path, self.document.plain, machine=self.document.viewed_machine)
 
     def _preview(self) -> Runner:
         return preview(self.document, self.animator.name, self.preview_machine)
@@ -179,17 +189,60 @@ class StudioState:
             self.animator.begin(sheet if self.art.animations else "walk")
         self.tab, self.animator.sheet = ANIMATE, sheet
 
+    def rename(self, table: str, old: str, new: str) -> None:
+        naming.rename(self.document, self.art, table, old, new)
+        self.importing = None  # it may be of the old table
+        if (table, old) == ("animations", self.animator.name):
+            self.animator.name = new
+        self.show_message(f'"{old}" is now "{new}".{self._scripts_warning()}')
+
+    def remove(self, table: str, name: str) -> None:
+        changed = naming.remove(self.document, self.art, table, name)
+        self.importing = None
+        if self.animator.animation is None:
+            self.animator.name = ""
+        uses = f", and its uses in {', '.join(changed)}" if changed else ""
+        self.show_message(f'Removed "{name}"{uses}.{self._scripts_warning()}')
+
+    def _scripts_warning(self) -> str:
+        return " Scripts were not changed." if self.document.source.scenario.script_files else ""
+
     def set_machine(self, machine: str) -> None:
-        self.document.edit("Change machine", {("machine",): machine})
+        """Look at the scene on a machine. The file is not edited."""
+        self.document.viewed_machine = None if machine == self.document.own_machine else machine
         self.preview_machine = machine
 
-    def save(self, *, as_copy: bool = False) -> None:
+    def keep_machine(self) -> None:
+        """Make the machine being looked at the file's own."""
+        self.document.edit("Change machine", {("machine",): self.machine})
+        self.document.viewed_machine = None
+
+    def save(self) -> None:
+        error = self.document.check_before_saving()
+        self._saved_by(self.document.save, error)
+
+    def save_copy(self, name: str) -> None:
+        error = self.document.check_before_saving()
+        self._report_saved(self.document.save_copy(name), error)
+
+    def keep_both(self) -> None:
+        """Leave the file to the program that changed it, and go on in a copy."""
+        self._saved_by(self.document.move_aside, self.document.check_before_saving())
+
+    def _saved_by(self, write: Callable[[], None], error: InputError | None) -> None:
         before = self.document.path
-        self.document.save_copy() if as_copy else self.document.save()
+        write()
         self._watched.add({self.document.path})
         if self.document.path != before:
             self.importing = None  # an example's pictures are now the copy's
-        self.show_message(f"Saved {relative_path(self.document.path)}")
+        self._report_saved(self.document.path, error)
+
+    def _report_saved(self, path: Path, error: InputError | None) -> None:
+        if error:
+            why = self.shorten_paths(str(error))
+            self.show_message(f"Wrote {path.name}, which still does not load: {why}", bad=True)
+        else:
+            self.show_message(f"Saved {relative_path(path)}")
 
     def export(self) -> Exported:
         """Write the scene as it stands, saved or not, as source for its machine."""
@@ -207,7 +260,7 @@ class StudioState:
         if not document.dirty:
             return None
         try:
-            document.save_copy("unsaved")
+            document.move_aside("unsaved")
         except InputError:
             fallback = Path(tempfile.mkdtemp(prefix="beamstep-"), document.path.name)
             fallback.write_bytes(document.text.encode(errors="surrogateescape"))

@@ -48,6 +48,15 @@ def rename(text: str, key: Key, name: str) -> str:
     return text
 
 
+def look_up(tables: Any, key: Key) -> Any:
+    """The value at a key of parsed TOML, or None."""
+    for part in key:
+        if isinstance(tables, list) and isinstance(part, int):
+            tables = dict(enumerate(tables))
+        tables = tables.get(part) if isinstance(tables, dict) else None
+    return tables
+
+
 def _under(key: Key, table: Key) -> bool:
     return key[: len(table)] == table
 
@@ -69,6 +78,11 @@ def _changed(old: Any, within: Key, value: Any) -> Any:
     name, inner = within[0], within[1:]
     if (isinstance(old, list) or name in old) and (inner or value is not None):
         _assign(old, name, _changed(old[name], inner, value))
+        return old
+    if isinstance(old, list):
+        del old[name]
+        return old
+    if value is None and name not in old:
         return old
     # tomlkit leaves uneven spaces in an inline table that gains or loses a key.
     pairs = [f"{_dotted((k,))} = {_to_toml(v)}" for k, v in old.items() if k != name]

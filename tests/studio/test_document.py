@@ -59,7 +59,7 @@ TABLES += [("u", "w"), ("u", "new"), ("new", "é é"), ("e", 0), ("e", 1), ("u",
 def test_one_edit_changes_only_its_own_bytes(folder, form):
     save(path := folder / "scene.toml", FORMS[form])
     document = Document(path)
-    document.save_copy()
+    document.move_aside()
     assert document.path.read_bytes() == FORMS[form]
     document.edit("Move", {AT: [47, 12]})
     document.save()
@@ -211,7 +211,7 @@ def test_keeping_mine_writes_only_on_the_next_save(clash):
 
 
 def test_keeping_both_makes_a_copy(clash, folder):
-    clash.save_copy()
+    clash.move_aside()
     assert (folder / "scene.toml").read_text() == THEIRS and not clash.conflict
     assert scenarios.load("scene-copy.toml").actors["hero"].y == 1
 

@@ -42,8 +42,15 @@ def test_a_walk_built_by_mouse_and_keys_runs_headless_as_previewed(folder, displ
 def test_an_edit_outlives_a_fault_a_clash_and_closing(folder, display):
     save(folder / "scene.toml", WALK)
     walk("careless", display)
-    expected = WALK.replace("[40, 12]", "[50, 17]").replace("120\n", '120\nmachine = "cpc"\n')
+    expected = WALK.replace("[40, 12]", "[50, 17]")
     assert (folder / "scene.toml").read_text() == expected
+
+
+def test_renaming_removing_and_saving_a_copy_by_dialog(folder, display):
+    save(folder / "scene.toml", WALK)
+    walk("tidy", display)
+    assert (folder / "scene-copy.toml").read_text() == WALK.replace("actors.hero", "actors.hero2")
+    assert not scenarios.load("scene.toml").actors
 
 
 def test_every_tab_works_with_a_bare_basic_program(folder, display):

@@ -77,6 +77,27 @@ def careless():
     assert app.closed
 
 
+def tidy():
+    """An actor is renamed, a copy is saved, and the actor is removed, all through dialogs."""
+    robot = Robot("scene.toml")
+    state = robot.app.state
+    robot.key("ctrl+r")
+    robot.click("named actors hero")
+    robot.click("name")
+    robot.key("End", "2", "Return")
+    robot.key("ctrl+shift+s")
+    robot.click("Save the copy")
+    robot.key("ctrl+r")
+    robot.click("named actors hero2")
+    robot.click("Remove")
+    robot.key("ctrl+s")
+    state.document.edit("Break", {("actors", "ghost", "play"): "nothing"})
+    for tab in "123":
+        robot.key(f"ctrl+{tab}")
+        assert "problem" in widgets.places, tab
+    assert not state.internal_errors
+
+
 def bare_basic():
     """Every tab, tool, page and command with a program that has no scene, then with a sheet."""
     robot = Robot("game.bas")

@@ -70,5 +70,5 @@ def _settings(state: StudioState, name: str) -> None:
     names |= {animation: animation for animation in state.art.animations}
     if (play := widgets.drop_down("plays", table.play, names, "Its first animation")) != table.play:
         document.edit(f"Change {name}", {("actors", name, "play"): play})
-    if widgets.button("Remove actor", "Take it out of the scenario", icon=Icon.TRASH):
-        document.edit(f"Remove {name}", {("actors", name): None})
+    if widgets.button("Remove actor", "Take it out, with all that refers to it", icon=Icon.TRASH):
+        state.remove("actors", name)

@@ -27,8 +27,8 @@ class AnimateTab:
 
     def draw(self) -> None:
         state, guarded = self._state, self._guarded
-        if state.art.problem:
-            widgets.problem(state.shorten_paths(state.art.problem))
+        if state.problem:
+            widgets.problem(state.problem)
         if not state.art.images:
             self._empty()
             return
@@ -131,8 +131,7 @@ class AnimateTab:
         if widgets.button(
             "Delete animation", tip, icon=Icon.TRASH, width=-1, active=self._editable
         ):
-            self._animator.remove()
-            self._animator.name = ""
+            state.remove("animations", animation.name)
 
     def _sheet(self) -> None:
         animator, sheets = self._animator, self._state.art.images

@@ -67,6 +67,8 @@ class Bars:
                 for command in menu
                 if command.enabled and _shortcut_pressed(command)
             ]
+        if self._state.tab == IMPORT and self._state.problem:  # the other tabs place their own
+            widgets.problem(self._state.problem)
         for command in chosen:
             with self._state.guarded():
                 command.action()
@@ -86,13 +88,20 @@ class Bars:
                 Command("Open...", "Ctrl+O", lambda: dialogs.pick("Open", can_open, self._open)),
                 Command("Import a picture...", "Ctrl+I", dialogs.pick_picture),
                 Command("Save", "Ctrl+S", state.save),
-                Command("Save a copy", "Ctrl+Shift+S", lambda: state.save(as_copy=True)),
+                Command("Save a copy...", "Ctrl+Shift+S", dialogs.save_copy),
                 Command("Export", "Ctrl+E", lambda: dialogs.exported(state.export())),
                 Command("Quit", "Ctrl+Q", self._close),
             ],
             "Edit": [
                 Command(f"Undo{undo}", "Ctrl+Z", document.undo, undo, True),
                 Command(f"Redo{redo}", "Ctrl+Y", document.redo, redo, True),
+                Command("Rename or remove...", "Ctrl+R", dialogs.rename_or_remove),
+                Command(
+                    f"Make {MACHINES[state.machine]} the scenario's machine",
+                    "Ctrl+M",
+                    state.keep_machine,
+                    state.machine != document.own_machine and document.viewed_machine,
+                ),
             ],
             "View": [
                 Command(tab, f"Ctrl+{number}", self._tab_switcher(tab))
@@ -151,7 +160,7 @@ class Bars:
         chosen = []
         if machine != state.machine:
             chosen.append(Command("", "", lambda: state.set_machine(machine)))
-        (undo, redo), save, export = menus["Edit"], menus["File"][2], menus["File"][4]
+        (undo, redo, *_), save, export = menus["Edit"], menus["File"][2], menus["File"][4]
         what = "C sources" if state.machine == "gba" else "8BP sources and a BASIC listing"
         for gap, name, command, icon, width, tip in (
             (20, "Undo", undo, Icon.UNDO, 32, undo.name),

@@ -7,6 +7,7 @@ from pathlib import Path
 from imgui_bundle import imgui
 
 from scenarios.studio.files import is_picture
+from scenarios.studio.naming import NOUNS
 from scenarios.studio.state import Exported, StudioState, relative_path
 from scenarios.studio.ui import theme, widgets
 from scenarios.studio.ui.theme import Icon
@@ -81,11 +82,7 @@ class Dialogs:
         title = f"{document.path.name} was changed by another program"
         _heading(title, "You have edits here that are not saved.")
         for name, tip, answer in (
-            (
-                "Keep both",
-                "Save your version as a copy beside it",
-                lambda: state.save(as_copy=True),
-            ),
+            ("Keep both", "Go on in a copy beside it", state.keep_both),
             ("Load theirs", "Undo brings your version back", document.load_theirs),
             ("Keep mine", "Your next save replaces their changes", document.keep_mine),
         ):
@@ -94,6 +91,58 @@ class Dialogs:
                     answer()
             imgui.same_line()
         imgui.new_line()
+
+    def save_copy(self) -> None:
+        document = self._state.document
+        where = "in a new folder here" if document.bundled else "beside it"
+
+        def body() -> None:
+            _heading("Save a copy", f"You go on editing {document.path.name}. The copy is {where}.")
+            entered = self._name_field(focus=imgui.is_window_appearing())
+            if widgets.button("Save the copy", "Enter", width=130, primary=True) or entered:
+                with self._answering():
+                    self._state.save_copy(self._typed.strip())
+            widgets.to_right(90)
+            self._cancel()
+
+        self._typed = f"{document.path.stem}-copy"
+        self._begin(body)
+
+    def rename_or_remove(self) -> None:
+        state, scenario = self._state, self._state.document.source.scenario
+        named = [(table, name) for table in NOUNS for name in getattr(scenario, table)]
+        chosen: tuple[str, str] | None = None
+
+        def body() -> None:
+            nonlocal chosen
+            _heading("Rename or remove", "All that refers to it follows, except in scripts.")
+            with widgets.panel("names", 0, LIST_HEIGHT, theme.INSET):
+                for table, name in named:
+                    words = f"{name}  ({NOUNS[table]})"
+                    if widgets.entry(f"named {table} {name}", words, (table, name) == chosen):
+                        chosen, self._typed = (table, name), name
+            if chosen:
+                entered = self._name_field(focus=False)
+                if widgets.button("Rename", "Enter", width=110, primary=True) or entered:
+                    with self._answering():
+                        state.rename(*chosen, self._typed.strip())
+                imgui.same_line()
+                if widgets.button("Remove", "Undo brings it back", icon=Icon.TRASH, width=110):
+                    with self._answering():
+                        state.remove(*chosen)
+                widgets.to_right(90)
+            self._cancel()
+
+        self._begin(body)
+
+    def _name_field(self, focus: bool) -> bool:
+        """Returns whether Enter was pressed in it."""
+        if focus:
+            imgui.set_keyboard_focus_here()
+        imgui.set_next_item_width(-1)
+        _, self._typed = imgui.input_text("##name", self._typed)
+        widgets.register("name")
+        return imgui.is_item_deactivated() and imgui.is_key_pressed(imgui.Key.enter)
 
     def exported(self, result: Exported) -> None:
         def body() -> None:
