@@ -13,10 +13,9 @@ from scenarios.world.actors import Actor
 from scenarios.world.geometry import Box, Point, centre, manhattan
 
 FEW = 4  # up to this many targets are quickest to measure one by one
+FEW_PAIRS = 8  # up to this many pairs are quickest to rule out one by one
 CROWDED = 48  # with more than this many nearby, NumPy measures all the targets faster
-REACH = (
-    1.1  # the radius of the first search for the nearest target, in average gaps between targets
-)
+REACH = 1.1  # the first search's radius, in average gaps between targets
 
 
 class BoxIndex:
@@ -53,6 +52,10 @@ class Contacts:
 
     def begun(self, actors: list[Actor], targets: list[Actor]) -> Iterator[tuple[Actor, Actor]]:
         """The pairs that touch now and did not at the last call, oldest first on both sides."""
+        few = len(actors) * len(targets) <= FEW_PAIRS
+        if few and not any(actor.touches(target) for actor in actors for target in targets):
+            self._touched = {}
+            return iter(())
         actors = [actor for actor in actors if actor.visible]
         targets = [target for target in targets if target.visible and actors]
         newcomers = self._assign_slots(targets)

@@ -23,6 +23,7 @@ from scenarios.world.world import World
 
 OAM_ENTRIES, OBJ_MATRICES, OBJ_TILES = "OAM entries", "sprite matrices", "sprite tiles"
 MAX_ZOOM = 2
+_ALL_HIDDEN = array("H", [reg.ATTR0_HIDE, 0, 0, 0] * ENTRIES)
 
 
 class _OutOfSpaceError(Exception):
@@ -264,7 +265,7 @@ class Sprites:
         last_matrix = max(self.matrices.values(), default=-1)
         used = max(len(words), (last_matrix + 1) * len(self.oam.words) // MATRICES)
         before = self.oam.words
-        self.oam.words = array("H", words + hidden * (ENTRIES - len(words) // WORDS_PER_ENTRY))
+        self.oam.words = array("H", words) + _ALL_HIDDEN[len(words) :]
         for matrix, number in self.matrices.items():
             self.oam.set_matrix(number, matrix)
         if self._has_state and self._loaded:
