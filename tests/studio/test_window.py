@@ -34,7 +34,7 @@ def test_a_walk_built_by_mouse_and_keys_runs_headless_as_previewed(folder, displ
             run.step(int(name.split()[1]) + 1 - run.frame)
             monitor, (left, top) = run._runner.backend.monitor(), shown[f"{name} corner"]
             square = monitor[:, :: monitor.shape[1] // run._runner.backend.monitor_size[0]]
-            assert np.array_equal(shown[name], square[top:, left:][:160, :240]), name
+            assert np.array_equal(shown[name], square[top:, left:][:64, :96]), name
             seen.add(shown[name].tobytes())
         assert len(seen) == 7
 
@@ -56,3 +56,8 @@ def test_renaming_removing_and_saving_a_copy_by_dialog(folder, display):
 def test_every_tab_works_with_a_bare_basic_program(folder, display):
     save(folder / "game.bas", '10 PRINT "hi"\n20 n=n+1:GOTO 20\n')
     walk("bare_basic", display)
+
+
+def test_the_window_rests_when_paused_and_announces_a_compile(folder, display):
+    save(folder / "scene.toml", WALK)
+    walk("waiting", display)

@@ -1,11 +1,13 @@
 """Walks through the window, each in a process of its own: `python -m tests.studio.walks NAME`."""
 
 import sys
+import time
 from pathlib import Path
 
+import numba
 import numpy as np
 
-from scenarios.studio.ui import widgets
+from scenarios.studio.ui import compiling, widgets
 from tests.studio.helpers import WALK, save
 from tests.studio.robot import Robot
 
@@ -36,9 +38,11 @@ def newcomer():
         for frame in PREVIEWED_FRAMES:
             state.preview.seek(frame)
             left, top, width, height = map(int, robot.place("preview"))
-            x, y = map(int, robot.place("preview monitor")[:2])
-            shown[f"{machine} {frame}"] = robot.screenshot()[top:, left:][:height:2, :width:2]
-            shown[f"{machine} {frame} corner"] = (left - x) // 2, (top - y) // 2
+            x, y, across, _ = map(int, robot.place("preview monitor"))
+            zoom = across // state.preview.playback.run.backend.monitor_size[0]
+            assert zoom == 5
+            shown[f"{machine} {frame}"] = robot.screenshot()[top:, left:][:height:zoom, :width:zoom]
+            shown[f"{machine} {frame} corner"] = (left - x) // zoom, (top - y) // zoom
     np.savez("shown.npz", **shown)
     robot.key("ctrl+q")
     assert robot.app.closed and not state.internal_errors
@@ -136,6 +140,30 @@ def bare_basic():
         state.internal_errors,
         state.preview.problem,
     )
+
+
+def waiting():
+    """A paused scene is not painted until its file changes, and a compile is announced."""
+    robot = Robot("scene.toml")
+    app, painted, written = robot.app, [], []
+    app.state.scene.seek(0)
+    app.present = lambda: painted.append(True)
+
+    def paints_within(seconds):
+        painted.clear()
+        end = time.monotonic() + seconds
+        robot.wait(lambda: time.monotonic() > end)
+        return bool(painted)
+
+    robot.wait(lambda: not paints_within(1.1), "the window to rest")
+    save(Path("scene.toml"), WALK.replace("[40, 12]", "[60, 12]"))
+    robot.wait(lambda: painted, "the changed scene")
+
+    write = compiling.CompilingScreen._write
+    compiling.CompilingScreen._write = lambda *given: (written.append(given[1]), write(*given))
+    app.state.update = lambda: numba.njit(lambda: 1)()
+    app.turn()
+    assert compiling.TITLE in written and not app.state.internal_errors
 
 
 if __name__ == "__main__":

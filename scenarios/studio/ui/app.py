@@ -1,6 +1,7 @@
 """The studio's window: its events, its loop, and which tab shows."""
 
 import contextlib
+import ctypes
 import importlib
 import logging
 import signal
@@ -13,11 +14,13 @@ import click
 from imgui_bundle import imgui
 
 from beamcore.errors import InputError
+from beamcore.jit.progress import while_compiling
 from scenarios.studio.files import is_picture, open_file
 from scenarios.studio.state import ANIMATE, IMPORT, SCENE, StudioState
 from scenarios.studio.ui import canvas, theme, widgets
 from scenarios.studio.ui.animate_tab import AnimateTab
 from scenarios.studio.ui.bars import STATUS_HEIGHT, Bars, status_bar
+from scenarios.studio.ui.compiling import CompilingScreen
 from scenarios.studio.ui.dialogs import Dialogs
 from scenarios.studio.ui.import_tab import ImportTab
 from scenarios.studio.ui.scene_tab import SceneTab
@@ -26,7 +29,7 @@ from scenarios.window.player import NoDisplayError, open_window
 
 WIDTH, HEIGHT = 1280, 800
 MIN_SIZE = 1180, 660
-REDRAW_SECONDS, IDLE_REDRAW_SECONDS = 1 / 60, 1 / 10
+REDRAW_SECONDS, IDLE_REDRAW_SECONDS, IDLE_POLL_SECONDS = 1 / 60, 1 / 2, 1 / 20
 IDLE_AFTER_SECONDS = 1.5
 _MODIFIERS = ("CTRL", "COMMAND", "SHIFT", "ALT")
 
@@ -45,9 +48,12 @@ class App:
         io = imgui.get_io()
         io.set_ini_filename(None)
         io.config_error_recovery_enable_assert = io.config_error_recovery_enable_tooltip = False
+        io.config_input_text_cursor_blink = False  # an idle window is not redrawn to blink it
         theme.apply()
         self._renderer = backend.create_renderer(self.window)
         self.closed = False
+        self._dropped: Path | None = None
+        self._painted: list[object] = []
         self._drawn_at = self._active_at = time.perf_counter()
         self._show(state)
 
@@ -73,23 +79,38 @@ class App:
     def turn(self) -> None:
         """Handle events, update the state, and redraw if anything may have changed."""
         self.window.dispatch_events()
-        began, state = time.perf_counter(), self.state
-        with state.guarded():
-            state.update()
-        if state.moving or imgui.get_current_context().input_events_queue.size():
-            self._active_at = began
-        idle = began > self._active_at + IDLE_AFTER_SECONDS
-        if not idle or began > self._drawn_at + IDLE_REDRAW_SECONDS:
-            self.redraw()
-            self.present()
-        time.sleep(max(0, began + REDRAW_SECONDS - time.perf_counter()))
+        began, compiling = time.perf_counter(), CompilingScreen(self.window)
+        with while_compiling(compiling.show):
+            self._update()
+            events = imgui.get_current_context().input_events_queue.size()
+            if self.state.moving or events or imgui.is_any_mouse_down():
+                self._active_at = began
+            idle = began > self._active_at + IDLE_AFTER_SECONDS
+            if not idle or began > self._drawn_at + IDLE_REDRAW_SECONDS:
+                self.redraw()
+                # Painting costs far more than the panels do, above all without a graphics card.
+                commands = _draw_commands() if idle else []
+                if not idle or commands != self._painted:
+                    self.present()
+                self._painted = commands
+        if compiling.painted_at:
+            self._active_at = time.perf_counter()
+        pause = IDLE_POLL_SECONDS if idle else REDRAW_SECONDS
+        time.sleep(max(0, began + pause - time.perf_counter()))
+
+    def _update(self) -> None:
+        dropped, self._dropped = self._dropped, None
+        with self.state.guarded():
+            if dropped:
+                self.open(dropped)
+            self.state.update()
 
     def redraw(self) -> None:
         """Run the panels, which act on the events and list what to paint."""
         now = time.perf_counter()
         imgui.get_io().delta_time, self._drawn_at = max(1e-4, now - self._drawn_at), now
         self.window.switch_to()
-        widgets.places.clear()
+        widgets.begin_redraw()
         imgui.new_frame()
         self._lay_out()
         imgui.render()
@@ -171,12 +192,27 @@ class App:
         imgui.get_io().clear_input_keys()
 
     def on_file_drop(self, x: int, y: int, paths: list[str]) -> None:
-        with self.state.guarded():
-            self.open(Path(paths[0]))
+        self._dropped = Path(paths[0])  # opening may compile, which itself reads events
+
+    def on_expose(self) -> None:
+        self._active_at = time.perf_counter()
+
+    def on_resize(self, width: int, height: int) -> None:
+        self._active_at = time.perf_counter()
 
     def on_close(self) -> bool:
         self.dialogs.before_leaving(lambda: setattr(self, "closed", True))
         return True
+
+
+def _draw_commands() -> list[object]:
+    """The last redraw's vertices and textures. Equal ones paint the same picture."""
+    commands: list[object] = []
+    for listed in imgui.get_draw_data().cmd_lists:
+        vertices = listed.vtx_buffer
+        size = vertices.size() * imgui.VERTEX_SIZE
+        commands.append(ctypes.string_at(vertices.data_address(), size))
+    return [*commands, canvas.texture_names()]
 
 
 def _open_window() -> Any:

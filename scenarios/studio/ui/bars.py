@@ -196,6 +196,12 @@ def status_bar(state: StudioState, tool: str) -> None:
     words, bad, at = state.message
     if words and time.monotonic() < at + (ERROR_SECONDS if bad else MESSAGE_SECONDS):
         widgets.text(words.replace("\n", " "), theme.BAD if bad else theme.GOOD)
-        widgets.register("message", words)
+        widgets.register("message")
+        if imgui.is_item_hovered():
+            widgets.tooltip(words)
+        imgui.same_line(0, 24)
+        widgets.text(widgets.current_tip())
+    elif tip := widgets.current_tip():
+        widgets.text(tip)
     else:
         widgets.text(_HINTS[tool if state.tab == SCENE else state.tab], theme.MUTED)

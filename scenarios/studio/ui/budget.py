@@ -3,7 +3,9 @@
 import numpy as np
 from imgui_bundle import imgui
 
+from scenarios.backends.budget import LOWER_LIMITS, Usage
 from scenarios.backends.inspection import Box, Row, Section, Table
+from scenarios.studio.finding_titles import TITLES
 from scenarios.studio.session import Playback, Session
 from scenarios.studio.ui import canvas, theme, widgets
 from scenarios.studio.ui.canvas import View
@@ -12,6 +14,8 @@ WIDTH, BARS = 60, 44
 LIMIT_AT = 0.8  # the limit's place along a bar, which leaves space to show an overrun
 WARNING_SHARE = 0.8
 PROFILE_ROWS = 8
+WITHIN = "This frame is within all of the machine's limits."
+PASSED = "No findings here. What is marked below is allowed by the scenario, or in another frame."
 
 
 def strip(session: Session, view: View, picture: Box, viewport: Box) -> None:
@@ -40,6 +44,23 @@ def strip(session: Session, view: View, picture: Box, viewport: Box) -> None:
             session.seek_beam(line)
 
 
+def _is_passed(name: str, peak: Usage) -> bool:
+    return peak.value < peak.limit if name in LOWER_LIMITS else peak.value > peak.limit
+
+
+def _peak_row(name: str, peak: Usage) -> Row:
+    value, limit = f"{peak.value:,g}", f"{peak.limit:,g}"
+    if name in LOWER_LIMITS:
+        amount = f"{value} {peak.unit}, least {limit}"
+    elif peak.value > peak.limit or not peak.limit:
+        amount = f"{value} {peak.unit}, limit {limit}"
+    else:
+        amount = f"{value} of {limit} {peak.unit}"
+    if _is_passed(name, peak):
+        return Row((TITLES[name], amount), tone="current")
+    return Row((TITLES[name], amount), tone="" if peak.value else "idle")
+
+
 def sections(playback: Playback, line: int) -> list[Section]:
     budget, reading = playback.budget, playback.reading
     if budget is None or reading is None:
@@ -50,23 +71,18 @@ def sections(playback: Playback, line: int) -> list[Section]:
         Row((name, str(at), f"{reading.load[at]:,} of {reading.limit[at]:,} {budget.unit}"))
         for name, at in lines.items()
     ]
-    peaks = [
-        Row(
-            (name, f"{peak.value:,g} of {peak.limit:,g} {peak.unit}"),
-            tone="" if peak.value else "idle",
-        )
-        for name, peak in budget.peaks.items()
-    ]
+    peaks = [_peak_row(name, peak) for name, peak in budget.peaks.items()]
     profiles = [
         Table(title, ("", ""), [Row((what, f"{us:,.0f} µs")) for what, us in rows[:PROFILE_ROWS]])
         for title, rows in budget.profiles().items()
         if rows
     ]
-    findings = [f"{theme.Icon.WARNING}  {finding}" for finding in reading.findings]
+    findings = [f"{theme.Icon.WARNING}  {TITLES[it.name]}, {it}" for it in reading.findings]
+    passed = any(_is_passed(name, peak) for name, peak in budget.peaks.items())
     return [
-        *(findings or ["This frame is within all of the machine's limits."]),
+        *(findings or [PASSED if passed else WITHIN]),
         Table(budget.title, ("", "Line", ""), rows),
-        Table("The most in the frames measured", ("", ""), peaks),
+        Table("The worst in the frames measured", ("", ""), peaks),
         *profiles,
         *playback.run.notices,
     ]

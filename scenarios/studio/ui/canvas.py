@@ -15,7 +15,9 @@ from scenarios.world.geometry import Point
 
 CHECKER_SIDE = 8
 TEXTURE_SIDE = 8192  # the largest texture that any card with OpenGL 3.3 holds
-_CHECKERS = np.array([[[58, 60, 68], [68, 70, 79]], [[68, 70, 79], [58, 60, 68]]], np.uint8)
+# Middle greys, against which both dark outlines and highlights show.
+_DARK, _LIGHT = (122, 126, 137), (138, 142, 153)
+_CHECKERS = np.array([[_DARK, _LIGHT], [_LIGHT, _DARK]], np.uint8)
 
 # Keyed by the array's id. Each entry holds its array, so that the id cannot be reused.
 _textures: dict[tuple[int, bool], tuple[np.ndarray, Any]] = {}
@@ -94,6 +96,11 @@ def _texture(pixels: np.ndarray, smooth: bool = False) -> imgui.ImTextureRef:
         _textures[key] = pixels, _upload(pixels, smooth)
     _drawn.add(key)
     return imgui.ImTextureRef(_textures[key][1].id)
+
+
+def texture_names() -> list[int]:
+    """OpenGL's names of the textures in use. A changed picture has a new one."""
+    return [texture.id for _, texture in _textures.values()]
 
 
 def free_unused_textures() -> None:

@@ -1,5 +1,7 @@
 """A picture beside what each machine will show. All three zoom and move together."""
 
+import math
+
 import numpy as np
 from imgui_bundle import imgui
 
@@ -9,10 +11,10 @@ from scenarios.studio.picture_import import Import, Rendition, hex_colour
 from scenarios.studio.ui import canvas, theme, widgets
 from scenarios.studio.ui.canvas import View
 
-GRID = theme.colour("62b8ff", 0.55)
+GRID = theme.colour("0b4f9e", 0.7)
 FITTED_ZOOM, MAX_ZOOM = 8, 32
 CARD_MARGINS = 70  # a card's height, less its picture's
-SMALLEST_CELL, NUMBERED_CELL, MAX_NUMBERED_CELLS = 4, 32, 1024
+SMALLEST_CELL, NUMBERED_CELL, MAX_NUMBERED_CELLS = 4, 96, 1024
 _TITLES = {"gba": "Game Boy Advance", "cpc": "Amstrad CPC"}
 
 
@@ -116,6 +118,10 @@ def _draw_grid(view: View, size: tuple[int, int], cell: tuple[int, int]) -> None
         canvas.fill((*view.point(x, 0), 1, size[1] * view.down), GRID)
     for y in ys:
         canvas.fill((*view.point(0, y), size[0] * view.across, 1), GRID)
+    at_x, at_y = map(math.floor, view.pointer())
+    if imgui.is_window_hovered() and canvas.inside((0, 0, xs[-1], ys[-1]), (at_x, at_y)):
+        widgets.show_tip(f"Image {at_y // cell[1] * (len(xs) - 1) + at_x // cell[0]}")
+    # In a smaller cell, the number would cover the art.
     if min(cell) * view.down >= NUMBERED_CELL and len(xs) * len(ys) <= MAX_NUMBERED_CELLS:
         for number, corner in enumerate((x, y) for y in ys[:-1] for x in xs[:-1]):
             left, top = view.point(*corner)

@@ -86,8 +86,10 @@ class Inspectors:
         flags = imgui.TableFlags_.sizing_fixed_fit | imgui.TableFlags_.borders_inner_h
         if not table.rows or not imgui.begin_table(f"{columns}", len(columns), flags):
             return
-        for number, name in enumerate(columns, 1):
-            stretches = imgui.TableColumnFlags_.width_stretch if number == len(columns) else 0
+        # One column takes the space that is left. Beside a thumbnail, it is the wordiest one.
+        elastic = _wordiest(table) if pictured == 1 else len(columns) - 1
+        for number, name in enumerate(columns):
+            stretches = imgui.TableColumnFlags_.width_stretch if number == elastic else 0
             imgui.table_setup_column(f"{name}##{number}", stretches)
         if has_header := any(columns):
             for name in columns:
@@ -96,16 +98,17 @@ class Inspectors:
         hovered = imgui.internal.table_get_hovered_row() - has_header
         for number, row in enumerate(table.rows):
             imgui.table_next_row()
-            self._row(row, len(columns), number == hovered)
+            self._row(row, elastic, number == hovered)
         imgui.end_table()
 
-    def _row(self, row: Row, columns: int, hovered: bool) -> None:
-        for number, cell in enumerate(row.cells, 1):
+    def _row(self, row: Row, elastic: int, hovered: bool) -> None:
+        for number, cell in enumerate(row.cells):
             imgui.table_next_column()
-            widgets.text(cell, _TONES[row.tone], wrap=number == columns)
+            widgets.text(cell, _TONES[row.tone], wrap=number == elastic)
         if row.pictures:
             imgui.table_next_column()
-            space = imgui.get_content_region_avail().x
+            stretched = elastic == len(row.cells)
+            space = imgui.get_content_region_avail().x if stretched else THUMBNAIL
             across = max(1, int(space // (THUMBNAIL + 2)))
             left, top = imgui.get_cursor_screen_pos()
             imgui.dummy((space, -(-len(row.pictures) // across) * (THUMBNAIL + 2) - 2))
@@ -115,9 +118,14 @@ class Inspectors:
         if hovered:
             imgui.table_set_bg_color(imgui.TableBgTarget_.row_bg0, theme.CONTROL)
             self._monitor.highlight = row.box
-            if row.details and imgui.begin_tooltip():
+            if row.details and widgets.begin_details():
                 widgets.facts("details", row.details)
                 imgui.end_tooltip()
+
+
+def _wordiest(table: Table) -> int:
+    """The column with the longest cell."""
+    return max((len(cell), at) for row in table.rows for at, cell in enumerate(row.cells))[1]
 
 
 def _swatches(swatches: Swatches) -> None:
@@ -132,7 +140,9 @@ def _swatches(swatches: Swatches) -> None:
         canvas.fill(box, theme.colour(bytes(colour).hex()))
         if hovered and canvas.inside((*box[:2], width, height), (mouse.x, mouse.y)):
             canvas.outline(box, theme.WHITE)
-            widgets.tooltip(words)
+            if widgets.begin_details():
+                widgets.text(words)
+                imgui.end_tooltip()
 
 
 def _chart(chart: Chart) -> None:
@@ -146,7 +156,7 @@ def _chart(chart: Chart) -> None:
         for frame in chart.frames:
             canvas.outline(canvas.grown(view.box(frame), -1), theme.ACCENT)
     x, y = map(int, view.pointer())
-    if imgui.is_item_hovered() and canvas.inside((0, 0, *size), (x, y)) and imgui.begin_tooltip():
+    if imgui.is_item_hovered() and canvas.inside((0, 0, *size), (x, y)) and widgets.begin_details():
         lens = widgets.surface("lens", LENS, LENS)
         with canvas.clipped(lens):
             canvas.checkerboard(lens)

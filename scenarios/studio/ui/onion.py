@@ -14,7 +14,7 @@ from scenarios.studio.ui.canvas import View
 from scenarios.studio.ui.theme import Icon
 
 BEFORE, AFTER = theme.colour("ff7a70", 0.5), theme.colour("62b8ff", 0.5)
-BACKGROUND = theme.colour("4a4d57")
+BACKGROUND = theme.colour("7a7e89")
 GRID = theme.colour("000000", 0.1)
 PATH = theme.colour("ffffff", 0.7)
 MARGIN, MAX_ZOOM, MIN_GRID_ZOOM = 6, 16, 5

@@ -89,9 +89,9 @@ def _cards(state: StudioState, follow: bool) -> None:
             (x + 4, top + 5, PICTURE, PICTURE),
             state.art.pixel_width,
         )
-        canvas.tag((x + 4, top + 5), str(index + 1), theme.MUTED)
+        canvas.write((x + 4, top + PICTURE + 7), str(index + 1), theme.MUTED)
         middle, moves = x + CARD / 2, phase.dx or phase.dy
-        canvas.write((middle, top + PICTURE + 7), f"{phase.time:g} {unit}", align=0.5)
+        canvas.write((x + CARD - 4, top + PICTURE + 7), f"{phase.time:g} {unit}", align=1)
         offsets = widgets.signed(phase.dx, phase.dy) if moves else "still"
         canvas.write(
             (middle, top + PICTURE + 21), offsets, theme.BLUE if moves else theme.FAINT, 0.5

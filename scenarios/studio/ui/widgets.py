@@ -1,4 +1,4 @@
-"""The controls that panels are made of. Each has a tooltip, and records where it was drawn."""
+"""The controls that panels are made of. Each has a tip, and records where it was drawn."""
 
 import contextlib
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,20 +11,44 @@ from scenarios.studio.ui import theme
 
 TIP_WIDTH = 340
 LABEL_WIDTH = 76
+DETAILS_MARGIN = 10, 30
 
 Choice = TypeVar("Choice")
 
 #: Where each named control is in this redraw, so that tests can click on it.
 places: dict[str, Box] = {}
+# Dialogs are drawn after the status bar, so it shows the tip of the redraw before.
+_tips = {"shown": "", "next": ""}
+
+
+def begin_redraw() -> None:
+    places.clear()
+    _tips.update(shown=_tips["next"], next="")
+
+
+def show_tip(words: str) -> None:
+    """Explain what is under the pointer in the status bar, where that covers nothing."""
+    _tips["next"] = words
+
+
+def current_tip() -> str:
+    return _tips["shown"]
 
 
 def register(name: str, tip: str = "") -> None:
-    """Name the control just drawn, and give it its tooltip."""
+    """Name the control just drawn, and give it its tip."""
     corner, size = imgui.get_item_rect_min(), imgui.get_item_rect_size()
     places[name] = corner.x, corner.y, size.x, size.y
-    flags = imgui.HoveredFlags_.for_tooltip | imgui.HoveredFlags_.delay_normal
-    if tip and imgui.is_item_hovered(flags) and not imgui.is_item_active():
-        tooltip(tip)
+    if tip and imgui.is_item_hovered(imgui.HoveredFlags_.allow_when_disabled):
+        show_tip(tip)
+
+
+def begin_details() -> bool:
+    """Begin a tooltip in the window's corner, clear of the inspector that it explains."""
+    size = imgui.get_io().display_size
+    corner = size.x - DETAILS_MARGIN[0], size.y - DETAILS_MARGIN[1]
+    imgui.set_next_window_pos(corner, imgui.Cond_.always, (1, 1))
+    return imgui.begin_tooltip()
 
 
 def tooltip(words: str) -> None:
