@@ -46,12 +46,14 @@ def test_a_roof_hides_the_hero(tmp_path):
     assert_player_shows(FAULTS / "roof-layer/scene.toml", tmp_path, 3)
 
 
-def test_changing_maps(tmp_path):
+@pytest.mark.parametrize("window", ["", 'windows.lens = { inside = ["map"], outside = ["sky"] }'])
+def test_changing_maps(tmp_path, window):
     random_level(tmp_path, 24, (20, 12)).rename(tmp_path / "field.tmx")
     standing = layer(inside=properties(standing=True), more='offsety="4"')
     body = layer() + standing + layer(more='offsetx="9"', inside=properties(overhead=True))
     tmx(tmp_path, body, backgroundcolor="#204060")
-    (tmp_path / "scene.toml").write_text("""
+    (tmp_path / "scene.toml").write_text(
+        """
     sheets.hero = { file = "tiles.png", size = [8, 8] }
     layers.sky = { file = "tiles.png", order = -1, repeat = false }
     maps.field = { file = "field.tmx", follow = "hero" }
@@ -59,5 +61,7 @@ def test_changing_maps(tmp_path):
     actors.hero = { sheet = "hero", at = [100, 76], velocity = [1, 0], solid = true }
     timeline = [{ frame = 5, map = "room" }, { frame = 50, map = "field" }]
     events = [{ who = "hero", enters = [1, 1], image = 2 }]
-    """)
+    """
+        + window
+    )
     assert not assert_player_shows(tmp_path / "scene.toml", tmp_path / "out", 70).notices
