@@ -26,6 +26,12 @@ PIXEL_BITS = (
     ((7,), (6,), (5,), (4,), (3,), (2,), (1,), (0,)),
     ((7, 3), (6, 2)),  # the undocumented mode 3: mode 0's pixels with mode 1's pens
 )
+PENS = (16, 4, 2)  # by mode
+
+
+def signed(word: int) -> int:
+    """The low 16 bits, as a signed number."""
+    return ((word + 0x8000) & 0xFFFF) - 0x8000
 
 
 def unpack_pixels(data: np.ndarray, mode: int) -> np.ndarray:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Protocol
 
+from cpcsim.hardware import signed
+
 
 @dataclass(slots=True, eq=False)
 class Ref:
@@ -15,10 +17,6 @@ class Variable(Protocol):
     """A `Ref`, or anything else with a signed 16-bit `value`."""
 
     value: int
-
-
-def signed(word: int) -> int:
-    return ((word + 0x8000) & 0xFFFF) - 0x8000
 
 
 def signed_byte(byte: int) -> int:

@@ -6,9 +6,9 @@ from cpcsim import layout
 from cpcsim.eightbp import costs
 from cpcsim.eightbp.animation import Animation
 from cpcsim.eightbp.context import POSITION, WORD, Context, entry_of
-from cpcsim.eightbp.references import Variable, signed
+from cpcsim.eightbp.references import Variable
 from cpcsim.eightbp.routes import Routes
-from cpcsim.hardware import RAM, SCREEN
+from cpcsim.hardware import RAM, SCREEN, signed
 from cpcsim.layout import FRAME, IMAGE, ROUTE, SEQUENCE, SEQUENCE_FRAMES, VX, VY, Y
 
 _ENTRY = struct.Struct("<xhh2xBxH5x")  # y, x, sequence, image

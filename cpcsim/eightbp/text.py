@@ -4,8 +4,8 @@ from cpcsim.eightbp import costs
 from cpcsim.eightbp.context import Context
 from cpcsim.eightbp.painting import OVERWRITE
 from cpcsim.eightbp.printing import Printing
-from cpcsim.eightbp.references import signed
 from cpcsim.eightbp.screen import Screen
+from cpcsim.hardware import signed
 
 _MAX_LETTERS = 256
 

@@ -5,9 +5,8 @@ Users' coordinates are 640 by 400 in every mode, with y upwards. Pixels also cou
 
 import numpy as np
 
-from cpcsim.firmware.registers import signed
-from cpcsim.firmware.screen import PENS, PIXEL_MASKS, PIXELS_PER_BYTE, Screen
-from cpcsim.hardware import SCREEN_COLUMNS, SCREEN_LINES
+from cpcsim.firmware.screen import PIXEL_MASKS, PIXELS_PER_BYTE, Screen
+from cpcsim.hardware import PENS, SCREEN_COLUMNS, SCREEN_LINES, signed
 from cpcsim.work_clock import WorkClock
 
 PLOT_TIME = 380

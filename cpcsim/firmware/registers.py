@@ -32,7 +32,3 @@ class Registers:
     d, e = _Bits("de", 8), _Bits("de", 0)
     h, l = _Bits("hl", 8), _Bits("hl", 0)  # noqa: E741 - the Z80's name
     carry, zero = _Bits("af", 0, 1), _Bits("af", 6, 1)
-
-
-def signed(word: int) -> int:
-    return ((word + 0x8000) & 0xFFFF) - 0x8000

@@ -20,6 +20,7 @@ from cpcsim.hardware import (
     FRAME_CYCLES,
     GATE_ARRAY,
     LINE_CYCLES,
+    PENS,
     SCREEN,
     SCREEN_COLUMNS,
     SCREEN_LINES,
@@ -36,7 +37,6 @@ FILL_LINE_TIME, FILL_BYTE_TIME = 66, 6
 COPY_LINE_TIME, COPY_BYTE_TIME = 130, 6
 SYNC_CYCLES = 16 * LINE_CYCLES  # of the vertical sync
 
-PENS = (16, 4, 2)
 PIXELS_PER_BYTE = (2, 4, 8)
 _FLASHING = {14: 24, 15: 16}  # the second colours of the pens that flash after a reset
 _FLASH_FRAMES = 10

@@ -11,9 +11,9 @@ import numpy as np
 
 from beamcore.font import GLYPHS
 from cpcsim.firmware.graphics import Graphics
-from cpcsim.firmware.screen import PENS, Screen
+from cpcsim.firmware.screen import Screen
 from cpcsim.firmware.sound import BELL, Sound
-from cpcsim.hardware import SCREEN_COLUMNS, pack_pixels
+from cpcsim.hardware import PENS, SCREEN_COLUMNS, pack_pixels
 from cpcsim.work_clock import WorkClock
 
 CHARACTER_TIME = (4250, 2900, 1360)  # by mode

@@ -3,7 +3,6 @@
 import contextlib
 import os
 import re
-import unicodedata
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -32,7 +31,7 @@ def is_pattern(path: Path) -> bool:
 
 def members(pattern: Path) -> list[Path]:
     """The files that a pattern matches, with 2 before 10."""
-    before, wildcard, after, *more = _WILDCARD.split(_folded(pattern.name))
+    before, wildcard, after, *more = _WILDCARD.split(files.folded(pattern.name))
     if more:
         raise InputError("it has more than one * or %d", file=pattern, fix="Keep only one.")
     middle = ".*" if wildcard == "*" else "[0-9]+"
@@ -40,7 +39,9 @@ def members(pattern: Path) -> list[Path]:
     matches = re.compile(rf"(?!\.){re.escape(before)}{middle}{re.escape(after)}").fullmatch
     found = []
     with contextlib.suppress(OSError):
-        found = [path for path in sorted(pattern.parent.iterdir()) if matches(_folded(path.name))]
+        found = [
+            path for path in sorted(pattern.parent.iterdir()) if matches(files.folded(path.name))
+        ]
     if not found:
         fix = "In a pattern, %d stands for a number and * for any text."
         raise InputError("no file matches it", file=pattern, fix=fix)
@@ -62,11 +63,7 @@ def describe_gap(paths: list[Path]) -> str | None:
     return None
 
 
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
-
-
 def _natural(path: Path) -> list[Any]:
     """A natural sort key: the name's text and numbers, alternating."""
-    parts = _NUMBER.split(_folded(path.name))
+    parts = _NUMBER.split(files.folded(path.name))
     return [int(part) if place % 2 else part for place, part in enumerate(parts)]

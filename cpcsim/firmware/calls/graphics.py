@@ -3,8 +3,8 @@
 from cpcsim.firmware import addresses
 from cpcsim.firmware.jump_block import routine
 from cpcsim.firmware.packs import Packs
-from cpcsim.firmware.registers import Registers, signed
-from cpcsim.firmware.screen import PENS
+from cpcsim.firmware.registers import Registers
+from cpcsim.hardware import PENS, signed
 
 
 @routine(0xBBBA, time=780)

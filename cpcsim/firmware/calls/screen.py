@@ -6,17 +6,12 @@ from cpcsim.firmware.graphics import AND, FORCE, OR, XOR
 from cpcsim.firmware.jump_block import routine
 from cpcsim.firmware.packs import Packs
 from cpcsim.firmware.registers import Registers
-from cpcsim.firmware.screen import (
-    FILL_BYTE_TIME,
-    FILL_LINE_TIME,
-    PENS,
-    PIXEL_MASKS,
-    PIXELS_PER_BYTE,
-)
+from cpcsim.firmware.screen import FILL_BYTE_TIME, FILL_LINE_TIME, PIXEL_MASKS, PIXELS_PER_BYTE
 from cpcsim.firmware.text import BYTES_PER_CHARACTER, ROWS
 from cpcsim.hardware import (
     BLOCK_BYTES,
     BORDER,
+    PENS,
     SCREEN_COLUMNS,
     SCREEN_LINES,
     pack_pixels,

@@ -6,8 +6,8 @@ from cpcsim.firmware.addresses import FONT
 from cpcsim.firmware.jump_block import routine
 from cpcsim.firmware.packs import Packs
 from cpcsim.firmware.registers import Registers
-from cpcsim.firmware.screen import PENS
 from cpcsim.firmware.text import CHARACTERS, GLYPH_BYTES, ROWS, STREAMS, Window
+from cpcsim.hardware import PENS
 
 _MATRIX_COPY_TIME = 130
 _CURSOR_DISABLED, _CURSOR_OFF, _VDU_DISABLED = 0x01, 0x02, 0x80

@@ -5,10 +5,10 @@ import numpy as np
 from cpcsim import hardware as hw
 from cpcsim import layout
 from cpcsim.colours import FIRMWARE_RGB, HARDWARE_RGB, HARDWARE_TO_FIRMWARE
+from cpcsim.hardware import PENS
 from cpcsim.video import crtc, monitor
 from scenarios.backends.cpc import inspection_8bp as library
 from scenarios.backends.cpc.backend import DISPLAY_WIDTH, CpcBackend
-from scenarios.backends.cpc.pens import PENS
 from scenarios.backends.cpc.scene import CpcScene
 from scenarios.backends.inspection import (
     Chart,

@@ -7,14 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from cpcsim.colours import DEFAULT_INKS, FIRMWARE_RGB
-from cpcsim.hardware import PIXEL_BITS, pack_pixels
+from cpcsim.hardware import PENS, PIXEL_BITS, pack_pixels
 from scenarios.assets.colours import choose_colours, remap
 from scenarios.assets.pictures import pack, unpack
 from scenarios.notices import Notices
 from scenarios.world.art import Colour, Image, Palette
 from scenarios.world.drawable import MIRROR_X, MIRROR_Y
 
-PENS = (16, 4, 2)  # by mode
 _HALF_FROM, _FULL_FROM = 64, 192  # from these values, a channel is nearest to half and to full
 _BLACK = np.zeros((1, 3), np.uint8)
 

@@ -9,10 +9,11 @@ import numpy as np
 import cpcsim
 from cpcsim import hardware as hw
 from cpcsim.colours import DEFAULT_BORDER, DEFAULT_INKS, FIRMWARE_RGB
+from cpcsim.hardware import PENS
 from scenarios.backends.base import MachineScene, SceneRules, gradient
 from scenarios.backends.cpc.backend import CpcBackend
 from scenarios.backends.cpc.masked import MaskedPainter, Stamp
-from scenarios.backends.cpc.pens import PENS, Pens, choose_inks, ink_of, snap
+from scenarios.backends.cpc.pens import Pens, choose_inks, ink_of, snap
 from scenarios.backends.cpc.project import Project
 from scenarios.backends.cpc.scenery import Scenery
 from scenarios.backends.cpc.table import PrintedTable, SpriteTable

@@ -99,12 +99,6 @@ class BgVram:
                     return self._add_map(owner, map_start, map_bytes, place)
         raise self._full(f"its {counted}", size + map_bytes)
 
-    def allocate_map(self, owner: str, map_bytes: int, sharing: BgAllocation) -> BgAllocation:
-        """Space for one more map of the tiles that `sharing` has."""
-        if (start := self._map_start(map_bytes)) is None:
-            raise self._full("its map", map_bytes)
-        return self._add_map(owner, start, map_bytes, sharing)
-
     def allocate_bitmap(self, owner: str, size: int) -> BgAllocation:
         if self._extents:
             raise self._full("its pixels", size)

@@ -7,9 +7,9 @@ import numpy as np
 from beamcore.errors import InputError
 from beamcore.font import GLYPHS
 from cpcsim.colours import FIRMWARE_RGB
-from cpcsim.hardware import SCREEN_LINES, pack_pixels
+from cpcsim.hardware import PENS, SCREEN_LINES, pack_pixels
 from scenarios.backends.cpc.masked import Stamp
-from scenarios.backends.cpc.pens import PENS, ink_of
+from scenarios.backends.cpc.pens import ink_of
 from scenarios.backends.cpc.scene import CpcScene
 from scenarios.scripts.anima.sprites import no_image
 from scenarios.world.art import Image
