@@ -1,0 +1,1 @@
+"""Tracing, stepping and reading a run's program, whatever drives it."""
