@@ -24,7 +24,7 @@ from scenarios.studio.picture_import import Import
 from scenarios.studio.scene_edits import add_actor
 from scenarios.studio.session import Session
 
-SCENE, ANIMATE, IMPORT = "Scene", "Animate", "Import"
+SCENE, ANIMATE, IMPORT, DEBUG = "Scene", "Animate", "Import", "Debug"
 
 log = logging.getLogger("beamstep")
 
@@ -85,11 +85,15 @@ class StudioState:
         return self.shorten_paths(self.art.problem or self.scene.problem)
 
     @property
+    def shows_scene(self) -> bool:
+        return self.tab in (SCENE, DEBUG)
+
+    @property
     def moving(self) -> bool:
         """Whether the current tab is animating, and so needs redrawing without input."""
         if self.tab == ANIMATE and self.animator.animation:
             return self.preview.playing or self.preview.busy
-        return self.tab == SCENE and (self.scene.playing or self.scene.busy)
+        return self.shows_scene and (self.scene.playing or self.scene.busy)
 
     @property
     def previewed_phase(self) -> int | None:
@@ -113,13 +117,13 @@ class StudioState:
         if self._previewed != self.animator.name:
             self._previewed = self.animator.name
             self.preview.rewind()
-        if self.tab == SCENE:
+        if self.shows_scene:
             self.scene.update()
         elif self.tab == ANIMATE and self.animator.animation:
             self.preview.update()
         elif self.tab == IMPORT and self.importing:
             self.importing.update()
-        if self.tab != SCENE and not self.document.in_gesture:
+        if not self.shows_scene and not self.document.in_gesture:
             self.scene.load()
 
     def _choose_animation(self) -> None:

@@ -16,11 +16,12 @@ from imgui_bundle import imgui
 from beamcore.errors import InputError
 from beamcore.jit.progress import while_compiling
 from scenarios.studio.files import is_picture, open_file
-from scenarios.studio.state import ANIMATE, IMPORT, SCENE, StudioState
+from scenarios.studio.state import ANIMATE, DEBUG, IMPORT, SCENE, StudioState
 from scenarios.studio.ui import canvas, theme, widgets
 from scenarios.studio.ui.animate_tab import AnimateTab
 from scenarios.studio.ui.bars import STATUS_HEIGHT, Bars, status_bar
 from scenarios.studio.ui.compiling import CompilingScreen
+from scenarios.studio.ui.debug.tab import DebugTab
 from scenarios.studio.ui.dialogs import Dialogs
 from scenarios.studio.ui.import_tab import ImportTab
 from scenarios.studio.ui.scene_tab import SceneTab
@@ -63,8 +64,10 @@ class App:
         self.dialogs = Dialogs(state)
         self._bars = Bars(state, self.dialogs, self.open, self.on_close)
         self.scene_tab = SceneTab(state, self._keyboard, self.guarded)
+        self.debug_tab = DebugTab(state, self.guarded)
         self._tabs: dict[str, Callable[[], None]] = {
             SCENE: self.scene_tab.draw,
+            DEBUG: self.debug_tab.draw,
             ANIMATE: AnimateTab(state, self.guarded).draw,
             IMPORT: ImportTab(state, self.dialogs).draw,
         }
@@ -164,7 +167,7 @@ class App:
         imgui.internal.error_recovery_try_to_recover_state(recovery)
 
     def _scene_has_keyboard(self) -> bool:
-        return self.state.tab == SCENE and self.state.scene.playing and not widgets.keys_taken()
+        return self.state.shows_scene and self.state.scene.playing and not widgets.keys_taken()
 
     # pyglet's events, after Dear ImGui has had them
 

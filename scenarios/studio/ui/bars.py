@@ -8,7 +8,7 @@ from typing import NamedTuple
 from imgui_bundle import imgui
 
 from scenarios.studio.files import can_open
-from scenarios.studio.state import ANIMATE, IMPORT, SCENE, StudioState
+from scenarios.studio.state import ANIMATE, DEBUG, IMPORT, SCENE, StudioState
 from scenarios.studio.ui import theme, widgets
 from scenarios.studio.ui.dialogs import Dialogs
 from scenarios.studio.ui.theme import Icon
@@ -21,10 +21,13 @@ _TABS = {
     IMPORT: (Icon.IMAGE, "Bring in a picture, and see what each machine makes of it (Ctrl+1)"),
     ANIMATE: (Icon.FILM, "Build animations from a sheet's images (Ctrl+2)"),
     SCENE: (Icon.SCREEN, "Play the scene, arrange it, and look inside the machine (Ctrl+3)"),
+    DEBUG: (Icon.BUG, "See each write of the frame, set breakpoints, and step (Ctrl+4)"),
 }
 _HINTS = {
     IMPORT: "Drop a picture on this window at any time to import it.",
     ANIMATE: "Click a sheet's images to add phases. Drag a phase, or nudge it with the arrow keys.",
+    DEBUG: "Click a write to take the beam there. A click in the listing's margin sets a "
+    "breakpoint. While the scene plays, your keys go to it.",
     "Select": "Click a pixel to see what made it. Drag an actor to move it. "
     "While the scene plays, your keys go to it.",
     "Paint": "Each stroke is one step of undo.",
@@ -82,7 +85,7 @@ class Bars:
         )
         session = state.preview if state.tab == ANIMATE else scene
         running = state.tab != IMPORT and session.playback
-        in_scene = state.tab == SCENE and scene.playback
+        in_scene = state.shows_scene and scene.playback
         return {
             "File": [
                 Command("Open...", "Ctrl+O", lambda: dialogs.pick("Open", can_open, self._open)),
@@ -152,7 +155,7 @@ class Bars:
         tips = {tab: tip for tab, (_, tip) in _TABS.items()}
         words = {tab: f"{icon}  {tab}" for tab, (icon, _) in _TABS.items()}
         with widgets.font("bold"):
-            state.tab = widgets.choose("tab", state.tab, tips, words=words, width=340)
+            state.tab = widgets.choose("tab", state.tab, tips, words=words, width=440)
         widgets.to_right(464)
         widgets.label("Machine", 0)
         tips = {"gba": "Run the scene on a Game Boy Advance", "cpc": "Run it on an Amstrad CPC"}

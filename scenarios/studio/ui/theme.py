@@ -30,7 +30,7 @@ class Icon:
     POINTER, BRUSH, BAN, GAMEPAD, DROPPER = "\uf245", "\uf1fc", "\uf05e", "\uf11b", "\uf1fb"
     SAVE, EXPORT, UNDO, REDO, WAND = "\uf0c7", "\uf56e", "\uf2ea", "\uf2f9", "\ue2ca"
     FOLDER, FILE, IMAGE, FILM, SCREEN = "\uf07b", "\uf15b", "\uf03e", "\uf008", "\uf26c"
-    WARNING, DOWN = "\uf071", "\uf078"
+    WARNING, DOWN, BUG = "\uf071", "\uf078", "\uf188"
 
 
 fonts: dict[str, imgui.ImFont] = {}
