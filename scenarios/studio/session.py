@@ -62,6 +62,7 @@ class Session:
         self._pacer: Pacer | None = None
         self._stale = True
         self._furthest = 0
+        self._wanted_cycle: int | None = None  # becomes `offset` once the frame's start is known
         #: The last run that loaded, its picture, and the error in the current files, if any.
         self.playback: Playback | None = None
         self.monitor: np.ndarray | None = None
@@ -73,6 +74,8 @@ class Session:
         self.offset: int | None = None
         self.playing = False
         self.looping = True
+        #: Changes whenever the files or the input change what a frame would be.
+        self.version = 0
 
     @property
     def frame(self) -> int:
@@ -102,6 +105,28 @@ class Session:
         lines, cycle = divmod(self.offset or 0, beam.line_cycles)
         return (first + lines) % beam.lines, cycle
 
+    @property
+    def cycle(self) -> int:
+        """The machine's cycle at the beam."""
+        if self.playback is None:
+            return 0
+        if self.offset is None:
+            return self.playback.ended
+        return max(0, min(self.playback.began + self.offset, self.playback.ended - 1))
+
+    @property
+    def inspected_run(self) -> Runner | None:
+        """The run that stands at the beam. None while it is still catching up."""
+        if self.playback is None or self.busy:
+            return None
+        return self.playback.run if self.offset is None else self._probe
+
+    def run_before(self, frame: int) -> Runner:
+        """A spare run with `frame` as its next. It is outdated once `version` changes."""
+        run = self._new_run()
+        run.step(frame)
+        return run
+
     def pages(self) -> dict[str, Page]:
         """The inspectors' pages. They show the beam's position once `inspector` is set."""
         if self.playback is None:
@@ -121,12 +146,18 @@ class Session:
     def reload(self) -> None:
         """Run the changed scenario again, up to the same position."""
         self._stale = True
+        self.version += 1
         if self.playback and self.playback.error and self.wanted == self.frame:
             self.wanted += 1  # the frame that failed
 
     def seek(self, frame: int) -> None:
         """Go to a frame. The beam keeps its place, so one line can be followed through time."""
         self.wanted, self.playing = max(0, frame), False
+
+    def seek_cycle(self, frame: int, cycle: int) -> None:
+        """Put the beam at a machine cycle of a frame. At the frame's end, `offset` is None."""
+        self.seek(frame)
+        self._wanted_cycle, self.inspector = cycle, None
 
     def seek_beam(self, line: int, cycle: int = 0) -> None:
         if self.playback:
@@ -137,7 +168,8 @@ class Session:
         """Move the beam on or back, into the next or the previous frame if need be."""
         if self.playback:
             whole = self.playback.ended - self.playback.began
-            frames, offset = divmod((self.offset or whole) + cycles - 1, whole)
+            now = whole if self.offset is None else self.offset
+            frames, offset = divmod(now + cycles - 1, whole)
             if self.wanted + frames >= 0:
                 self.wanted += frames
                 self._set_offset(offset + 1)
@@ -166,6 +198,7 @@ class Session:
     def _set_offset(self, offset: int) -> None:
         inside = self.playback and 0 < offset < self.playback.ended - self.playback.began
         self.offset, self.playing, self.inspector = offset if inside else None, False, None
+        self._wanted_cycle = None
 
     def send_input(self, event: Event) -> None:
         """Add input for the next frame. After seeking back, this discards all later input."""
@@ -179,6 +212,9 @@ class Session:
         for added in (*releases, event):
             self._input.add(run.frame, added)
         run.log.frames |= self._input.frames
+        self.version += 1
+        if self.offset is not None:
+            self.inspector = None
         self._probe, self._stale = None, self._stale or self._next is not None
 
     @property
@@ -274,10 +310,14 @@ class Session:
         self._furthest = max(self._furthest, playback.frame)
 
     def _inspect(self, playback: Playback) -> None:
+        if self._wanted_cycle is not None:
+            inside = self._wanted_cycle < playback.ended
+            self.offset = max(0, self._wanted_cycle - playback.began) if inside else None
+            self._wanted_cycle = None
         if self.offset is None:
             self.inspector = playback.run.inspector()
             return
-        cycle = max(0, min(playback.began + self.offset, playback.ended - 1))
+        cycle = self.cycle
         if self._probe is None or self._probe.machine.cycle > cycle:
             self._probe = self._new_run()
         elif self._probe.frame < playback.frame:
@@ -293,5 +333,5 @@ class Session:
         self.problem, self._next, self._probe = str(error), None, None
         if self.playback:
             self.playing &= self.playback.error is None and self.wanted >= self.frame
-            self.wanted, self.offset = self.frame, None
+            self.wanted, self.offset, self._wanted_cycle = self.frame, None, None
             self.inspector = self.playback.run.inspector()
