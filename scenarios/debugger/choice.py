@@ -1,0 +1,10 @@
+"""Chooses the debugger that suits a run. Only that one's code is imported."""
+
+from scenarios.debugger.base import Debugger
+from scenarios.runtime.runner import Runner
+
+
+def open_debugger(run: Runner) -> Debugger:
+    from scenarios.debugger.scene import SceneDebugger
+
+    return SceneDebugger(run)
