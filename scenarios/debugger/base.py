@@ -119,6 +119,13 @@ class Debugger(ABC):
     def breakpoint(self, text: str) -> Breakpoint:
         """A breakpoint as typed: a line, a function, an address, a register or a variable."""
 
+    def breakpoint_at(self, place: int) -> Breakpoint:
+        """A breakpoint at a place of the listing, or at the nearest that can be stopped at."""
+        listing = self.listing(place)
+        lines = listing.lines if listing else ()
+        labels = (line.label or line.margin.strip() for line in lines if line.place == place)
+        return Breakpoint("place", place, next(labels, str(place)))
+
     @abstractmethod
     def listing(self, around: int | None = None) -> Listing | None:
         """The whole program, or the machine code around a place: by default, the current one."""
