@@ -19,6 +19,7 @@ from scenarios.studio import naming
 from scenarios.studio.animation_preview import preview
 from scenarios.studio.animator import Animator
 from scenarios.studio.art import Art
+from scenarios.studio.debugging import Debugging
 from scenarios.studio.files import BLANK, Opened
 from scenarios.studio.picture_import import Import
 from scenarios.studio.scene_edits import add_actor
@@ -54,6 +55,7 @@ class StudioState:
         self.art = Art(document)
         self.animator = Animator(document, self.art)
         self.scene = Session(self._run, metered=True)
+        self.debugging = Debugging(self.scene)
         self.preview = Session(self._preview)
         self.importing: Import | None = None
         self.message, self._text_at_message = Message("", False, 0), ""
@@ -118,7 +120,7 @@ class StudioState:
             self._previewed = self.animator.name
             self.preview.rewind()
         if self.shows_scene:
-            self.scene.update()
+            self.debugging.update()
         elif self.tab == ANIMATE and self.animator.animation:
             self.preview.update()
         elif self.tab == IMPORT and self.importing:
