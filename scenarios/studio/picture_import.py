@@ -10,6 +10,7 @@ import numpy as np
 
 from beamcore.errors import InputError
 from beamcore.files import tracking
+from scenarios.assets.cutting import Cut
 from scenarios.assets.series import locate_art
 from scenarios.assets.sheets import Sheet, read_sheet
 from scenarios.backends.inspection import rgba, tiled
@@ -61,6 +62,8 @@ class Import:
         self.whole = self._read("none")
         self.settings = self._read_settings(existing) if existing else self._guess_settings()
         self.count = 0
+        #: Where the images lie in the picture, while the settings fit it.
+        self.cut: Cut | None = None
         self.original = _rendition(self.opaque[None], 1)
         #: The picture on each machine, or a string that says why it cannot be converted.
         self.renditions: dict[str, Rendition | str] = {}
@@ -95,7 +98,7 @@ class Import:
         inputs = replace(self.settings, name=""), self._document.text
         if not self._watched.changed() and inputs == self._converted_from:
             return
-        self._converted_from, self.problem = inputs, ""
+        self._converted_from, self.problem, self.cut = inputs, "", None
         try:
             self.whole = self._read("none")
             table = SheetTable(**self._table())
@@ -107,9 +110,15 @@ class Import:
             return
         self.count = len(sheet.images)
         margin, spacing = table.margin or 0, table.spacing or 0
-        across = (self.extent[0] - margin + spacing) // (sheet.images.shape[2] + spacing)
+        _, height, width = sheet.images.shape
+        across = (self.extent[0] - margin + spacing) // (width + spacing)
         across = across if len(self.whole.images) == 1 else min(self.count, 8)
         self.original = _rendition(rgba(sheet.palette[sheet.images], sheet.images > 0), across)
+        if len(self.whole.images) == 1:  # shown whole, so that the gaps can be seen
+            self.cut = Cut((width, height), (across, self.count // across), margin, spacing)
+            uncut = self._read(table.transparent, size=self.extent)
+            pixels = rgba(uncut.palette[uncut.images[0]], uncut.images[0] > 0)
+            self.original = self.original._replace(pixels=pixels)
         self.renditions = {machine: self._fit(machine, across) for machine in MACHINES}
 
     def accept(self) -> str:
@@ -133,11 +142,13 @@ class Import:
         before, now = self._read_settings(self.existing), self.settings
         keys = ("size", "margin", "spacing", "transparent", "colours", "dither")
         changes = {k: table.get(k) for k in keys if getattr(before, k) != getattr(now, k)}
-        return changes | ({"grid": None} if "size" in changes else {})
+        if changes.keys() & {"size", "margin", "spacing"}:  # a grid would no longer fit
+            changes |= {k: table.get(k) for k in ("size", "margin", "spacing", "grid")}
+        return changes
 
     def _table(self) -> dict[str, Any]:
         settings = self.settings
-        is_cut = settings.kind == "sheets" and settings.size != self.extent
+        is_cut = settings.kind == "sheets" and (settings.size != self.extent or settings.margin)
         size = list(settings.size) if settings.size and is_cut else None
         transparent = None if settings.transparent == "auto" else settings.transparent
         values = {"size": size, "transparent": transparent, "colours": settings.colours}
@@ -190,15 +201,20 @@ class Import:
         if len(sheet.images) > 1:
             return settings
         slots, screen = sheet.images[0], Settings(settings.name, "layers", cpc_mode=mode)
-        if slots.all() and grid_detection.has_plain_border(slots):
-            settings = replace(settings, transparent=hex_colour(sheet.palette[slots[0, 0]]))
-            slots = np.where(slots == slots[0, 0], 0, slots)
-        elif slots.all() and self.extent[0] >= BACKGROUND_WIDTH:
+        opaque, cut = slots.all(), grid_detection.guess_cut(slots)
+        images = cut.images(sheet.images) if cut.spacing else sheet.images
+        if opaque and grid_detection.has_plain_border(images):
+            paper = images[0, 0, 0]
+            settings = replace(settings, transparent=hex_colour(sheet.palette[paper]))
+            cut = (
+                cut if cut.spacing else grid_detection.guess_cut(np.where(slots == paper, 0, slots))
+            )
+        elif opaque and not cut.spacing and self.extent[0] >= BACKGROUND_WIDTH:
             return screen
-        size = grid_detection.image_size(slots)
-        cut = size if size != self.extent else guess_size(sheet)
-        large = self.extent[0] >= BACKGROUND_WIDTH and max(cut or size) > LARGEST_IMAGE
-        return screen if large else replace(settings, size=cut)
+        size = cut.size if cut.size != self.extent else guess_size(sheet)
+        if self.extent[0] >= BACKGROUND_WIDTH and max(size or cut.size) > LARGEST_IMAGE:
+            return screen
+        return replace(settings, size=size, margin=cut.margin or None, spacing=cut.spacing or None)
 
     def _read_settings(self, key: Key) -> Settings:
         scenario = self._document.source.scenario

@@ -46,6 +46,55 @@ def test_a_pictures_grid_and_paper_are_guessed(folder, pixels, kind, size, trans
     assert all(look.size > 0 for look in importer.renditions.values())
 
 
+def spaced(cells, across, margin, spacing, colour):
+    height, width = cells[0].shape[:2]
+    counts = np.array([len(cells) // across, across])
+    shape = counts * (np.array([height, width]) + spacing) - spacing + 2 * margin
+    pixels = np.full((*shape, 4), colour, np.uint8)
+    for number, cell in enumerate(cells):
+        y, x = margin + np.array(divmod(number, across)) * (height + spacing, width + spacing)
+        pixels[y : y + height, x : x + width] = cell
+    return pixels
+
+
+CLEAR, BLACK, GREEN = (0, 0, 0, 0), (0, 0, 0, 255), (0, 128, 0, 255)
+
+
+@pytest.mark.parametrize(
+    "cells, across, margin, spacing, colour, transparent",
+    [
+        (np.hsplit(STRIP, 6), 6, 0, 2, CLEAR, "auto"),
+        (np.hsplit(STRIP, 6), 3, 1, 2, CLEAR, "auto"),
+        (np.hsplit(PAPERED, 6), 3, 3, 1, GREEN, "#008000"),
+        (np.hsplit(PAPERED, 6), 3, 1, 1, BLACK, "#008000"),
+        ([figure(seed, 16, 16) for seed in range(32)], 16, 0, 1, CLEAR, "auto"),
+        ([figure(seed, 21, 13) for seed in range(24)], 12, 2, 3, BLACK, "auto"),
+    ],
+    ids=["strip", "rows", "on paper", "ruled paper", "tiles", "ruled tiles"],
+)
+def test_gaps_are_guessed_and_written(folder, cells, across, margin, spacing, colour, transparent):
+    save(folder / "art.png", spaced(cells, across, margin, spacing, colour))
+    state = open_studio("art.png")
+    state.accept_import()
+    table = state.document.get("sheets", "art")
+    assert table["size"] == [cells[0].shape[1], cells[0].shape[0]]
+    assert (table.get("margin", 0), table["spacing"]) == (margin, spacing)
+    assert table.get("transparent", "auto") == transparent
+    assert len(state.art.images["art"]) == len(cells)
+
+
+def test_typing_a_margin_replaces_a_grid_by_its_size(studio, folder):
+    state = studio('[sheets.hero]\nfile = "hero.png"\ngrid = [12, 2]\n')
+    state.import_picture(folder / "hero.png")
+    state.importing.change(margin=4)
+    state.accept_import()
+    assert state.document.get("sheets", "hero") == {
+        "file": "hero.png",
+        "size": [16, 16],
+        "margin": 4,
+    }
+
+
 def test_each_machines_look_is_what_it_then_draws(folder, machine):
     art = np.random.default_rng(0).integers(256, size=(32, 64, 4), dtype=np.uint8)
     save(folder / "art.png", art | np.uint8([0, 0, 0, 255]))

@@ -5,6 +5,7 @@ import math
 import numpy as np
 from imgui_bundle import imgui
 
+from scenarios.assets.cutting import Cut
 from scenarios.backends.inspection import Box
 from scenarios.studio.art import CPC_PIXEL_WIDTHS
 from scenarios.studio.picture_import import Import, Rendition, hex_colour
@@ -12,6 +13,7 @@ from scenarios.studio.ui import canvas, theme, widgets
 from scenarios.studio.ui.canvas import View
 
 GRID = theme.colour("0b4f9e", 0.7)
+LEFT_OUT = theme.colour("0b4f9e", 0.45)
 FITTED_ZOOM, MAX_ZOOM = 8, 32
 CARD_MARGINS = 70  # a card's height, less its picture's
 SMALLEST_CELL, NUMBERED_CELL, MAX_NUMBERED_CELLS = 4, 96, 1024
@@ -54,9 +56,9 @@ class Comparison:
         count = f"{_counted(importer.count, 'image')}, " if settings.kind == "sheets" else ""
         widgets.heading("Your picture", count + _counted(importer.original.colours, "colour"))
         view, viewport = self._show("original", importer.original.pixels, 1, footer)
-        if importer.cuttable and settings.size and importer.count > 1 and not importer.problem:
+        if importer.cut and importer.cut.size != importer.extent:
             with canvas.clipped(viewport):
-                _draw_grid(view, importer.extent, settings.size)
+                _draw_grid(view, importer.extent, importer.cut)
         x, y = view.pointer()
         if picking and imgui.is_item_hovered() and canvas.inside((0, 0, *importer.extent), (x, y)):
             colour = hex_colour(importer.whole.palette[importer.whole.images[0, int(y), int(x)]])
@@ -110,19 +112,30 @@ def _counted(count: int, noun: str) -> str:
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
-def _draw_grid(view: View, size: tuple[int, int], cell: tuple[int, int]) -> None:
-    if min(cell) * view.down < SMALLEST_CELL:
+def _draw_grid(view: View, extent: tuple[int, int], cut: Cut) -> None:
+    """Outline the images, and shade the pixels that are in none."""
+    width, height = cut.size
+    if min(cut.size) * view.down < SMALLEST_CELL:
         return
-    xs, ys = (range(0, whole + 1, side) for whole, side in zip(size, cell, strict=True))
-    for x in xs:
-        canvas.fill((*view.point(x, 0), 1, size[1] * view.down), GRID)
-    for y in ys:
-        canvas.fill((*view.point(0, y), size[0] * view.across, 1), GRID)
+    xs, ys = (
+        range(cut.margin, end, side + cut.spacing)
+        for end, side in zip(cut.end, cut.size, strict=True)
+    )
+    for start, end in zip([0, *(x + width for x in xs)], [*xs, extent[0]], strict=True):
+        _draw_gap(view.box((start, 0, end - start, extent[1])))
+    for start, end in zip([0, *(y + height for y in ys)], [*ys, extent[1]], strict=True):
+        _draw_gap(view.box((0, start, extent[0], end - start)))
     at_x, at_y = map(math.floor, view.pointer())
-    if imgui.is_window_hovered() and canvas.inside((0, 0, xs[-1], ys[-1]), (at_x, at_y)):
-        widgets.show_tip(f"Image {at_y // cell[1] * (len(xs) - 1) + at_x // cell[0]}")
+    column, row = (at_x - cut.margin) // xs.step, (at_y - cut.margin) // ys.step
+    if imgui.is_window_hovered() and 0 <= column < len(xs) and 0 <= row < len(ys):
+        widgets.show_tip(f"Image {row * len(xs) + column}")
     # In a smaller cell, the number would cover the art.
-    if min(cell) * view.down >= NUMBERED_CELL and len(xs) * len(ys) <= MAX_NUMBERED_CELLS:
-        for number, corner in enumerate((x, y) for y in ys[:-1] for x in xs[:-1]):
+    if min(cut.size) * view.down >= NUMBERED_CELL and len(xs) * len(ys) <= MAX_NUMBERED_CELLS:
+        for number, corner in enumerate((x, y) for y in ys for x in xs):
             left, top = view.point(*corner)
             canvas.tag((left + 2, top + 2), str(number))
+
+
+def _draw_gap(box: Box) -> None:
+    left, top, width, height = box
+    canvas.fill((left, top, max(1, width), max(1, height)), LEFT_OUT if width and height else GRID)

@@ -4,7 +4,6 @@ from pathlib import Path
 
 from imgui_bundle import imgui
 
-from scenarios.studio.grid_detection import divisors
 from scenarios.studio.picture_import import Import, picture_files
 from scenarios.studio.state import StudioState
 from scenarios.studio.toml_text import Key
@@ -19,6 +18,10 @@ _MODES = {
     0: "160 pixels across, 16 colours",
     1: "320 across, 4 colours",
     2: "640 across, 2 colours",
+}
+_GAPS = {
+    "Margin": "Pixels before the first row and the first column",
+    "Spacing": "Pixels between one image and the next",
 }
 _COLOURS = {None: "Keep them all", 15: "15 (one GBA bank)", 7: "7", 3: "3"}
 _STEPS = (
@@ -114,19 +117,21 @@ class ImportTab:
             self._state.accept_import()
 
     def _grid(self, importer: Import) -> None:
-        size = list(importer.settings.size or importer.extent)
-        for axis, (name, parts) in enumerate((("Width", "column"), ("Height", "row"))):
-            whole = importer.extent[axis]
-            margin, spacing = importer.settings.margin or 0, importer.settings.spacing or 0
-            words = {}
-            for side in sorted({*divisors(whole), size[axis]}):
-                count = (whole - margin + spacing) // (side + spacing)
-                words[side] = f"{side}  ({count} {parts}{'' if count == 1 else 's'})"
+        settings, extent, cut = importer.settings, importer.extent, importer.cut
+        size = before = settings.size or extent
+        widgets.label("Width")
+        width = widgets.number("Width", size[0], 1, extent[0], "The width of one image")
+        widgets.label("Height")
+        height = widgets.number("Height", size[1], 1, extent[1], "The height of one image")
+        if (size := (width, height)) != before:
+            importer.change(size=size)
+        for name, tip in _GAPS.items():
             widgets.label(name)
-            tip = f"The {name.lower()} of one image"
-            size[axis] = widgets.drop_down(name, size[axis], words, tip)
-        if tuple(size) != (importer.settings.size or importer.extent):
-            importer.change(size=tuple(size))
+            gap = getattr(settings, name.lower()) or 0
+            if (typed := widgets.number(name, gap, 0, min(extent), tip)) != gap:
+                importer.change(size=size, **{name.lower(): typed})
+        widgets.label("")
+        widgets.text("{} across, {} down".format(*cut.grid) if cut else "No fit", theme.MUTED)
 
     def _transparency(self, importer: Import, space: float) -> None:
         clear = importer.settings.transparent
