@@ -7,6 +7,10 @@ from beamcore.errors import InputError, did_you_mean
 
 BUTTONS = ("a", "b", "l", "r", "start", "select", "up", "down", "left", "right")
 JOYSTICK = ("joy_up", "joy_down", "joy_left", "joy_right", "joy_fire", "joy_fire2")
+#: The key of this computer that works each GBA button, besides the arrows.
+HOST_KEYS = {"a": "x", "b": "z", "l": "a", "r": "s", "start": "enter", "select": "backspace"}
+#: The other way round. A letter that only shares a button's name does nothing.
+GBA_KEY_MAP = dict.fromkeys(("b", "l", "r")) | {key: button for button, key in HOST_KEYS.items()}
 # What pressing a key types.
 CHARACTERS = {
     **{key: key for key in string.ascii_lowercase + string.digits + "-^@[]:;,./\\"},

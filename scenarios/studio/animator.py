@@ -93,6 +93,12 @@ class Animator:
         self._write("Add phase", phases)
         self.index = at + len(images) - 1
 
+    def swap(self, image: Image) -> None:
+        """Give the selected phase another image. Its offsets and time stay."""
+        phases = self.phases
+        phases[self.index] = phases[self.index]._replace(image=image)
+        self._write("Swap image", phases)
+
     def repeat(self) -> None:
         phases, index = self.phases, self.index
         self._write("Repeat phase", [*phases[: index + 1], *phases[index:]])
@@ -168,6 +174,16 @@ class Animator:
             values |= {} if implied == self.animation.end else {"end": self.animation.end}
         self._apply(f"Set {key}", values, gesture)
 
+    def protection(self, protected: bool) -> dict[Key, Any]:
+        """The changes that stop other animations from interrupting this one, or let them again."""
+        end = self.animation.end if self.animation else "loop"
+        if protected:  # one that looped would never give way
+            return self._changes({"priority": 1} | ({"end": "hold"} if end == "loop" else {}))
+        return self._changes({"priority": None, "end": end})
+
+    def protect(self, protected: bool) -> None:
+        self._document.edit("Set priority", self.protection(protected))
+
     def rename(self, name: str) -> None:
         """Rename the animation's table, and every reference to it in the scenario."""
         naming.rename(self._document, self._art, "animations", self.name, name)
@@ -216,6 +232,9 @@ class Animator:
         return values
 
     def _apply(self, undo_name: str, values: dict[str, Any], gesture: Hashable = None) -> None:
+        self._document.edit(undo_name, self._changes(values), gesture)
+
+    def _changes(self, values: dict[str, Any]) -> dict[Key, Any]:
         if self._art.problem:
             raise InputError(f"this must be mended first: {self._art.problem}")
         animation = self.animation
@@ -226,7 +245,7 @@ class Animator:
         if animation is None and not self._document.source.scenario.actors:
             image = self._art.images[values["sheet"]][0]
             changes |= new_actor(self._document, image, play=self.name)[1]
-        self._document.edit(undo_name, changes, gesture)
+        return changes
 
 
 def _int_if_whole(number: float) -> float:

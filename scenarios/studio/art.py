@@ -10,6 +10,7 @@ from beamcore.errors import InputError
 from beamcore.files import tracking
 from scenarios.backends.inspection import rgba
 from scenarios.format.reader import Source
+from scenarios.format.scene import ActorTable
 from scenarios.notices import Notices, unlogged
 from scenarios.runtime.reload import FileWatcher
 from scenarios.studio.document import Document
@@ -56,6 +57,20 @@ class Art:
         except InputError as error:
             self.problem = str(error)
         self._watched.add(opened)
+
+    def find(self, name: str | None, sheet: str | None = None) -> Animation | None:
+        """An animation by the name that a table gives it. A tag is taken from `sheet` first."""
+        names = name, f"{sheet}:{name}", f"{self.tags.get(name or '')}:{name}"
+        return next((self.animations[each] for each in names if each in self.animations), None)
+
+    def first_image(self, actor: ActorTable) -> Image | None:
+        """The image that an actor starts on."""
+        if (animation := self.find(actor.play, actor.sheet)) is None:
+            if self._catalogue and (actor.sheet is not None or actor.image is not None):
+                return self._catalogue.image(actor.image or 0, actor.sheet)
+            gait = actor.gaits.get("idle") or next(iter(actor.gaits.values()), None)
+            animation = self.find(gait)
+        return animation.steps[0].image if animation else None
 
     def _read(self, source: Source) -> None:
         tables = source.path, source.scenario.sheets, source.scenario.images

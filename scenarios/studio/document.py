@@ -110,15 +110,19 @@ class Document:
 
     def edit(self, name: str, changes: Mapping[Key, Any], gesture: Hashable = None) -> None:
         """Set values, or remove them with None, as one step. One `gesture` is one undo step."""
+        text = self._bom + self.edited(changes)
+        if isinstance(error := _checked(self.path, text, self.viewed_machine), InputError):
+            raise error
+        self._set_text(name, text, gesture)
+
+    def edited(self, changes: Mapping[Key, Any]) -> str:
+        """`toml` with these values set, or removed with None."""
         text = self.toml
         for key, value in changes.items():
             if self.get(*key) != value:
                 for place in self._keys_to_edit(key, removing=value is None):
                     text = put(text, place, value)
-        text = self._bom + text
-        if isinstance(error := _checked(self.path, text, self.viewed_machine), InputError):
-            raise error
-        self._set_text(name, text, gesture)
+        return text
 
     def rewrite(self, name: str, toml: str) -> None:
         """Replace the text as one step, unless that stops it from loading on either machine."""

@@ -19,6 +19,7 @@ from scenarios.studio import naming
 from scenarios.studio.animation_preview import preview
 from scenarios.studio.animator import Animator
 from scenarios.studio.art import Art
+from scenarios.studio.bindings import Binding, Draft
 from scenarios.studio.debugging import Debugging
 from scenarios.studio.files import BLANK, Opened
 from scenarios.studio.picture_import import Import
@@ -58,6 +59,9 @@ class StudioState:
         self.debugging = Debugging(self.scene)
         self.preview = Session(self._preview)
         self.importing: Import | None = None
+        #: The key binding being edited, and the last one that was made.
+        self.binding: Draft | None = None
+        self.bound: Draft | None = None
         self.message, self._text_at_message = Message("", False, 0), ""
         self.tab = IMPORT if document.text.strip() in ("", BLANK.strip()) else SCENE
         self.preview_machine = self.machine
@@ -212,6 +216,22 @@ class StudioState:
 
     def _scripts_warning(self) -> str:
         return " Scripts were not changed." if self.document.source.scenario.script_files else ""
+
+    def begin_binding(self, actor: str, binding: Binding | None = None) -> Draft:
+        self.binding = Draft(self.document, self.art, actor, binding)
+        return self.binding
+
+    def bind(self, draft: Draft) -> None:
+        draft.apply()
+        self.binding, self.bound = None, draft
+        self.try_keys()
+
+    def try_keys(self) -> None:
+        self.tab = SCENE
+        self.scene.forget_input()
+        self.scene.rewind()
+        self.scene.play()
+        self.show_message("The scene is playing, and takes your keys.")
 
     def set_machine(self, machine: str) -> None:
         """Look at the scene on a machine. The file is not edited."""

@@ -5,6 +5,7 @@ comments. So the text is cut into statements first, and tomlkit gets only the va
 """
 
 import re
+import tomllib
 from typing import Any
 
 import tomlkit
@@ -35,6 +36,19 @@ def put(text: str, key: Key, value: Any) -> str:
                 before = re.sub(r"(?:(?<=\n)\r?\n|(?<=\r)\r)\Z", "", before)
             text = before + text[statement.end :]
     return text
+
+
+def append(text: str, key: Key, entry: dict[str, Any]) -> str:
+    """Add an entry to a list of tables, in the form that the list already has."""
+    entries = look_up(tomllib.loads(_NEWLINE.sub("\n", text)), key)
+    written = [statement for statement in scanner.statements(text) if _under(statement.table, key)]
+    if entries is not None and not written:
+        return put(text, key, [*entries, tomlkit.value(_to_toml(entry))])
+    at = written[-1].end if written else len(text)
+    lines = [f"{_dotted((name,))} = {_to_toml(value)}" for name, value in entry.items()]
+    gap = "\n" if text[:at].endswith(("\n", "\r")) else "\n\n"
+    added = gap + "\n".join([f"[[{_dotted(key)}]]", *lines, ""])
+    return text[:at] + added.replace("\n", _newline(text)) + text[at:]
 
 
 def rename(text: str, key: Key, name: str) -> str:

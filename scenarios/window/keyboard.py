@@ -37,6 +37,17 @@ _CONTROL_CHARACTERS = {
 }  # pyglet sends no text for these
 
 
+def _host_name(symbol: str) -> str:
+    return _RENAMED.get(symbol.lower(), symbol.lower())
+
+
+def scenario_key(symbol: str, key_map: Mapping[str, str | None]) -> str | None:
+    """What a scenario calls one of this computer's keys, if it has a name there."""
+    name = _host_name(symbol)
+    key = key_map.get(name, name)
+    return key if key in KEYS else None
+
+
 class Keyboard:
     """Turns key presses into events. With `joystick`, arrows, space and control are a joystick."""
 
@@ -46,12 +57,10 @@ class Keyboard:
         self.joystick = False
 
     def press(self, symbol: str, key_map: Mapping[str, str | None]) -> None:
-        name = _RENAMED.get(symbol.lower(), symbol.lower())
-        key = (_JOYSTICK if self.joystick else key_map).get(name, name)
-        if key is not None and key in KEYS:
+        if key := scenario_key(symbol, _JOYSTICK if self.joystick else key_map):
             self._held[symbol] = key
             self._send(Event("press", key))
-        if name in _CONTROL_CHARACTERS:
+        if (name := _host_name(symbol)) in _CONTROL_CHARACTERS:
             self._send(Event("type", _CONTROL_CHARACTERS[name]))
 
     def release(self, symbol: str) -> None:

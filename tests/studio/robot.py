@@ -108,6 +108,13 @@ class Robot:
             self.wait(lambda: self._released >= expected, f"the keys {chord}")  # noqa: B023
             self.settle()
 
+    def hold(self, key: str, down: bool) -> None:
+        _xdotool("keydown" if down else "keyup", key)
+
+    def pick(self, drop_down: str, choice: object) -> None:
+        self.click(drop_down)
+        self.click(f"{drop_down} {choice}")
+
     def enter(self, name: str, digits: int) -> None:
         """Type a number into a field."""
         left, top, _, height = self.place(name)

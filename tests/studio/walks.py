@@ -1,5 +1,7 @@
 """Walks through the window, each in a process of its own: `python -m tests.studio.walks NAME`."""
 
+import json
+import shutil
 import sys
 import time
 from pathlib import Path
@@ -15,11 +17,13 @@ PREVIEWED_FRAMES = (0, 8, 16, 24, 32, 40, 48)
 
 
 def newcomer():
-    """From a sheet to a saved walk. What the preview put on the display is kept in shown.npz."""
+    """From a sheet with gaps to a playable, exported scene. What was seen is kept in files."""
     robot = Robot("new.toml")
     state = robot.app.state
     robot.click("Choose a picture...")
     robot.click("file hero.png")
+    for field, pixels in ("Margin", 3), ("Spacing", 2), ("Width", 32), ("Height", 32):
+        robot.enter(field, pixels)
     robot.click("Add to the scenario")
     for number in range(6):
         robot.click(f"image {number}")
@@ -31,6 +35,7 @@ def newcomer():
     robot.key("ctrl+z")
     assert [phase[1:3] for phase in state.animator.phases] == [(0, 0)] * 6
     robot.key("ctrl+y", "ctrl+s", "F5")
+    shutil.copy("new.toml", "walk.toml")
     shown = {}
     for machine in "gba", "cpc":
         robot.click(f"preview {machine}")
@@ -44,8 +49,53 @@ def newcomer():
             shown[f"{machine} {frame}"] = robot.screenshot()[top:, left:][:height:zoom, :width:zoom]
             shown[f"{machine} {frame} corner"] = (left - x) // zoom, (top - y) // zoom
     np.savez("shown.npz", **shown)
-    robot.key("ctrl+q")
+    bind_a_walk_and_a_punch(robot)
+    Path("played.json").write_text(json.dumps(play(robot)))
+    robot.key("ctrl+s", "ctrl+e", "Escape", "ctrl+q")
     assert robot.app.closed and not state.internal_errors
+
+
+def bind_a_walk_and_a_punch(robot):
+    robot.click("Put it on a key...")
+    robot.key("Right")
+    robot.enter("moves x", 2)
+    robot.click("Bind and try it")
+    robot.key("ctrl+2")
+    robot.click("New")
+    robot.click("animation name")
+    robot.key("ctrl+a", *"punch", "Return")
+    for name in "image 6", "image 0", "click Swap", "image 7", "Cannot be interrupted":
+        robot.click(name)
+    robot.click("Put it on a key...")
+    robot.click("key a")
+    robot.click("Bind and try it")
+
+
+def play(robot):
+    """Walk, punch with the arrow still down, and let go. Returns each frame's keys and actor."""
+    scene = robot.app.state.scene
+
+    def hold(key, name, down, frames):
+        robot.hold(key, down)
+        robot.wait(lambda: (name in scene.playback.run.context.keys.held) == down, key)
+        end = scene.frame + frames
+        robot.wait(lambda: scene.frame >= end)
+
+    robot.wait(lambda: not scene.busy)
+    hold("Right", "right", True, 4)
+    hold("x", "a", True, 0)
+    hold("x", "a", False, 20)
+    hold("Right", "right", False, 2)
+    robot.key("F2")
+    frames = []
+    for frame in range(scene.frame + 1):
+        scene.seek(frame)
+        while scene.busy:
+            scene.update()
+        run = scene.playback.run
+        hero = run.actors["hero"]
+        frames.append([sorted(run.context.keys.held), hero.playing, hero.image, hero.x])
+    return frames
 
 
 def careless():

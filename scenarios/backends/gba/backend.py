@@ -13,6 +13,7 @@ from gbasim.tiles import to_rgb
 from scenarios.backends.base import Backend, Timing, parse_register
 from scenarios.backends.gba.palettes import snap
 from scenarios.context import RunContext
+from scenarios.inputs import GBA_KEY_MAP
 from scenarios.world.art import Colour
 
 _REGISTERS = reg.NAMED | {"BACKDROP": (reg.PALETTE, 2)}
@@ -22,10 +23,7 @@ class GbaBackend(Backend):
     name = "GBA"
     timing = Timing(clock.LINES, clock.CYCLES_PER_LINE, clock.HBLANK_START, clock.CLOCK_HZ)
     size = monitor_size = clock.WIDTH, clock.HEIGHT
-    key_map = MappingProxyType(
-        {"x": "a", "z": "b", "a": "l", "s": "r", "enter": "start", "backspace": "select"}
-        | dict.fromkeys(("b", "l", "r"))
-    )
+    key_map = MappingProxyType(GBA_KEY_MAP)
     key_help = MappingProxyType(
         {"X, Z": "A, B", "A, S": "L, R", "Enter": "start", "Backspace": "select"}
     )

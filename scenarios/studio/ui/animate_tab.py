@@ -5,17 +5,23 @@ from contextlib import AbstractContextManager
 
 from imgui_bundle import imgui
 
+from scenarios.studio import settings
+from scenarios.studio.bindings import player_of
 from scenarios.studio.scene_edits import add_actor
 from scenarios.studio.state import IMPORT, StudioState
 from scenarios.studio.ui import preview, sheet_picker, theme, widgets
+from scenarios.studio.ui.binding_dialog import PROTECTED, PROTECTED_TIP
 from scenarios.studio.ui.onion import Onion
 from scenarios.studio.ui.phases import STRIP_HEIGHT, phase_strip
 from scenarios.studio.ui.theme import Icon
 from scenarios.world.animations import FLIPS, Animation
 
-SIDE_WIDTH, SETTINGS_HEIGHT = 232, 212
+SIDE_WIDTH, SETTINGS_HEIGHT = 232, 272
 _ENDINGS = {"loop": "Loop", "hold": "Hold the last image", "remove": "Remove the actor"}
-_FLIPS = dict(zip(FLIPS, ("None", "Left to right", "Upside down", "Both"), strict=True))
+_CLICKS = {
+    "Add": "A click on an image adds a phase, after the chosen one",
+    "Swap": "A click on an image puts it in the chosen phase, which keeps its offsets and time",
+}
 
 Guard = Callable[[], AbstractContextManager[None]]
 
@@ -24,6 +30,7 @@ class AnimateTab:
     def __init__(self, state: StudioState, guarded: Guard) -> None:
         self._state, self._animator, self._guarded = state, state.animator, guarded
         self._onion = Onion(state.animator, state.art)
+        self._click = "Add"
 
     def draw(self) -> None:
         state, guarded = self._state, self._guarded
@@ -110,19 +117,28 @@ class AnimateTab:
         end = widgets.drop_down("ending", animation.end, _ENDINGS | others, tip)
         if end != animation.end:
             animator.change("end", end)
+        widgets.label("Flip", 56)
+        flips = settings.FLIPS
+        flip = widgets.drop_down("flip", FLIPS[animation.mirror], flips, "Mirror all its images")
+        if flip != FLIPS[animation.mirror]:
+            animator.change("flip", flip)
+        protected = animation.priority > 0
+        if widgets.checkbox(PROTECTED, protected, PROTECTED_TIP) != protected:
+            animator.protect(not protected)
         widgets.label("Priority", 56)
-        tip = "While it plays, a request to play one of lower priority is declined"
+        tip = "Only an animation of this priority or higher can interrupt it"
         priority = widgets.number("priority", animation.priority, 0, 255, tip)
         if priority != animation.priority:
             animator.change("priority", priority, "priority")
-        widgets.label("Flip", 56)
-        flip = widgets.drop_down("flip", FLIPS[animation.mirror], _FLIPS, "Mirror all its images")
-        if flip != FLIPS[animation.mirror]:
-            animator.change("flip", flip)
 
     def _buttons(self, animation: Animation) -> None:
         state = self._state
         imgui.dummy((0, 2))
+        tip = "Make a key play it, and try that in the scene"
+        if widgets.button("Put it on a key...", tip, icon=Icon.GAMEPAD, width=-1):
+            actor = player_of(state.document, state.art, animation)
+            actor = actor or add_actor(state.document, animation.steps[0].image)
+            state.begin_binding(actor).choose_animation(animation.name)
         tip = "Put another actor on the scene, which plays this animation"
         if widgets.button("Add an actor with it", tip, icon=Icon.PLUS, width=-1):
             name = add_actor(state.document, animation.steps[0].image, animation.name)
@@ -141,11 +157,17 @@ class AnimateTab:
         names = {name: name for name in sheets}
         animator.sheet = widgets.drop_down("sheet", animator.sheet, names, "Sheets can be mixed")
         imgui.same_line()
-        widgets.text("Click an image to add it", theme.MUTED if animator.phases else theme.ACCENT)
+        if animator.phases:
+            widgets.label("A click", 0)
+            words = {"Add": "adds", "Swap": "swaps"}
+            self._click = widgets.choose("click", self._click, _CLICKS, words=words)
+        else:
+            self._click = "Add"
+            widgets.text("Click an image to add it", theme.ACCENT)
         images = sheets.get(animator.sheet, [])
         widgets.to_right(70)
         if widgets.button("Add all", "Add every image, in order", width=70):
             animator.insert(images)
         used = [phase.image for phase in animator.phases]
         if image := sheet_picker.pick("image", images, used, self._state.art.pixel_width):
-            animator.insert([image])
+            animator.swap(image) if self._click == "Swap" else animator.insert([image])

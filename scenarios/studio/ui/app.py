@@ -20,6 +20,7 @@ from scenarios.studio.state import ANIMATE, DEBUG, IMPORT, SCENE, StudioState
 from scenarios.studio.ui import canvas, theme, widgets
 from scenarios.studio.ui.animate_tab import AnimateTab
 from scenarios.studio.ui.bars import STATUS_HEIGHT, Bars, status_bar
+from scenarios.studio.ui.binding_dialog import BindingDialog
 from scenarios.studio.ui.compiling import CompilingScreen
 from scenarios.studio.ui.debug.tab import DebugTab
 from scenarios.studio.ui.dialogs import Dialogs
@@ -62,6 +63,7 @@ class App:
         self.state = state
         self._keyboard = Keyboard(state.scene.send_input)
         self.dialogs = Dialogs(state)
+        self._binding_dialog = BindingDialog(state)
         self._bars = Bars(state, self.dialogs, self.open, self.on_close)
         self.scene_tab = SceneTab(state, self._keyboard, self.guarded)
         self.debug_tab = DebugTab(state, self.guarded)
@@ -154,6 +156,8 @@ class App:
         with self.guarded():
             status_bar(self.state, self.scene_tab.tool)
         with self.guarded():
+            self._binding_dialog.draw()
+        with self.guarded():
             self.dialogs.draw()
         imgui.end()
 
@@ -175,6 +179,8 @@ class App:
         from pyglet.window import key
 
         name, playback = key.symbol_string(symbol), self.state.scene.playback
+        if not modifiers & key.MOD_ACCEL:
+            self._binding_dialog.hear(name)
         shortcut = modifiers & key.MOD_ACCEL or name.endswith(_MODIFIERS)
         for_studio = shortcut and self.scene_tab.tool != "Control"
         if playback and self._scene_has_keyboard() and not for_studio:

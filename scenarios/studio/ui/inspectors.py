@@ -22,6 +22,7 @@ _TONES = {"idle": theme.FAINT, "current": theme.ACCENT, "": theme.TEXT}
 class Inspectors:
     def __init__(self, state: StudioState, monitor: Monitor) -> None:
         self._state, self._monitor = state, monitor
+        self._actors = actors.ActorsPage(state)
         self.page = "Actors"
         self.sections: list[Section] = []
         self._read: tuple[Inspector, str] | None = None
@@ -47,7 +48,7 @@ class Inspectors:
             self.sections = pages[self.page].sections()
         with widgets.area(self.page):
             if self.page == "Actors":
-                self._monitor.actor = actors.page(self._state, playback.run, self._monitor.actor)
+                self._monitor.actor = self._actors.draw(playback.run, self._monitor.actor)
                 return
             with widgets.font(size=theme.SMALL_SIZE + 1):
                 for number, section in enumerate(self.sections):
