@@ -25,6 +25,7 @@ from scenarios.studio.files import BLANK, Opened
 from scenarios.studio.picture_import import Import
 from scenarios.studio.scene_edits import add_actor
 from scenarios.studio.session import Session
+from scenarios.studio.stops import Stops
 
 SCENE, ANIMATE, IMPORT, DEBUG = "Scene", "Animate", "Import", "Debug"
 
@@ -57,6 +58,7 @@ class StudioState:
         self.animator = Animator(document, self.art)
         self.scene = Session(self._run, metered=True)
         self.debugging = Debugging(self.scene)
+        self.stops = Stops(self.scene)
         self.preview = Session(self._preview)
         self.importing: Import | None = None
         #: The key binding being edited, and the last one that was made.

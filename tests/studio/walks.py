@@ -114,10 +114,10 @@ def careless():
         robot.click(f"machine {machine}")
         for app.scene_tab.inspectors.page in "Budget", *state.scene.inspector.pages():
             robot.settle()
-            assert app.scene_tab.inspectors.sections
+            assert app.scene_tab.inspectors.view.sections
     assert not state.internal_errors
 
-    app.scene_tab.inspectors.sections = [None]
+    app.scene_tab.inspectors.view.sections = [None]
     robot.settle()
     assert "Your edits are safe" in state.message.text and "Play" in widgets.places
 
@@ -165,7 +165,7 @@ def bare_basic():
     assert "BASIC" in pages
     for app.scene_tab.inspectors.page in "Budget", *pages, "Actors":
         robot.settle()
-        assert app.scene_tab.inspectors.sections or app.scene_tab.inspectors.page == "Actors"
+        assert app.scene_tab.inspectors.view.sections or app.scene_tab.inspectors.page == "Actors"
     for tool in "Paint", "Block", "Control":
         robot.click(f"tool {tool}")
         robot.click(robot.on_picture(100, 100))

@@ -9,7 +9,7 @@ from scenarios.studio import settings
 from scenarios.studio.bindings import player_of
 from scenarios.studio.scene_edits import add_actor
 from scenarios.studio.state import IMPORT, StudioState
-from scenarios.studio.ui import preview, sheet_picker, theme, widgets
+from scenarios.studio.ui import preview, sheet_picker, splitter, theme, widgets
 from scenarios.studio.ui.binding_dialog import PROTECTED, PROTECTED_TIP
 from scenarios.studio.ui.onion import Onion
 from scenarios.studio.ui.phases import STRIP_HEIGHT, phase_strip
@@ -40,17 +40,19 @@ class AnimateTab:
             self._empty()
             return
         with widgets.area("upper", 0, -STRIP_HEIGHT - 6):
-            with widgets.area("side", SIDE_WIDTH):
-                with widgets.panel("list", 0, -SETTINGS_HEIGHT - 6), guarded():
+            with widgets.area("side", splitter.left("animations", SIDE_WIDTH, SIDE_WIDTH, 800)):
+                height = splitter.bottom("animation", SETTINGS_HEIGHT, 100, 100)
+                with widgets.panel("list", 0, height), guarded():
                     self._list()
                 with widgets.panel("settings"), guarded():
                     self._settings()
             imgui.same_line()
-            with widgets.panel("onion", -preview.WIDTH - theme.GAP), guarded():
+            width = splitter.right("preview", preview.WIDTH, 300, 480)
+            with widgets.panel("onion", width), guarded():
                 self._onion.draw()
             imgui.same_line()
             with widgets.area("right"):
-                height = min(preview.HEIGHT, imgui.get_content_region_avail().y - 150)
+                height = splitter.top("sheet", preview.HEIGHT, 160, 144)
                 with widgets.panel("preview", 0, height), guarded():
                     preview.draw(state)
                 with widgets.panel("sheet"), guarded():

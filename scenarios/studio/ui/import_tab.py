@@ -7,7 +7,7 @@ from imgui_bundle import imgui
 from scenarios.studio.picture_import import Import, picture_files
 from scenarios.studio.state import StudioState
 from scenarios.studio.toml_text import Key
-from scenarios.studio.ui import theme, widgets
+from scenarios.studio.ui import splitter, theme, widgets
 from scenarios.studio.ui.comparison import Comparison
 from scenarios.studio.ui.dialogs import Dialogs
 from scenarios.studio.ui.theme import Icon
@@ -41,7 +41,7 @@ class ImportTab:
 
     def draw(self) -> None:
         importer = self._state.importing
-        with widgets.panel("settings", SIDE_WIDTH):
+        with widgets.panel("settings", splitter.left("import", SIDE_WIDTH, SIDE_WIDTH, 640)):
             if importer:
                 self._settings(importer)
                 imgui.dummy((0, theme.GAP))

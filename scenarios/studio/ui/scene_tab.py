@@ -2,9 +2,10 @@
 
 from imgui_bundle import imgui
 
+from scenarios.backends.inspection import Origin
 from scenarios.studio.scene_edits import InlineMap
 from scenarios.studio.state import StudioState
-from scenarios.studio.ui import canvas, theme, transport, widgets
+from scenarios.studio.ui import canvas, splitter, theme, transport, widgets
 from scenarios.studio.ui.animate_tab import Guard
 from scenarios.studio.ui.inspectors import Inspectors
 from scenarios.studio.ui.map_brush import MapBrush
@@ -32,7 +33,7 @@ class SceneTab:
 
     def draw(self) -> None:
         session, guarded = self._state.scene, self._guarded
-        with widgets.area("main", -SIDE_WIDTH - theme.GAP):
+        with widgets.area("main", splitter.right("inspectors", SIDE_WIDTH, 340, 640)):
             with widgets.panel("picture", 0, -transport.HEIGHT - 6), guarded():
                 self._tools()
                 self.monitor.draw(self.tool, self._inline_map())
@@ -44,10 +45,13 @@ class SceneTab:
                 self._brush.panel(self.tool, self._inline_map())
             return
         with widgets.area("side"):
-            with widgets.panel("inspectors", 0, -PIXEL_HEIGHT - 6), guarded():
+            origin = self.monitor.origin
+            height = splitter.bottom("pixel", PIXEL_HEIGHT, 60, 200) if origin else 0
+            with widgets.panel("inspectors", 0, height), guarded():
                 self.inspectors.draw()
-            with widgets.panel("pixel"), guarded():
-                self._pixel()
+            if origin:
+                with widgets.panel("pixel"), guarded():
+                    self._pixel(origin)
 
     def _inline_map(self) -> InlineMap | None:
         state, playback = self._state, self._state.scene.playback
@@ -76,15 +80,7 @@ class SceneTab:
             widgets.to_right(imgui.calc_text_size(status).x)
             widgets.text(status, theme.MUTED)
 
-    def _pixel(self) -> None:
-        origin = self.monitor.origin
-        if origin is None:
-            widgets.heading("Pixel")
-            widgets.hint(
-                "Click a pixel of the picture to see what made it. "
-                "The beam stops there, and the inspectors show the machine at that moment."
-            )
-            return
+    def _pixel(self, origin: Origin) -> None:
         widgets.heading("Pixel {}, {}".format(*origin.at), f"is from {origin.headline}")
         widgets.to_right(40)
         canvas.fill(swatch := widgets.surface("pixel colour", 40, 24), self.monitor.colour)

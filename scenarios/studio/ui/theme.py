@@ -19,6 +19,7 @@ CONTROL, HOVERED, LINE = colour("30333c"), colour("3f434f"), colour("343741")
 TEXT, MUTED, FAINT = colour("e8e9ed"), colour("a0a5b1"), colour("6c717d")
 ACCENT, ACCENT_HOVERED, ACCENT_SOFT = colour("ffb648"), colour("ffc772"), colour("ffb648", 0.2)
 GOOD, BAD, BAD_SOFT, BLUE = colour("6fd08c"), colour("ff7a70"), colour("4a2022"), colour("62b8ff")
+CHANGED, BEAM = colour("ff8ad8"), colour("ff4d6d")
 WHITE, SHADE, CLEAR = colour("ffffff"), colour("000000", 0.4), 0
 
 
@@ -31,6 +32,7 @@ class Icon:
     SAVE, EXPORT, UNDO, REDO, WAND = "\uf0c7", "\uf56e", "\uf2ea", "\uf2f9", "\ue2ca"
     FOLDER, FILE, IMAGE, FILM, SCREEN = "\uf07b", "\uf15b", "\uf03e", "\uf008", "\uf26c"
     WARNING, DOWN, BUG = "\uf071", "\uf078", "\uf188"
+    STEP, STEP_BACK, CROSS, TARGET = "\uf051", "\uf048", "\uf00d", "\uf05b"
 
 
 fonts: dict[str, imgui.ImFont] = {}
@@ -76,3 +78,4 @@ def _load_fonts() -> None:
         fonts[name] = atlas.add_font_from_file_ttf(str(folder / "Roboto" / file), FONT_SIZE)
         symbols = str(folder / "Font_Awesome_6_Free-Solid-900.otf")
         atlas.add_font_from_file_ttf(symbols, FONT_SIZE - 3, icons)
+    fonts["code"] = atlas.add_font_from_file_ttf(str(folder / "Inconsolata-Medium.ttf"), FONT_SIZE)
