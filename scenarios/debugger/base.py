@@ -138,6 +138,10 @@ class Debugger(ABC):
     def regions(self) -> list[Region]:
         """The memory that `read` reaches."""
 
+    def address_of(self, name: str) -> int | None:
+        """Where a symbol or a register is, for `read`. None if it is not in memory."""
+        return None
+
     @abstractmethod
     def read(self, address: int, size: int) -> bytes:
         """Bytes inside one region, with none of a real read's side effects."""
