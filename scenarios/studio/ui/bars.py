@@ -115,6 +115,7 @@ class Bars:
                 *_steppers("frame", "F3", session.step_frames, running),
                 *_steppers("scanline", "F6", scene.step_lines, in_scene),
                 *_steppers("cycle", "F7", scene.step_cycles, in_scene),
+                *_steppers("statement or instruction", "F8", state.debugging.step, in_scene),
                 Command("Back to frame 0", "F5", session.rewind, running),
                 Command(
                     "Forget the keys I pressed", "Shift+F5", scene.forget_input, scene.has_input

@@ -216,6 +216,21 @@ def number(name: str, value: int, lowest: int, highest: int, tip: str, step: int
     return max(lowest, min(highest, typed)) if changed else value
 
 
+def field(name: str, value: str, example: str, tip: str, flags: int = 0) -> tuple[bool, str]:
+    """A text field as wide as the rest of its row. `example` shows while it is empty."""
+    imgui.set_next_item_width(-1)
+    with coloured(text_disabled=theme.FAINT):
+        changed, value = imgui.input_text_with_hint(f"##{name}", example, value, flags)
+    register(name, tip)
+    return changed, value
+
+
+def prompt(name: str, example: str, tip: str) -> str:
+    """A field that returns its text on Enter, and is then emptied."""
+    entered, typed = field(name, "", example, tip, imgui.InputTextFlags_.enter_returns_true)
+    return typed.strip() if entered else ""
+
+
 def checkbox(name: str, value: bool, tip: str) -> bool:
     padding = imgui.get_style().frame_padding.y
     imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() + padding - 1)
