@@ -19,7 +19,7 @@ from gbasim.clock import CYCLES_PER_FRAME, CYCLES_PER_LINE, LINES
 from gbasim.cpu import modes
 from gbasim.machine import Machine
 from gbasim.ppu import state as ppu
-from gbasim.system import debug_log, events, keypad, ports, snapshot
+from gbasim.system import debug_log, events, keypad, ports, snapshot, steps
 from gbasim.system import state as st
 from gbasim.system.bios import image
 from gbasim.system.cartridge import chips
@@ -139,6 +139,25 @@ class Console(Machine):
         """The rows of `gbasim.system.events` since the last call. Take them once a frame."""
         count, self.record["event_count"] = int(self.record["event_count"]), 0
         return self._events[:count].copy()
+
+    def log_steps(self, run: Callable[[], object]) -> tuple[np.ndarray, np.ndarray]:
+        """Call `run`, which steps up to a frame, and return its event log and its step log.
+
+        A trace that was started before goes on, and has the same events.
+        """
+        c, rows = self.record, np.empty(steps.MAX_STEPS, steps.STEP)
+        tracing, kept, count = int(c["tracing"]), self._events, int(c["event_count"])
+        self.start_trace()
+        c["stepping"], c["step_count"], c["steps_address"] = 1, 0, rows.ctypes.data
+        try:
+            run()
+        finally:
+            log = self.take_events()
+            passed_on = log[: len(kept) - count]
+            kept[count : count + len(passed_on)] = passed_on
+            self._events, c["events_address"] = kept, kept.ctypes.data
+            c["stepping"], c["tracing"], c["event_count"] = 0, tracing, count + len(passed_on)
+        return log, rows[: c["step_count"]]
 
     def start_sound(self) -> None:
         """Mix the sound from now on, for `take_sound`. It changes only the speed."""

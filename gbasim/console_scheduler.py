@@ -9,7 +9,7 @@ import numpy as np
 from beamcore.jit import entry, inlined
 from gbasim.cpu.core import execute, reset, take_interrupt
 from gbasim.cpu.modes import read_cpsr
-from gbasim.system import bus, dma, events, interrupts, keypad, timing, trace, video, waits
+from gbasim.system import bus, dma, events, interrupts, keypad, steps, timing, trace, video, waits
 from gbasim.system.state import READ, READ_CPSR, RESET, RUNNING, STEP, WRITE, State
 
 
@@ -25,6 +25,9 @@ def _run_to_step_end(c: State) -> None:
         elif c.halted == RUNNING:
             if c.irq_line:
                 take_interrupt(c)
+            if c.stepping and c.cycle < c.next_event:
+                steps.note_instruction(c)
+                c.next_event = c.cycle + 1
             execute(c)
         elif interrupts.ends_halt(c):
             c.halted = RUNNING
@@ -47,6 +50,7 @@ def serve(state: np.ndarray, request: int, address: int, value: int, width: int)
     if request == STEP:
         c.step_end += value
     elif request == WRITE:
+        steps.note_store(c, steps.HOST_STORE, address, value, width)
         bus.store(c, address, value, width)
     else:  # RESET or RESUME
         waits.configure(c)

@@ -11,7 +11,7 @@ from beamcore.jit.raw import address_of, array_at
 from gbasim import registers as reg
 from gbasim.clock import CYCLES_PER_FRAME, CYCLES_PER_LINE, HEIGHT, LINES
 from gbasim.ppu.state import VRAM_REPEAT
-from gbasim.system import bus, events, timing, trace, video, waits
+from gbasim.system import bus, events, steps, timing, trace, video, waits
 from gbasim.system import dma_channels as channels
 from gbasim.system import state as st
 from gbasim.system.state import State
@@ -76,6 +76,7 @@ def _move_unit(c: State, channel: int, source: int, destination: int, width: int
     if width == 2:
         value = value >> 8 * (destination & 2) & 0xFFFF
     trace.note_access(c, events.WRITE, destination, value, width)
+    steps.note_store(c, steps.DMA_STORE, destination, value, width)
     bus.store(c, destination, value, width)
 
 
@@ -114,7 +115,7 @@ def _move_block(c: State, channel: int, source: int, destination: int, width: in
         return 0
     if _in_rom(source) and (source != c.dma_burst or source_step == 0):
         return 0
-    if c.tracing and _is_video(destination):
+    if c.stepping or (c.tracing and _is_video(destination)):
         return 0
     time = min(c.next_due, c.step_end) - c.cycle
     if _is_video(source) or _is_video(destination):

@@ -9,7 +9,7 @@ import numpy as np
 from beamcore.jit import inlined, kernel
 from beamcore.jit.scalar import likely
 from gbasim.ppu.state import as_int64
-from gbasim.system import bus, dma, events, timing, trace, waits
+from gbasim.system import bus, dma, events, steps, timing, trace, waits
 from gbasim.system import state as st
 from gbasim.system.state import State
 
@@ -56,6 +56,7 @@ def write(c: State, address: int, value: int, width: int, sequential: bool) -> N
     sync(c)
     bus.charge(c, address, width, sequential)
     trace.note_access(c, events.WRITE, address, value, width)
+    steps.note_store(c, steps.CPU_STORE, address, value, width)
     bus.store(c, address, value & ((1 << 8 * width) - 1), width)
 
 

@@ -193,12 +193,15 @@ _SHORT_CUTS = {
 # The event log, which is off until `Console.start_trace`.
 _TRACE = {"tracing": flag(), "event_count": Field(np.int64), "events_address": Field(np.int64)}
 
+# The log of steps.py, which is on inside `Console.log_steps`.
+_STEPS = {"stepping": flag(), "step_count": Field(np.int64), "steps_address": Field(np.int64)}
+
 # The log of sound_log.py. Its address is 0 until `Console.start_sound`.
 _SOUND_LOG = dict.fromkeys(("sound_log_rows", "sound_log_address"), Field(np.int64))
 
 # Small fields come first, so that the busiest fields share a few cache lines.
 _FIELDS = sorted(
-    (SAVED | _DERIVED | _SHORT_CUTS | _TRACE | _SOUND_LOG).items(),
+    (SAVED | _DERIVED | _SHORT_CUTS | _TRACE | _STEPS | _SOUND_LOG).items(),
     key=lambda item: math.prod(item[1].shape),
 )
 STATE = np.dtype([(name, field.kind, field.shape) for name, field in _FIELDS], align=True)

@@ -9,7 +9,7 @@ from gbasim.system.state import State
 def reschedule(c: State) -> None:
     """Call after anything that may have moved a unit's next event."""
     c.next_due = min(c.irq_due, c.timers_due, c.beam_due, c.dma_due, c.serial_due)
-    c.next_sync = 0 if c.dma_active else c.next_due
+    c.next_sync = 0 if c.dma_active | c.stepping else c.next_due
     c.next_event = min(c.next_event, c.next_sync)
 
 

@@ -5,6 +5,10 @@ from scenarios.runtime.runner import Runner
 
 
 def open_debugger(run: Runner) -> Debugger:
+    if run.source.scenario.runs_rom:
+        from scenarios.debugger.rom import RomDebugger
+
+        return RomDebugger(run)
     from scenarios.debugger.scene import SceneDebugger
 
     return SceneDebugger(run)

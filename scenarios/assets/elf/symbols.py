@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from elftools.elf.constants import SH_FLAGS
 
 from beamcore.errors import InputError, did_you_mean
+from scenarios.assets.elf.lines import SourceLines
 from scenarios.assets.elf.names import source_name
 from scenarios.assets.elf.reading import built_from, open_elf, parsing
 
@@ -42,6 +43,7 @@ class Symbols:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.elf = open_elf(path)
+        self.lines = SourceLines(path, self.elf)
 
     def matches(self, rom: bytes) -> bool:
         """Whether this ROM was built from the ELF."""
@@ -80,6 +82,19 @@ class Symbols:
             if kind != "STT_OBJECT":
                 functions.append(symbol)
         return functions
+
+    @cached_property
+    def mapping(self) -> list[tuple[int, str]]:
+        """Where ARM code ("a"), Thumb code ("t") and data ("d") begin, by address."""
+        loaded = self._sections(SH_FLAGS.SHF_ALLOC)
+        with parsing(self.path):
+            marks = {
+                raw["st_value"]: raw.name[1]
+                for table in self.elf.iter_sections("SHT_SYMTAB")
+                for raw in table.iter_symbols()
+                if raw.name.partition(".")[0] in ("$a", "$t", "$d") and raw["st_shndx"] in loaded
+            }
+        return sorted(marks.items())
 
     def function_at(self, address: int) -> Symbol | None:
         return _holding(self.functions, address)

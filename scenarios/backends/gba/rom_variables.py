@@ -38,7 +38,12 @@ class RomVariables(Variables):
 
     def address(self, name: str) -> int | None:
         """Where a variable, a part of one or a function is."""
-        return self._address_of(self._finder.locate(name))
+        return self.locate(name)[1]
+
+    def locate(self, name: str) -> tuple[Variable, int | None]:
+        """Any symbol or a part of one, a whole struct or array too, and where it is now."""
+        variable = self._finder.locate(name)
+        return variable, self._address_of(variable)
 
     def as_stored(self, name: str, value: Any) -> Any:
         return self._find(name).stored(value)
