@@ -4,7 +4,7 @@ import functools
 import itertools
 import os
 import tomllib
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -124,14 +124,18 @@ class Document:
                     text = put(text, place, value)
         return text
 
-    def rewrite(self, name: str, toml: str) -> None:
+    def rewrite(self, name: str, toml: str, machines: Iterable[str] = ("gba", "cpc")) -> None:
         """Replace the text as one step, unless that stops it from loading on either machine."""
-        for machine in "gba", "cpc":
+        for machine in machines:
             error = self.load_error(self._bom + toml, machine)
             if error and not self.load_error(self.text, machine):
                 cause = f"that would stop the scenario from loading: {error.cause}"
                 raise InputError(cause, fix="Nothing was changed. Change what needs it first.")
         self._set_text(name, self._bom + toml)
+
+    def key_to_edit(self, key: Key) -> Key:
+        """Where a value is set: in the machine's `[on]` table, if that has it."""
+        return self._keys_to_edit(key, removing=False)[0]
 
     def _keys_to_edit(self, key: Key, removing: bool) -> list[Key]:
         """The keys to edit: a value in the machine's `[on]` table is changed in that table."""

@@ -64,7 +64,7 @@ class MapView:
         self._prop_makers: dict[TileMap, PropMaker] = {}
         self._props: tuple[list[Standing], list[Drawable]] = [], []
         scenario = run.source.scenario
-        self._side_view = has_gravity(scenario)
+        self.side_view = has_gravity(scenario)
         self._prop_serial = len(scenario.actors)  # so props are dropped before declared actors
         self.tables = ({"map": scenario.map} if scenario.map else {}) | scenario.maps
         self.maps: dict[str, TileMap] = {}
@@ -87,7 +87,7 @@ class MapView:
         name = next((name for name, known in self.maps.items() if known is self.map), "")
         self.settings = self.tables.get(name) or MapTable()
         # The camera of a side view leaves at once for its actor, so places may as well be Tiled's.
-        from_corner = self._side_view and self.settings.follow is not None
+        from_corner = self.side_view and self.settings.follow is not None
         default = (0, 0) if from_corner else self.map.centred_camera(*self._size)
         x, y = self.settings.camera or default
         self._shift = x - self.map.origin[0], y - self.map.origin[1]

@@ -30,7 +30,8 @@ class Robot:
     def __init__(self, file: str) -> None:
         self.app = _Unwatched(StudioState(open_file(file)))
         self.app.window.set_location(0, 0)
-        self._released = 0
+        self._released, self._scrolled = 0, False
+        self.app.window.push_handlers(on_mouse_scroll=lambda *_: setattr(self, "_scrolled", True))
         self.app.window.push_handlers(on_key_release=self._count_release)
         self.wait(lambda: self.app.window.get_location() == (0, 0), "the window")
         self.rest()
@@ -84,7 +85,7 @@ class Robot:
         self.settle()
 
     def button(self, down: bool, which: int = 0) -> None:
-        _xdotool("mousedown" if down else "mouseup", (1, 3)[which])
+        _xdotool("mousedown" if down else "mouseup", (1, 3, 2)[which])
         self.wait(lambda: imgui.is_mouse_down(which) == down, "the mouse button")
         self.settle()
 
@@ -93,13 +94,21 @@ class Robot:
         self.button(True, which)
         self.button(False, which)
 
-    def drag(self, target: str | Point, dx: float, dy: float) -> None:
+    def drag(self, target: str | Point, dx: float, dy: float, which: int = 0) -> None:
         x, y = self.middle(target)
         self.point((x, y))
-        self.button(True)
+        self.button(True, which)
         for share in 0.5, 1:
             self.point((x + dx * share, y + dy * share))
-        self.button(False)
+        self.button(False, which)
+
+    def wheel(self, steps: int) -> None:
+        """Turn the wheel away from the user, or towards them if negative."""
+        for _ in range(abs(steps)):
+            _xdotool("click", 4 if steps > 0 else 5)
+            self.wait(lambda: self._scrolled, "the wheel")
+            self._scrolled = False
+            self.settle()
 
     def key(self, *chords: str) -> None:
         for chord in chords:

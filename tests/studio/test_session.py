@@ -3,9 +3,8 @@ import pytest
 
 import scenarios
 from scenarios.inputs import Event
-from scenarios.studio.scene_edits import EMPTY, Drag, InlineMap, actor_at, add_map, cells_along
+from scenarios.studio.scene_edits import Drag, actor_at
 from tests.studio.helpers import (
-    SHEET,
     WALK,
     changed_lines,
     figure,
@@ -145,25 +144,3 @@ def test_a_drag_in_any_frame_moves_where_the_actor_starts(studio):
     Drag(state.document, run, actor_at(run, (50, 20))).by(5, -2)
     assert changed_lines(WALK, state.document.text) == ["- at = [40, 12]", "+ at = [45, 10]"]
     assert settle(state).scene.playback.run.world.actors["hero"].at == (55, 10)
-
-
-def test_a_map_is_started_painted_and_blocked(studio, machine):
-    state = studio(f'machine = "{machine}"\n{SHEET}[actors.a]\nsheet = "hero"\n')
-    assert InlineMap.of(state.document, state.scene.playback.run) is None
-    add_map(state.document, state.art.images["hero"][0])
-    state.document.edit("Place", {("actors", "a", "cell"): [0, 0]})
-    run = settle(state).scene.playback.run
-    held, ground, before = InlineMap.of(state.document, run), run.world.view, state.document.text
-    stroke = cells_along(run, ground.middle((1, 2)), ground.middle((4, 2)))
-    held.paint("ground", [*stroke, (6, 0), (-1, 0)], 3)
-    lines = zip(before.splitlines(), state.document.text.splitlines(), strict=True)
-    assert [new for old, new in lines if new != old] == ["    [0, 3, 3, 3, 3, 0],"]
-    held.paint("ground", [(5, 5)], EMPTY)
-    held.block([(0, 1), (0, 2), (9, 9)], True)
-    held.block([(0, 1)], False)
-    held.set_solid(3, True)
-    Drag(state.document, run, run.world.actors["a"]).by(16, 8)
-    run = settle(state).scene.playback.run
-    shut = [(x, y) for y in range(6) for x in range(6) if not run.world.view.enterable((x, y))]
-    assert shut == [(0, 2), (1, 2), (2, 2), (3, 2), (4, 2), (5, 5)]
-    assert run.world.actors["a"].cell == (1, 0)

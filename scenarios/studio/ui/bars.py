@@ -30,7 +30,8 @@ _HINTS = {
     "breakpoint. While the scene plays, your keys go to it.",
     "Select": "Click a pixel to see what made it. Drag an actor to move it. "
     "While the scene plays, your keys go to it.",
-    "Paint": "Each stroke is one step of undo.",
+    "Paint": "The right button erases, and Alt picks a tile. The wheel zooms, and the middle "
+    "button pans.",
     "Block": "Solid actors, and those that walk to a cell, keep out of blocked cells.",
     "Control": "Your keys and clicks are remembered, and play again when you scrub back. "
     "On the GBA, X and Z are A and B, A and S are L and R, and Enter is Start.",

@@ -18,7 +18,8 @@ WITHIN = "This frame is within all of the machine's limits."
 PASSED = "No findings here. What is marked below is allowed by the scenario, or in another frame."
 
 
-def strip(session: Session, view: View, picture: Box, viewport: Box) -> None:
+def strip(session: Session, view: View, picture: Box, viewport: Box, hovered: bool) -> None:
+    """Draw to the right of `picture`, level with the lines that `view` shows."""
     playback = session.playback
     if playback is None or playback.reading is None or playback.budget is None:
         return
@@ -34,9 +35,11 @@ def strip(session: Session, view: View, picture: Box, viewport: Box) -> None:
         length = max(2, min(BARS, round(share * LIMIT_AT * BARS)))
         canvas.fill((left, top + line * view.down, length, view.down), colour)
     canvas.fill((left + round(LIMIT_AT * BARS), top, 1, box[3]), theme.FAINT)
+    if top - 17 < viewport[1]:
+        canvas.fill((left, viewport[1], BARS, 17), theme.INSET)
     canvas.write((left + BARS / 2, max(viewport[1], top - 17)), "Budget", theme.MUTED, 0.5)
     mouse = imgui.get_mouse_pos()
-    if imgui.is_item_hovered() and canvas.inside(box, (mouse.x, mouse.y)):
+    if hovered and canvas.inside(box, (mouse.x, mouse.y)):
         line = int((mouse.y - top) // view.down)
         values = f"{load[line]:,} of {limit[line]:,} {playback.budget.unit}"
         widgets.tooltip(f"{playback.budget.title}\nLine {line}: {values}")

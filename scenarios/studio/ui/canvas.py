@@ -47,6 +47,11 @@ class View(NamedTuple):
     def box(self, box: Box) -> Box:
         return *self.point(*box[:2]), box[2] * self.across, box[3] * self.down
 
+    def area(self, box: Box) -> Box:
+        """The part of the picture that a box of the window shows."""
+        left, top = (box[0] - self.left) / self.across, (box[1] - self.top) / self.down
+        return left, top, box[2] / self.across, box[3] / self.down
+
     def pointer(self) -> Point:
         """The mouse, in the picture's pixels."""
         mouse = imgui.get_mouse_pos()
@@ -69,6 +74,13 @@ def fit(space: Point, size: Point, max_scale: float = 16) -> float:
 
 def inside(box: Box, point: Point) -> bool:
     return 0 <= point[0] - box[0] < box[2] and 0 <= point[1] - box[1] < box[3]
+
+
+def overlap(a: Box, b: Box) -> Box:
+    """The part of one box that is in the other. It has no size if they are apart."""
+    left, top = max(a[0], b[0]), max(a[1], b[1])
+    right, bottom = min(a[0] + a[2], b[0] + b[2]), min(a[1] + a[3], b[1] + b[3])
+    return left, top, max(0, right - left), max(0, bottom - top)
 
 
 def grown(box: Box, by: float) -> Box:

@@ -1,113 +1,79 @@
-"""Painting a map's cells, and marking those that cannot be entered."""
+"""Painting and blocking a map's cells with the mouse."""
 
 from imgui_bundle import imgui
 
-from scenarios.maps.grid import Cell
-from scenarios.runtime.runner import Runner
-from scenarios.studio.scene_edits import (
-    EMPTY,
-    InlineMap,
-    add_map,
-    cell_outline,
-    cells_along,
-    cells_in_view,
-)
+from scenarios.maps.tilemap import TileMap
+from scenarios.studio.art import pixels_of
+from scenarios.studio.brush import PICK, Brush, Stroke
+from scenarios.studio.map_edits import InlineMap
 from scenarios.studio.state import StudioState
-from scenarios.studio.ui import canvas, sheet_picker, theme, widgets
+from scenarios.studio.ui import canvas, theme, widgets
 from scenarios.studio.ui.canvas import View
-from scenarios.world.geometry import Point
+from scenarios.studio.ui.map_layers import cell_corners
+from scenarios.studio.ui.map_panel import MapPanel
+from scenarios.world.art import Image
 
-GRID, BLOCKED = theme.colour("ffffff", 0.2), theme.colour("a01010", 0.5)
+BLOCKING, ERASING = theme.colour("ff3838", 0.5), theme.colour("0e0f12", 0.7)
+GHOST = theme.colour("ffffff", 0.7)
+MAX_PREVIEWED = 2000  # cells of a stroke; the latest are drawn
 
 
 class MapBrush:
     def __init__(self, state: StudioState) -> None:
-        self._state = state
-        self._layer, self._image, self._sheet = "", 0, ""
-        self._point: Point | None = None
-        self._blocking = True  # whether the current stroke blocks cells or opens them
+        self._state, self.brush = state, Brush()
+        self.panel = MapPanel(state, self.brush).draw
+        self._button = 0
+        self._finished: Stroke | None = None  # drawn until the scene has caught up with it
 
-    def use(
-        self, tool: str, inline_map: InlineMap, run: Runner, view: View, point: Point | None
-    ) -> None:
-        """Draw the grid over the picture, and act on the cell at a point of the screen."""
-        map_view, inspector = run.world.view, run.inspector()
-
-        def corners(cell: Cell) -> list[Point]:
-            on_monitor = (inspector.on_monitor((*point, 0, 0)) for point in cell_outline(run, cell))
-            return [view.point(*corner[:2]) for corner in on_monitor]
-
-        for visible in cells_in_view(run):
-            blocked = tool == "Block" and not map_view.enterable(visible)
-            _draw_blocked(corners(visible)) if blocked else canvas.polygon(corners(visible), GRID)
-        last, self._point = self._point, point
-        cell = map_view.cell_at(map_view.to_world(point)) if point else None
-        if point is None or cell is None or not map_view.require().contains(cell):
-            return
-        canvas.polygon(corners(cell), theme.ACCENT, theme.ACCENT_SOFT)
-        marked = cell in inline_map.table.blocked
-        if tool == "Block" and not map_view.enterable(cell) and not marked:
-            widgets.tooltip("This cell is empty, or its tile is solid")
-        if imgui.is_mouse_clicked(0) or imgui.is_mouse_clicked(1):
-            last, self._blocking = point, not marked
-            self._state.scene.seek(self._state.scene.frame)
-        if tool == "Paint" and (imgui.is_item_active() or imgui.is_mouse_down(1)):
-            image = self._image if imgui.is_item_active() else EMPTY
-            stroke = cells_along(run, last or point, point)
-            inline_map.paint(self._chosen_layer(inline_map), stroke, image, "paint")
-        elif imgui.is_item_active():
-            inline_map.block(cells_along(run, last or point, point), self._blocking, "block")
-
-    def _chosen_layer(self, inline_map: InlineMap) -> str:
-        layers = inline_map.table.layers
-        return self._layer if self._layer in layers else next(iter(layers))
-
-    def panel(self, tool: str, inline_map: InlineMap | None) -> None:
-        if inline_map is None:
-            self._without_map()
-            return
-        table = inline_map.table
-        images = self._state.art.images.get(table.sheet or "", [])
-        if tool == "Block":
-            widgets.heading("Cells that cannot be entered")
-            widgets.hint("They have a cross. Click or drag to block cells, and again to open them.")
-            widgets.heading("Solid tiles")
-            widgets.hint("Or click a tile here, to block every cell that shows it.")
-            solid = [image for image in images if image.number in table.solid]
-            if image := sheet_picker.pick("tile", images, solid, self._state.art.pixel_width):
-                inline_map.set_solid(image.number, image not in solid)
-            return
-        widgets.heading("Paint cells")
-        widgets.hint("Choose a tile, and click or drag on the map. The right button erases.")
-        widgets.label("Layer")
-        layers = {name: name for name in table.layers}
-        layer = self._chosen_layer(inline_map)
-        self._layer = widgets.drop_down("layer", layer, layers, "To paint on")
-        selected = images[self._image :][:1]
-        if image := sheet_picker.pick("tile", images, selected, self._state.art.pixel_width):
-            self._image = image.number
-
-    def _without_map(self) -> None:
-        state, playback = self._state, self._state.scene.playback
-        if playback and playback.run.scene and playback.run.world.view.map:
-            widgets.heading("This map is not in the scenario")
-            widgets.hint("Edit it in Tiled, or in its script. Each save shows here at once.")
-            return
-        widgets.heading("There is no map yet")
-        if not (sheets := state.art.images):
-            widgets.hint("Import a sheet of isometric tiles, and a map can be started from it.")
-            return
-        widgets.hint("Click a floor tile, to start an isometric map of it.")
-        widgets.label("Sheet")
-        chosen = self._sheet if self._sheet in sheets else list(sheets)[-1]
-        names = {name: name for name in sheets}
-        self._sheet = widgets.drop_down("tiles", chosen, names, "Its tiles")
-        if image := sheet_picker.pick("tile", sheets[self._sheet]):
-            add_map(state.document, image)
+    def use(self, tool: str, inline: InlineMap, tilemap: TileMap, view: View, over: bool) -> None:
+        """Act on the mouse. `view` is the map's, and `over` whether the pointer is on it."""
+        brush, session, point = self.brush, self._state.scene, view.pointer()
+        cell, blocks = tilemap.cell_at(*point), tool == "Block"
+        picks = not blocks and (imgui.get_io().key_alt or brush.shape == PICK)
+        pressed = [button for button in (0, 1) if over and imgui.is_mouse_clicked(button)]
+        if not session.busy:
+            self._finished = None
+        if widgets.pressed(imgui.Key.escape):
+            brush.stroke = None
+        if brush.stroke and imgui.is_mouse_down(self._button):
+            brush.drag(inline, tilemap, point)
+        elif brush.stroke:
+            self._finished = brush.stroke
+            with self._state.guarded():
+                brush.release(inline)
+        elif pressed and picks:
+            brush.pick(inline, cell)
+        elif pressed:
+            self._button = pressed[0]
+            session.seek(session.frame)
+            brush.press(inline, tilemap, point, blocks=blocks, erases=self._button == 1)
+        images = self._state.art.images.get(inline.table.sheet or "", [])
+        image = images[brush.image] if brush.image < len(images) else None
+        for stroke in filter(None, (self._finished, brush.stroke)):
+            _draw_stroke(stroke, image, tilemap, view)
+        if over and tilemap.contains(cell):
+            if image and not (blocks or picks or brush.stroke):
+                _draw_tile(image, tilemap, view, cell, GHOST)
+            canvas.polygon(cell_corners(tilemap, view, cell), theme.ACCENT, theme.ACCENT_SOFT)
+            shut = "" if tilemap.enterable(cell) else " is empty, or its tile is solid"
+            shut = " is blocked" if cell in inline.table.blocked else shut
+            widgets.show_tip("Cell {}, {}".format(*cell) + shut)
 
 
-def _draw_blocked(corners: list[Point]) -> None:
-    canvas.polygon(corners, GRID, BLOCKED)
-    x, y = ((a + b) / 2 for a, b in zip(corners[0], corners[2], strict=True))
-    for slope in -1, 1:
-        canvas.line((x - 4, y - 4 * slope), (x + 4, y + 4 * slope), theme.WHITE, 2)
+def _draw_stroke(stroke: Stroke, image: Image | None, tilemap: TileMap, view: View) -> None:
+    for cell in sorted(
+        list(stroke.cells)[-MAX_PREVIEWED:], key=lambda at: tilemap.cell_corner(at)[1]
+    ):
+        if stroke.erases or stroke.blocks:
+            colour = ERASING if stroke.erases else BLOCKING
+            canvas.polygon(cell_corners(tilemap, view, cell), theme.CLEAR, colour)
+        elif image:
+            _draw_tile(image, tilemap, view, cell)
+
+
+def _draw_tile(
+    image: Image, tilemap: TileMap, view: View, cell: tuple[int, int], tint: int = theme.WHITE
+) -> None:
+    """A tile stands on the bottom left of its cell's box."""
+    left, top = tilemap.cell_corner(cell)
+    view.draw(pixels_of(image), (left, top + tilemap.grid.height - image.height), tint)

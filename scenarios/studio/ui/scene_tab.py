@@ -3,7 +3,7 @@
 from imgui_bundle import imgui
 
 from scenarios.backends.inspection import Origin
-from scenarios.studio.scene_edits import InlineMap
+from scenarios.studio.map_edits import InlineMap
 from scenarios.studio.state import StudioState
 from scenarios.studio.ui import canvas, splitter, theme, transport, widgets
 from scenarios.studio.ui.animate_tab import Guard

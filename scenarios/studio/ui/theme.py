@@ -30,6 +30,14 @@ class Icon:
     LEFT, RIGHT, PLUS, TRASH, CLONE = "\uf053", "\uf054", "\uf067", "\uf2ed", "\uf24d"
     POINTER, BRUSH, BAN, GAMEPAD, DROPPER = "\uf245", "\uf1fc", "\uf05e", "\uf11b", "\uf1fb"
     SAVE, EXPORT, UNDO, REDO, WAND = "\uf0c7", "\uf56e", "\uf2ea", "\uf2f9", "\ue2ca"
+    MINUS, UP, MAP, PENCIL, SQUARE, BUCKET = (
+        "\uf068",
+        "\uf077",
+        "\uf279",
+        "\uf303",
+        "\uf0c8",
+        "\uf576",
+    )
     FOLDER, FILE, IMAGE, FILM, SCREEN = "\uf07b", "\uf15b", "\uf03e", "\uf008", "\uf26c"
     WARNING, DOWN, BUG = "\uf071", "\uf078", "\uf188"
     STEP, STEP_BACK, CROSS, TARGET = "\uf051", "\uf048", "\uf00d", "\uf05b"
