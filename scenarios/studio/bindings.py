@@ -10,7 +10,7 @@ from scenarios.studio.animator import Animator
 from scenarios.studio.art import Art
 from scenarios.studio.document import Document
 from scenarios.studio.scene_edits import unique_name
-from scenarios.studio.settings import still_keys
+from scenarios.studio.settings import inner_key, still_keys
 from scenarios.studio.toml_text import Key, append, put
 from scenarios.world.animations import Animation
 from scenarios.world.art import Image
@@ -82,7 +82,7 @@ class Draft:
         art.update()
         self._text, self.machine = document.text, document.source.scenario.machine
         self._table = document.source.scenario.actors[actor]
-        self._others = [other.table for other in bindings(document, actor) if other != binding]
+        self._others = [other for other in bindings(document, actor) if other != binding]
         table = binding.table if binding else KeyTable(key=[])
         self.keys = table.key
         self.when: str = table.when
@@ -113,7 +113,7 @@ class Draft:
     @property
     def clash(self) -> str | None:
         """The animation that another binding of the actor plays on the same key."""
-        same = (t for t in self._others if t.when == self.when and set(t.key) & set(self.keys))
+        same = (t for _, t in self._others if t.when == self.when and set(t.key) & set(self.keys))
         return next((table.play for table in same if table.play and self.play), None)
 
     def choose_key(self, key: str) -> None:
@@ -141,7 +141,7 @@ class Draft:
             when = self.when if "when" in self._chosen else "held" if way else "pressed"
             walks = way and when == "held" and self.travel == STILL
             suggested |= {"when": when, "move": way if walks else STILL}
-            suggested["flip"] = "x" if self._opposites() else None
+            suggested["flip"] = self._usual_flip()
         for field in suggested.keys() - self._chosen:
             setattr(self, field, suggested[field])
 
@@ -151,15 +151,24 @@ class Draft:
         steps = self.animation.steps if self.animation else ()
         return sum(step.dx for step in steps), sum(step.dy for step in steps)
 
-    def _opposites(self) -> list[KeyTable]:
-        """The unmirrored bindings that play this animation on the opposite arrow, across."""
+    @property
+    def goes_backwards(self) -> bool:
+        """Whether the animation's own offsets go against the arrow. A flip does not turn them."""
+        ways = filter(None, map(key_names.direction, self.keys))
+        return any(x * self.travel[0] + y * self.travel[1] < 0 for x, y in ways)
+
+    def _opposites(self) -> list[Binding]:
+        """The bindings on the left arrow if this one is on the right, and the other way round."""
         ways = {(-way[0], 0) for key in self.keys if (way := key_names.direction(key)) and way[0]}
-        return [
-            table
-            for table in self._others
-            if self.play and table.play == self.play and table.flip in (None, "none")
-            if ways & set(map(key_names.direction, table.key))
-        ]
+        return [it for it in self._others if ways & set(map(key_names.direction, it.table.key))]
+
+    def _usual_flip(self) -> str | None:
+        """One walk serves both ways, if it is mirrored for the second."""
+        opposites = [table for _, table in self._opposites()]
+        if any(table.flip == "x" for table in opposites):
+            return "none"
+        shared = self.play and any(table.play == self.play for table in opposites)
+        return "x" if shared and not self.goes_backwards else None
 
     def _usual_rest(self) -> str | None:
         table = self._table
@@ -180,8 +189,8 @@ class Draft:
         text = document.edited(self._animation_changes() | self._actor_changes())
         entries, values = _entries(document), self._values()
         if self.flip == "x":  # the other way must turn the actor back
-            for number, table in enumerate(document.source.scenario.keys):
-                if table.flip is None and table in self._opposites():
+            for number, table in self._opposites():
+                if table.flip is None:
                     text = put(text, (*entries, number, "flip"), "none")
         if self.binding is None:
             text = append(text, entries, {k: v for k, v in values.items() if v is not None})
@@ -221,7 +230,7 @@ class Draft:
             rest = unique_name("stand", [*self._art.animations, *self._art.tags])
             stand = {"sheet": image.sheet, "images": [image.number]}
             changes |= {("animations", rest, key): value for key, value in stand.items()}
-        return changes | {(*actor, "gaits", "idle"): rest or None}
+        return changes | inner_key(self._document, (*actor, "gaits", "idle"), rest or None)
 
     def _played_image(self) -> Image | None:
         return self.animation.steps[0].image if self.animation else None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from scenarios.inputs import BUTTONS, HOST_KEYS, KEYS
+from scenarios.inputs import BUTTONS, HOST_KEYS, JOYSTICK, KEYS
 from scenarios.plan.actions import CLICK
 
 ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
@@ -20,6 +20,11 @@ def direction(key: str) -> tuple[int, int] | None:
     return ARROWS.get(key.removeprefix("joy_"))
 
 
+def need_joystick(keys: Iterable[str]) -> bool:
+    """Whether only the CPC's joystick can work an entry with these keys."""
+    return all(key in JOYSTICK for key in keys)
+
+
 def title(key: str) -> str:
     return key.replace("_", " ").capitalize()
 
@@ -29,6 +34,7 @@ def usable(keys: Iterable[str], machine: str) -> list[str]:
     names, known = list(keys), {*keys_of(machine), CLICK}
     if machine == "cpc":
         names = [key for key in names if _CPC_TWINS.get(key) not in names]
+        names.sort(key=HOST_KEYS.__contains__)  # such a letter may be there for the GBA
     return [key for key in names if key in known]
 
 

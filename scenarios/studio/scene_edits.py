@@ -20,7 +20,7 @@ def unique_name(name: str, taken: Collection[str]) -> str:
     return next(free for free in itertools.chain([name], numbered) if free not in taken)
 
 
-def new_actor(document: Document, image: Image, **appearance: Any) -> tuple[str, dict[Key, Any]]:
+def new_actor(document: Document, image: Image, /, **appearance: Any) -> tuple[str, dict[Key, Any]]:
     """The name and the keys of an actor near the screen's middle."""
     scenario = document.source.scenario
     name = unique_name(image.sheet, scenario.actors)

@@ -48,7 +48,9 @@ PAGES: dict[str, dict[str, tuple[Setting, ...]]] = {
             Setting("order", "Order", "numbers", "An actor of higher order is drawn in front"),
             Setting("type", "Type", "word", "Keys and events can name all the actors of a type"),
             _VISIBLE,
-            Setting("fixed", "On screen", "switch", "It stays put when the camera moves"),
+            Setting(
+                "fixed", "Fixed", "switch", "It keeps its place on the screen when the camera moves"
+            ),
         ),
         "Motion": (
             Setting("velocity", "Velocity", "numbers", "Pixels a frame, by itself", _XY),
@@ -122,7 +124,7 @@ def change(document: Document, art: Art, table: str, name: str, key: str, value:
     overridden = document.get("on", document.source.scenario.machine, *place) is not None
     if value == _field(_DEFAULTS[table], key) and not overridden:
         value = None
-    changes = {place[:3] if key == "chase.target" and value is None else place: value}
+    changes = inner_key(document, place, value) if "." in key else {place: value}
     if table == "actors" and value is None and (key == "play" or key.startswith("gaits.")):
         art.update()
         own = document.source.scenario.actors[name]
@@ -130,6 +132,17 @@ def change(document: Document, art: Art, table: str, name: str, key: str, value:
         if last and own.sheet is None and (image := art.first_image(own)):
             changes |= still_keys(name, image)  # or it would have nothing to show
     document.rewrite(f"Change {name}", document.edited(changes))
+
+
+def inner_key(document: Document, place: Key, value: Any) -> dict[Key, Any]:
+    """The change to a key of `gaits` or `chase`. The table is made inline, and goes when idle."""
+    table, key = place[:-1], place[-1]
+    present = document.get(*table)
+    if present is None:
+        return {} if value is None else {table: {key: value}}
+    if value is None and (key == "target" or list(present) == [key]):
+        return {table: None}
+    return {place: value}
 
 
 def still_keys(actor: str, image: Image) -> dict[Key, Any]:

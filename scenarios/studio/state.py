@@ -22,10 +22,12 @@ from scenarios.studio.art import Art
 from scenarios.studio.bindings import Binding, Draft
 from scenarios.studio.debugging import Debugging
 from scenarios.studio.files import BLANK, Opened
+from scenarios.studio.key_names import need_joystick
 from scenarios.studio.picture_import import Import
 from scenarios.studio.scene_edits import add_actor
 from scenarios.studio.session import Session
 from scenarios.studio.stops import Stops
+from scenarios.window.keyboard import Keyboard
 
 SCENE, ANIMATE, IMPORT, DEBUG = "Scene", "Animate", "Import", "Debug"
 
@@ -59,6 +61,7 @@ class StudioState:
         self.scene = Session(self._run, metered=True)
         self.debugging = Debugging(self.scene)
         self.stops = Stops(self.scene)
+        self.keyboard = Keyboard(self.scene.send_input)
         self.preview = Session(self._preview)
         self.importing: Import | None = None
         #: The key binding being edited, and the last one that was made.
@@ -230,6 +233,8 @@ class StudioState:
 
     def try_keys(self) -> None:
         self.tab = SCENE
+        entries = self.document.source.scenario.keys if self.machine == "cpc" else []
+        self.keyboard.joystick = any(need_joystick(entry.key) for entry in entries)
         self.scene.forget_input()
         self.scene.rewind()
         self.scene.play()
@@ -239,6 +244,7 @@ class StudioState:
         """Look at the scene on a machine. The file is not edited."""
         self.document.viewed_machine = None if machine == self.document.own_machine else machine
         self.preview_machine = machine
+        self.keyboard.joystick &= machine == "cpc"
 
     def keep_machine(self) -> None:
         """Make the machine being looked at the file's own."""

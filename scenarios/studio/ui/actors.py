@@ -27,13 +27,13 @@ class ActorsPage:
         self._state = state
         self._layer = ""
         self._page = "Keys"
-        self._bound_at = state.bound
+        self._shown_binding = state.bound
 
     def draw(self, run: Runner, chosen: str) -> str:
         """Draw the page, and return the name of the selected actor."""
         state = self._state
-        if state.bound is not self._bound_at and state.bound:
-            self._bound_at, self._page, chosen = state.bound, "Keys", state.bound.actor
+        if state.bound is not self._shown_binding and state.bound:
+            self._shown_binding, self._page, chosen = state.bound, "Keys", state.bound.actor
         live = run.world.actors.live if run.scene else []
         layers = [] if state.art.problem else list(state.document.source.scenario.layers)
         widgets.heading(f"{len(live):,} on the scene")
@@ -121,7 +121,8 @@ def _actor_row(actor: Actor, chosen: bool) -> bool:
     if actor.picture:
         canvas.thumbnail(pixels_of(actor.picture, actor.mirror), (left + 2, top + 2, 36, 36))
     canvas.write((left + 48, top + 5), actor.name, theme.TEXT if actor.visible else theme.FAINT)
-    status = f"plays {actor.playing}, phase {actor.step}" if actor.playing else "still"
+    step = actor.last_step
+    status = f"plays {actor.playing}, phase {step[1] + 1}" if actor.playing and step else "still"
     canvas.write((left + 48, top + 21), status if actor.visible else "hidden", theme.MUTED)
     canvas.write((left + width - 8, top + 13), f"{actor.x:.0f}, {actor.y:.0f}", theme.MUTED, 1)
     return imgui.is_item_clicked()

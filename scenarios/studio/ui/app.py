@@ -26,7 +26,6 @@ from scenarios.studio.ui.debug.tab import DebugTab
 from scenarios.studio.ui.dialogs import Dialogs
 from scenarios.studio.ui.import_tab import ImportTab
 from scenarios.studio.ui.scene_tab import SceneTab
-from scenarios.window.keyboard import Keyboard
 from scenarios.window.player import NoDisplayError, open_window
 
 WIDTH, HEIGHT = 1280, 800
@@ -61,7 +60,7 @@ class App:
 
     def _show(self, state: StudioState) -> None:
         self.state = state
-        self._keyboard = Keyboard(state.scene.send_input)
+        self._keyboard = state.keyboard
         self.dialogs = Dialogs(state)
         self._binding_dialog = BindingDialog(state)
         self._bars = Bars(state, self.dialogs, self.open, self.on_close)

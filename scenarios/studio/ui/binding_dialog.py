@@ -13,7 +13,7 @@ from scenarios.window.keyboard import scenario_key
 
 WIDTH, BUTTON = 520, 95
 PROTECTED = "Cannot be interrupted"
-PROTECTED_TIP = "It plays once, to its end. Until then, walking and other animations must wait."
+PROTECTED_TIP = "It plays once, to its end. Ordinary animations, such as a walk, must wait."
 ARROW_ICONS = {"left": "\uf060", "right": "\uf061", "up": "\uf062", "down": "\uf063"}
 _ARROWS = tuple(key_names.ARROWS)
 _BUTTON_ROWS = {
@@ -148,6 +148,9 @@ class BindingDialog:
     def _answer(self, draft: Draft) -> None:
         imgui.dummy((0, 2))
         widgets.hint(_outcome(draft))
+        if draft.goes_backwards:
+            fix = "Bind a mirrored copy of it, or take its offsets out."
+            widgets.hint(f"{Icon.WARNING}  Its phases go against this arrow. {fix}", theme.ACCENT)
         if draft.clash:
             widgets.hint(f"{Icon.WARNING}  This key already plays {draft.clash}.", theme.ACCENT)
         imgui.dummy((0, 2))
@@ -171,7 +174,7 @@ def _outcome(draft: Draft) -> str:
         return "With no animation of its own, the actor's gaits follow its moves."
     if draft.protected:
         again = ", and again while the key is held" if draft.when == "held" else ""
-        words = f"plays to its end, whatever else is pressed{again}"
+        words = f"plays to its end before the actor can walk on{again}"
     elif draft.when == "held":
         words = "plays while the key is held, and stops when it is let go"
     elif animation.end == "loop":

@@ -23,6 +23,10 @@ def page(state: StudioState, actor: str) -> None:
     tip = "Play the scene from its start, with your keys"
     if widgets.button("Try the keys", tip, icon=Icon.GAMEPAD, width=width, active=bound):
         state.try_keys()
+    if state.machine == "cpc" and any(key_names.need_joystick(it.table.key) for it in bound):
+        name, keyboard = "The arrows and space work the joystick", state.keyboard
+        tip = "So does Ctrl, with the Control tool. The CPC's own arrows and space are then off."
+        keyboard.joystick = widgets.checkbox(name, keyboard.joystick, tip)
     with widgets.area("bindings"):
         if not bound:
             widgets.hint("Hold an arrow to walk, or press a button to punch: bind a key to start.")

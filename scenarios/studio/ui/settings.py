@@ -10,7 +10,7 @@ from scenarios.studio import settings
 from scenarios.studio.scene_edits import WIDE_SCREEN
 from scenarios.studio.settings import Setting
 from scenarios.studio.state import StudioState
-from scenarios.studio.ui import widgets
+from scenarios.studio.ui import canvas, theme, widgets
 
 LABEL_WIDTH, FIELD_GAP = 84, 4
 
@@ -94,6 +94,9 @@ def numbers(
         imgui.set_next_item_width(width)
         before = None if values is None else values[index]
         after = number(f"{name} {part}", before, f"{tip} ({part})", part)
+        if before is not None:  # an empty field shows the whole word
+            corner = imgui.get_item_rect_max()
+            canvas.write((corner.x - 6, corner.y - 19), part[0], theme.FAINT, 1)
         if after is None and before is not None:
             result = None
         elif after is not None and after != before:
