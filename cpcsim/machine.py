@@ -10,11 +10,12 @@ from numpy.typing import ArrayLike
 from beamcore import snapshots
 from beamcore.errors import InputError
 from beamcore.jit.raw import entry_address
+from beamcore.observers import WriteObserver
 from beamcore.snapshots import checked_array
 from cpcsim import bus, memory, scheduler, z80_state
 from cpcsim.audio.log import WriteLog
 from cpcsim.audio.output import Output
-from cpcsim.hardware import BORDER, FRAME_CYCLES, FRAME_HEIGHT, FRAME_WIDTH, PSG, RAM_BYTES
+from cpcsim.hardware import BORDER, FRAME_CYCLES, FRAME_HEIGHT, FRAME_WIDTH, OUT, PSG, RAM_BYTES
 from cpcsim.video import monitor
 from cpcsim.video.state import MAX_CYCLE, SAVED, SAVED_WITH_Z80, power_on, word_index
 
@@ -40,6 +41,9 @@ _BANK_STARTS = (memory.BANKS * memory.PAGE_BYTES).tolist()
 
 class Machine:
     """A CPC at the first microsecond of a standard mode 1 screen, with the firmware's inks."""
+
+    #: It does not see the Z80's writes, nor changes made straight to `ram`.
+    observer: WriteObserver | None = None
 
     def __init__(self) -> None:
         #: The base RAM, the extra 64 KB and the two ROMs, in one array.
@@ -189,6 +193,8 @@ class Machine:
         else:
             self.psg_log.make_room(1)
             bus.write_psg(self._state, register, value)
+            if self.observer:
+                self.observer.queued(np.array([(0, register, value, PSG)]))
 
     def start_sound(self) -> None:
         """Keep the sound from now on, for `take_sound`."""
@@ -215,6 +221,8 @@ class Machine:
                 fix=f"At most {RAM_BYTES - address:,} fit there.",
             )
         self._bytes[address : address + len(block)] = block
+        if self.observer:
+            self.observer.loaded(address, block)
 
     def read(self, address: int) -> int:
         """One byte of RAM."""
@@ -223,6 +231,8 @@ class Machine:
     def write(self, address: int, value: int) -> None:
         """Change one byte of RAM. It takes no time."""
         self._bytes[_checked("address", address, RAM_BYTES - 1)] = _checked("value", value, 0xFF)
+        if self.observer:
+            self.observer.loaded(address, bytes([value]))
 
     def ram_offset(self, address: int) -> int:
         """Where in `memory` the RAM is that the present banks put at an address."""
@@ -236,6 +246,8 @@ class Machine:
     def poke(self, address: int, value: int) -> None:
         """Like `write`, but through the banks."""
         self._bytes[self.ram_offset(address)] = _checked("value", value, 0xFF)
+        if self.observer:
+            self.observer.loaded(address, bytes([value]))
 
     def inp(self, port: int) -> int:
         """Read the PPI (&F400-&F600) or the CRTC (&BE00, &BF00). It takes no time."""
@@ -250,6 +262,8 @@ class Machine:
         later = bool(heard_at > self._cycle)
         self.psg_log.make_room(1)
         register = bus.out(self._state, port, value, not later)
+        if self.observer:
+            self.observer.queued(np.array([(0, port, value, OUT)]))
         if later and register >= 0:
             self.write_psg(register, self.psg[register], heard_at)
 
@@ -360,6 +374,8 @@ class Machine:
                 f"write {result} is {rows[result].tolist()}",
                 fix="Give cycles from 0, a port or address to &FFFF, a byte, and kind 0, 1 or 2.",
             )
+        if self.observer:
+            self.observer.queued(rows + np.array([start - self._cycle, 0, 0, 0]))
 
     def _grow_queue(self, count: int) -> None:
         pending = self.pending_writes()

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from beamcore.errors import InputError
+from beamcore.observers import WriteObserver
 from gbasim import registers as reg
 from gbasim import snapshot
 from gbasim.clock import CYCLES_PER_FRAME, HBLANK_START, HEIGHT, LINES, WIDTH
@@ -42,6 +43,8 @@ _OFFSET_MASK = 0xFF_FFFF
 
 class Machine:
     """The Game Boy Advance's video hardware, at cycle 0 of line 0 with its memories clear."""
+
+    observer: WriteObserver | None = None
 
     def __init__(self) -> None:
         self._set_state(st.power_on())
@@ -103,6 +106,8 @@ class Machine:
         if address >> 32 or value >> 32 or width not in (1, 2, 4):
             check_write(address, value, width)
         self._run(self._state, self._queue, 0, address, value, width)
+        if self.observer:
+            self.observer.queued(np.array([(0, address, value, width)]))
 
     def schedule(self, writes: ArrayLike) -> None:
         """Queue rows of cycles from now, address, value and width.
@@ -119,13 +124,15 @@ class Machine:
             delay = self._enqueue(self._state, self._queue, writes)
         if delay == REFUSED:
             delay = self._enqueue_any(writes)
+        if self.observer:
+            self.observer.queued(as_table(writes, 0))
         if delay == 0:
             self.step(0)
 
     def _enqueue_any(self, writes: ArrayLike) -> int | None:
         """Queue writes that need converting, sorting or more space. Returns the first's delay."""
         words = self._words
-        pending = self._queue[words[_HEAD] : words[_TAIL]]
+        pending = self.pending_writes()
         rows = as_table(writes, len(pending))
         if len(rows) == 0:
             return None
@@ -161,6 +168,12 @@ class Machine:
             words[_OAM_LOADED] = 1
         if words[_METERING]:
             count_load(self._meters[words[_FRAMES] & 1], self.line, words[_DOT], address, len(data))
+        if self.observer:
+            self.observer.loaded(address, data)
+
+    def pending_writes(self) -> np.ndarray:
+        """A view of the queued writes, in the order of their cycles since power-on."""
+        return self._queue[self._words[_HEAD] : self._words[_TAIL]]
 
     def peek(self, address: int, size: int) -> bytes:
         """Bytes of the palette, VRAM, OAM or registers; write-only ones are as last written."""
@@ -224,7 +237,7 @@ class Machine:
 
     def snapshot(self) -> bytes:
         """The whole state at this cycle, queued writes included."""
-        pending = self._queue[self._words[_HEAD] : self._words[_TAIL]].copy()
+        pending = self.pending_writes().copy()
         pending[:, CYCLE] -= self.cycle
         return snapshot.pack(self._record, pending)
 

@@ -2,8 +2,9 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
+from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from beamcore.errors import InputError, did_you_mean
 from scenarios.context import RunContext
+from scenarios.format.scanner import Key
 from scenarios.world.art import Colour, Palette
 from scenarios.world.world import World
 
@@ -32,6 +34,15 @@ class Timing(NamedTuple):
         return Fraction(self.lines * self.line_cycles, self.hertz)
 
 
+class ScriptLine(NamedTuple):
+    path: Path
+    line: int
+
+
+#: What is running: an entry of the scenario, a line of a script, or None for the scene itself.
+Origin = Key | ScriptLine | None
+
+
 class Backend(ABC):
     """A machine's frames, picture and registers. A frame runs from `begin_frame` to `frame_end`."""
 
@@ -51,6 +62,9 @@ class Backend(ABC):
     machine: Any
     #: The screen's width and height, in the pixels that a scenario counts in.
     size: tuple[int, int]
+    #: Set while a debugger traces a frame, and told what runs from now on. The writes that reach
+    #: the machine until it is next told are put down to that.
+    tracer: Callable[[Origin], object] | None = None
 
     @abstractmethod
     def begin_frame(self) -> None:

@@ -24,6 +24,10 @@ class Locations:
         name = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in key)
         return f"line {line}, {name[1:]}" if line else name[1:]
 
+    def line(self, key: Key) -> int:
+        """The key's line, or that of the nearest table around it. 0 if the text has neither."""
+        return self._find(self._as_written(key))[0]
+
     def _as_written(self, key: Key) -> Key:
         """The key in the machine's own table, if that is where its value comes from."""
         prefix = ("on", self._machine)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -26,6 +26,17 @@ class ProgramState(NamedTuple):
     ended: bool
     variables: Mapping[str, object]  # an array is a list
     sparse: tuple[str, ...] = ()  # arrays whose zeros at the end are left out of `variables`
+
+
+class Outline(NamedTuple):
+    """A script's text as it was loaded, and where a debugger can stop in it."""
+
+    path: Path
+    lines: Sequence[str]
+    #: The numbers of the lines that can run in a frame, in order.
+    stops: Sequence[int]
+    #: The first of `stops` in each function, or after each label.
+    names: Mapping[str, int]
 
 
 class Script:
@@ -62,6 +73,18 @@ class Script:
     def program_state(self) -> ProgramState | None:
         """None for a script that has no current line, such as a Python one."""
         return None
+
+    def outline(self) -> Outline | None:
+        """None for a language that has a debugger of its own."""
+        return None
+
+    def waiting_line(self) -> int | None:
+        """The line of its outline at which the script waits, if it has begun and not ended."""
+        return None
+
+    def visible_names(self) -> Mapping[str, object]:
+        """The variables in scope where a Python script waits. Do not change them."""
+        return {}
 
     def begin_frame(self) -> None:
         """Take this frame's input from the context's `keys`, and do its logic."""

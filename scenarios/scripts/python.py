@@ -5,14 +5,15 @@ import inspect
 import sys
 import traceback
 import types
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from beamcore.errors import InputError
 from beamcore.files import MAX_TEXT_BYTES, read_bytes, track
 from scenarios.backends.base import Backend, MachineScene
-from scenarios.scripts.base import NEVER, Script
+from scenarios.scripts.base import NEVER, Outline, Script
+from scenarios.scripts.python_outline import outline_of
 from scenarios.scripts.stage import BaseStage, Stage, Wait
 from scenarios.world.triggers import Trigger
 
@@ -32,12 +33,13 @@ class PythonScript(Script):
         self._busy_until = 0  # the cycle at which the drawing that it asked for is done
         self._idle_waits = 0
         self._generator: Generator[Any, None, None] | None = None
-        source = read_bytes(path, MAX_TEXT_BYTES)
+        self._source = source = read_bytes(path, MAX_TEXT_BYTES)
         module = types.ModuleType(f"beamstep_script_{path.stem}")
         module.__file__ = str(path)
         sys.modules[module.__name__] = module  # dataclasses look their module up
         with self._located(), _importing_from(path.parent):
             exec(compile(source, str(path), "exec", dont_inherit=True), module.__dict__)
+        self._globals = vars(module)
         self._play = getattr(module, "play", None)
         if inspect.iscoroutinefunction(self._play) or inspect.isasyncgenfunction(self._play):
             raise InputError("its play is async", file=path, fix="Use a plain def, and yield.")
@@ -48,6 +50,28 @@ class PythonScript(Script):
     def paused_at(self) -> tuple[Path, int | None]:
         frame = getattr(self._generator, "gi_frame", None)
         return self._path, frame and frame.f_lineno
+
+    def outline(self) -> Outline:
+        return outline_of(self._path, self._source)
+
+    def waiting_line(self) -> int | None:
+        frames = self._waiting_frames()
+        return frames[-1].f_lineno if frames else None
+
+    def visible_names(self) -> Mapping[str, object]:
+        names = dict(self._globals)
+        for frame in self._waiting_frames():
+            names |= frame.f_locals
+        return names
+
+    def _waiting_frames(self) -> list[types.FrameType]:
+        """The script's generators that wait, through `yield from`, the innermost last."""
+        frames, generator = [], self._generator
+        while frame := getattr(generator, "gi_frame", None):
+            if frame.f_code.co_filename == str(self._path):
+                frames.append(frame)
+            generator = getattr(generator, "gi_yieldfrom", None)
+        return frames
 
     def begin_frame(self) -> None:
         self._idle_waits = 0

@@ -82,7 +82,11 @@ class GbaScene(MachineScene):
     def present(self) -> None:
         self._show()
         for name, values in self._lines.items():
+            if tracer := self.backend.tracer:
+                tracer(("gba", "lines", name))
             self.backend.write_lines(name, values)
+            if tracer:
+                tracer(None)
 
     def _show(self) -> None:
         world, sprites = self.world, self.sprites

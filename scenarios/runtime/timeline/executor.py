@@ -39,6 +39,8 @@ class Executor:
         }
 
     def run(self, action: Action, context: TriggerContext) -> None:
+        if tracer := self._backend.tracer:
+            tracer(action.place)
         try:
             for operation in action.operations:
                 if not self._apply(operation, context):
@@ -46,6 +48,8 @@ class Executor:
         except InputError:
             with self._world.source.at(*action.place):  # entered only on error, for speed
                 raise
+        if tracer:
+            tracer(None)
 
     def release(self, action: Action) -> None:
         """A held key was let go: stop the animation that it played, unless that has priority."""

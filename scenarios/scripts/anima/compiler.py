@@ -61,6 +61,11 @@ class Compiler:
             ]
         self._emit(statements.end(state))
 
+    @property
+    def label_lines(self) -> dict[str, int]:
+        """The line of the first statement after each label."""
+        return {name: self.steps[target.at].line for name, target in self._labels.items()}
+
     def _compile(self, lines: Sequence[str]) -> AnimaError | None:
         parser = Parser(self._state)
         for self._line, text in enumerate(lines, 1):

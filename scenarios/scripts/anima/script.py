@@ -1,18 +1,21 @@
 """An Anima program as a scenario's script."""
 
+from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
 from beamcore.errors import InputError
 from beamcore.files import read_bytes
 from cpcsim.basic.source import MAX_SOURCE_BYTES, source_lines
+from scenarios.backends.base import Origin, ScriptLine
 from scenarios.backends.cpc.backend import CpcBackend
 from scenarios.backends.cpc.scene import CpcScene
 from scenarios.scripts.anima.background import MODE
-from scenarios.scripts.anima.compiler import Compiler
+from scenarios.scripts.anima.compiler import Compiler, Step
 from scenarios.scripts.anima.errors import AnimaError
 from scenarios.scripts.anima.state import State
-from scenarios.scripts.base import NEVER, ProgramState, Script, describe_progress
+from scenarios.scripts.base import NEVER, Outline, ProgramState, Script, describe_progress
 
 MAX_STATEMENTS = 20_000  # in one frame
 TICKS_PER_FRAME = Fraction("18.2") * CpcBackend.timing.frame_seconds
@@ -62,6 +65,14 @@ class AnimaScript(Script):
         arrays = tuple(f"{name.upper()}()" for name in state.sprites.arrays | state.arrays)
         return ProgramState(dict(enumerate(self._lines, 1)), line, state.ended, values, arrays)
 
+    def outline(self) -> Outline:
+        stops = sorted({step.line for step in self._program.steps[:-1]})  # the last is added
+        return Outline(self._path, self._lines, stops, self._program.label_lines)
+
+    def waiting_line(self) -> int | None:
+        running = self._frames and not self.finished
+        return self._program.steps[max(0, self._next - 1)].line if running else None
+
     def begin_frame(self) -> None:
         if self.finished:
             return
@@ -74,6 +85,8 @@ class AnimaScript(Script):
         self._frames += 1
         state.frames_since_key_read += 1
         fault = None if state.waiting else self._run()
+        if tracer := self._scene.backend.tracer:
+            tracer(None)
         state.sprites.place()
         self._error = self._program.error or fault or self._missing_image()
         self.finished = state.ended or self._error is not None
@@ -95,6 +108,8 @@ class AnimaScript(Script):
 
     def _run(self) -> AnimaError | None:
         state, steps, at = self._state, self._program.steps, self._next
+        if tracer := self._scene.backend.tracer:
+            steps = [step._replace(run=partial(self._traced, tracer, step)) for step in steps]
         state.budget = MAX_STATEMENTS
         try:
             while state.budget > 0:
@@ -106,6 +121,10 @@ class AnimaScript(Script):
             return AnimaError(line, error)
         self._next = at
         return None
+
+    def _traced(self, tracer: Callable[[Origin], object], step: Step) -> int | None:
+        tracer(ScriptLine(self._path, step.line))
+        return step.run()
 
     def _missing_image(self) -> AnimaError | None:
         """The error for an image that is still missing when the program waits, or a frame on."""
