@@ -7,17 +7,17 @@ from gbasim import registers as reg
 from gbasim.debug.io_names import REGISTERS
 from gbasim.system import state as st
 
-# Each video memory, and the bytes of what it is counted in: colours, bytes or entries.
-_VIDEO = {
+#: Each video memory, and the bytes of what it is counted in: colours, bytes or entries.
+VIDEO_MEMORIES = {
     "PALETTE": (reg.PALETTE, reg.PALETTE_SIZE, 2),
     "VRAM": (reg.VRAM, reg.VRAM_SIZE, 1),
     "OAM": (reg.OAM, reg.OAM_SIZE, 8),
 }
-_VIDEO_NAMES = {start >> st.REGION_SHIFT: name for name, (start, _, _) in _VIDEO.items()}
+_VIDEO_NAMES = {start >> st.REGION_SHIFT: name for name, (start, _, _) in VIDEO_MEMORIES.items()}
 _NUMBER = r"(0X[0-9A-F]{1,8}|[1-9][0-9]{0,9}|0)"
 _VIDEO_PART = re.compile(rf"(PALETTE|VRAM|OAM)(?:[ \[]+{_NUMBER}(?: *- *{_NUMBER})?\]?)?")
 _ADDRESS = re.compile(r"(?:0X|\$|&)([0-9A-F]{1,8})|(0[0-9A-F]{7})|([0-9]{1,10})")
-HARDWARE_NAMES = (*REGISTERS, *_VIDEO)
+HARDWARE_NAMES = (*REGISTERS, *VIDEO_MEMORIES)
 
 
 def parse_address(text: str) -> int | None:
@@ -35,7 +35,7 @@ def parse_hardware(text: str) -> tuple[str, range] | None:
         return name, range(address, address + width)
     if not (found := _VIDEO_PART.fullmatch("PALETTE 0" if name == "BACKDROP" else name)):
         return None
-    start, size, unit = _VIDEO[found[1]]
+    start, size, unit = VIDEO_MEMORIES[found[1]]
     if not found[2]:
         return found[1], range(start, start + size)
     first, last = int(found[2], 0), int(found[3] or found[2], 0)
@@ -48,6 +48,6 @@ def parse_hardware(text: str) -> tuple[str, range] | None:
 def video_name(first: int, last: int) -> str:
     """The part of a video memory between two bytes, such as "PALETTE 0" or "OAM 0-127"."""
     name = _VIDEO_NAMES[first >> st.REGION_SHIFT]
-    start, _, unit = _VIDEO[name]
+    start, _, unit = VIDEO_MEMORIES[name]
     numbers = dict.fromkeys((address - start) // unit for address in (first, last))
     return f"{name} " + "-".join(f"{n:#x}" if name == "VRAM" else str(n) for n in numbers)

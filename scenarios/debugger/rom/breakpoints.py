@@ -9,6 +9,7 @@ import numpy as np
 from beamcore.errors import InputError, did_you_mean
 from gbasim.system import state as st
 from scenarios.backends.gba.rom import RomBackend
+from scenarios.debugger import gba_names
 from scenarios.debugger.base import Breakpoint, Hit
 from scenarios.debugger.rom import addresses
 from scenarios.debugger.rom.recording import Recording
@@ -31,7 +32,7 @@ class Breakpoints:
             forced, text = found[1].lower(), found[2]
         if not text:
             raise InputError("the breakpoint is empty", fix=_EXAMPLES)
-        if (address := addresses.parse_address(text)) is not None:
+        if (address := gba_names.parse_address(text)) is not None:
             return self._at_address(address, forced)
         if found := _SOURCE_LINE.fullmatch(text):
             return self._at_line(found[1], int(found[2]))
@@ -52,7 +53,7 @@ class Breakpoints:
         symbol = re.split(r"[.\[]", text)[0]
         if not text.isupper() and self._symbols and self._symbols.get(symbol):
             return None
-        return addresses.parse_hardware(text)
+        return gba_names.parse_hardware(text)
 
     def locate(self, name: str) -> range:
         """The bytes of a symbol or of a part of one. Empty if it is behind a null pointer."""
@@ -60,7 +61,7 @@ class Breakpoints:
             variable, address = self._backend.variables.locate(name)
         except InputError as error:
             functions = self._symbols.functions if self._symbols else []
-            names = [*addresses.HARDWARE_NAMES, *(function.name for function in functions)]
+            names = [*gba_names.HARDWARE_NAMES, *(function.name for function in functions)]
             near = did_you_mean(name, names)
             if near.startswith("Did") and not error.fix.startswith(("Did", "Write one")):
                 raise InputError(error.cause, fix=near) from None
@@ -94,7 +95,7 @@ class Breakpoints:
 
     def bytes_of(self, name: str) -> range:
         """An address's, a register's or a symbol's. Empty for any other name."""
-        if (address := addresses.parse_address(name)) is not None:
+        if (address := gba_names.parse_address(name)) is not None:
             return range(address, address + 1)
         try:
             return hardware[1] if (hardware := self.hardware(name)) else self.locate(name)

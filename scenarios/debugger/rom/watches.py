@@ -7,6 +7,7 @@ import numpy as np
 from beamcore.errors import InputError
 from scenarios.assets.elf.variables import Variable
 from scenarios.backends.gba.rom import RomBackend
+from scenarios.debugger import gba_names
 from scenarios.debugger.rom import addresses
 from scenarios.debugger.rom.breakpoints import Breakpoints
 
@@ -24,7 +25,7 @@ class Watches:
         registers, name = self._console.registers, _ALIASES.get(text.lower(), text.lower())
         if name in registers and not (self._symbols and self._symbols.get(text)):
             return self._pointer(registers[name])
-        if (address := addresses.parse_address(text)) is not None:
+        if (address := gba_names.parse_address(text)) is not None:
             address = int(addresses.unmirrored(np.array(min(address, 0xFFFF_FFFF))))
             return self._raw(address, 1 if address % 2 else 2)
         if hardware := self._names.hardware(text):

@@ -14,7 +14,8 @@ from gbasim.system import state as st
 from gbasim.system import steps
 from scenarios.backends.gba.rom_budget.names import CodeNames
 from scenarios.debugger.base import Write
-from scenarios.debugger.rom.addresses import bios_routine, video_name
+from scenarios.debugger.gba_names import video_name
+from scenarios.debugger.rom.addresses import bios_routine
 from scenarios.debugger.rom.recording import Recording
 
 # A write to one of these asks for something, and replaces no value.

@@ -67,7 +67,8 @@ class Recording:
         frame = inspect.currentframe()
         while frame and (frame := frame.f_back):
             if path := self._python_files.get(frame.f_code.co_filename):
-                return self._sources.author(ScriptLine(path, frame.f_lineno))
+                name, place = self._sources.author(ScriptLine(path, frame.f_lineno))
+                return Author(f"{frame.f_code.co_name}, {name}", place)
         return None if self._origin is None else self._sources.author(self._origin)
 
     def queued(self, rows: np.ndarray) -> None:
