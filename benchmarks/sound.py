@@ -10,9 +10,7 @@ another checkout of Beamstep, such as one from before sound.
 
 import argparse
 import json
-import os
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -24,6 +22,7 @@ import numpy as np
 
 import scenarios
 from benchmarks import games, processes, roms
+from benchmarks.trees import serve, take_turns
 
 MOST_ADDED = 0.25
 MOST_GROWTH = 0.05
@@ -88,40 +87,12 @@ def race(name: str, start: Start, rounds: int) -> bool:
     return added <= MOST_ADDED
 
 
-def serve(starts: dict[str, Start]) -> None:
-    """Play one side of `beside`: for each line with a game's name, time its next stretch."""
-    playing = None
-    for line in sys.stdin:
-        playing = playing or stretches(starts[line.strip()], False, [])
-        seconds = next(playing, 0)
-        print(seconds, flush=True)
-        if not seconds:
-            playing = None
-
-
 def beside(tree: Path, names: list[str], rounds: int) -> None:
     """Print each game's time here over its time in another tree, with no sound kept."""
-
-    def side(root: Path) -> subprocess.Popen[str]:
-        command, pipe = [sys.executable, __file__, *sys.argv[1:], "--serve"], subprocess.PIPE
-        environment = os.environ | {"PYTHONPATH": str(root)}
-        return subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=environment)
-
-    def turn(process: subprocess.Popen[str], name: str) -> float:
-        assert process.stdin and process.stdout
-        print(name, file=process.stdin, flush=True)
-        return float(process.stdout.readline())
-
     ratios = []
-    with side(Path(__file__).parents[1]) as here, side(tree) as there:
-        for name in names:
-            times: list[list[list[float]]] = [[] for _ in range(rounds)]
-            for played in times:
-                while any(pair := [turn(here, name), turn(there, name)]):
-                    played.append(pair)
-            ours, theirs = np.min(times, axis=0).sum(axis=0)
-            ratios.append(ours / theirs)
-            print(f"{name[:32]:32} {ratios[-1]:6.2f}x", flush=True)
+    for name, here, there in take_turns(__file__, tree, names, rounds):
+        ratios.append(here / there)
+        print(f"{name[:32]:32} {ratios[-1]:6.2f}x", flush=True)
     print(f"{'geometric mean':32} {statistics.geometric_mean(ratios):6.2f}x")
 
 
@@ -179,7 +150,7 @@ def main() -> None:
         for program in playable[-options.count :]:  # the games come after the demos
             starts[program.name] = partial(start_8bp, program, options.eightbp)
     if options.serve:
-        return serve(starts)
+        return serve(lambda name: stretches(starts[name], False, []))
     if options.beside:
         return beside(options.beside, list(starts), options.rounds)
     met = captures() if options.only in (None, "captures") else []
