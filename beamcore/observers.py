@@ -11,4 +11,7 @@ class WriteObserver(Protocol):
     def queued(self, rows: np.ndarray) -> None:
         """Rows as `schedule` takes them, which are only valid during the call."""
 
+    def sent(self, rows: np.ndarray) -> None:
+        """Like `queued`, for writes to ports that took effect at once."""
+
     def loaded(self, address: int, data: bytes) -> None: ...

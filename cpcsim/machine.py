@@ -2,6 +2,7 @@
 
 import functools
 import operator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -36,6 +37,8 @@ _LOWER_ROM, _UPPER_ROM, _ROM_NUMBER = map(
     word_index, ("lower_rom_enabled", "upper_rom_enabled", "upper_rom_number")
 )
 _PSG_LOG_ROWS = word_index("psg_log_rows")
+#: The kind that an observer is given for an OUT whose sound follows as a write of its own.
+SILENT_OUT = -1
 _BANK_STARTS = (memory.BANKS * memory.PAGE_BYTES).tolist()
 
 
@@ -54,6 +57,8 @@ class Machine:
         self.z80_state = z80_state.power_on()
         #: If set to int64s as long as `memory`, the Z80 adds each instruction's time at its place.
         self.profile: np.ndarray | None = None
+        #: If set, it is called whenever the Z80 may have added rows to `cpu.trace`.
+        self.trace_reader: Callable[[], None] | None = None
         self._ram = self.memory[:RAM_BYTES]
         self._extra_ram = self.memory[memory.EXTRA_RAM : memory.LOWER_ROM]
         self._bytes = self.memory.data
@@ -262,9 +267,10 @@ class Machine:
         later = bool(heard_at > self._cycle)
         self.psg_log.make_room(1)
         register = bus.out(self._state, port, value, not later)
+        is_delayed = later and register >= 0
         if self.observer:
-            self.observer.queued(np.array([(0, port, value, OUT)]))
-        if later and register >= 0:
+            self.observer.sent(np.array([(0, port, value, SILENT_OUT if is_delayed else OUT)]))
+        if is_delayed:
             self.write_psg(register, self.psg[register], heard_at)
 
     def schedule(self, writes: ArrayLike) -> None:
@@ -353,6 +359,19 @@ class Machine:
         self._words[_TAIL] = count
         self._cycle = int(state["cycle"][0])
         self._frame_number = -1
+
+    def checkpoint(self) -> list[np.ndarray]:
+        """A quick copy for `roll_back`. It holds until a write is queued or a picture is read."""
+        self.psg_log.flush()
+        return [part.copy() for part in self._running_parts()]
+
+    def roll_back(self, checkpoint: list[np.ndarray]) -> None:
+        for part, saved in zip(self._running_parts(), checkpoint, strict=True):
+            part[:] = saved
+        self._connected_queue, self._cycle = None, self._words[_CYCLE]
+
+    def _running_parts(self) -> tuple[np.ndarray, ...]:
+        return self._state, self.z80_state, self.memory, self._pictures
 
     def pending_writes(self) -> np.ndarray:
         """A view of the queued writes, in the order of their cycles since power-on."""

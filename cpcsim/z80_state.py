@@ -43,8 +43,11 @@ _WORKING = (
     "interrupt",  # the Gate Array's request
     # The video may read these bytes of each 2 KB block, in the banks of this mask, before `due`.
     *("watched_start", "watched_bytes", "watched_banks"),
-    # Changes to this bank, unless it is -1, are logged while `log_rows` is not 0.
-    *("logged_bank", "log", "log_rows", "log_count"),
+    # Changes to the screen's bank are logged while `log_rows` is not 0.
+    *("screen_bank", "log", "log_rows", "log_count"),
+    # `cpu.trace` is written while `trace_rows` is not 0, with the writes to the banks of this mask.
+    *("trace", "trace_rows", "trace_count", "traced_banks"),
+    "logged_banks",  # a mask of those that either of the two wants
     # What the disc controller's two ports read (a status of 0 if nothing serves them), and the
     # byte that was written to it, or -1 after a read.
     *("disc_status", "disc_data", "disc_written"),

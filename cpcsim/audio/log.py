@@ -1,6 +1,7 @@
 """The log of writes to the sound chip, from which its sound is made later."""
 
-from collections.abc import Callable
+import contextlib
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -31,6 +32,16 @@ class WriteLog:
             if writes > len(self._rows):
                 self._rows = np.empty((max(2 * writes, _FIRST_ROWS), 3), np.int64)
             words[_ADDRESS], words[_ROWS] = self._rows.ctypes.data, len(self._rows)
+
+    @contextlib.contextmanager
+    def muted(self) -> Iterator[None]:
+        """Keep the writes of a while from the readers."""
+        self.flush()
+        readers, self.readers = self.readers, []
+        try:
+            yield
+        finally:
+            self.readers, self._words[_COUNT] = readers, 0
 
     def flush(self) -> None:
         if count := self._words[_COUNT]:

@@ -15,9 +15,17 @@ from cpcsim.basic.program import Program
 from cpcsim.basic.stack import Call
 from cpcsim.basic.state import State, Step
 from cpcsim.firmware.keyboard import ESCAPE
+from cpcsim.firmware.packs import NO_PAUSE
 from cpcsim.work_clock import WorkClock
 
 QUOTED_CHARACTERS = 80
+#: A place is a line's number, or an address of machine code plus this.
+MACHINE_CODE = 0x10000
+_CALLER_ON_STACK = 4  # past what the jump block's restart has pushed
+
+
+class _PausedError(Exception):
+    """The next statement starts at or after the pause."""
 
 
 class Interpreter(State):
@@ -30,6 +38,13 @@ class Interpreter(State):
         self.observer: Callable[[int, int], None] | None = None
         #: The error that stopped the program, if any.
         self.error: BasicError | None = None
+        #: If set, it is called before each statement with the cycle at which a pause finds it next.
+        self.tracer: Callable[[int], None] | None = None
+        #: The index of the statement that ran last, whose time may not have passed yet.
+        self.last_index = 0
+        self._last_start = 0
+        self._after_pause: Callable[[], None] | None = None
+        self.firmware.screen.caller = self._caller
 
     @property
     def finished(self) -> bool:
@@ -45,20 +60,23 @@ class Interpreter(State):
     def text(self) -> str:
         return self.firmware.text.transcript
 
-    def run(self, until: int) -> None:
-        """Start the statements that begin before a cycle, which is at most the frame's end."""
+    def run(self, until: int, pause_at: int = NO_PAUSE) -> None:
+        """Start the statements that begin before a cycle, which is at most the frame's end.
+
+        With `pause_at`, stop there and set `firmware.paused`. The next call then goes on exactly as
+        this one would have, if the machine is as it was left.
+        """
         clock, firmware = self.clock, self.firmware
-        firmware.limit = until
-        if self._frames != clock.machine.frames:
-            self._frames = clock.machine.frames
-            firmware.flyback(ended=self.ended)
-            self.events.flyback()
-        if not self.ended:
-            clock.spend(0)  # if it was waiting, the machine has run on
-        while firmware.has_time() and not self.ended:
+        if not firmware.paused:
+            self._begin_run(until)
+        firmware.pause_at, firmware.paused = pause_at, False
+        while self._after_pause or (firmware.has_time() and not self.ended):
             start, line = clock.time, self.line if self.observer else 0
+            work, self._after_pause = self._after_pause or self._poll_and_run, None
             try:
-                self._run_statements()
+                work()
+            except _PausedError:
+                firmware.paused, self._after_pause = True, self._run_statements
             except Fault as fault:
                 self._fail(fault)
             except RecursionError:
@@ -68,9 +86,21 @@ class Interpreter(State):
                 self._stop(cause, None, self.line, error.fix)
             if self.observer:
                 self.observer(line, clock.time - start)
-        firmware.sound.advance(firmware.limit)
+            if firmware.paused:
+                break
+        firmware.sound.advance(pause_at if firmware.paused else firmware.limit)
 
-    def _run_statements(self) -> None:
+    def _begin_run(self, until: int) -> None:
+        clock, firmware = self.clock, self.firmware
+        firmware.limit, self._last_start = until, 0
+        if self._frames != clock.machine.frames:
+            self._frames = clock.machine.frames
+            firmware.flyback(ended=self.ended)
+            self.events.flyback()
+        if not self.ended:
+            clock.spend(0)  # if it was waiting, the machine has run on
+
+    def _poll_and_run(self) -> None:
         """Run statements up to a cycle or a `request_poll`. With an observer, run only one."""
         clock, firmware = self.clock, self.firmware
         # An event's machine code may have kept the address of a variable.
@@ -82,23 +112,60 @@ class Interpreter(State):
             self.variables.from_ram()
         if firmware.was_reset:
             self.end()
-        if clock.time >= firmware.limit or self.ended:
+        if firmware.paused:
+            self._after_pause = self._poll_and_run
+        elif clock.time >= firmware.limit or self.ended:
             return
-        if self.waiting:
-            waiting, self.waiting = self.waiting, None
-            for _ in waiting:
-                self.waiting, clock.time = waiting, max(clock.time, firmware.limit)
-                return
-            self.index += 1
+        elif self.waiting:
+            self._resume_waiting()
+        else:
+            self._poll_events()
+            self.next_poll = clock.time + 1 if self.observer else next_poll
+            self._run_statements()
+
+    def _resume_waiting(self) -> None:
+        waiting, self.waiting = self.waiting, None
+        assert waiting is not None
+        for _ in waiting:
+            self.suspend(waiting)
+            if self.firmware.paused:
+                self._after_pause = self._resume_waiting
             return
-        self._poll_events()
-        code, self.next_poll = self.compiled, clock.time + 1 if self.observer else next_poll
+        self.index += 1
+
+    def _run_statements(self) -> None:
+        clock, firmware, index = self.clock, self.firmware, self.last_index
+        # With no code at hand, every statement goes by way of `_fetch`.
+        code = {} if self.tracer or firmware.pause_at != NO_PAUSE else self.compiled
         while clock.time < self.next_poll and not self.ended:
             index = self.index
-            step, time = code.get(index) or self._compile(index)
+            step, time = code.get(index) or self._fetch(index)
             clock.time += int(time * clock.slowdown)
             target = step()
             self.index = index + 1 if target is None else target
+        self.last_index = index
+        if firmware.paused:
+            self._after_pause = self._resume_waiting
+
+    def _fetch(self, index: int) -> tuple[Step, float]:
+        # Each statement gets a cycle of its own, and one that the machine has yet to reach.
+        start = max(self.clock.time, self.clock.machine.cycle + 1, self._last_start + 1)
+        if start >= self.firmware.pause_at:
+            raise _PausedError
+        self._last_start = start
+        if self.tracer:
+            self.tracer(start)
+        return self.compiled.get(index) or self._compile(index)
+
+    def _caller(self) -> int:
+        """The place that is calling the firmware."""
+        cpu = self.firmware.cpu
+        if cpu is None or not cpu.in_rom(cpu.pc) or not cpu.lower_rom_traps[cpu.pc & 0x3FFF]:
+            return self.line
+        after_call = self.firmware.read_word(cpu.sp + _CALLER_ON_STACK)
+        if self.firmware.peek(after_call - 3) & 0xC7 in (0xC4, 0xC5):  # CALL, with any condition
+            return MACHINE_CODE + (after_call - 3 & 0xFFFF)
+        return MACHINE_CODE + after_call if self.runs_binary else self.line
 
     def _poll_events(self) -> None:
         keys = self.firmware.keyboard.buffer

@@ -111,9 +111,14 @@ class State:
         """Like `wait`, but it starts at once, which is quicker if it ends within the frame."""
         self.request_poll()
         for _ in waiting:
-            self.clock.time = max(self.clock.time, self.firmware.limit)
-            return self.wait(waiting)
+            return self.suspend(waiting)
         return None
+
+    def suspend(self, waiting: Waiting) -> int:
+        """Keep a generator that has yielded. It has the rest of the frame, unless it paused."""
+        if not self.firmware.paused:
+            self.clock.time = max(self.clock.time, self.firmware.limit)
+        return self.wait(waiting)
 
     def end(self) -> int:
         self.ended = True

@@ -1,4 +1,4 @@
-"""The processor's main loop: instructions, interrupts, HALT, traps and the profile.
+"""The processor's main loop: instructions, interrupts, HALT, traps, the profile and the trace.
 
 Omitted: the non-maskable interrupt, which nothing in a bare CPC raises.
 """
@@ -6,7 +6,7 @@ Omitted: the non-maskable interrupt, which nothing in a bare CPC raises.
 import numpy as np
 
 from beamcore.jit import entry, inlined, kernel
-from cpcsim.cpu import cycles, instructions, sync
+from cpcsim.cpu import cycles, instructions, sync, trace
 from cpcsim.cpu.cycles import FRAME_FINISHED, RUNNING, TIME_UP, TRAPPED, whole_microsecond
 from cpcsim.cpu.registers import PARITY
 from cpcsim.video import gate_array
@@ -43,11 +43,13 @@ def _idle(z: Cpu, start: int) -> None:
 
 
 @inlined
-def _account(z: Cpu, profile: np.ndarray, place: np.uint64, start: int) -> int:
+def _account(z: Cpu, profile: np.ndarray, kind: int, place: np.uint64, start: int) -> int:
     """Add the time since `start` to the profile, and return when the next instruction starts."""
     end = whole_microsecond(z.clock)
     if len(profile):
         profile[place] += (end - start) >> 2
+        if z.trace_rows:
+            trace.add(z, kind, start >> 2, np.int64(place), end >> 2)  # type: ignore[arg-type]
     return end
 
 
@@ -59,7 +61,7 @@ def _run_instructions(z: Cpu, traps: np.ndarray, profile: np.ndarray, start: int
     while True:
         z.previous, z.last_pc = ORDINARY, z.pc
         instructions.execute(z)
-        start = _account(z, profile, place, start)
+        start = _account(z, profile, trace.INSTRUCTION, place, start)
         place = cycles.read_index(z, z.pc)
         if start >= z.limit or traps[place]:
             return start
@@ -98,10 +100,11 @@ def run(
             break
         if z.interrupt and z.iff1 and z.previous != DEFERS_INTERRUPT:
             _take_interrupt(z)
-            start = _account(z, profile, cycles.read_index(z, z.pc), start)
+            start = _account(z, profile, trace.INTERRUPT, cycles.read_index(z, z.pc), start)
         elif z.halted:
             _idle(z, start)
-            start = _account(z, profile, cycles.read_index(z, (z.pc - 1) & 0xFFFF), start)
+            place = cycles.read_index(z, (z.pc - 1) & 0xFFFF)
+            start = _account(z, profile, trace.HALTED, place, start)
         elif traps[cycles.read_index(z, z.pc)] and start != trap_free:
             z.stop = TRAPPED
         else:

@@ -11,7 +11,7 @@ from beamcore.jit import inlined, kernel
 from beamcore.jit.raw import array_at
 from beamcore.jit.scalar import likely
 from cpcsim import bus
-from cpcsim.cpu import sync
+from cpcsim.cpu import sync, trace
 from cpcsim.hardware import BLOCK_BYTES, RAM
 from cpcsim.memory import MEMORY_BYTES, PAGE_BITS
 from cpcsim.video import crtc
@@ -46,8 +46,10 @@ def read(z: Cpu, address: int) -> int:
 
 
 @kernel
-def _log_change(z: Cpu, cycle: int, index: int, value: int) -> None:
-    if array_at(z.memory, (MEMORY_BYTES,), np.uint8)[index] != value and z.log_count < z.log_rows:
+def _log_write(z: Cpu, cycle: int, address: int, index: int, value: int) -> None:
+    trace.add(z, trace.WRITE, cycle, address, value)
+    changes = array_at(z.memory, (MEMORY_BYTES,), np.uint8)[index] != value
+    if changes and index >> PAGE_BITS == z.screen_bank and z.log_count < z.log_rows:
         log, row = array_at(z.log, (z.log_rows, 4), np.int64), z.log_count
         log[row, bus.TIME], log[row, bus.TARGET] = cycle, index
         log[row, bus.VALUE], log[row, bus.KIND] = value, RAM
@@ -63,8 +65,8 @@ def write(z: Cpu, address: int, value: int) -> None:
     watched = in_row & (z.watched_banks >> (index >> PAGE_BITS) & 1)
     if not likely(start < z.due and not watched):
         sync.catch_up(z, start >> 2)
-    if not likely(index >> PAGE_BITS != z.logged_bank):
-        _log_change(z, start >> 2, index, value)
+    if not likely(not z.logged_banks >> (index >> PAGE_BITS) & 1):
+        _log_write(z, start >> 2, address, index, value)
     array_at(z.memory, (MEMORY_BYTES,), np.uint8)[np.uint64(index)] = value
 
 
@@ -132,6 +134,7 @@ def write_port(z: Cpu, port: int, value: int) -> None:
     _port_cycle(z)
     if port & _DISC_MASK == _DISC_PORT:
         z.stop, z.limit, z.disc_written = DISC_TOUCHED, 0, value
+    trace.add(z, trace.OUT, cycle, port, value)
     sync.catch_up(z, cycle)
     bus.write_port(sync.chips(z), port, value)
     sync.look_ahead(z)

@@ -41,7 +41,8 @@ def look_ahead(z: Cpu) -> None:
     """Take in the state of the chips, which have caught up, and plan the next catch-up."""
     s = chips(z)
     map_memory(z, s)
-    z.logged_bank = crtc.start_address(s) >> 12 if z.log_rows else -1
+    z.screen_bank = crtc.start_address(s) >> 12
+    z.logged_banks = z.traced_banks | (1 << z.screen_bank if z.log_rows else 0)
     z.interrupt = s.interrupt_request
     due = s.cycle + min(_watch_row(z, s), _cycles_without_interrupt(s))
     if s.queue_head < s.queue_tail:

@@ -166,6 +166,8 @@ class Z80:
                 now = machine.follow_z80()
             if observer and words[_LOG_COUNT]:
                 observer(self._log[: words[_LOG_COUNT]], 0)
+            if machine.trace_reader:
+                machine.trace_reader()
             if stop != cycles.TIME_UP or now >= until:
                 return _STOPS[stop]
             skip_trap = False

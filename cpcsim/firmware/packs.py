@@ -16,6 +16,7 @@ from cpcsim.work_clock import WorkClock
 INTERRUPT_CYCLES = FRAME_CYCLES // 6
 FIRST_TICK = 35 * LINE_CYCLES  # in a standard frame, so that a tick follows the sync's start
 INTERRUPT_CODE = b"\xc3\x41\xb9\xc9"  # at &38, as on a 6128
+NO_PAUSE = 1 << 62
 
 _TICKS_AT_START = 900
 _TIMER = range(at.TIME, at.TIME + 4)
@@ -46,6 +47,9 @@ class Packs:
         #: The cycle at which machine code must pause. Set it before running any. It is brought
         #: forward if a picture finishes sooner.
         self.limit = 0
+        #: A cycle before `limit` at which to stop and later go on as if nothing had happened, and
+        #: whether that is what stopped the work.
+        self.pause_at, self.paused = NO_PAUSE, False
         self._ram = clock.machine.memory.data
         self._tick_zero = self._interrupts() - _TICKS_AT_START
         self._timer_in_ram = False

@@ -36,6 +36,10 @@ class Runner:
         self._traps = cpu.traps.data
         #: Whether the Z80 is inside a call.
         self.busy = False
+        #: The address of the latest call.
+        self.called = 0
+        #: The cycle and the time in HALT from which BASIC is yet to be charged, after a pause.
+        self.paused_wait: tuple[int, int] | None = None
         #: Whether machine code has reset the computer, which ends the run.
         self.was_reset = False
         self._debt = 0.0  # microseconds of events that BASIC has not been charged for
@@ -88,12 +92,14 @@ class Runner:
         yield from self._run_from(at.START_PROGRAM)
 
     def follow_basic(self) -> bool:
-        """Take the interrupts up to BASIC's time. False if the frame ends first."""
+        """Take the interrupts up to BASIC's time. False if the frame ends or pauses first."""
         clock, firmware, now = self._clock, self._firmware, self._machine.cycle
         while now < (until := firmware.limit) and not self.was_reset:
+            if firmware.paused:
+                return False
             if now < clock.time:
                 now = self._wait(now, clock.time if clock.time < until else until)
-            elif 0 <= self.cpu.pc - self._idle <= 1:  # in the HALT loop
+            elif 0 <= self.cpu.pc - self._idle <= 1 and not self.paused_wait:  # in the HALT loop
                 return True
             else:  # in the middle of an interrupt
                 self._traps[self._idle : self._idle + 2] = b"\1\1"
@@ -124,9 +130,12 @@ class Runner:
     def _wait(self, start: int, until: int) -> int:
         """Run the HALT loop, and charge BASIC for the events. Returns the cycle reached."""
         cpu, debt = self.cpu, self._debt
-        halted = cpu.halted_cycles
-        self._run(until)
+        start, halted = self.paused_wait or (start, cpu.halted_cycles)
+        self._run_or_pause(until)
         end, waited = self._machine.cycle, self._firmware.screen.last_wait
+        self.paused_wait = (start, halted) if self._firmware.paused else None
+        if self.paused_wait:
+            return end
         if elapsed := end - start:
             events = elapsed * (1 - _INTERRUPT_SHARE) - (cpu.halted_cycles - halted)
             events *= FIRMWARE_SLOWDOWN  # the time that is added has interrupts of its own
@@ -141,9 +150,9 @@ class Runner:
 
     def _run_from(self, address: int) -> Generator[None, None, None]:
         cpu, machine, clock = self.cpu, self._machine, self._clock
-        cpu.pc, cpu.halted, self.busy = address, 0, True
+        cpu.pc, cpu.halted, self.busy, self.called = address, 0, True, address
         while True:
-            trapped = self._run(self._firmware.limit)
+            trapped = self._run_or_pause(self._firmware.limit)
             clock.time = machine.cycle
             if self.was_reset:
                 return
@@ -156,6 +165,15 @@ class Runner:
 
     def _has_kernel(self) -> bool:
         return self._ram[self._idle : self._idle + len(self._idle_code)] == self._idle_code
+
+    def _run_or_pause(self, until: int) -> bool:
+        firmware = self._firmware
+        if until <= firmware.pause_at:
+            return self._run(until)
+        trapped = self._run(firmware.pause_at)
+        is_early = self._machine.cycle < min(until, firmware.limit)
+        firmware.paused = is_early and not trapped and not self.was_reset
+        return trapped
 
     def _run(self, until: int) -> bool:
         """Run to a cycle, serving the ROM's entries. True at a trap in RAM."""

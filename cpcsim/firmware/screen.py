@@ -64,6 +64,9 @@ class Screen:
         self.last_wait = range(0)
         #: Tells the Gate Array of a mode. It is replaced once a Z80 shares that register.
         self.send_mode: Callable[[int], None] = lambda mode: clock.out(GATE_ARRAY, SET_MODE + mode)
+        #: For debuggers: what is calling the firmware now, and what last set each pen's ink.
+        self.caller: Callable[[], int | None] | None = None
+        self.ink_callers: list[int | None] = [None] * (BORDER + 1)
         self._ram[at.SCREEN_MODE] = clock.machine.mode % len(PENS)
         self.initialise()
 
@@ -111,6 +114,8 @@ class Screen:
         self._ram[at.FIRST_INKS + _slot(pen)] = colours.hardware_colour(first)
         self._ram[at.SECOND_INKS + _slot(pen)] = colours.hardware_colour(second)
         self._ram[at.INKS_CHANGED] = 0xFF
+        if self.caller:
+            self.ink_callers[pen] = self.caller()
 
     def set_border(self, first: int, second: int | None = None) -> None:
         self.set_ink(BORDER, first, second)

@@ -47,6 +47,11 @@ class Firmware(Packs):
         return self._runner is not None and self._runner.was_reset
 
     @property
+    def called(self) -> int | None:
+        """The address of the call that the Z80 is inside, if any."""
+        return self._runner.called if self._runner and self._runner.busy else None
+
+    @property
     def runs_events(self) -> bool:
         """Whether a program's own machine code may run between BASIC's statements."""
         return self._runner is not None and not self._runner.busy and self._has_events()
@@ -101,7 +106,7 @@ class Firmware(Packs):
         runner = self._runner
         if runner is None or runner.busy:
             return self.limit
-        if self.clock.time < self.limit and not self._has_events():
+        if self.clock.time < self.limit and not self._has_events() and not runner.paused_wait:
             return self.limit
         runner.follow_basic()
         tick = FIRST_TICK + (interrupts_by(self.clock.time) + 1) * INTERRUPT_CYCLES

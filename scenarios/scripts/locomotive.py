@@ -8,6 +8,7 @@ from beamcore.files import read_bytes
 from cpcsim.basic import project
 from cpcsim.basic.interpreter import Interpreter
 from cpcsim.basic.media import Media
+from cpcsim.basic.pausing import Pauser
 from cpcsim.basic.program import Program
 from cpcsim.basic.source import MAX_SOURCE_BYTES
 from cpcsim.disc import Disc
@@ -89,6 +90,7 @@ class LocomotiveScript(Script):
     def __init__(self, basic: Interpreter, backend: CpcBackend) -> None:
         self.basic = basic
         self._backend = backend
+        self._pauser = Pauser(basic, alone=len(backend.context.source.scenario.script_files) < 2)
         self._pass_library_to_backend()
 
     @property
@@ -116,8 +118,11 @@ class LocomotiveScript(Script):
 
     def resume(self, end: int) -> None:
         basic = self.basic
-        basic.run(end)
+        self._pauser.run(end, self._backend.frame_end())
         self._pass_library_to_backend()
+        if basic.firmware.paused:
+            self.due = end
+            return
         self.due = NEVER if basic.ended and basic.clock.time <= end else basic.clock.time
         if basic.error and self.due == NEVER and not self.finished:
             basic.clock.catch_up(end)

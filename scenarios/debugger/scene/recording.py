@@ -74,6 +74,9 @@ class Recording:
     def queued(self, rows: np.ndarray) -> None:
         self.changes.append(Batch(self.author(), rows + np.array([self._machine.cycle, 0, 0, 0])))
 
+    def sent(self, rows: np.ndarray) -> None:
+        self.queued(rows)
+
     def loaded(self, address: int, data: bytes) -> None:
         if data:
             self.changes.append(Load(self.author(), self._machine.cycle, int(address), data))
