@@ -363,12 +363,14 @@ class Machine:
     def checkpoint(self) -> list[np.ndarray]:
         """A quick copy for `roll_back`. It holds until a write is queued or a picture is read."""
         self.psg_log.flush()
+        self._sound.held_at = self._cycle
         return [part.copy() for part in self._running_parts()]
 
     def roll_back(self, checkpoint: list[np.ndarray]) -> None:
         for part, saved in zip(self._running_parts(), checkpoint, strict=True):
             part[:] = saved
-        self._connected_queue, self._cycle = None, self._words[_CYCLE]
+        self._connected_queue = self._sound.held_at = None
+        self._cycle = self._words[_CYCLE]
 
     def _running_parts(self) -> tuple[np.ndarray, ...]:
         return self._state, self.z80_state, self.memory, self._pictures

@@ -15,6 +15,8 @@ class Output:
         self._state, self._log = state, log
         self._started = False
         self._sound: Sound | None = None
+        #: The cycle to which the machine will be rolled back. No sound is taken past it.
+        self.held_at: int | None = None
         # Before the start, a snapshot's sound holds only until the machine moves on.
         self._restored_at: tuple[int, tuple[int, ...]] | None = None
 
@@ -28,7 +30,7 @@ class Output:
         if not self._started:
             return np.zeros((0, 2), np.int16)
         self._log.flush()
-        return self._playing().take(_cycle(self._state))
+        return self._playing().take(self.held_at or _cycle(self._state))
 
     def save(self) -> dict[str, np.ndarray]:
         """The arrays for a snapshot. There are none where no sound is kept."""

@@ -20,11 +20,13 @@ class Sound:
 
     def play(self, writes: np.ndarray) -> None:
         """Take rows of the log."""
+        if writes[0, psg.CYCLE] < self._cycle:  # the machine was rolled back past a snapshot
+            writes[:, psg.CYCLE] = writes[:, psg.CYCLE].clip(self._cycle)
         self._catch_up(int(writes[-1, psg.CYCLE]), writes)
 
     def take(self, cycle: int) -> np.ndarray:
         self._catch_up(cycle)
-        return self._buffer.take(cycle)
+        return self._buffer.take(self._cycle)
 
     def save(self, cycle: int) -> dict[str, np.ndarray]:
         """The arrays for a snapshot."""

@@ -42,7 +42,7 @@ class Interpreter(State):
         self.tracer: Callable[[int], None] | None = None
         #: The index of the statement that ran last, whose time may not have passed yet.
         self.last_index = 0
-        self._last_start = 0
+        self._last_start = self._next_start = 0
         self._after_pause: Callable[[], None] | None = None
         self.firmware.screen.caller = self._caller
 
@@ -55,6 +55,13 @@ class Interpreter(State):
     def runs_binary(self) -> bool:
         """Whether a binary is being booted or has taken over, so that no line is at work."""
         return self.program.is_command or self.firmware.has_left_basic
+
+    @property
+    def is_between_statements(self) -> bool:
+        """Whether a pause has stopped it at the very cycle at which a statement starts."""
+        return (
+            self._after_pause == self._run_statements and self._next_start == self.firmware.pause_at
+        )
 
     @property
     def text(self) -> str:
@@ -151,6 +158,7 @@ class Interpreter(State):
         # Each statement gets a cycle of its own, and one that the machine has yet to reach.
         start = max(self.clock.time, self.clock.machine.cycle + 1, self._last_start + 1)
         if start >= self.firmware.pause_at:
+            self._next_start = start
             raise _PausedError
         self._last_start = start
         if self.tracer:

@@ -88,6 +88,10 @@ class Variables:
         arrays = {f"{name}()": list(a.values) for name, a in self._arrays.items() if a.shape}
         return {name: variable.values[0] for name, variable in self._scalars.items()} | arrays
 
+    def find(self, name: str, *, array: bool = False) -> Variable | None:
+        """A variable by its name and type mark, if the program has met it. This makes none."""
+        return (self._arrays if array else self._scalars).get(name)
+
     def scalar(self, name: str) -> Variable:
         if name not in self._scalars:
             size = VALUE_BYTES[name[-1]] + len(name) + _NAME_BYTES

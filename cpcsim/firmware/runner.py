@@ -172,8 +172,15 @@ class Runner:
             return self._run(until)
         trapped = self._run(firmware.pause_at)
         is_early = self._machine.cycle < min(until, firmware.limit)
+        trapped = trapped or (is_early and self._is_at_trap())
         firmware.paused = is_early and not trapped and not self.was_reset
         return trapped
+
+    def _is_at_trap(self) -> bool:
+        """Whether the Z80 would stop in RAM before it did anything more."""
+        cpu, pc = self.cpu, self.cpu.pc
+        is_free = not cpu.halted and not (cpu.iff1 and cpu.interrupt_pending)
+        return is_free and bool(self._traps[pc]) and self._machine.ram_offset(pc) == pc
 
     def _run(self, until: int) -> bool:
         """Run to a cycle, serving the ROM's entries. True at a trap in RAM."""

@@ -9,6 +9,10 @@ def open_debugger(run: Runner) -> Debugger:
         from scenarios.debugger.rom import RomDebugger
 
         return RomDebugger(run)
+    if basic := next((script.basic for script in run.scripts if script.basic), None):
+        from scenarios.debugger.cpc import CpcDebugger
+
+        return CpcDebugger(run, basic)
     from scenarios.debugger.scene import SceneDebugger
 
     return SceneDebugger(run)
