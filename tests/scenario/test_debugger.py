@@ -137,7 +137,7 @@ speed = [1, 0]
 
 [[timeline]]
 frame = 1
-screen = {{ fade = 0.5 }}
+fade = 0.5
 """
     debugger = debug(write(text, sky=noise(256, 256) // 255 * 255), "gba")
     writes = {it.register: it for it in debugger.trace_frame().writes}
@@ -155,7 +155,7 @@ def test_an_anima_label_can_be_stopped_at_and_its_variables_watched():
 
 
 def test_the_profile_of_8bp_has_its_commands_with_their_callers():
-    debugger = debug(find("sequences"))
+    debugger = debug(find("sequences"), frames=60)  # once the fort is drawn
     traces = [debugger.trace_frame() for _ in range(4)]
     costs = [cost for trace in traces for cost in trace.profile]
     assert any(it.name.startswith("|") and "sequences.py line" in it.name for it in costs)
