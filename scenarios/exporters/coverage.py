@@ -17,7 +17,7 @@ Coverage = Mapping[type[Table], str]
 RUN_KEYS = "version machine title frames seed expect budget on"
 # Every exporter gets its art already read and cut.
 ART: Coverage = {
-    ImageTable: "file transparent colours dither",
+    ImageTable: "file transparent colours dither flip",
     SheetTable: "size grid margin spacing",
 }
 

@@ -20,7 +20,8 @@ GlyphWidth = Annotated[int, Field(ge=1, le=64)]
 Milliseconds = Annotated[float, Field(ge=1, le=3_600_000)]
 
 
-def _flip(value: Any) -> Any:
+def flip_name(value: Any) -> Any:
+    """One of the four names of a flip, for any of the ways to write it."""
     names = {True: "x", False: "none", "horizontal": "x", "vertical": "y", "both": "xy"}
     return names.get(folded(value), folded(value)) if isinstance(value, bool | str) else value
 
@@ -40,7 +41,7 @@ def _widths(value: Any) -> Any:
 
 
 Flip = Annotated[
-    Literal["none", "x", "y", "xy"], BeforeValidator(_flip, json_schema_input_type=bool | str)
+    Literal["none", "x", "y", "xy"], BeforeValidator(flip_name, json_schema_input_type=bool | str)
 ]
 ImageName = Annotated[int | str, BeforeValidator(_image)]
 
@@ -50,6 +51,7 @@ class ImageTable(Table):
     transparent: Transparency = "auto"
     colours: Annotated[int, Field(ge=1, le=255)] | None = None
     dither: bool = False
+    flip: Flip = "none"
 
 
 class SheetTable(ImageTable):

@@ -15,6 +15,7 @@ from scenarios.examples import FOLDER
 from scenarios.format.reader import MAX_SCENARIO_BYTES, Source, overlaid
 from scenarios.notices import unlogged
 from scenarios.runtime.loading import read_source, start
+from scenarios.studio import paths
 from scenarios.studio.toml_text import Key, look_up, put
 
 BOM = "\ufeff"
@@ -26,12 +27,20 @@ class Step(NamedTuple):
 
     name: str
     text: str
+    #: The folder that the text's paths start from, if the scenario has since moved.
+    folder: Path | None = None
 
 
 def unused_path(path: Path) -> Path:
     """This path, or else the first free one of name-2, name-3 and so on."""
     numbered = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
     return next(free for free in itertools.chain([path], numbered) if not free.exists())
+
+
+def check_unused(path: Path) -> None:
+    """The studio never replaces a file that it did not open."""
+    if os.path.lexists(path):
+        raise InputError(f"there is already a {path.name}", fix="Use another name.")
 
 
 class Document:
@@ -48,6 +57,8 @@ class Document:
         self.conflict = False
         #: The machine being looked at, if not the file's own. It is never saved.
         self.viewed_machine: str | None = None
+        #: Why the last drag was taken back, until the studio has said so.
+        self.refusal: InputError | None = None
         self._gesture: Hashable = None
 
     @property
@@ -77,6 +88,12 @@ class Document:
         """The machine that the file runs on, or None while it is invalid."""
         checked = _checked(self.path, self.text, None)
         return None if isinstance(checked, InputError) else checked.scenario.machine
+
+    @property
+    def machines(self) -> list[str]:
+        """The machines that the scenario is written for, and the one being looked at."""
+        own = {self.own_machine, self.source.scenario.machine}
+        return sorted({*filter(None, own), *_tables(self.source.text).get("on", {})})
 
     @property
     def plain(self) -> str:
@@ -109,10 +126,17 @@ class Document:
     # Editing
 
     def edit(self, name: str, changes: Mapping[Key, Any], gesture: Hashable = None) -> None:
-        """Set values, or remove them with None, as one step. One `gesture` is one undo step."""
+        """Set values, or remove them with None, unless that stops the scenario from loading.
+
+        One `gesture` is one step of undo. Loading is too slow for a drag, so it waits for its end.
+        """
+        if gesture is None or gesture != self._gesture:
+            self.end_gesture()
         text = self._bom + self.edited(changes)
         if isinstance(error := _checked(self.path, text, self.viewed_machine), InputError):
             raise error
+        if gesture is None and (refusal := self._refusal(self.text, text, self.machines)):
+            raise refusal
         self._set_text(name, text, gesture)
 
     def edited(self, changes: Mapping[Key, Any]) -> str:
@@ -126,12 +150,19 @@ class Document:
 
     def rewrite(self, name: str, toml: str, machines: Iterable[str] = ("gba", "cpc")) -> None:
         """Replace the text as one step, unless that stops it from loading on either machine."""
-        for machine in machines:
-            error = self.load_error(self._bom + toml, machine)
-            if error and not self.load_error(self.text, machine):
-                cause = f"that would stop the scenario from loading: {error.cause}"
-                raise InputError(cause, fix="Nothing was changed. Change what needs it first.")
+        self.end_gesture()
+        if refusal := self._refusal(self.text, self._bom + toml, machines):
+            raise refusal
         self._set_text(name, self._bom + toml)
+
+    def _refusal(self, before: str, after: str, machines: Iterable[str]) -> InputError | None:
+        """An error, if `after` does not load on a machine where `before` does."""
+        for machine in machines if after != before else ():
+            error = self.load_error(after, machine)
+            if error and not self.load_error(before, machine):
+                cause = f"that would stop it from loading on the {machine.upper()}: {error.cause}"
+                return InputError(cause, fix=f"Nothing was changed. {error.fix}".strip())
+        return None
 
     def key_to_edit(self, key: Key) -> Key:
         """Where a value is set: in the machine's `[on]` table, if that has it."""
@@ -153,9 +184,13 @@ class Document:
         return self._gesture is not None
 
     def end_gesture(self) -> None:
-        if self._gesture is not None and self.undoable[-1].text == self.text:
-            self.undoable.pop()  # the drag ended where it began
-        self._gesture = None
+        """Take a drag back if it ended where it began, or if the result does not load."""
+        if self._gesture is None:
+            return
+        before, self._gesture = self.undoable[-1].text, None
+        self.refusal = self._refusal(before, self.text, self.machines)
+        if self.refusal or before == self.text:
+            self.text = self.undoable.pop().text
 
     def undo(self) -> None:
         self._restore(self.undoable, self.redoable)
@@ -175,7 +210,7 @@ class Document:
         if out_of:
             step = out_of.pop()
             into.append(Step(step.name, self.text))
-            self.text = step.text
+            self.text = self._moved(step.text, step.folder or self.path.parent, self.path.parent)
 
     # The file
 
@@ -217,7 +252,8 @@ class Document:
 
     def check_before_saving(self) -> InputError | None:
         """Refuse edits that stop the file from loading. Returns an older error, if any."""
-        self._make_folder(self.path)  # a path through ".." needs it
+        self.end_gesture()
+        self.make_folder()
         error = self.load_error(self.text)
         if error and not (self._on_disk is not None and self.load_error(self._on_disk)):
             cause = f"not saved, as it would not load: {error.cause}"
@@ -232,11 +268,42 @@ class Document:
                 f'a copy cannot be called "{name}"', fix="Give a name, with no folder."
             )
         target = Path(stem).absolute() if self.bundled else self.path.with_name(f"{stem}.toml")
-        if os.path.lexists(target) or target == self.path:
-            raise InputError(f"there is already a {target.name}", fix="Use another name.")
+        if target == self.path:
+            raise InputError(f"{target.name} is the file being edited", fix="Use another name.")
+        check_unused(target)
         path = self._copy_example(target) if self.bundled else target
-        self._write(path)
+        self._write(path, self.text)
         return path
+
+    def save_as(self, path: Path) -> None:
+        """Go on in a new file, in any folder. An example's other files are copied beside it."""
+        if path == self.path and not self.bundled:
+            self.save()
+            return
+        check_unused(path)
+        if self.bundled:
+            files = starters.copy_of(self.path.stem)
+            del files[self.path.name]
+            starters.write_folder(path.parent, files)
+            self._save_as(path)
+            return
+        self._make_folder(path)
+        folder = self.path.parent
+        text = self._moved(self.text, folder, path.parent)
+        self._write(path, text)
+        for steps in self.undoable, self.redoable:
+            steps[:] = [step._replace(folder=step.folder or folder) for step in steps]
+        self.path, self.text, self._on_disk = path, text, text
+        self.keep_mine()
+
+    @staticmethod
+    def _moved(text: str, old: Path, new: Path) -> str:
+        bom = BOM if text.startswith(BOM) else ""
+        return bom + paths.moved(text.removeprefix(bom), old, new)
+
+    def make_folder(self) -> None:
+        """A new scenario's paths through ".." lead nowhere until its folder exists."""
+        self._make_folder(self.path)
 
     def move_aside(self, label: str = "copy") -> None:
         """Save under an unused name, and edit that file from now."""
@@ -250,9 +317,9 @@ class Document:
         return folder / self.path.name
 
     def _save_as(self, path: Path) -> None:
-        self._write(path)
-        self.path, self._on_disk = path, self.text
         self.end_gesture()
+        self._write(path, self.text)
+        self.path, self._on_disk = path, self.text
         self.keep_mine()
 
     @staticmethod
@@ -260,10 +327,10 @@ class Document:
         with writing(path):
             path.parent.mkdir(parents=True, exist_ok=True)
 
-    def _write(self, path: Path) -> None:
+    def _write(self, path: Path, text: str) -> None:
         self._make_folder(path)
         with replacing(path) as scratch:
-            scratch.write_bytes(self.text.encode(errors="surrogateescape"))
+            scratch.write_bytes(text.encode(errors="surrogateescape"))
 
     def _read(self) -> str | None:
         if not self.path.exists():

@@ -4,11 +4,12 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from beamcore.errors import MissingFileError
+from beamcore.errors import InputError, MissingFileError
+from beamcore.files import real_path
 from scenarios.runtime.loading import MAPS, PICTURES, SAVE_STATE, find, is_disc, is_rom
 from scenarios.scripts import language_of
 from scenarios.starters import SCENE
-from scenarios.studio.document import Document, unused_path
+from scenarios.studio.document import Document, check_unused, unused_path
 from scenarios.studio.toml_text import put
 
 BLANK = 'machine = "gba"\n'
@@ -23,6 +24,10 @@ def is_picture(path: Path) -> bool:
     return path.suffix.lower() in PICTURES
 
 
+def is_blank(document: Document) -> bool:
+    return document.text.strip() in ("", 'machine = "gba"', 'machine = "cpc"')
+
+
 def can_open(path: Path) -> bool:
     return is_picture(path) or path.suffix.lower() == ".toml" or _naming_key(path) is not None
 
@@ -35,6 +40,21 @@ def open_file(written: str) -> Opened:
     if key := _naming_key(path):
         return Opened(Document(unused_path(path.with_suffix(".toml")), put("", key, path.name)))
     return Opened(Document(path, BLANK))
+
+
+def scenario_path(folder: Path, typed: str) -> Path:
+    """The scenario that a typed name or path means, with or without its ending."""
+    written = os.path.expanduser(typed.strip().replace("\\", "/"))  # noqa: PTH111 - never raises
+    stem = written[: -len(".toml")] if written.lower().endswith(".toml") else written
+    if not stem.rpartition("/")[2].strip(". ") or "\0" in stem:
+        raise InputError(f'a scenario cannot be called "{typed}"', fix="Give it a name.")
+    return real_path((folder / stem).parent) / f"{Path(stem).name}.toml"
+
+
+def new_file(path: Path, machine: str) -> Opened:
+    """An empty scenario, written only when saved."""
+    check_unused(path)
+    return Opened(Document(path, put(BLANK, ("machine",), machine)))
 
 
 def _find(written: str) -> Path:

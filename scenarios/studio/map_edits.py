@@ -45,12 +45,6 @@ def rectangle(first: Cell, last: Cell) -> list[Cell]:
     return list(itertools.product(xs, ys))
 
 
-def machines_of(document: Document) -> set[str]:
-    """The machines that the scenario is written for, and the one being looked at."""
-    own = {document.own_machine, document.source.scenario.machine}
-    return {*filter(None, own), *written(document).get("on", {})}
-
-
 def written(document: Document) -> Tables:
     """The tables as the file has them, with no machine's laid over them."""
     return tomllib.loads(document.plain)
@@ -58,7 +52,7 @@ def written(document: Document) -> Tables:
 
 def commit(document: Document, name: str, text: str) -> None:
     if text != document.toml:
-        document.rewrite(name, text, sorted(machines_of(document)))
+        document.rewrite(name, text, document.machines)
 
 
 class InlineMap(NamedTuple):

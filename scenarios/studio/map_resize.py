@@ -8,7 +8,7 @@ from beamcore.errors import InputError
 from scenarios.maps.grid import Cell, Grid, Point
 from scenarios.notices import unlogged
 from scenarios.runtime.loading import start
-from scenarios.studio.map_edits import EMPTY, MAX_SIDE, InlineMap, commit, machines_of, written
+from scenarios.studio.map_edits import EMPTY, MAX_SIDE, InlineMap, commit, written
 from scenarios.studio.map_text import Rows
 from scenarios.studio.references import ENTRY_LISTS, Tables, roots
 from scenarios.studio.toml_text import Key, look_up, put
@@ -121,7 +121,7 @@ def _with_camera_kept(inline: InlineMap, text: str, resizing: Resizing) -> str:
     if not (in_pixels or any("camera" in part for part in inline.parts().values())):
         return text  # it stays centred
     shared: list[int] | None = None
-    for machine in sorted(machines_of(document), key=lambda name: name != document.own_machine):
+    for machine in sorted(document.machines, key=lambda name: name != document.own_machine):
         try:
             with unlogged():
                 run = start(document.path, document.plain, machine=machine)

@@ -1,6 +1,6 @@
 """Removing and renaming a scenario's named tables, along with all that refers to them."""
 
-import tomllib
+import itertools
 from typing import Any
 
 from beamcore.errors import InputError
@@ -18,7 +18,7 @@ from scenarios.studio.references import (
     references,
     roots,
 )
-from scenarios.studio.toml_text import Key, look_up, put
+from scenarios.studio.toml_text import Key, look_up, put, read
 from scenarios.world.animations import ENDINGS
 
 #: The tables that the studio removes and renames, and what one of each is called.
@@ -41,32 +41,40 @@ _IDLE_KEYS = {
 }
 
 
+def free_name(document: Document, art: Art, table: str, name: str) -> str:
+    """This name, or else the first of name2, name3 and so on that nothing of its kind has."""
+    tables, stem = read(document.toml), name.rstrip("0123456789") or name
+    names = itertools.chain([name], (f"{stem}{number}" for number in itertools.count(2)))
+    return next(free for free in names if not _is_taken(tables, art, kind_of(table), free))
+
+
+def _is_taken(tables: Tables, art: Art, kind: str, name: str) -> bool:
+    return (kind, name) in defined(tables, art.tags) or name.lower() in _RESERVED.get(kind, ())
+
+
 def rename(document: Document, art: Art, table: str, old: str, new: str) -> None:
     """Rename a table, and every use of its name, as one step of undo."""
     if new == old:
         return
     art.update()
     text, kind = document.toml, kind_of(table)
-    tables = _read(text)
+    tables = read(text)
     known = defined(tables)
-    taken = (kind, new) in defined(tables, art.tags) or new.lower() in _RESERVED.get(kind, ())
-    if not new or taken or set(new) & set(".{}"):
+    if not new or _is_taken(tables, art, kind, new) or set(new) & set(".{}"):
         fix = "Use a new name, with no dots or braces."
         raise InputError(f'the {NOUNS[table]} cannot be called "{new}"', fix=fix)
     for root in roots(tables):
         text = toml_text.rename(text, (*root, table, old), new)
-        if look_up(_read(text), (*root, table, old)) is not None:
-            raise InputError(f'"{old}" is in an inline table', fix="Rename it in the file.")
     if kind != "actors":
         text = _respelled(text, known, (kind, old), new)
     # Spawned actors go by the name of their art, and a type may still answer to the old name.
-    if ("actors", old) in known - defined(_read(text)):
+    if ("actors", old) in known - defined(read(text)):
         text = _respelled(text, known, ("actors", old), new)
     document.rewrite(f"Rename {NOUNS[table]}", text)
 
 
 def _respelled(text: str, known: set[Name], name: Name, new: str) -> str:
-    tables, old = _read(text), name[1]
+    tables, old = read(text), name[1]
     for reference in references(tables, known):
         if reference.name == name:
             word = look_up(tables, reference.key)
@@ -82,13 +90,13 @@ def remove(document: Document, art: Art, table: str, name: str) -> list[str]:
     """Remove a table and all that depends on it, as one step of undo. Returns what else changed."""
     art.update()
     text = document.toml
-    before = _read(text)
+    before = read(text)
     known, names = defined(before), defined(before, art.tags)
     for root in roots(before):
         text = put(text, (*root, table, name), None)
     changed: dict[str, None] = {}
     while True:  # one at a time, as each may take more names with it
-        tables = _read(text)
+        tables = read(text)
         gone = names - defined(tables, art.tags)
         dangling = next((use for use in references(tables, known) if use.name in gone), None)
         if dangling is None:
@@ -148,7 +156,3 @@ def _owner(key: Key) -> Key:
 
 def _describe(key: Key) -> str:
     return ".".join(part for part in _owner(key) if isinstance(part, str))
-
-
-def _read(text: str) -> Tables:
-    return tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))

@@ -1,6 +1,5 @@
 """Importing a picture: how it is cut into images, and how each machine would show it."""
 
-import os
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -18,9 +17,10 @@ from scenarios.format.art import SheetTable
 from scenarios.runtime.loading import start
 from scenarios.runtime.reload import FileWatcher
 from scenarios.starters import guess_size
-from scenarios.studio import grid_detection
+from scenarios.studio import grid_detection, inks
 from scenarios.studio.art import bare_scene
 from scenarios.studio.document import Document
+from scenarios.studio.paths import written_path
 from scenarios.studio.scene_edits import unique_name
 from scenarios.studio.toml_text import Key
 
@@ -59,6 +59,8 @@ class Import:
         self._document, self.path, self.existing = document, path, existing
         self._watched = FileWatcher()
         self._converted_from: object = None
+        self._inks: list[int] | None = None  # the locked inks, with this picture's in free pens
+        document.make_folder()
         self.whole = self._read("none")
         self.settings = self._read_settings(existing) if existing else self._guess_settings()
         self.count = 0
@@ -108,7 +110,9 @@ class Import:
         except InputError as error:
             self.problem = f"{error.cause[0].upper()}{error.cause[1:]}. {error.fix}"
             return
-        self.count = len(sheet.images)
+        self.count, self._inks = len(sheet.images), inks.locked(self._document)
+        if self._inks and self.existing is None:
+            self._inks = inks.with_free_pens_filled(self._inks, sheet, self.settings.cpc_mode)
         margin, spacing = table.margin or 0, table.spacing or 0
         _, height, width = sheet.images.shape
         across = (self.extent[0] - margin + spacing) // (width + spacing)
@@ -130,6 +134,8 @@ class Import:
         changes = {(*key, name): value for name, value in self._changes().items()}
         if self.settings.cpc_mode != self._document.source.scenario.cpc.mode:
             changes["cpc", "mode"] = self.settings.cpc_mode
+        if self._inks and self.existing is None:
+            changes |= inks.changes(self._document, self._inks)
         self._document.edit(f"Import {key[1]}", changes)
         self.existing = key
         self.change(name=key[1])
@@ -161,9 +167,7 @@ class Import:
         """The path from the scenario's folder, or an absolute one if an example's copy needs it."""
         folder, path = self._document.path.parent.resolve(), self.path.resolve()
         outside_example = self._document.bundled and not path.is_relative_to(folder)
-        if outside_example or folder.drive != path.drive:
-            return path.as_posix()
-        return Path(os.path.relpath(path, folder)).as_posix()
+        return path.as_posix() if outside_example else written_path(path, folder)
 
     def _read(self, transparent: Any, **cut: Any) -> Sheet:
         opened: set[Path] = set()
@@ -182,6 +186,7 @@ class Import:
             own = {"kind": self._document.get(kind, name, "kind")} if kind == "layers" else {}
             tables[kind] = {**(tables.get(kind) or {}), name: self._table() | own}
             tables["cpc"]["mode"] = self.settings.cpc_mode
+            tables["cpc"] |= {"inks": self._inks} if self._inks else {}
             run = start(self._document.path, "", **tables)
             run.step()
             inspector = run.inspector()

@@ -41,7 +41,7 @@ def roots(tables: Tables) -> dict[Key, Tables]:
     return {(): tables} | {("on", name): own for name, own in tables.get("on", {}).items()}
 
 
-def _tables_of(tables: Tables, *kinds: str) -> Iterator[tuple[Key, Tables]]:
+def tables_of(tables: Tables, *kinds: str) -> Iterator[tuple[Key, Tables]]:
     """The named tables or the entries of these kinds. Another machine's may be malformed."""
     for root, own in roots(tables).items():
         for kind in kinds:
@@ -67,13 +67,13 @@ def _words(key: Key, table: Tables, field: str) -> Iterator[tuple[Key, str]]:
 
 def defined(tables: Tables, tags: Mapping[str, str] = {}) -> set[Name]:
     """Every name that can be referred to. `tags` has the sheet of each tag's animation."""
-    names = {(kind_of(key[-2]), key[-1]) for key, _ in _tables_of(tables, *NAMED_TABLES)}
+    names = {(kind_of(key[-2]), key[-1]) for key, _ in tables_of(tables, *NAMED_TABLES)}
     names |= {("animations", tag) for tag, sheet in tags.items() if ("sheets", sheet) in names}
-    for key, table in _tables_of(tables, "actors", "templates"):
+    for key, table in tables_of(tables, "actors", "templates"):
         names |= {("actors", word) for _, word in _words(key, table, "type")}
         if "place" in table:
             names.add(("actors", key[-1]))
-    for key, entry in _tables_of(tables, *ENTRY_LISTS):
+    for key, entry in tables_of(tables, *ENTRY_LISTS):
         for field in "spawn", "name":
             names |= {("actors", word) for _, word in _words(key, entry, field)}
     return names
@@ -93,7 +93,7 @@ def _sheet_of(image: str) -> Name:
 
 
 def _in_scene(tables: Tables) -> Iterator[Reference]:
-    for key, table in _tables_of(tables, "animations", "actors", "templates", "map", "maps"):
+    for key, table in tables_of(tables, "animations", "actors", "templates", "map", "maps"):
         for field in "sheet", "image", "images":
             yield from (Reference(_sheet_of(w), at, key) for at, w in _words(key, table, field))
         for field, kind in (
@@ -105,18 +105,18 @@ def _in_scene(tables: Tables) -> Iterator[Reference]:
         if isinstance(chase := table.get("chase"), dict):
             for at, word in _words((*key, "chase"), chase, "target"):
                 yield Reference(("actors", word), at, at[:-1])
-    for key, table in _tables_of(tables, "windows"):
+    for key, table in tables_of(tables, "windows"):
         # Its place is an offset from the actor, so it goes too.
         yield from (Reference(("actors", w), at, key) for at, w in _words(key, table, "follow"))
         for field in "inside", "outside":
             yield from (Reference(("layers", w), at, at) for at, w in _words(key, table, field))
-    for key, table in _tables_of(tables, "texts", *ENTRY_LISTS):
+    for key, table in tables_of(tables, "texts", *ENTRY_LISTS):
         for at, say in _words(key, table, "say"):
             yield from (Reference(("actors", w), at, at) for w in PLACEHOLDER.findall(say))
 
 
 def _in_entries(tables: Tables, known: set[Name]) -> Iterator[Reference]:
-    for key, entry in _tables_of(tables, *ENTRY_LISTS):
+    for key, entry in tables_of(tables, *ENTRY_LISTS):
         for field, kind in _SUBJECTS.items():
             yield from (Reference((kind, w), at, key) for at, w in _words(key, entry, field))
         for field in "needs", "prompt":

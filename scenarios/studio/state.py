@@ -15,13 +15,13 @@ from scenarios.runtime.loading import start
 from scenarios.runtime.reload import FileWatcher
 from scenarios.runtime.run import Run
 from scenarios.runtime.runner import Runner
-from scenarios.studio import naming
+from scenarios.studio import copying, naming
 from scenarios.studio.animation_preview import preview
 from scenarios.studio.animator import Animator
 from scenarios.studio.art import Art
 from scenarios.studio.bindings import Binding, Draft
 from scenarios.studio.debugging import Debugging
-from scenarios.studio.files import BLANK, Opened
+from scenarios.studio.files import Opened, is_blank
 from scenarios.studio.key_names import need_joystick
 from scenarios.studio.picture_import import Import
 from scenarios.studio.scene_edits import add_actor
@@ -68,7 +68,7 @@ class StudioState:
         self.binding: Draft | None = None
         self.bound: Draft | None = None
         self.message, self._text_at_message = Message("", False, 0), ""
-        self.tab = IMPORT if document.text.strip() in ("", BLANK.strip()) else SCENE
+        self.tab = IMPORT if is_blank(document) else SCENE
         self.preview_machine = self.machine
         self._watched = FileWatcher()
         self._watched.add({document.path})
@@ -114,6 +114,9 @@ class StudioState:
     def update(self) -> None:
         if self._watched.changed():
             self.document.refresh()
+        if refusal := self.document.refusal:
+            self.document.refusal = None
+            self.show_message(self.shorten_paths(str(refusal)), bad=True)
         self.art.update()
         self._choose_animation()
         scene = self.document.path, self.document.text, self.document.viewed_machine
@@ -219,6 +222,17 @@ class StudioState:
         uses = f", and its uses in {', '.join(changed)}" if changed else ""
         self.show_message(f'Removed "{name}"{uses}.{self._scripts_warning()}')
 
+    def duplicate(self, table: str, name: str, mirrored: bool = False) -> str:
+        new = copying.duplicate(self.document, self.art, table, name, mirrored)
+        if table == "animations":
+            self.animator.select(new)
+        self.show_message(f'"{new}" is a {"mirrored " if mirrored else ""}copy of "{name}".')
+        return new
+
+    def mirror(self, table: str, name: str) -> None:
+        copying.mirror(self.document, self.art, table, name)
+        self.show_message(f'Mirrored "{name}".')
+
     def _scripts_warning(self) -> str:
         return " Scripts were not changed." if self.document.source.scenario.script_files else ""
 
@@ -258,6 +272,9 @@ class StudioState:
     def save_copy(self, name: str) -> None:
         error = self.document.check_before_saving()
         self._report_saved(self.document.save_copy(name), error)
+
+    def save_as(self, path: Path) -> None:
+        self._saved_by(lambda: self.document.save_as(path), self.document.check_before_saving())
 
     def keep_both(self) -> None:
         """Leave the file to the program that changed it, and go on in a copy."""

@@ -59,7 +59,27 @@ def rename(text: str, key: Key, name: str) -> str:
             end = statement.value or statement.end
             part = list(scanner.KEY_PART.finditer(text, statement.start, end))[place]
             text = text[: part.start()] + _dotted((name,)) + text[part.end() :]
+        elif _under(key[:-1], statement.key):
+            text = _rename_inline(text, statement, key, name)
     return text
+
+
+def _rename_inline(text: str, statement: Statement, key: Key, name: str) -> str:
+    found = list(scanner.inline_keys(text, statement))
+    tables = [inner for inner, at in found if text[at] == "{"]
+    for inner, at in reversed(found):
+        if text[at] == "=" and _under(inner, key):
+            holder = max(len(table) for table in tables if _under(inner[:-1], table))
+            if holder < len(key):  # so the dotted key before this equals sign spells it out
+                parts = list(scanner.KEY_PART.finditer(text, statement.start, at))
+                part = parts[len(key) - 1 - len(inner)]
+                text = text[: part.start()] + _dotted((name,)) + text[part.end() :]
+    return text
+
+
+def read(text: str) -> dict[str, Any]:
+    """The tables of a text, whatever its line ends."""
+    return tomllib.loads(_NEWLINE.sub("\n", text))
 
 
 def look_up(tables: Any, key: Key) -> Any:

@@ -1,6 +1,7 @@
 """Images, sheets and animations, looked up by name."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -40,7 +41,7 @@ def read_art(
     notices: Notices,
     index_zero: IndexZero = IndexZero.IF_SURROUNDING,
 ) -> Sheet:
-    """The file that the table at `place` names, cut and reduced as it asks."""
+    """The file that the table at `place` names, cut, flipped and reduced as it asks."""
     cutting = {key: getattr(table, key, None) for key in ("size", "grid", "margin", "spacing")}
     try:
         path = locate_art(source.path.parent, table.file)
@@ -50,6 +51,9 @@ def read_art(
     except InputError as error:
         key = error.key if isinstance(error, CuttingError) else "file"
         raise source.blame((*place, key), error) from None
+    if table.flip != "none":
+        down, across = (-1 if axis in table.flip else 1 for axis in "yx")
+        sheet = replace(sheet, images=np.ascontiguousarray(sheet.images[:, ::down, ::across]))
     if table.colours is None:
         return sheet
     images, palette = reduce_colours(

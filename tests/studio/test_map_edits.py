@@ -151,9 +151,9 @@ def test_a_map_in_an_inline_table_is_edited_too(studio):
 def test_an_edit_that_would_not_load_changes_nothing(studio):
     text = ROOM.replace("cell = [3, 2]", 'place = "walls"')
     inline = held(studio(text))
-    with pytest.raises(InputError, match="stop the scenario from loading"):
+    with pytest.raises(InputError, match="stop it from loading on the GBA"):
         inline.paint("walls", [(3, 0), (3, 1)], EMPTY)
-    with pytest.raises(InputError, match="stop the scenario from loading"):
+    with pytest.raises(InputError, match="stop it from loading on the GBA"):
         inline.remove_layer("walls")
     assert inline.document.text == text
 

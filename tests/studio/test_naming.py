@@ -11,7 +11,7 @@ from scenarios.studio import naming
 from scenarios.studio.art import Art
 from scenarios.studio.document import Document
 from scenarios.studio.state import ANIMATE, IMPORT
-from tests.studio.helpers import WALK, settle
+from tests.studio.helpers import WALK, figure, save, settle
 
 USES = f"""\
 keys = [{{ key = "a", actor = "hero", play = "walk", move = [1, 0] }}, {{ key = "b", fade = 1 }}]
@@ -82,12 +82,15 @@ def test_renaming_an_actor_leaves_the_sheet_of_its_name(studio):
 def test_an_edit_that_does_not_load_shows_and_is_not_saved(studio, folder, tab):
     state = studio()
     state.tab = tab
-    state.document.edit("Break", {("actors", "hero", "play"): "nothing"})
+    save(folder / "extra.png", figure())
+    state.document.edit("Add", {("images", "extra", "file"): "extra.png"})
+    settle(state)
+    (folder / "extra.png").unlink()
     state.update()
-    assert 'no animation "nothing"' in state.problem
-    for save in state.save, lambda: state.save_copy("copy"):
+    assert 'no "extra.png"' in state.problem
+    for write in state.save, lambda: state.save_copy("copy"):
         with pytest.raises(InputError, match="not saved"):
-            save()
+            write()
     assert [path.read_text() for path in folder.glob("*.toml")] == [WALK]
     state.document.undo()
     state.update()

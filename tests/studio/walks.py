@@ -145,7 +145,7 @@ def tidy():
     robot.click("named actors hero2")
     robot.click("Remove")
     robot.key("ctrl+s")
-    state.document.edit("Break", {("actors", "ghost", "play"): "nothing"})
+    state.document.text += '[actors.ghost]\nplay = "nothing"\n'
     for tab in "123":
         robot.key(f"ctrl+{tab}")
         assert "problem" in widgets.places, tab

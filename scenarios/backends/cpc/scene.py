@@ -67,6 +67,8 @@ class CpcScene(MachineScene):
         backdrop, count, unused = world.screen.backdrop, PENS[table.mode], world.unused_palettes()
         if table.inks is not None:
             inks = table.inks
+            if len(backdrop) > 1 and len(inks) > 1:  # pen 0 shows the gradient
+                return Pens(table.mode, inks, world.notices, first=1)
         elif self._rules.program_owns_memory or (table.data is not None and not palettes):
             inks = list(DEFAULT_INKS)
         elif len(backdrop) > 1:  # its pen changes on every line, so the art cannot share it
