@@ -130,6 +130,17 @@ class Robot:
         self.click((left + 8, top + height / 2))
         self.key("ctrl+a", *str(digits), "Return")
 
+    def answer(self, name: str, text: str) -> None:
+        """Type text into an empty field, and press Enter."""
+        self.click(name)
+        typed: list[str] = []
+        self.app.window.push_handlers(on_text=typed.append)
+        _xdotool("type", "--delay", 0, "--", text)
+        self.wait(lambda: len(typed) >= len(text), f"the text {text}")
+        self.app.window.pop_handlers()
+        self.settle()
+        self.key("Return")
+
     def screenshot(self) -> np.ndarray:
         """The window, as RGB."""
         from pyglet.image import get_buffer_manager

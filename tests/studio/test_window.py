@@ -12,8 +12,8 @@ from tests.paths import ROOT
 from tests.studio.helpers import WALK, figure, save, sheet
 
 
-def walk(name, display):
-    command = [sys.executable, "-m", "tests.studio.walks", name]
+def walk(name, display, module="walks"):
+    command = [sys.executable, "-m", f"tests.studio.{module}", name]
     done = subprocess.run(
         command, env=display | {"PYTHONPATH": str(ROOT)}, capture_output=True, text=True
     )
