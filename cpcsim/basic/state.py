@@ -2,7 +2,7 @@
 
 import math
 import string
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ from cpcsim.basic.stack import Stack
 from cpcsim.basic.streams import Streams
 from cpcsim.basic.variables import REAL, Variables
 from cpcsim.firmware import Firmware
+from cpcsim.waits import Waiting
 from cpcsim.work_clock import WorkClock
 
 _MAX_CACHED_TYPINGS = 8
@@ -25,8 +26,6 @@ _DEFAULT_ZONE = 13
 
 #: A compiled statement. It returns the index of the next one to run, or None for the one after it.
 Step = Callable[[], int | None]
-#: A statement that waits: it yields to let the rest of the frame pass.
-Waiting = Generator[None, None, None]
 
 
 class State:
@@ -102,7 +101,7 @@ class State:
         self.next_poll = 0
 
     def wait(self, waiting: Waiting) -> int:
-        """Make the current statement last until a generator ends. Returns its index."""
+        """Make the current statement last until a wait is over. Returns its index."""
         self.waiting = waiting
         self.request_poll()
         return self.index
@@ -115,7 +114,7 @@ class State:
         return None
 
     def suspend(self, waiting: Waiting) -> int:
-        """Keep a generator that has yielded. It has the rest of the frame, unless it paused."""
+        """Keep a wait that is not over. It has the rest of the frame, unless it paused."""
         if not self.firmware.paused:
             self.clock.time = max(self.clock.time, self.firmware.limit)
         return self.wait(waiting)

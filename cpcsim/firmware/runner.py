@@ -4,7 +4,7 @@ BASIC runs on the host, ahead of the machine. The Z80 follows it in a HALT loop,
 the interrupts, and whatever time those take beyond the firmware's own is added to BASIC's.
 """
 
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Sequence
 
 from beamcore.errors import InputError
 from cpcsim.cpu import Z80, Stop
@@ -14,6 +14,7 @@ from cpcsim.firmware import entries, jump_block, rom
 from cpcsim.firmware.packs import Packs
 from cpcsim.firmware.registers import Registers
 from cpcsim.hardware import FRAME_CYCLES, GATE_ARRAY, RAM_BYTES, SET_MODE
+from cpcsim.waits import Waiting, wait_while
 from cpcsim.work_clock import FIRMWARE_SLOWDOWN
 
 _BASIC_STACK = 0xBFF8
@@ -63,33 +64,28 @@ class Runner:
         cpu.im, cpu.interrupt_pending = 1, False
         self._park()
 
-    def call(
-        self, address: int, arguments: Sequence[int], a: int | None = None
-    ) -> Generator[None, None, None]:
+    def call(self, address: int, arguments: Sequence[int], a: int | None = None) -> Waiting:
         """Enter with IX pointing at the last argument, DE its value, and A their count or `a`."""
-        while not self.follow_basic():
-            if self.was_reset:
-                return
-            yield
-        cpu = self.cpu
-        for argument in arguments:
-            cpu.push(argument)
-        cpu.ix, cpu.a = cpu.sp, len(arguments) if a is None else a
-        cpu.bc = (_MAX_ARGUMENTS - len(arguments)) << 8 | 0xFF
-        cpu.de = arguments[-1] if arguments else address
-        cpu.push(self._returned)
-        self._traps[self._returned] = True
-        yield from self._run_from(address)
 
-    def start(self, address: int) -> Generator[None, None, None]:
-        while not self.follow_basic():
-            if self.was_reset:
-                return
-            yield
-        self._firmware.restore_entries(entries.START, entries.END)
-        self.cpu.hl, self.cpu.c = address, 0xFF
-        self.cpu.traps[self._returned] = False
-        yield from self._run_from(at.START_PROGRAM)
+        def prepare() -> None:
+            cpu = self.cpu
+            for argument in arguments:
+                cpu.push(argument)
+            cpu.ix, cpu.a = cpu.sp, len(arguments) if a is None else a
+            cpu.bc = (_MAX_ARGUMENTS - len(arguments)) << 8 | 0xFF
+            cpu.de = arguments[-1] if arguments else address
+            cpu.push(self._returned)
+            self._traps[self._returned] = True
+
+        return self._run_from(address, prepare)
+
+    def start(self, address: int) -> Waiting:
+        def prepare() -> None:
+            self._firmware.restore_entries(entries.START, entries.END)
+            self.cpu.hl, self.cpu.c = address, 0xFF
+            self.cpu.traps[self._returned] = False
+
+        return self._run_from(at.START_PROGRAM, prepare)
 
     def follow_basic(self) -> bool:
         """Take the interrupts up to BASIC's time. False if the frame ends or pauses first."""
@@ -148,20 +144,36 @@ class Runner:
         self._debt = debt if debt > -_MAX_CREDIT else -_MAX_CREDIT
         return end
 
-    def _run_from(self, address: int) -> Generator[None, None, None]:
-        cpu, machine, clock = self.cpu, self._machine, self._clock
-        cpu.pc, cpu.halted, self.busy, self.called = address, 0, True, address
+    def _run_from(self, address: int, prepare: Callable[[], None]) -> Waiting:
+        """Once the Z80 has caught up with BASIC, call `prepare` and run until the code returns."""
+        entered = False
+
+        def is_running() -> bool:
+            nonlocal entered
+            if not entered:
+                if not self.follow_basic():
+                    return not self.was_reset
+                prepare()
+                self.cpu.pc, self.cpu.halted = address, 0
+                self.busy, self.called, entered = True, address, True
+            return self._run_call()
+
+        return wait_while(is_running)
+
+    def _run_call(self) -> bool:
+        """Run the call on, to the frame's end or a pause. False if it is over."""
         while True:
             trapped = self._run_or_pause(self._firmware.limit)
-            clock.time = machine.cycle
+            self._clock.time = self._machine.cycle
             if self.was_reset:
-                return
+                return False
             if not trapped:
-                yield
-            elif self._has_kernel():
-                return self._park()
-            else:  # the program has put code of its own where the call would return
-                cpu.traps[self._returned] = False
+                return True
+            if self._has_kernel():
+                self._park()
+                return False
+            # The program has put code of its own where the call would return.
+            self.cpu.traps[self._returned] = False
 
     def _has_kernel(self) -> bool:
         return self._ram[self._idle : self._idle + len(self._idle_code)] == self._idle_code

@@ -1,6 +1,6 @@
 """The firmware as a whole: what BASIC and machine code call."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from cpcsim import bus
@@ -10,6 +10,7 @@ from cpcsim.firmware.packs import FIRST_TICK, INTERRUPT_CODE, INTERRUPT_CYCLES, 
 from cpcsim.firmware.registers import Registers
 from cpcsim.firmware.screen import SYNC_CYCLES
 from cpcsim.hardware import LINE_CYCLES
+from cpcsim.waits import Waiting, wait_while
 from cpcsim.work_clock import FIRMWARE_SLOWDOWN, WorkClock
 
 if TYPE_CHECKING:  # a program with no machine code never imports the Z80
@@ -66,7 +67,7 @@ class Firmware(Packs):
                 del self.sound_events[channel]
                 calls.kernel.kick_later(self, block)
 
-    def call(self, address: int, arguments: Sequence[int] = ()) -> Generator[None, None, None]:
+    def call(self, address: int, arguments: Sequence[int] = ()) -> Waiting:
         """Run machine code as BASIC's CALL does, yielding at each frame's end until it returns."""
         if not self.serves(address):
             return self._z80().call(address, arguments)
@@ -87,13 +88,13 @@ class Firmware(Packs):
             for entry, code in _OUTPUT.items()
         )
 
-    def output(self, stream: int, character: str) -> Generator[None, None, None]:
+    def output(self, stream: int, character: str) -> Waiting:
         """Print through the jump block, and so through any patch."""
         selected, self.text.stream = self.text.stream, stream
         yield from self._z80().call(_TXT_OUTPUT, (), a=ord(character))
         self.text.stream = selected
 
-    def start(self, address: int) -> Generator[None, None, None]:
+    def start(self, address: int) -> Waiting:
         """Enter a program as MC START PROGRAM does. It ends only by resetting the computer."""
         self.has_left_basic = True
         return self._z80().start(address)
@@ -142,10 +143,9 @@ class Firmware(Packs):
     def _has_events(self) -> bool:
         return any(self._event_lists) or self._interrupt_jump != INTERRUPT_CODE
 
-    def _serve(self, entry: int, arguments: Sequence[int]) -> Generator[None, None, None]:
+    def _serve(self, entry: int, arguments: Sequence[int]) -> Waiting:
         r = Registers(af=len(arguments) << 8, de=arguments[-1] & 0xFFFF if arguments else entry)
-        while jump_block.ROUTINES[entry].action(self, r) is jump_block.WAIT:
-            yield
+        return wait_while(lambda: jump_block.ROUTINES[entry].action(self, r) is jump_block.WAIT)
 
     def _z80(self) -> "Runner":
         if self._runner is None:

@@ -10,10 +10,11 @@ from cpcsim.basic.errors import Code, Fault
 from cpcsim.basic.library import Reference
 from cpcsim.basic.numbers import signed, word
 from cpcsim.basic.parser import STATEMENTS, WORD, Parser, compiles
-from cpcsim.basic.state import State, Step, Waiting
+from cpcsim.basic.state import State, Step
 from cpcsim.basic.values import Getter, conversion_time
 from cpcsim.basic.variables import INTEGER, STRING
 from cpcsim.firmware import amsdos
+from cpcsim.waits import Waiting, wait_then
 
 MAX_ARGUMENTS = 32
 _RESET = 0
@@ -47,11 +48,10 @@ def _machine_code(state: State, address: int, arguments: list[Any]) -> Waiting:
     variables = state.variables
     words = [variables.descriptor(a) if type(a) is str else operator.index(a) for a in arguments]
     variables.to_ram()
-    yield from state.library.watch(address, words, state.firmware.call(address, words))
-    if state.firmware.was_reset:
-        state.end()
-    else:
-        variables.from_ram()
+    return wait_then(
+        lambda: state.library.watch(address, words, state.firmware.call(address, words)),
+        lambda: state.end() if state.firmware.was_reset else variables.from_ram(),
+    )
 
 
 @compiles(STATEMENTS, "command")

@@ -16,7 +16,7 @@ from cpcsim.basic.parser import (
     failing,
 )
 from cpcsim.basic.program import Item, items
-from cpcsim.basic.state import State, Step, Waiting
+from cpcsim.basic.state import State, Step
 from cpcsim.basic.statements.plain import command
 from cpcsim.basic.streams import FILE, UNLIMITED, Carriage
 from cpcsim.basic.values import Place, Value, checked_string, from_item
@@ -24,6 +24,7 @@ from cpcsim.basic.variables import INTEGER, MAX_STRING, REAL, STRING, Variable
 from cpcsim.firmware.keyboard import DELETE, ENTER, ESCAPE
 from cpcsim.firmware.text import Window
 from cpcsim.hardware import FRAME_CYCLES
+from cpcsim.waits import Waiting
 
 NEW_LINE = "\r\n"
 _EDITING_KEYS = "\xe0"  # from here up: Copy, the arrows and Escape
@@ -79,7 +80,7 @@ def _printing(state: State, stream: int, parts: list[Part]) -> Waiting:
             else:
                 write(stream, character)
             if clock.time - clock.machine.cycle > _MAX_LEAD:
-                yield
+                yield None
 
 
 def _new_line(_: _Layout) -> str:

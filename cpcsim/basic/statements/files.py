@@ -14,7 +14,7 @@ from cpcsim.basic.parser import (
     compiles,
 )
 from cpcsim.basic.program import MAX_LINE_NUMBER, Program
-from cpcsim.basic.state import State, Step, Waiting
+from cpcsim.basic.state import State, Step
 from cpcsim.basic.statements.plain import command
 from cpcsim.basic.streams import FILE, PRINTER
 from cpcsim.basic.values import Value
@@ -23,6 +23,7 @@ from cpcsim.disc import BASIC, BINARY, TEXT, DiscFile
 from cpcsim.disc.drive import BYTE_TIME, OPEN_TIME
 from cpcsim.firmware import amsdos
 from cpcsim.hardware import RAM_BYTES
+from cpcsim.waits import Waiting, wait_then
 
 
 def _name(parser: Parser) -> Callable[[], str]:
@@ -63,8 +64,7 @@ def _load(parser: Parser) -> Step:
 
 def _machine_code(state: State, entry: int) -> Waiting:
     """There is no way back to BASIC."""
-    yield from state.firmware.start(entry)
-    state.end()
+    return wait_then(lambda: state.firmware.start(entry), state.end)
 
 
 @compiles(STATEMENTS, "RUN")
