@@ -312,12 +312,20 @@ class Machine:
         if self.psg_log.readers:
             self.psg_log.make_room(LOGGED_RUN + self._words[_TAIL] - self._words[_HEAD])
         if self._connected_queue is not self._queue:
-            z = self.z80_state[0]
-            z["memory"], z["chips"] = self.memory.ctypes.data, self._state.ctypes.data
-            z["canvas"], z["run_video"] = self._canvas.ctypes.data, _scheduler_address()
-            z["queue"], z["queue_rows"] = self._queue.ctypes.data, len(self._queue)
-            self._connected_queue = self._queue
+            self._connect_arrays()
         return self.z80_state
+
+    def _connect_arrays(self) -> None:
+        z = self.z80_state[0]
+        z["memory"], z["chips"] = self.memory.ctypes.data, self._state.ctypes.data
+        z["canvas"], z["run_video"] = self._canvas.ctypes.data, _scheduler_address()
+        z["queue"], z["queue_rows"] = self._queue.ctypes.data, len(self._queue)
+        self._connected_queue = self._queue
+
+    def relink(self) -> None:
+        """Mend the addresses in a copy made by `beamcore.copying`."""
+        if self._connected_queue is not None:
+            self._connect_arrays()
 
     def follow_z80(self) -> int:
         """Take the time from the chips, after the Z80's kernel has run them, and return it."""

@@ -76,6 +76,20 @@ class Console(Machine):
         self.record["ppu_address"] = state.ctypes.data
         self.record["queue_address"] = self._queue.ctypes.data
 
+    def attributes_to_copy(self) -> dict[str, Any]:
+        """For `beamcore.copying`: of the 4 MB queue, only the rows in use."""
+        if self._apu:
+            raise TypeError("cannot copy a console that keeps its sound")
+        return vars(self) | {"_queue": self._video_writes().copy()}
+
+    def relink(self) -> None:
+        c, video_writes = self.record, self._queue
+        self._queue = np.empty((st.QUEUE_ROWS, 4), np.int64)
+        self._video_writes()[:] = video_writes
+        c["ppu_address"], c["queue_address"] = self._state.ctypes.data, self._queue.ctypes.data
+        c["rom_address"], c["events_address"] = self._rom.ctypes.data, self._events.ctypes.data
+        c["code_size"] = c["code_host"] = 0  # the next fetch finds its window again
+
     def __reduce__(self) -> tuple[type, tuple[Any, ...], bytes]:
         return type(self), (self.cartridge,), self.snapshot()
 

@@ -69,6 +69,9 @@ class Machine:
         self._queue = np.empty((1024, 4), np.int64)
         self._words[_HEAD] = self._words[_TAIL] = 1
 
+    def relink(self) -> None:
+        """Mend the addresses in a copy made by `beamcore.copying`. Only a `Console` has any."""
+
     def __reduce__(self) -> tuple[type, tuple[Any, ...], bytes]:
         return type(self), (), self.snapshot()
 

@@ -20,6 +20,10 @@ class WriteLog:
         #: Each is given the new rows at a flush, and copies those that it keeps.
         self.readers: list[Callable[[np.ndarray], object]] = []
 
+    def relink(self) -> None:
+        """Mend the address in a copy made by `beamcore.copying`."""
+        self._words[_ADDRESS] = self._rows.ctypes.data
+
     def add_reader(self, reader: Callable[[np.ndarray], object]) -> None:
         self.flush()
         self.readers.append(reader)

@@ -102,6 +102,14 @@ class Z80:
         self._log = np.empty((LOGGED_RUN, 4), np.int64)
         self._log_address = self._log.ctypes.data
 
+    def attributes_to_copy(self) -> dict[str, object]:
+        """For `beamcore.copying`. The log holds nothing between runs."""
+        return vars(self) | {"_log": None}
+
+    def relink(self) -> None:
+        self._log = np.empty((LOGGED_RUN, 4), np.int64)
+        self.words[_LOG] = self._log_address = self._log.ctypes.data
+
     @property
     def r(self) -> int:
         return self._r_high | self._r_low

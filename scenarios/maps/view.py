@@ -277,6 +277,7 @@ class MapPicture:
         key = id(pixels), np.packbits(hidden).tobytes()
         if key not in self._cut_outs:
             self._cut_outs[key] = np.where(hidden, 0, pixels)
+            self._cut_outs[key].flags.writeable = False  # so a copy of the run keeps its id
         return self._cut_outs[key]
 
     def _number(self, layer: int | str) -> int:

@@ -53,6 +53,8 @@ class Script:
     finished = False
     #: Whether a run with no stated length goes on until the script is finished.
     runs_to_end = False
+    #: Whether a run that has this script can be copied, so that going back needs no replay.
+    copyable = True
     #: A Locomotive program's interpreter, for budgets and inspectors.
     basic: Interpreter | None = None
 

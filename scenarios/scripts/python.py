@@ -25,6 +25,8 @@ class ScriptError(InputError):
 
 
 class PythonScript(Script):
+    copyable = False  # it is a generator, and may keep anything anywhere
+
     def __init__(self, path: Path, backend: Backend, scene: MachineScene | None) -> None:
         self._path, self._backend = path, backend
         self._triggers: list[Trigger] = []

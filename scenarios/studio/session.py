@@ -1,4 +1,4 @@
-"""A scene that can be played, stepped and scrubbed. Going back is running it again.
+"""A scene that can be played, stepped and scrubbed. Going back runs on from a checkpoint.
 
 The playback is always at the end of the frame shown. To inspect a point inside that frame, a second
 run (the probe) stops at the beam's position, so the whole picture and its budget stay in view.
@@ -10,7 +10,6 @@ import contextlib
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -18,36 +17,17 @@ from beamcore.errors import InputError
 from beamcore.files import tracking
 from scenarios.backends.inspection import Inspector, Page
 from scenarios.inputs import Event, InputLog
+from scenarios.runtime.history import History
 from scenarios.runtime.reload import FileWatcher
 from scenarios.runtime.runner import Runner
 from scenarios.studio import program_page
+from scenarios.studio.playback import Playback
 from scenarios.window.pacing import Pacer
 
-if TYPE_CHECKING:
-    from scenarios.backends.budget import Budget, Reading
-
 SLICE_SECONDS = 0.04  # the time spent catching up between redraws
+FOLLOW_SECONDS = 0.004  # and on the checkpoints of frames that were played
 METERED_FRAMES = 4  # only the last frames of a catch-up have their budget measured
-
-
-class Playback:
-    """One run from the start, and what its last finished frame looked like and cost."""
-
-    def __init__(self, run: Runner) -> None:
-        self.run = run
-        self.budget: Budget | None = None
-        self.reading: Reading | None = None
-        self.began = self.ended = run.machine.cycle - run.backend.missed_cycles
-        self.frame = -1
-        self.error: Exception | None = None
-
-    def step(self, metered: bool) -> None:
-        run = self.run
-        if metered and self.budget is None:
-            self.budget = run.open_budget()
-        run.step()
-        self.began, self.ended, self.frame = self.ended, run.machine.cycle, run.frame - 1
-        self.reading = self.budget.measure() if self.budget else None
+FAR_FRAMES = 30  # a longer way forward is quicker from a checkpoint, with no budget open
 
 
 class Session:
@@ -57,6 +37,7 @@ class Session:
         self._start, self._metered = start, metered
         self._watched = FileWatcher()
         self._input = InputLog()
+        self._history = History(start, self._input)
         self._next: Playback | None = None  # catching up, to replace `playback`
         self._probe: Runner | None = None
         self._pacer: Pacer | None = None
@@ -122,10 +103,9 @@ class Session:
         return self.playback.run if self.offset is None else self._probe
 
     def run_before(self, frame: int) -> Runner:
-        """A spare run with `frame` as its next. It is outdated once `version` changes."""
-        run = self._new_run()
-        run.step(frame)
-        return run
+        """A spare run with `frame` as its next. The next call may use the same run again."""
+        with self._tracking():
+            return self._history.run_before(frame)
 
     def pages(self) -> dict[str, Page]:
         """The inspectors' pages. They show the beam's position once `inspector` is set."""
@@ -145,7 +125,7 @@ class Session:
 
     def reload(self) -> None:
         """Run the changed scenario again, up to the same position."""
-        self._stale = True
+        self._history, self._stale = History(self._start, self._input), True
         self.version += 1
         if self.playback and self.playback.error and self.wanted == self.frame:
             self.wanted += 1  # the frame that failed
@@ -207,11 +187,12 @@ class Session:
         run = self.playback.run
         later = [frame for frame in self._input.frames if frame > run.frame]
         for frame in later:
-            del self._input.frames[frame], run.log.frames[frame]
+            del self._input.frames[frame]
         releases = [Event("release", key) for key in sorted(run.context.keys.held) if later]
         for added in (*releases, event):
             self._input.add(run.frame, added)
-        run.log.frames |= self._input.frames
+        for history in {self._history, self.playback.history}:
+            history.input_changed(run.frame)
         self.version += 1
         if self.offset is not None:
             self.inspector = None
@@ -227,7 +208,7 @@ class Session:
         return any(frame > self.frame + 1 for frame in self._input.frames)
 
     def forget_input(self) -> None:
-        self._input = InputLog()
+        self._input.frames.clear()
         self.reload()
 
     # Running
@@ -244,6 +225,7 @@ class Session:
                 self._catch_up()
                 if time.perf_counter() > deadline:
                     break
+            self._make_checkpoints()
         if self.playback and self.monitor is None:
             self.monitor = self.playback.run.backend.monitor()
 
@@ -274,17 +256,17 @@ class Session:
             self._watched.add(opened)
 
     def _catch_up(self) -> None:
-        """Do one small step towards `wanted`: a load, or a frame."""
+        """Do one small step towards `wanted`: a load, a return to a checkpoint, or a frame."""
         ahead = self._next or self.playback
         try:
-            if self._stale or ahead is None or ahead.frame > self.wanted:
+            if self._stale or ahead is None or not self._is_on_the_way(ahead):
                 self._stale, self._next = False, None
-                self._next = Playback(self._new_run())
+                self._next = Playback(self._history, self._history.run_towards(self._first_shown))
             elif ahead.frame < self.wanted:
                 self._step(ahead)
             elif self._next:
-                self.playback, self._next, self._probe, self.problem = self._next, None, None, ""
-                self.monitor = self.inspector = None
+                self._show(self._next)
+                self.problem = ""
             else:
                 self._inspect(ahead)
         except Exception as error:
@@ -292,22 +274,52 @@ class Session:
             if not isinstance(error, InputError):
                 raise
 
-    def _new_run(self) -> Runner:
-        run = self._start()
-        run.log.frames |= self._input.frames
-        return run
+    @property
+    def _first_shown(self) -> int:
+        return max(0, self.wanted + 1 - METERED_FRAMES)
+
+    def _is_on_the_way(self, playback: Playback) -> bool:
+        """Whether to run it on to `wanted`, rather than to start from a checkpoint."""
+        history, first = self._history, self._first_shown
+        if playback.shown_from is None and not playback.error:
+            return (history.checkpoints.latest(first) or 0) <= playback.run.frame <= first
+        can_jump = history.copyable and playback.history is history and not playback.error
+        far = can_jump and first - playback.frame > FAR_FRAMES
+        return playback.frame <= self.wanted and not far
+
+    def _show(self, playback: Playback) -> None:
+        self.playback, self._next, self._probe = playback, None, None
+        self.monitor = self.inspector = None
 
     def _step(self, playback: Playback) -> None:
         if playback.error:
             raise playback.error
         if playback is self.playback:
             self.monitor = self.inspector = None
+        passing = playback.shown_from is None and playback.run.frame < self._first_shown
         try:
-            playback.step(self._metered and self.wanted - playback.frame <= METERED_FRAMES)
+            playback.pass_frame() if passing else playback.show_frame(self._metered)
         except Exception as error:
+            if passing and self._has_same_files(playback):
+                # Come again, so that the last good frame shows with its budget.
+                self.wanted, self._next = playback.run.frame, None
+                return
             playback.error = error
             raise
         self._furthest = max(self._furthest, playback.frame)
+
+    def _has_same_files(self, playback: Playback) -> bool:
+        return self.playback is not None and self.playback.history is playback.history
+
+    def _make_checkpoints(self) -> None:
+        """The playback has a budget open, so a second run follows it to make them."""
+        playback = self.playback
+        if playback and playback.history is self._history and not self.busy:
+            deadline = time.perf_counter() + FOLLOW_SECONDS
+            # It fails only on a file that has just changed, which the next update reloads.
+            with contextlib.suppress(InputError):
+                while self._history.follow(playback.frame) and time.perf_counter() < deadline:
+                    pass
 
     def _inspect(self, playback: Playback) -> None:
         if self._wanted_cycle is not None:
@@ -318,18 +330,19 @@ class Session:
             self.inspector = playback.run.inspector()
             return
         cycle = self.cycle
-        if self._probe is None or self._probe.machine.cycle > cycle:
-            self._probe = self._new_run()
-        elif self._probe.frame < playback.frame:
-            self._probe.step()
+        usable = self._probe if self._probe and self._probe.machine.cycle <= cycle else None
+        self._probe = probe = self._history.run_towards(playback.frame, usable)
+        if probe.frame < playback.frame:
+            probe.step()
         else:
-            self._probe.advance(cycle)
-            self.inspector = self._probe.inspector()
+            probe.advance(cycle)
+            self.inspector = probe.inspector()
 
     def _fail(self, error: Exception) -> None:
         """Keep the last good scene. With none, a run that failed part way is worth seeing."""
-        if self.playback is None and self._next and self._next.error:
-            self.playback = self._next
+        failed = self._next
+        if failed and failed.error and (self.playback is None or self._has_same_files(failed)):
+            self._show(failed)
         self.problem, self._next, self._probe = str(error), None, None
         if self.playback:
             self.playing &= self.playback.error is None and self.wanted >= self.frame

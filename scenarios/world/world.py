@@ -1,6 +1,5 @@
 """The whole scene, and how it advances each frame."""
 
-import functools
 from fractions import Fraction
 from math import floor
 from operator import attrgetter
@@ -46,7 +45,7 @@ class World:
         self._frame_milliseconds = 1000 * frame_seconds
         self.drops: list[Drop] = []  # of this frame
         self.prompt: Prompt | None = None
-        self.plain_palette = functools.lru_cache(CACHED_PALETTES)(_plain_palette)
+        self.plain_palette = _PlainPalettes()
         self.catalogue = Catalogue(source, self.notices)
         self.animations = Animations(source, self.catalogue, frame_seconds)
         self.screen = Screen()
@@ -176,5 +175,16 @@ class World:
         return owners[0].vars if owners else {}
 
 
-def _plain_palette(colours: tuple[Colour, ...]) -> Palette:
-    return Palette.plain("text", colours)
+class _PlainPalettes:
+    """Gives the same palette for the same colours. Unlike an `lru_cache`, it can be copied."""
+
+    def __init__(self) -> None:
+        self._recent: dict[tuple[Colour, ...], Palette] = {}
+
+    def __call__(self, colours: tuple[Colour, ...]) -> Palette:
+        if (palette := self._recent.pop(colours, None)) is None:
+            palette = Palette.plain("text", colours)
+        self._recent[colours] = palette
+        if len(self._recent) > CACHED_PALETTES:
+            del self._recent[next(iter(self._recent))]
+        return palette

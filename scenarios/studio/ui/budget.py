@@ -6,7 +6,8 @@ from imgui_bundle import imgui
 from scenarios.backends.budget import LOWER_LIMITS, Usage
 from scenarios.backends.inspection import Box, Row, Section, Table
 from scenarios.studio.finding_titles import TITLES
-from scenarios.studio.session import Playback, Session
+from scenarios.studio.playback import Playback
+from scenarios.studio.session import Session
 from scenarios.studio.ui import canvas, theme, widgets
 from scenarios.studio.ui.canvas import View
 

@@ -5,8 +5,8 @@ from weakref import WeakKeyDictionary
 from imgui_bundle import imgui
 
 from scenarios.backends.inspection import Box
+from scenarios.studio.playback import Playback
 from scenarios.studio.scene_edits import screen_box
-from scenarios.studio.session import Playback
 from scenarios.studio.state import StudioState
 from scenarios.studio.ui import canvas, theme, widgets
 from scenarios.studio.ui.backdrop import backdrop
