@@ -87,6 +87,8 @@ class Listing(NamedTuple):
     lines: Sequence[ListingLine]
     #: The place that runs next.
     current: int | None
+    #: The letters of that line's text that run next, where a line has several statements.
+    statement: range = range(0)
 
 
 class Region(NamedTuple):
@@ -114,6 +116,10 @@ class Debugger(ABC):
     @abstractmethod
     def trace_steps(self) -> Sequence[int]:
         """Run one whole frame, and give the time at which each of its steps is next to run."""
+
+    def time_after(self, write: Write) -> int:
+        """The first time at which a run has made a write."""
+        return write.cycle
 
     @abstractmethod
     def breakpoint(self, text: str) -> Breakpoint:

@@ -90,15 +90,22 @@ class DebugView:
         """The write that was clicked, or that a breakpoint stopped at. Several can share a time."""
         stop, now = self.debugging.stopped_by, self.session.cycle
         if stop and stop.kind == "write" and self.trace:
-            made = [write for write in self.trace.writes if write.cycle == now]
+            made = [write for write in self.trace.writes if self.time_after(write) == now]
             named = (write for write in made if write.register in stop.label)
             return next(named, made[-1] if made else None)
-        return self.chosen if self.chosen and self.chosen.cycle == now and not stop else None
+        stays = self.chosen and self.time_after(self.chosen) == now and not stop
+        return self.chosen if stays else None
+
+    def time_after(self, write: Write) -> int:
+        """Where the beam goes to show a write as made."""
+        if self.debugger is None or self.trace is None:
+            return write.cycle
+        return min(self.debugger.time_after(write), self.trace.ended)
 
     def choose(self, write: Write) -> None:
         """Take the beam to just after a write, and show its author."""
         self.chosen, self.debugging.stopped_by = write, None
-        self.session.seek_cycle(self.session.frame, write.cycle)
+        self.session.seek_cycle(self.session.frame, self.time_after(write))
 
     def breaks_on(self, write: Write) -> bool:
         return self._breakpoint_on(write.register) in self.debugging.breakpoints

@@ -23,7 +23,7 @@ WRITE_COLOURS = {
 #: RGBA. Later kinds cover earlier ones, as a DMA may come during a handler or a wait.
 SPAN_COLOURS = {
     "waiting": (70, 92, 150, 70),
-    "interrupt": (255, 128, 64, 150),
+    "interrupt": (255, 128, 64, 96),
     "dma": (40, 210, 200, 150),
 }
 DOT_EDGE = 14, 15, 18, 255

@@ -6,6 +6,8 @@ from scenarios.scripts.base import ProgramState
 
 LINES_AROUND = 3  # lines listed on each side of the current line
 SHOWN_ITEMS = 32  # items shown of an array
+SHOWN_LETTERS = 64  # fewer are shown if they are long, or one array would fill the page
+_VARIABLES = "Variables"
 
 
 def pages(run: Runner) -> dict[str, Page]:
@@ -20,6 +22,18 @@ def pages(run: Runner) -> dict[str, Page]:
     return {"BASIC": Page("The running line, and the variables", sections)} if has_basic else {}
 
 
+def without_lines(page: Page) -> Page:
+    """For a tab that lists the whole program itself. Only the heading of the lines is kept."""
+
+    def sections() -> list[Section]:
+        return [
+            it.title if isinstance(it, Table) and it.title != _VARIABLES else it
+            for it in page.sections()
+        ]
+
+    return page._replace(sections=sections)
+
+
 def _tables(program: ProgramState) -> list[Section]:
     lines, current, ended, values, _ = program
     first = max(0, sum(number < current for number in lines) - LINES_AROUND)
@@ -30,12 +44,15 @@ def _tables(program: ProgramState) -> list[Section]:
     variables = [Row((name, _value(values[name]))) for name in sorted(values)]
     return [
         Table("The program has ended" if ended else f"Running line {current}", ("", ""), listing),
-        Table("Variables", ("Name", "Value"), variables),
+        Table(_VARIABLES, ("Name", "Value"), variables),
     ]
 
 
 def _value(value: object) -> str:
     if isinstance(value, list):
-        more = f", ... ({len(value):,} in all)" if len(value) > SHOWN_ITEMS else ""
-        return ", ".join(map(_value, value[:SHOWN_ITEMS])) + more
+        items = [_value(item) for item in value[:SHOWN_ITEMS]]
+        while len(items) > 1 and sum(map(len, items)) > SHOWN_LETTERS:
+            items.pop()
+        more = f", ... ({len(value):,} in all)" if len(value) > len(items) else ""
+        return ", ".join(items) + more
     return f"{value:.9g}" if isinstance(value, float) else ascii(value)

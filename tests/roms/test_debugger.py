@@ -230,3 +230,12 @@ def test_reading_changes_nothing(rom):
     assert debugger.watch("waves") == "[0, 1, 2, 3, 4, 5, 6, 7, ...]"
     assert debugger.watch("VCOUNT") == "0x00A0"
     assert debugger.run.machine.snapshot() == before
+
+
+def test_a_listing_in_the_bios_names_the_games_call():
+    debugger = debug(find("cartridge"))
+    assert debugger.registers()["state"] == "halted"
+    routine, caller = debugger.listing().title.split(", called from ")
+    place = debugger.breakpoint(caller).target
+    call = next(line for line in debugger.listing(place).lines if line.place == place)
+    assert routine == "BIOS IntrWait" and call.text.startswith("svc")

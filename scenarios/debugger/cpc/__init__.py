@@ -85,7 +85,7 @@ class CpcDebugger(Debugger):
         if around is None or around < IN_RAM:
             line = None if basic.ended or basic.runs_binary else basic.line
             title = Path(basic.program.file).name
-            return Listing(title, listings.basic_lines(basic), line)
+            return Listing(title, listings.basic_lines(basic), line, listings.next_statement(basic))
         title = "Firmware" if around >= IN_ROM else "Machine code"
         if basic.firmware.called is not None and not basic.runs_binary:
             title += f", called from line {basic.line}"

@@ -10,6 +10,7 @@ from scenarios.debugger.base import ListingLine
 from scenarios.debugger.cpc.places import IN_RAM, IN_ROM, address_of
 from scenarios.debugger.cpc.symbols import Symbols
 
+_BLANKS = " \t\xa0"
 _BLOCK = 0x100  # a listing has a place's block and those on either side, so steps seldom move it
 
 
@@ -18,6 +19,23 @@ def basic_lines(basic: Interpreter) -> list[ListingLine]:
         ListingLine(number, str(number), "".join(c if c.isprintable() else "?" for c in text))
         for number, text in basic.program.lines.items()
     ]
+
+
+def next_statement(basic: Interpreter) -> range:
+    """Where it is in its line's text. Empty if it is the whole line."""
+    program, line = basic.program, basic.line
+    first = program.start_of(line)
+    if basic.index >= len(program.statements) or program.line_after(first) == first + 1:
+        return range(0)
+    text, start, end = program.lines[line], 0, 0
+    for statement in program.statements[first : basic.index + 1]:
+        start = end = len(text) - len(text[end:].lstrip(_BLANKS + ":,"))
+        for token in statement.tokens:
+            rest = text[end:].lstrip(_BLANKS)
+            if rest.startswith(token.text):  # some are implied, as the GOTO in THEN 10
+                remark = token.value if token.kind in ("REM", "'", "DATA") else ""
+                end = len(text) - len(rest) + len(token.text) + len(remark)
+    return range(start, end)
 
 
 def mapped_ram(machine: Machine) -> bytes:

@@ -6,13 +6,14 @@ from functools import cached_property
 from beamcore.errors import InputError
 from gbasim.console import Console
 from gbasim.cpu import modes
+from gbasim.system.state import BIOS_SIZE
 from scenarios.backends.gba.rom import RomBackend
 from scenarios.backends.gba.rom_budget.names import CodeNames
 from scenarios.debugger.base import Breakpoint, Debugger, FrameTrace, Listing, Region
 from scenarios.debugger.rom import addresses
 from scenarios.debugger.rom.breakpoints import Breakpoints, find_hits
 from scenarios.debugger.rom.disassembly import Disassembler
-from scenarios.debugger.rom.recording import Recording
+from scenarios.debugger.rom.recording import Recording, bios_call
 from scenarios.debugger.rom.watches import Watches
 from scenarios.debugger.rom.writes import find_writes
 from scenarios.runtime.runner import Runner
@@ -65,7 +66,12 @@ class RomDebugger(Debugger):
         place = pc if around is None else around
         if not (region := self._region_at(place)):
             return Listing(f"There is no code at {place:#010x}", [], pc)
-        return self._disassembler.listing(place, region)
+        listing = self._disassembler.listing(place, region)
+        in_call = place == pc < BIOS_SIZE and self._console.record["mode"] != modes.IRQ
+        if in_call and (call := bios_call(self._console)):  # as at the end of most frames
+            caller = addresses.name_of(call[0], self._symbols) or f"{call[0]:#010x}"
+            return listing._replace(title=f"{listing.title}, called from {caller}")
+        return listing
 
     def registers(self) -> dict[str, str]:
         values = self._console.registers

@@ -131,19 +131,27 @@ def _interrupt_name(raised: int) -> str:
     return f"{' and '.join(names)} interrupt" if names else "interrupt"
 
 
+def bios_call(console: Console) -> tuple[int, int] | None:
+    """The address of the game's SWI that is under way, and the one that it returns to."""
+    record = console.record
+    stack = int(record["banked"][modes.SUPERVISOR_BANK, modes.SP - modes.FIRST_BANKED])
+    if stack != SUPERVISOR_STACK - _SAVED_BYTES or record["mode"] == modes.SUPERVISOR:
+        return None
+    spsr, link = (console.read(stack + at, 4) for at in (_SAVED_SPSR, _SAVED_LR))
+    return link - (2 if spsr >> modes.THUMB_BIT & 1 else 4) & WORD, link
+
+
 def _opening_events(console: Console) -> tuple[int, np.ndarray]:
     """Where the game's code stands, and the events that would have led from there to now.
 
     Most frames begin inside a BIOS call that waits, of which their own log says nothing.
     """
-    record, pc = console.record, console.registers["pc"]
-    game_pc, rows = pc, [(events.BRANCH, pc, pc, 0)]
-    stack = int(record["banked"][modes.SUPERVISOR_BANK, modes.SP - modes.FIRST_BANKED])
-    if stack == SUPERVISOR_STACK - _SAVED_BYTES and record["mode"] != modes.SUPERVISOR:
-        spsr, link = (console.read(stack + at, 4) for at in (_SAVED_SPSR, _SAVED_LR))
-        game_pc = link - (2 if spsr >> modes.THUMB_BIT & 1 else 4) & WORD
+    pc = game_pc = console.registers["pc"]
+    rows = [(events.BRANCH, pc, pc, 0)]
+    if call := bios_call(console):
+        game_pc, link = call
         rows.insert(0, (events.BRANCH, game_pc, activity.SWI_VECTOR, link))
-    if record["halted"]:
+    if console.record["halted"]:
         rows.append((events.HALT, pc, 0, 0))
     log = np.zeros(len(rows), events.EVENT)
     log[["kind", "pc", "address", "lr"]], log["cycle"] = rows, console.cycle

@@ -11,7 +11,7 @@ from typing import Any
 
 from beamcore.errors import InputError, did_you_mean
 from scenarios.backends.base import ScriptLine
-from scenarios.debugger.base import Breakpoint, Debugger, FrameTrace, Hit, Listing, Region
+from scenarios.debugger.base import Breakpoint, Debugger, FrameTrace, Hit, Listing, Region, Write
 from scenarios.debugger.scene.hardware import Hardware
 from scenarios.debugger.scene.recording import Recording
 from scenarios.debugger.scene.sources import Sources
@@ -60,6 +60,9 @@ class SceneDebugger(Debugger):
         frame.run_frame(python_lines=True)
         cycles = (cycle for cycle, origin in frame.visits if isinstance(origin, ScriptLine))
         return sorted({_stop_for_logic(frame, cycle) for cycle in cycles})
+
+    def time_after(self, write: Write) -> int:
+        return write.cycle + 1  # see `_stop_for_write`
 
     def breakpoint(self, text: str) -> Breakpoint:
         text = text.strip()

@@ -4,21 +4,23 @@ from imgui_bundle import imgui
 
 from scenarios.debugger.base import Listing, ListingLine
 from scenarios.studio.debug_view import DebugView
+from scenarios.studio.listing_rows import Row, lay_out
 from scenarios.studio.ui import canvas, theme, widgets
 from scenarios.studio.ui.debug import rows
 from scenarios.studio.ui.theme import Icon
 
 STATUS_HEIGHT = 40
 MARKED = theme.colour("62b8ff", 0.22)
+STATEMENT = theme.colour("ffb347", 0.35)
 
 
 class ListingPanel:
     def __init__(self, view: DebugView) -> None:
         self._view = view
         self._listing: Listing | None = None
-        # A line with a label takes two rows. The first has None in place of the text.
-        self._rows: list[tuple[ListingLine, str | None]] = []
-        self._margin_letters = self._letters = 0
+        self._rows: list[Row] = []
+        self._space = 0.0  # the panel's width, in letters
+        self._margin_letters = 0
         self._top: ListingLine | None = None  # the line to keep at the top, after listing more
 
     def draw(self) -> None:
@@ -31,19 +33,18 @@ class ListingPanel:
                 "and a breakpoint can stop on any of them."
             )
             return
-        if view.listing is not self._listing:
-            self._lay_out(view.listing)
         widgets.hint(view.listing.title)
-        with rows.scrolling("lines", flags=imgui.WindowFlags_.horizontal_scrollbar):
+        with rows.scrolling("lines", flags=imgui.WindowFlags_.always_vertical_scrollbar):
+            self._lay_out(view.listing)
             self._scroll()
             stops = {stop.target for stop in view.debugging.breakpoints if stop.kind == "place"}
             for number in rows.visible(len(self._rows)):
-                line, text = self._rows[number]
-                if text is None:
-                    box = rows.row(f"label {line.place}")
-                    rows.write(box, rows.MARGIN, f"{line.label}:", theme.BLUE)
+                row = self._rows[number]
+                place = row.line.place
+                if row.kind == "label":
+                    rows.write(rows.row(f"label {place}"), rows.MARGIN, row.text, theme.BLUE)
                 else:
-                    self._line(line, text, line.place in stops, line.place == view.listing.current)
+                    self._row(number, row, place in stops, view.listing)
             self._list_more()
 
     def _status(self) -> None:
@@ -81,20 +82,25 @@ class ListingPanel:
             view.debugging.toggle_place(place)
 
     def _lay_out(self, listing: Listing) -> None:
-        self._listing, self._rows = listing, []
-        for line in listing.lines:
-            if line.label:
-                self._rows.append((line, None))
-            self._rows.append((line, line.text.expandtabs(4)))
-        self._margin_letters = max((len(line.margin) for line in listing.lines), default=0) + 1
-        self._letters = max((len(text or "") for _, text in self._rows), default=0)
+        space = (imgui.get_content_region_avail().x - rows.MARGIN) / rows.letter_width()
+        if listing is self._listing and space == self._space:
+            return
+        if listing is self._listing and self._view.scroll_to is None:  # the panel is being resized
+            self._top = self._top_line()
+        self._listing, self._space = listing, space
+        self._margin_letters = max((len(line.margin) for line in listing.lines), default=0)
+        self._rows = lay_out(listing, int(space) - self._margin_letters - 2)
+
+    def _top_line(self) -> ListingLine | None:
+        number = min(len(self._rows) - 1, int(imgui.get_scroll_y() // rows.HEIGHT))
+        return self._rows[number].line if self._rows else None
 
     def _row_of(self, place: int) -> int:
         """The first row at or after a place."""
         later = (
             number
-            for number, (line, text) in enumerate(self._rows)
-            if line.place >= place and text is not None
+            for number, row in enumerate(self._rows)
+            if row.line.place >= place and row.kind == "first"
         )
         return next(later, len(self._rows) - 1)
 
@@ -110,20 +116,28 @@ class ListingPanel:
         """A disassembly is listed a part at a time, so the wheel goes on past a part's end."""
         view, wheel, scroll = self._view, imgui.get_io().mouse_wheel, imgui.get_scroll_y()
         at_end = scroll <= 0 if wheel > 0 else scroll >= imgui.get_scroll_max_y()
-        if wheel and at_end and self._rows and view.debugger and imgui.is_window_hovered():
-            self._top = self._rows[min(len(self._rows) - 1, int(scroll // rows.HEIGHT))][0]
-            view.listing = view.debugger.listing(self._top.place)
+        if wheel and at_end and view.debugger and imgui.is_window_hovered():
+            self._top = self._top_line()
+            if self._top:
+                view.listing = view.debugger.listing(self._top.place)
 
-    def _line(self, line: ListingLine, text: str, has_breakpoint: bool, current: bool) -> None:
-        view, letter = self._view, rows.letter_width()
-        if rows.margin(f"margin {line.place}", has_breakpoint, "Set or clear a breakpoint (F9)"):
+    def _row(self, number: int, row: Row, has_breakpoint: bool, listing: Listing) -> None:
+        view, letter, line = self._view, rows.letter_width(), row.line
+        is_first, current = row.kind == "first", line.place == listing.current
+        name = f"{line.place}" if is_first else f"{line.place}, row {number}"
+        tip = "Set or clear a breakpoint (F9)"
+        if rows.margin(f"margin {name}", has_breakpoint and is_first, tip):
             view.debugging.toggle_place(line.place)
         marked = line.place == view.marked
         fill = theme.ACCENT_SOFT if current else MARKED if marked else theme.CLEAR
-        width = (self._margin_letters + self._letters + 2) * letter
-        box = rows.row(f"place {line.place}", f"{line.margin}  {text}", fill, width)
+        box = rows.row(f"place {name}", "Click to choose this line, for F9", fill)
         if imgui.is_item_clicked():
             view.marked = line.place
-        colour = theme.ACCENT if current else theme.BLUE if marked else theme.FAINT
-        rows.write(box, (self._margin_letters - 0.5) * letter, line.margin, colour, 1)
-        rows.write(box, (self._margin_letters + 1) * letter, text)
+        if is_first:
+            colour = theme.ACCENT if current else theme.BLUE if marked else theme.FAINT
+            rows.write(box, (self._margin_letters + 0.5) * letter, line.margin, colour, 1)
+        left = (self._margin_letters + 1.5) * letter
+        if current and (columns := row.columns(listing.statement)):
+            x = box[0] + left + columns.start * letter
+            canvas.fill((x - 1, box[1], len(columns) * letter + 2, rows.HEIGHT), STATEMENT, 2)
+        rows.write(box, left, row.text)

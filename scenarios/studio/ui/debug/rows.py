@@ -37,9 +37,9 @@ def scroll_into_view(number: int) -> None:
         imgui.set_scroll_y(max(0, number - int(height / HEIGHT / 2)) * HEIGHT)
 
 
-def row(name: str, tip: str = "", fill: int = theme.CLEAR, width: float = 0) -> Box:
-    """A row that can be clicked, as wide as the list or as `width`."""
-    box = widgets.surface(name, max(width, imgui.get_content_region_avail().x), HEIGHT, tip)
+def row(name: str, tip: str = "", fill: int = theme.CLEAR) -> Box:
+    """A row that can be clicked."""
+    box = widgets.surface(name, imgui.get_content_region_avail().x, HEIGHT, tip)
     canvas.fill(box, fill or (theme.CONTROL if imgui.is_item_hovered() else theme.CLEAR), 2)
     return box
 

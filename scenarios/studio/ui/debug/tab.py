@@ -2,6 +2,7 @@
 
 from imgui_bundle import imgui
 
+from scenarios.studio import program_page
 from scenarios.studio.debug_view import DebugView
 from scenarios.studio.state import StudioState
 from scenarios.studio.ui import splitter, transport, widgets
@@ -81,6 +82,8 @@ class DebugTab:
 
     def _machine(self) -> None:
         pages = self._state.scene.pages()
+        if "BASIC" in pages:
+            pages["BASIC"] = program_page.without_lines(pages["BASIC"])
         if self._page not in pages:
             self._page = "BASIC" if "BASIC" in pages else next(iter(pages))
         widgets.heading("Machine")

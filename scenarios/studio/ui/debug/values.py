@@ -18,12 +18,13 @@ def processor(view: DebugView) -> None:
         letter, space = rows.letter_width(), imgui.get_content_region_avail().x
         short = {name: value for name, value in view.registers.items() if len(value) <= SHORT_VALUE}
         column = max((len(name) + len(value) + 2 for name, value in short.items()), default=1)
+        name_letters = column - 2 - max(map(len, short.values()), default=0)
         columns = max(1, int((space / letter + 1) // column))
         pitch = (space + letter) / columns
         left, top = imgui.get_cursor_screen_pos()
         x = y = 0.0
         for name, value in view.registers.items():
-            start = max(len(name), column - 2 - len(value)) + 1
+            start = max(len(name), name_letters) + 1
             width = (start + len(value)) * letter
             if x and x + width > space + 1:
                 x, y = 0, y + rows.HEIGHT
@@ -31,7 +32,7 @@ def processor(view: DebugView) -> None:
             before = view.changed_registers.get(name)
             tip = f"{name} was {before} at the previous stop" if before else ""
             box = widgets.surface(f"register {name}", width, rows.HEIGHT, tip)
-            rows.write(box, 0, name, theme.MUTED)
+            rows.write(box, (start - 0.6) * letter, name, theme.MUTED, 1)
             rows.write(box, start * letter, value, theme.CHANGED if before else theme.TEXT)
             x += pitch * -(-width // pitch)
 

@@ -70,5 +70,5 @@ class WriteList:
         colours = dim, dim, KIND_COLOURS[write.kind], bright, dim, bright
         for cell, colour, (edge, align) in zip(cells, colours, _COLUMNS.values(), strict=True):
             rows.write(box, edge * rows.letter_width(), cell, colour, align)
-        if write.cycle > view.session.cycle:  # not yet made, at the beam
+        if view.time_after(write) > view.session.cycle:  # not yet made, at the beam
             canvas.fill(box, theme.colour("1f2127", 0.45))
