@@ -69,6 +69,8 @@ class Library:
         #: The library itself, once it is in memory.
         self.eightbp: EightBP | None = None
         self.commands: Sequence[str] = ()
+        #: The name, start and end of the latest command that our own version ran.
+        self.last_command = "", 0, 0
         self._routines: Mapping[int, str] = {}
         self._assemblies: dict[int | None, Assembly] = {}
         self._installed = self._loaded_from_disc = False
@@ -135,7 +137,10 @@ class Library:
         assert self.eightbp is not None
         if self._variables.any_addressed and name not in _ACCEPT_NUMBER_OR_VARIABLE:
             arguments = list(map(self._referenced, arguments))
+        clock = self.eightbp.clock
+        start = clock.time
         self.eightbp.start(name, *arguments)
+        self.last_command = name, start, clock.time
         if name.startswith("MUSIC"):
             self._firmware.play_music(max(int(arguments[-1]) & 0xFF, 1) if arguments else 0)
 

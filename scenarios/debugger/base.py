@@ -12,6 +12,13 @@ from typing import Literal, NamedTuple
 from scenarios.runtime.runner import Runner
 
 
+class Author(NamedTuple):
+    """Who made a write, or took some time."""
+
+    name: str
+    place: int | None = None
+
+
 class Write(NamedTuple):
     """A write to a hardware register, or a run of writes to a palette or to video memory."""
 

@@ -14,10 +14,11 @@ from cpcsim.basic.interpreter import Interpreter
 from cpcsim.hardware import RAM_BYTES
 from cpcsim.memory import EXTRA_RAM, PAGE_BYTES
 from scenarios.debugger.base import Breakpoint, Debugger, FrameTrace, Listing, Region
-from scenarios.debugger.cpc import listings, ports, variables
+from scenarios.debugger.cpc import listings, variables
 from scenarios.debugger.cpc.places import IN_RAM, IN_ROM, address_of
-from scenarios.debugger.cpc.symbols import Symbols
+from scenarios.debugger.cpc.symbols import FIRMWARE_CALLS, Symbols
 from scenarios.debugger.cpc.tracing import ADDRESS, VARIABLE, FrameTracer
+from scenarios.debugger.cpc_ports import REGISTERS, Chips, register_named
 from scenarios.runtime.runner import Runner
 
 _LINE = re.compile(r"(?:(?:basic\s+)?line\s*)?([0-9]{1,9})", re.IGNORECASE)
@@ -28,10 +29,6 @@ _PAIRS = {name.upper(): name for name in ("af", "bc", "de", "hl", "ix", "iy", "s
     f"{name.upper()}'": f"{name}2" for name in ("af", "bc", "de", "hl")
 }
 _FLAGS = {"S": 0x80, "Z": 0x40, "H": 0x10, "P": 0x04, "N": 0x02, "C": 0x01}
-# Registers by their names with no spaces. A scenario calls the CRTC's R0 to R15.
-_REGISTERS = {name.replace(" ", ""): name for name in (*ports.REGISTERS, *ports.GROUPS)} | {
-    f"R{number}": f"CRTC R{number}" for number in range(16)
-}
 
 
 class CpcDebugger(Debugger):
@@ -62,7 +59,7 @@ class CpcDebugger(Debugger):
         name = written[1] if written else text
         if reference := self._variables.named(name):
             return Breakpoint("write", f"{VARIABLE}{reference}", f"change of {reference}")
-        if register := _register(name):
+        if register := register_named(name):
             return Breakpoint("write", register, f"write to {register}")
         address = self._address(name)
         if not written:
@@ -126,8 +123,8 @@ class CpcDebugger(Debugger):
         text = text.strip()
         if reference := self._variables.named(text):
             return variables.shown(self._variables.value(reference))
-        if (register := _register(text)) in ports.REGISTERS:
-            return _byte(ports.Chips(self._machine).value(ports.REGISTERS[register]))
+        if register := register_named(text):
+            return _byte(Chips(self._machine).watch(register))
         if cpu := self._basic.firmware.cpu:
             if text.upper() in _PAIRS:
                 return _word(getattr(cpu, _PAIRS[text.upper()]))
@@ -156,7 +153,7 @@ class CpcDebugger(Debugger):
         else:
             address = int(name) if re.fullmatch("[0-9]{1,9}", name) else self._symbols.address(name)
         if address is None:
-            known = [*sorted(self._variables.names()), *ports.REGISTERS, *self._symbols.names()]
+            known = [*sorted(self._variables.names()), *REGISTERS, *self._symbols.names()]
             cause = f'there is no variable, register or label "{name}"'
             raise InputError(cause, fix=did_you_mean(name, known))
         if address + offset >= RAM_BYTES:
@@ -175,11 +172,9 @@ class CpcDebugger(Debugger):
         if cpu.in_rom(cpu.pc):
             return IN_ROM + cpu.pc if basic.firmware.called is not None else None
         is_firmware = self._symbols.firmware_map()[self._machine.ram_offset(cpu.pc)]
-        return None if is_firmware and basic.firmware.called is None else IN_RAM + cpu.pc
-
-
-def _register(text: str) -> str:
-    return _REGISTERS.get(re.sub(r"[\s_]", "", text.upper()), "")
+        # An event's call of the firmware is shown at its entry, where a breakpoint can be named.
+        is_hidden = is_firmware and basic.firmware.called is None and cpu.pc not in FIRMWARE_CALLS
+        return None if is_hidden else IN_RAM + cpu.pc
 
 
 def _byte(value: int) -> str:

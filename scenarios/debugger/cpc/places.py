@@ -1,18 +1,10 @@
 """A place is a BASIC line's number, an address in RAM, or an address in one of our ROMs."""
 
-from typing import NamedTuple
-
 from cpcsim.basic.interpreter import MACHINE_CODE
 from cpcsim.hardware import RAM_BYTES
+from scenarios.debugger.base import Author
 
 IN_RAM, IN_ROM = MACHINE_CODE, MACHINE_CODE + RAM_BYTES  # added to an address
-
-
-class Author(NamedTuple):
-    """Who made a write, or took some time."""
-
-    name: str
-    place: int | None = None
 
 
 def address_of(place: int) -> int:

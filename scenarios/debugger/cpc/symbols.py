@@ -13,7 +13,8 @@ from cpcsim.firmware.packs import INTERRUPT_CODE
 from cpcsim.memory import LOWER_ROM, MEMORY_BYTES
 from scenarios.backends.cpc import labels
 from scenarios.backends.cpc.labels import Routine
-from scenarios.debugger.cpc.places import IN_RAM, IN_ROM, Author, address_of, basic_line
+from scenarios.debugger.base import Author
+from scenarios.debugger.cpc.places import IN_RAM, IN_ROM, address_of, basic_line
 from scenarios.format.reader import Source
 
 #: The jump block's entries that have a documented name.
@@ -45,6 +46,10 @@ class Symbols:
         """8BP's commands, by the address that BASIC calls."""
         library = self._basic.library.eightbp
         return dict(library.routines) if library else {}
+
+    def command_address(self, name: str) -> int:
+        """0 if this build of 8BP has no such command."""
+        return next((at for at, each in self.commands().items() if each == name), 0)
 
     def routine(self, address: int) -> Routine | None:
         """The labelled code that holds an address. A source must match what is in RAM."""

@@ -4,18 +4,17 @@ from collections import Counter
 
 import numpy as np
 
-from scenarios.debugger.base import Cost, Span
-from scenarios.debugger.cpc.places import Author
+from scenarios.debugger.base import Author, Cost, Span
 
 
 class Timeline:
-    """The Z80's claims on a time come before a wait's, and a wait's before a BASIC line's."""
+    """Of two claims on a time, that of the higher rank holds."""
 
-    LINES, WAITS, Z80 = range(3)
+    LINES, COMMANDS, WAITS, Z80 = range(4)
 
     def __init__(self, began: int) -> None:
         self._began = began
-        self._claims: tuple[list[tuple[int, int, Author]], ...] = ([], [], [])
+        self._claims: tuple[list[tuple[int, int, Author]], ...] = ([], [], [], [])
         self._spans: list[Span] = []
 
     def claim(self, rank: int, start: int, end: int, author: Author) -> None:

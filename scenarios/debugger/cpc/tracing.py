@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Collection, Iterator
-from operator import attrgetter, itemgetter
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -15,13 +15,13 @@ from cpcsim.hardware import PSG, RAM
 from cpcsim.machine import LOGGED_RUN, SILENT_OUT
 from cpcsim.memory import MEMORY_BYTES
 from cpcsim.z80_state import word_index
-from scenarios.debugger.base import Breakpoint, FrameTrace, Hit, Write
+from scenarios.debugger.base import Author, Breakpoint, FrameTrace, Hit, Write
 from scenarios.debugger.cpc import timeline, variables
-from scenarios.debugger.cpc.places import Author, basic_line
-from scenarios.debugger.cpc.ports import Chips, Output
+from scenarios.debugger.cpc.places import IN_RAM, basic_line
 from scenarios.debugger.cpc.symbols import Symbols
 from scenarios.debugger.cpc.timeline import Timeline
 from scenarios.debugger.cpc.z80_follower import FIRMWARE, Z80Follower, ink_authors
+from scenarios.debugger.cpc_ports import Chips, Output, is_write_to
 from scenarios.runtime.runner import Runner
 from scenarios.scripts.base import NEVER
 
@@ -52,7 +52,7 @@ class FrameTracer:
         self._steps: list[int] = []
         self._hits: list[Hit] = []
 
-        self._places = {each.target: each for each in breakpoints if each.kind == "place"}
+        self._places = {int(each.target): each for each in breakpoints if each.kind == "place"}
         writes = {str(each.target): each for each in breakpoints if each.kind == "write"}
         self._registers = writes
         self._addresses = {
@@ -78,6 +78,8 @@ class FrameTracer:
         self._last_wait = range(0)
         self._sound_follows = False  # whether the next write to the sound chip is an OUT's
         self._note_flyback_wait()
+        self._last_command = basic.library.last_command
+        self._claim_command()
         self._in_basic = True
         self._add_rows(machine.pending_writes(), 0)
         self._in_basic = False
@@ -121,7 +123,7 @@ class FrameTracer:
     def _z80_ran(self) -> None:
         if self._z80 is None:
             self._z80 = Z80Follower(self._basic, self._symbols, self._timeline, self._outputs)
-            self._z80.places, self._z80.addresses = self._places.keys(), self._addresses.keys()  # type: ignore[assignment]
+            self._z80.places, self._z80.addresses = self._places, self._addresses
         stored = len(self._z80.stores)
         self._z80.follow(self._rows[: self._words[_COUNT]])
         self._words[_COUNT] = 0
@@ -177,6 +179,7 @@ class FrameTracer:
     def _end_statement(self, end: int) -> None:
         self._timeline.claim(Timeline.LINES, self._since - 1, end, self._author)
         self._note_flyback_wait()
+        self._note_command()
         for reference, each in self._references.items():
             if (value := self._value(reference)) != self._values[reference]:
                 self._values[reference] = value
@@ -224,6 +227,18 @@ class FrameTracer:
             self._last_wait = waited
             self._timeline.wait(waited.start, waited.stop, "flyback")
 
+    def _note_command(self) -> None:
+        """Beamstep's own 8BP has no instructions, so it stops at the statement that calls it."""
+        if (command := self._basic.library.last_command) != self._last_command:
+            self._last_command = command
+            if (place := self._claim_command()) in self._places:
+                self._hits.append(Hit(self._since, self._places[place]))
+
+    def _claim_command(self) -> int:
+        name, start, end = self._last_command
+        self._timeline.claim(Timeline.COMMANDS, start, end, Author(f"|{name}", self._author.place))
+        return IN_RAM + self._symbols.command_address(name)
+
     def _value(self, reference: variables.Reference) -> Any:
         try:
             value = self._variables.value(reference)
@@ -233,8 +248,7 @@ class FrameTracer:
         return (value if any(value) else []) if isinstance(value, list) else value or None
 
     def _register_writes(self, ended: int) -> Iterator[Write]:
-        landed = (output for output in self._outputs if output.cycle <= ended)
-        return self._chips.play(sorted(landed, key=attrgetter("cycle")))
+        return self._chips.play(output for output in self._outputs if output.cycle <= ended)
 
     def _memory_writes(self, values: dict[int, int], ended: int) -> Iterator[Write]:
         for cycle, address, value, author in sorted(self._stores, key=itemgetter(0)):
@@ -243,6 +257,5 @@ class FrameTracer:
                 values[address] = value
 
     def _write_hits(self, writes: list[Write]) -> Iterator[Hit]:
-        for write in writes if self._registers else ():
-            for name in {write.register, write.register.split()[0]} & self._registers.keys():
-                yield Hit(write.cycle, self._registers[name])
+        for name, each in self._registers.items():
+            yield from (Hit(write.cycle, each) for write in writes if is_write_to(write, name))

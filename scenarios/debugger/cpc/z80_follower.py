@@ -11,10 +11,11 @@ from cpcsim.cpu import trace
 from cpcsim.firmware import rom
 from cpcsim.hardware import OUT
 from cpcsim.memory import LOWER_ROM
-from scenarios.debugger.cpc.places import IN_RAM, IN_ROM, Author, address_of
-from scenarios.debugger.cpc.ports import Output
+from scenarios.debugger.base import Author
+from scenarios.debugger.cpc.places import IN_RAM, IN_ROM, address_of
 from scenarios.debugger.cpc.symbols import FIRMWARE_CALLS, Symbols
 from scenarios.debugger.cpc.timeline import Timeline
+from scenarios.debugger.cpc_ports import Output
 
 FIRMWARE, FIRMWARE_INTERRUPT = Author("firmware"), Author("firmware's interrupt")
 _WAIT_FLYBACK, _SCAN_KEYS = 0xBD19, 0xBDF4

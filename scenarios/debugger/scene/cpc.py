@@ -4,54 +4,51 @@ import contextlib
 import re
 from collections import Counter
 from collections.abc import Iterator
-from operator import attrgetter, itemgetter
-from typing import Literal
+from operator import attrgetter
 
 import numpy as np
 
 from beamcore.errors import InputError
-from cpcsim import EightBP, Machine, bus
+from cpcsim import EightBP, bus
 from cpcsim import hardware as hw
-from cpcsim.colours import HARDWARE_TO_FIRMWARE
 from cpcsim.eightbp.reports import Report
-from cpcsim.video import crtc, gate_array
 from scenarios.backends.cpc.budget import MASKED_DRAWING
 from scenarios.backends.cpc.scene import CpcScene
-from scenarios.debugger.base import Cost, Region, Span, Write
+from scenarios.debugger.base import Author, Cost, Region, Span, Write
+from scenarios.debugger.cpc_ports import (
+    REGISTERS,
+    SELECTORS,
+    Chips,
+    Output,
+    is_write_to,
+    register_named,
+)
 from scenarios.debugger.scene.hardware import SHOWN_BYTES, Decoded, Hardware, hex_bytes
 from scenarios.debugger.scene.recording import Batch, Load, Recording, hooked
-from scenarios.debugger.scene.sources import Author
 
-_INKS = (*(f"INK {pen}" for pen in range(hw.BORDER)), "BORDER")
-_CRTC = tuple(f"CRTC R{n}" for n in range(len(crtc.REGISTER_MASKS)))
-_PSG = tuple(f"PSG R{n}" for n in range(16))
-_NAMES = (*_INKS, "MODE", *_CRTC, *_PSG, "SCREEN", "RAM")
-_TYPED = {name.replace(" ", "").removeprefix("CRTC"): name for name in _NAMES}
 _ADDRESS = re.compile(r"(?:0X|&H?|\$|(?:SCREEN|RAM)&)([0-9A-F]{1,4})(?:-&([0-9A-F]{1,4}))?")
+_OWN_INKS = Author("inks")
 _MEMORIES = {"SCREEN": range(hw.SCREEN, hw.RAM_BYTES), "RAM": range(hw.SCREEN)}
-_PORT = re.compile(r"PORT&([0-9A-F]{4})")
 
 
 class CpcHardware(Hardware):
     regions = (Region("RAM", 0, hw.SCREEN), Region("SCREEN", hw.SCREEN, hw.RAM_BYTES - hw.SCREEN))
-    names = _NAMES
+    names = (*REGISTERS, *_MEMORIES)
 
     def __init__(self, scene: CpcScene) -> None:
         self._scene, self._machine = scene, scene.machine
 
     def trace(self, recording: Recording, python_lines: bool) -> Decoded:
-        ports = _Ports(self._machine)
+        chips = Chips(self._machine)
         with _Work(self._scene, recording) as work:
             recording.run_frame(python_lines)
-        writes = [*_memory_runs(recording), *ports.decode(recording)]
+        writes = [*_memory_runs(recording), *_register_writes(chips, recording)]
         return Decoded(sorted(writes, key=attrgetter("cycle")), *work.summary())
 
     def target(self, text: str) -> str | None:
         typed = text.upper().replace(" ", "").replace("_", "")
-        if found := _PORT.fullmatch(typed):
-            return f"PORT &{found[1]}"
         if not (found := _ADDRESS.fullmatch(typed)):
-            return _TYPED.get(typed.removeprefix("CRTC"))
+            return typed if typed in _MEMORIES else register_named(typed)
         first, last = int(found[1], 16), int(found[2] or found[1], 16)
         if last < first:
             raise InputError(f"{text} ends before it starts", fix="Put the lower address first.")
@@ -59,7 +56,7 @@ class CpcHardware(Hardware):
 
     def times_written(self, target: str, recording: Recording, writes: list[Write]) -> list[int]:
         if not (wanted := _addresses(target)):
-            return [write.cycle for write in writes if write.register == target]
+            return [write.cycle for write in writes if is_write_to(write, target)]
         times = []
         for change in recording.changes:
             if isinstance(change, Batch):
@@ -78,10 +75,8 @@ class CpcHardware(Hardware):
         return self._machine.ram[address : address + size].tobytes()
 
     def value(self, target: str) -> str:
-        if target.startswith("PORT"):
-            raise InputError("a port keeps no value", fix="Watch a register or an address.")
         if not (wanted := _addresses(target)):
-            return str(_settings(self._machine)[target])
+            return str(Chips(self._machine).watch(target))
         data = self.read(wanted.start, min(len(wanted), SHOWN_BYTES))
         if len(data) == 1:
             return f"{data[0]} (&{data[0]:02X})"
@@ -97,13 +92,6 @@ def _addresses(target: str) -> range | None:
     if found := _ADDRESS.fullmatch(target.replace(" ", "")):
         return range(int(found[1], 16), int(found[2] or found[1], 16) + 1)
     return _MEMORIES.get(target)
-
-
-def _settings(machine: Machine) -> dict[str, int]:
-    """Inks are in the firmware's numbers, as a scenario gives them."""
-    inks = [HARDWARE_TO_FIRMWARE[colour] for colour in machine.pens]
-    values = (*inks, machine.mode, *machine.crtc, *machine.psg)
-    return dict(zip((*_INKS, "MODE", *_CRTC, *_PSG), values, strict=True))
 
 
 def _memory_runs(recording: Recording) -> Iterator[Write]:
@@ -127,49 +115,18 @@ def _memory_runs(recording: Recording) -> Iterator[Write]:
             yield Write(cycle, _memory_name(first, last), value, None, "memory", *author)
 
 
-class _Ports:
-    """Follows the chips' selected pen and register from the frame's start."""
-
-    def __init__(self, machine: Machine) -> None:
-        state = machine.chip_state()
-        self._pen, self._register = int(state["selected_pen"]), int(state["selected_register"])
-        self._values = _settings(machine)
-
-    def decode(self, recording: Recording) -> Iterator[Write]:
-        outs = [
-            (*row, change.author)
-            for change in recording.changes
-            if isinstance(change, Batch)
-            for row in change.rows[change.rows[:, bus.KIND] != hw.RAM].tolist()
-        ]
-        for cycle, target, byte, kind, author in sorted(outs, key=itemgetter(bus.TIME)):
-            if setting := self._setting(target, byte, kind):
-                name, value, colour = setting
-                before, self._values[name] = self._values.get(name), value
-                own = Author("backdrop" if name == _INKS[0] else "inks")
-                yield Write(cycle, name, value, before, colour, *(author or own))
-
-    def _setting(
-        self, target: int, byte: int, kind: int
-    ) -> tuple[str, int, Literal["video", "palette", "sound", "system"]] | None:
-        """What a write sets. None if it only selects a pen or a register."""
-        if kind == hw.PSG:
-            return _PSG[target % len(_PSG)], byte, "sound"
-        to_gate_array = target & gate_array.PORT_MASK == gate_array.PORT
-        crtc_function = target & (crtc.DESELECT | crtc.FUNCTION)
-        if to_gate_array and byte >> 6 == gate_array.SELECT_PEN:
-            self._pen = hw.BORDER if byte & hw.BORDER else byte & 15
-        elif to_gate_array and byte >> 6 == gate_array.SET_COLOUR:
-            return _INKS[self._pen], HARDWARE_TO_FIRMWARE[byte & 31], "palette"
-        elif bus.sets_mode(target, byte):
-            return "MODE", byte & 3, "video"
-        elif crtc_function == crtc.SELECT_REGISTER:
-            self._register = byte & 31
-        elif crtc_function == crtc.WRITE_REGISTER and self._register < len(_CRTC):
-            return _CRTC[self._register], byte & crtc.REGISTER_MASKS[self._register], "video"
-        else:
-            return f"PORT &{target:04X}", byte, "system"
-        return None
+def _register_writes(chips: Chips, recording: Recording) -> Iterator[Write]:
+    outputs = (
+        Output(cycle, target, value, kind, change.author or _OWN_INKS)
+        for change in recording.changes
+        if isinstance(change, Batch)
+        for cycle, target, value, kind in change.rows[change.rows[:, bus.KIND] != hw.RAM].tolist()
+    )
+    for write in chips.play(outputs):
+        if write.register == "INK 0" and write.author == _OWN_INKS.name:
+            yield write._replace(author="backdrop")
+        elif write.register not in SELECTORS:
+            yield write
 
 
 class _Work(contextlib.ExitStack):

@@ -9,11 +9,11 @@ from gbasim.debug.io_names import REGISTER_AT
 from scenarios.backends.gba.budget import COPY_CYCLES_PER_BYTE
 from scenarios.backends.gba.scene import GbaScene
 from scenarios.debugger import gba_names
-from scenarios.debugger.base import Cost, Region, Span, Write
+from scenarios.debugger.base import Author, Cost, Region, Span, Write
 from scenarios.debugger.scene.gba_authors import SceneAuthors
 from scenarios.debugger.scene.hardware import SHOWN_BYTES, Decoded, Hardware, hex_bytes
 from scenarios.debugger.scene.recording import Load, Recording
-from scenarios.debugger.scene.sources import Author, Sources
+from scenarios.debugger.scene.sources import Sources
 
 WORD_BYTES = 4
 

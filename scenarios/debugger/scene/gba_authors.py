@@ -5,7 +5,8 @@ from functools import cache
 from gbasim import registers as reg
 from gbasim.oam import TILE_BYTES
 from scenarios.backends.gba.scene import GbaScene
-from scenarios.debugger.scene.sources import Author, Sources
+from scenarios.debugger.base import Author
+from scenarios.debugger.scene.sources import Sources
 
 _SCROLL_BYTES, _AFFINE_BYTES = reg.BG1HOFS - reg.BG0HOFS, reg.BG3PA - reg.BG2PA
 

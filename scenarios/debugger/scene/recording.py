@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from scenarios.backends.base import Origin, ScriptLine
-from scenarios.debugger.scene.sources import Author, Sources
+from scenarios.debugger.base import Author
+from scenarios.debugger.scene.sources import Sources
 from scenarios.runtime.runner import Runner
 
 EARLIER = Author("queued in an earlier frame")

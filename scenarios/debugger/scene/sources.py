@@ -7,22 +7,16 @@ import re
 from bisect import bisect_left, bisect_right
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 from beamcore.errors import InputError, did_you_mean
 from scenarios.backends.base import ScriptLine
-from scenarios.debugger.base import Breakpoint, Listing, ListingLine
+from scenarios.debugger.base import Author, Breakpoint, Listing, ListingLine
 from scenarios.format.scanner import Key
 from scenarios.runtime.runner import Runner
 from scenarios.scripts.base import Outline
 
 FILE_PLACES = 1 << 24
 _LINE = re.compile(r"(?:(.+?)(?::| +line)|line)? *([0-9]{1,9})", re.IGNORECASE)
-
-
-class Author(NamedTuple):
-    name: str
-    place: int | None = None
 
 
 class Sources:

@@ -1,18 +1,20 @@
 """Turns a frame's OUTs into writes to named registers, by playing them to a copy of the chips."""
 
+import re
 from collections.abc import Iterable, Iterator
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 import numpy as np
 
+from beamcore.errors import InputError
 from cpcsim import bus, memory, ppi
 from cpcsim.colours import HARDWARE_TO_FIRMWARE
 from cpcsim.hardware import BORDER, OUT, PSG
 from cpcsim.machine import Machine
 from cpcsim.video import crtc, gate_array
 from cpcsim.video.state import STATE, word_index
-from scenarios.debugger.base import Write
-from scenarios.debugger.cpc.places import Author
+from scenarios.debugger.base import Author, Write
 
 Kind = Literal["video", "palette", "memory", "sound", "system"]
 
@@ -52,6 +54,33 @@ _SINGLES = _PEN, _MODE, _LOWER_ROM, _UPPER_ROM, _ROM_NUMBER, _RAM, _CRTC_SELECT,
 REGISTERS = {each.name: each for each in (*_INKS, *_CRTC, *_PSG, *_PPI, *_SINGLES)}
 #: Each stands for all the registers whose names start with it.
 GROUPS = ("INK", "CRTC", "PSG", "PPI")
+#: These only choose what a later write reaches.
+SELECTORS = _PEN.name, _CRTC_SELECT.name
+# A scenario calls the CRTC's registers R0 to R15.
+_TYPED = {name.replace(" ", ""): name for name in (*REGISTERS, *GROUPS)} | {
+    f"R{number}": each.name for number, each in enumerate(_CRTC)
+}
+_PORT = re.compile(r"(?:PORT|OUT)(?:&H?|0X|\$|#)([0-9A-F]{4})")
+
+
+def register_named(text: str) -> str | None:
+    """The usual name of a register, a group, or a port that has none of these chips."""
+    typed = re.sub(r"[\s_]", "", text.upper())
+    if not (port := _PORT.fullmatch(typed)):
+        return _TYPED.get(typed)
+    if _has_chip(int(port[1], 16)):
+        fix = "Name the register, as in INK 1, MODE, CRTC R12, PPI C or RAM SELECT."
+        raise InputError(f"writes to port &{port[1]} go by their register's name", fix=fix)
+    return f"PORT &{port[1]}"
+
+
+def is_write_to(write: Write, name: str) -> bool:
+    return write.register == name or (name in GROUPS and write.register.startswith(name))
+
+
+def _has_chip(port: int) -> bool:
+    deselects = crtc.DESELECT | memory.RAM_DESELECT | memory.ROM_DESELECT | ppi.DESELECT
+    return port & deselects != deselects
 
 
 class Output(NamedTuple):
@@ -79,8 +108,22 @@ class Chips:
         value = self._words[register.word]
         return HARDWARE_TO_FIRMWARE[value] if register.kind == "palette" else value
 
+    def watch(self, name: str) -> int:
+        """The value of what `register_named` has named."""
+        if name in GROUPS:
+            first = next(each for each in REGISTERS if each.startswith(name))
+            raise InputError(f"{name} is several registers", fix=f"Name one, as in {first}.")
+        if name not in REGISTERS:
+            raise InputError("a port keeps no value", fix="Watch a register or an address.")
+        return self.value(REGISTERS[name])
+
     def play(self, outputs: Iterable[Output]) -> Iterator[Write]:
-        for output in outputs:
+        """Outputs that are due together are made in the order given."""
+        for output in sorted(outputs, key=attrgetter("cycle")):
+            if output.kind != PSG and not _has_chip(output.target):
+                name = f"PORT &{output.target:04X}"
+                yield Write(output.cycle, name, output.value, None, "system", *output.author)
+                continue
             pen = self._words[_PEN.word]
             for register, before in self._apply(output):
                 author = output.author
