@@ -79,7 +79,10 @@ def _labels(code: bytes) -> dict[str, int]:
 
 
 def commands_of(ram: bytes) -> dict[int, str]:
-    """Read the RSX table: the address of the names, then a jump for each name."""
+    """Read the RSX table: the address of the names, then a jump for each name.
+
+    Each command is there twice: at its routine, and then at its jump.
+    """
     first = ram.find(_FIRST_COMMAND, _CODE.start, _CODE.stop)
     table = ram.find(first.to_bytes(2, "little", signed=True) + b"\xc3", _CODE.start, _CODE.stop)
     if first < 0 or table < 0:
@@ -89,7 +92,7 @@ def commands_of(ram: bytes) -> dict[int, str]:
     for number, name in enumerate(names):
         jump = table + 2 + _JUMP_BYTES * number
         command = bytes(byte & 0x7F for byte in name).decode("ascii")
-        found[jump] = found[_word(ram[jump + 1 : jump + _JUMP_BYTES])] = command
+        found[_word(ram[jump + 1 : jump + _JUMP_BYTES])] = found[jump] = command
     return found
 
 

@@ -20,6 +20,7 @@ from scenarios.format.reader import Source
 #: The jump block's entries that have a documented name.
 FIRMWARE_CALLS = {entry: name for entry, name in entries.NAMES.items() if name.isupper()}
 _START = attrgetter("start")
+_LARGEST_VARIABLE = 4
 _LOWEST_OPERAND = 0x100  # a smaller word is more likely to be a count than a label
 
 
@@ -35,9 +36,9 @@ class Symbols:
         return next((known[each] for each in spellings if each in known), None)
 
     def names(self) -> dict[str, int]:
-        known = {name: entry for entry, name in FIRMWARE_CALLS.items()} | {
-            f"|{name}": address for address, name in self.commands().items()
-        }
+        known = {name: entry for entry, name in FIRMWARE_CALLS.items()}
+        for address, name in self.commands().items():  # its routine comes before its jump
+            known.setdefault(f"|{name}", address)
         for assembly in reversed(self._assemblies()):
             known |= assembly.labels
         return known
@@ -47,17 +48,13 @@ class Symbols:
         library = self._basic.library.eightbp
         return dict(library.routines) if library else {}
 
-    def command_address(self, name: str) -> int:
-        """0 if this build of 8BP has no such command."""
-        return next((at for at, each in self.commands().items() if each == name), 0)
-
     def routine(self, address: int) -> Routine | None:
         """The labelled code that holds an address. A source must match what is in RAM."""
         for assembly in self._assemblies():
             routines = _sorted_routines(_Identity(assembly))
             if number := bisect_right(routines, address, key=_START):
                 found = routines[number - 1]
-                if address < found.end and labels.is_in_ram(self._machine, found.start, found.code):
+                if address < found.end and self._is_loaded(found, assembly):
                     return found
         return None
 
@@ -67,7 +64,8 @@ class Symbols:
             return routine.name
         if address in FIRMWARE_CALLS and self._has_jump_block():
             return FIRMWARE_CALLS[address].replace(" ", "_")
-        return None
+        library = self._basic.library.eightbp
+        return f"|{library.routines[address]}" if library and address in library.routines else None
 
     def operand(self, word: int) -> str | None:
         return self.label(word) if word >= _LOWEST_OPERAND else None
@@ -91,6 +89,17 @@ class Symbols:
                 found[start : start + len(code)] = b"\1" * len(code)
         found[at] = self._machine.ram[at : at + 3].tobytes() == INTERRUPT_CODE[:3]
         return found
+
+    def _is_loaded(self, routine: Routine, assembly: Assembly) -> bool:
+        """A variable or a buffer soon differs from its source, so it goes by the code around it."""
+        if labels.is_in_ram(self._machine, routine.start, routine.code):
+            return True
+        is_data = len(routine.code) <= _LARGEST_VARIABLE or len(set(routine.code)) == 1
+        return is_data and any(
+            labels.is_in_ram(self._machine, origin, code)
+            for origin, code in assembly.segments
+            if 0 <= routine.start - origin < len(code)
+        )
 
     def _has_jump_block(self) -> bool:
         return labels.is_in_ram(self._machine, entries.START, entries.IMAGE)

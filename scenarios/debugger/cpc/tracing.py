@@ -35,6 +35,7 @@ _TRACE, _ROWS, _COUNT, _BANKS = map(
 )
 _TRACE_ROWS = 2 * LOGGED_RUN  # a run of the Z80 ends with the picture
 _ALL_BANKS = 0xFF
+_PRINTING = "PRINT", "WRITE"  # these stop at the frame's end as a wait does, but they are at work
 
 
 class FrameTracer:
@@ -92,7 +93,8 @@ class FrameTracer:
             self._run.advance(NEVER)
         ended = self._machine.cycle
         self._end_statement(min(basic.clock.time, ended) if basic.ended else ended)
-        if basic.waiting and basic.firmware.called is None and not basic.ended:
+        is_waiting = basic.waiting and basic.firmware.called is None and not basic.ended
+        if is_waiting and self._keyword not in _PRINTING:
             self._timeline.wait(self._since, ended, self._keyword)
         self._steps = [cycle for cycle in self._steps if cycle <= ended]
         if self._z80:
@@ -231,13 +233,14 @@ class FrameTracer:
         """Beamstep's own 8BP has no instructions, so it stops at the statement that calls it."""
         if (command := self._basic.library.last_command) != self._last_command:
             self._last_command = command
-            if (place := self._claim_command()) in self._places:
-                self._hits.append(Hit(self._since, self._places[place]))
+            self._claim_command()
+            for address, name in self._symbols.commands().items():
+                if name == command[0] and (each := self._places.get(IN_RAM + address)):
+                    self._hits.append(Hit(self._since, each))
 
-    def _claim_command(self) -> int:
+    def _claim_command(self) -> None:
         name, start, end = self._last_command
         self._timeline.claim(Timeline.COMMANDS, start, end, Author(f"|{name}", self._author.place))
-        return IN_RAM + self._symbols.command_address(name)
 
     def _value(self, reference: variables.Reference) -> Any:
         try:

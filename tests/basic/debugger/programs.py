@@ -74,3 +74,15 @@ def debug(path, frame=8):
     run = start(path)
     run.step(frame)
     return open_debugger(run)
+
+
+def trace(path, *typed, frame=8):
+    debugger = debug(path, frame)
+    return debugger.trace_frame([debugger.breakpoint(text) for text in typed])
+
+
+def stopped_at(path, typed, frame=8):
+    """A debugger of a run that has been brought to a breakpoint's first hit in a frame."""
+    debugger = debug(path, frame)
+    debugger.run.advance(trace(path, typed, frame=frame).hits[0].cycle)
+    return debugger
