@@ -97,8 +97,7 @@ class Document:
 
     @property
     def plain(self) -> str:
-        """The text as `beamstep run` would read it."""
-        return _plain(self.text)
+        return as_plain(self.text)
 
     @property
     def source(self) -> Source:
@@ -112,7 +111,7 @@ class Document:
         """Why `beamstep run` would refuse this text, with its art and names checked too."""
         try:
             with unlogged():
-                start(self.path, _plain(text), machine=machine)
+                start(self.path, as_plain(text), machine=machine)
         except InputError as error:
             return error
         return None
@@ -333,12 +332,13 @@ class Document:
             scratch.write_bytes(text.encode(errors="surrogateescape"))
 
     def _read(self) -> str | None:
-        if not self.path.exists():
+        if not os.path.exists(self.path):  # noqa: PTH110 - never raises
             return None
         return read_bytes(self.path, MAX_SCENARIO_BYTES).decode(errors="surrogateescape")
 
 
-def _plain(text: str) -> str:
+def as_plain(text: str) -> str:
+    """A text as `beamstep run` would read it."""
     return as_text(text.encode(errors="surrogateescape"))
 
 
@@ -346,7 +346,7 @@ def _plain(text: str) -> str:
 def _checked(path: Path, text: str, machine: str | None) -> Source | InputError:
     """Panels ask on every redraw, so an error is cached too."""
     try:
-        return read_source(path, _plain(text), {"machine": machine} if machine else {})
+        return read_source(path, as_plain(text), {"machine": machine} if machine else {})
     except InputError as error:
         return error
 

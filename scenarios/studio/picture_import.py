@@ -9,6 +9,7 @@ import numpy as np
 
 from beamcore.errors import InputError
 from beamcore.files import tracking
+from cpcsim.hardware import PENS
 from scenarios.assets.cutting import Cut
 from scenarios.assets.series import locate_art
 from scenarios.assets.sheets import Sheet, read_sheet
@@ -69,6 +70,8 @@ class Import:
         self.original = _rendition(self.opaque[None], 1)
         #: The picture on each machine, or a string that says why it cannot be converted.
         self.renditions: dict[str, Rendition | str] = {}
+        #: Whether adding the picture would change the CPC's inks under the other art.
+        self.recolours = False
         self.problem = ""
 
     @classmethod
@@ -100,7 +103,7 @@ class Import:
         inputs = replace(self.settings, name=""), self._document.text
         if not self._watched.changed() and inputs == self._converted_from:
             return
-        self._converted_from, self.problem, self.cut = inputs, "", None
+        self._converted_from, self.problem, self.cut, self.recolours = inputs, "", None, False
         try:
             self.whole = self._read("none")
             table = SheetTable(**self._table())
@@ -112,7 +115,9 @@ class Import:
             return
         self.count, self._inks = len(sheet.images), inks.locked(self._document)
         if self._inks and self.existing is None:
-            self._inks = inks.with_free_pens_filled(self._inks, sheet, self.settings.cpc_mode)
+            self._inks = inks.with_free_pens_filled(self._inks, sheet, PENS[self.settings.cpc_mode])
+        elif self.existing is None:
+            self.recolours = inks.displaced_by(self._document, self._edit()[1])
         margin, spacing = table.margin or 0, table.spacing or 0
         _, height, width = sheet.images.shape
         across = (self.extent[0] - margin + spacing) // (width + spacing)
@@ -130,16 +135,21 @@ class Import:
         self.update()
         if self.problem:
             raise InputError(self.problem)
+        key, changes = self._edit()
+        self._document.edit(f"Import {key[1]}", changes)
+        self.existing = key
+        self.change(name=key[1])
+        return key[1]
+
+    def _edit(self) -> tuple[Key, dict[Key, Any]]:
+        """The picture's table, and all that accepting it changes in the scenario."""
         key = self.existing or (self.settings.kind, self._free_name(self.settings.name))
         changes = {(*key, name): value for name, value in self._changes().items()}
         if self.settings.cpc_mode != self._document.source.scenario.cpc.mode:
             changes["cpc", "mode"] = self.settings.cpc_mode
         if self._inks and self.existing is None:
             changes |= inks.changes(self._document, self._inks)
-        self._document.edit(f"Import {key[1]}", changes)
-        self.existing = key
-        self.change(name=key[1])
-        return key[1]
+        return key, changes
 
     def _changes(self) -> dict[str, Any]:
         table = self._table()
@@ -184,6 +194,7 @@ class Import:
         try:
             tables = bare_scene(self._document, machine)
             own = {"kind": self._document.get(kind, name, "kind")} if kind == "layers" else {}
+            own["flip"] = self._document.get(kind, name, "flip", machine=machine) or "none"
             tables[kind] = {**(tables.get(kind) or {}), name: self._table() | own}
             tables["cpc"]["mode"] = self.settings.cpc_mode
             tables["cpc"] |= {"inks": self._inks} if self._inks else {}

@@ -20,7 +20,7 @@ from scenarios.runtime.loading import start
 from scenarios.studio import bindings, inks, map_edits, map_resize, naming, scene_edits, settings
 from scenarios.studio.files import open_file
 from scenarios.studio.state import StudioState
-from tests.studio.helpers import figure, save, sheet
+from tests.studio.helpers import WALK, figure, save, sheet
 
 RUNS = int(os.environ.get("BEAMSTEP_EDIT_RUNS", "2"))
 MAX_EDITS = 6 if RUNS <= 2 else 16
@@ -258,6 +258,31 @@ def undo_or_redo(state, rng):
         state.document.redo()
 
 
+def attempt(state, name, seed):
+    state.art.update()
+    with contextlib.suppress(InputError):
+        EDITS[name](state, random.Random(seed))
+    state.document.end_gesture()
+
+
+def add_pictures(folder):
+    for name in "new.png", "other.png":
+        save(folder / name, sheet([figure(len(name)), figure(1)]))
+
+
+@pytest.mark.parametrize("name", EDITS)
+def test_each_edit_is_sometimes_made_and_not_refused(studio, folder, name):
+    add_pictures(folder)
+    state = studio(f'keys = [{{ key = "a", actor = "hero", play = "walk" }}]\n{WALK}')
+    state.duplicate("actors", "hero")
+    before = state.document.text
+    for seed in range(20):
+        attempt(state, name, seed)
+        if state.document.text != before:
+            return
+    pytest.fail("it never changed the scenario")
+
+
 def machines_that_load(path):
     loading = set()
     for machine in "gba", "cpc":
@@ -270,11 +295,12 @@ def machines_that_load(path):
 @pytest.mark.parametrize("example", bundled())
 def test_random_edits_load_and_undo(example, tmp_path):
     shutil.copytree(bundled()[example].parent, tmp_path, dirs_exist_ok=True)
-    for name in "new.png", "other.png":
-        save(tmp_path / name, sheet([figure(len(name)), figure(1)]))
+    add_pictures(tmp_path)
     path = tmp_path / bundled()[example].name
     original, machines = path.read_bytes(), machines_that_load(path)
-    steps = st.tuples(st.sampled_from(sorted(EDITS)), st.integers(0, 1 << 16))
+    # Hypothesis starts with zeros. Counted along a shuffled list, even those are varied edits.
+    names = random.Random(example).sample(sorted(EDITS), len(EDITS))
+    steps = st.tuples(st.integers(0, len(names) - 1), st.integers(0, 1 << 16))
 
     @hypothesis.seed(example)
     @hypothesis.settings(max_examples=RUNS)
@@ -283,11 +309,8 @@ def test_random_edits_load_and_undo(example, tmp_path):
         path.write_bytes(original)
         state = StudioState(open_file(str(path)))
         document = state.document
-        for number, (name, seed) in enumerate(edits):
-            state.art.update()
-            with contextlib.suppress(InputError):
-                EDITS[name](state, random.Random(f"{example} {number} {seed}"))
-            document.end_gesture()
+        for number, (skip, seed) in enumerate(edits):
+            attempt(state, names[(number + skip) % len(names)], f"{example} {number} {seed}")
         document.save()
         assert machines_that_load(path) >= machines
         while document.undoable:

@@ -84,6 +84,18 @@ def test_renaming_removing_and_saving_a_copy_by_dialog(folder, display):
     assert not scenarios.load("scene.toml").actors
 
 
+def test_copying_choosing_an_ink_saving_elsewhere_and_starting_anew(folder, display):
+    save(folder / "scene.toml", WALK)
+    walk("copyist", display)
+    tables = tomllib.loads((folder / "sub/b.toml").read_text())
+    assert list(tables["actors"]) == ["hero", "twin"]
+    assert tables["animations"]["walk_mirrored"]["dx"] == -1
+    assert tables["sheets"]["hero"] == {"file": "../hero.png", "size": [32, 32], "flip": "x"}
+    assert tables["cpc"]["inks"][1] == 7
+    assert (folder / "scene.toml").read_text() == WALK
+    assert (folder / "scene-2.toml").read_text() == 'machine = "cpc"\n'
+
+
 def test_every_tab_works_with_a_bare_basic_program(folder, display):
     save(folder / "game.bas", '10 PRINT "hi"\n20 n=n+1:GOTO 20\n')
     walk("bare_basic", display)

@@ -152,6 +152,31 @@ def tidy():
     assert not state.internal_errors
 
 
+def copyist():
+    """Each tab's menu of copies and names, the inks, Save as, Help and New."""
+    robot = Robot("scene.toml")
+    state = robot.app.state
+    state.scene.seek(0)
+    state.preview.seek(0)
+    robot.click("Edit actor hero")
+    robot.click("Duplicate")
+    robot.click("Edit actor hero2")
+    robot.key(*"twin", "Return", "ctrl+2")
+    robot.click("Edit animation walk")
+    robot.click("Mirrored copy")
+    robot.key("ctrl+1")
+    for name in "art hero", "Edit sheet hero", "Mirror", "pen 1", "ink 7":
+        robot.click(name)
+    robot.key("F12", *"sub", "slash", "b", "Return", "F1")
+    robot.click("Close")
+    robot.click("Lock inks")
+    assert state.document.get("cpc", "inks") is None
+    robot.key("ctrl+n")
+    for name in "new for cpc", "Create", "Discard my edits", "Save":
+        robot.click(name)
+    assert not state.internal_errors and not robot.app.state.internal_errors
+
+
 def bare_basic():
     """Every tab, tool, page and command with a program that has no scene, then with a sheet."""
     robot = Robot("game.bas")

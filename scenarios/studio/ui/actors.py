@@ -9,6 +9,7 @@ from scenarios.studio.settings import PAGES
 from scenarios.studio.state import StudioState
 from scenarios.studio.ui import canvas, key_list, settings, theme, widgets
 from scenarios.studio.ui.backdrop import backdrop
+from scenarios.studio.ui.item_menu import BUTTON_WIDTH, item_menu
 from scenarios.studio.ui.theme import Icon
 from scenarios.world.actors import Actor
 
@@ -56,8 +57,8 @@ class ActorsPage:
             for layer in layers:
                 if _layer_row(run, layer, subject == ("layers", layer)):
                     chosen, self._layer = "", layer
-        if subject:
-            self._settings(*subject)
+        if subject and (edited := self._settings(*subject)) is not None:
+            chosen, self._layer = (edited, "") if subject[0] == "actors" else ("", edited)
         return chosen
 
     def _subject(self, chosen: str) -> tuple[str, str] | None:
@@ -87,24 +88,25 @@ class ActorsPage:
             imgui.end_popup()
         return added
 
-    def _settings(self, table: str, name: str) -> None:
+    def _settings(self, table: str, name: str) -> str | None:
+        """After an edit from the menu, returns the name to select."""
         state = self._state
         imgui.separator()
         titles = ["Keys", *PAGES[table]] if table == "actors" else list(PAGES[table])
         title = self._page if self._page in titles else titles[0]
-        width = imgui.get_content_region_avail().x - 30 - theme.GAP
+        width = imgui.get_content_region_avail().x - BUTTON_WIDTH - theme.GAP
         tips = {each: _PAGE_TIPS[each] for each in titles}
         if (clicked := widgets.choose("settings", title, tips, width=width)) != title:
             self._page = title = clicked
         imgui.same_line()
-        tip = f'Remove "{name}", with all that refers to it'
-        if widgets.button("Remove actor or layer", tip, icon=Icon.TRASH, words="", width=30):
-            state.remove(table, name)
-        elif title == "Keys":
+        if (edited := item_menu(state, table, name)) is not None:
+            return edited
+        if title == "Keys":
             key_list.page(state, name)
         else:
             with widgets.area(f"settings {title}"):
                 settings.page(state, table, name, title)
+        return None
 
 
 def _row(name: str, tip: str, chosen: bool) -> tuple[float, float, float]:

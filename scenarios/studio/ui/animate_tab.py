@@ -11,6 +11,7 @@ from scenarios.studio.scene_edits import add_actor
 from scenarios.studio.state import IMPORT, StudioState
 from scenarios.studio.ui import preview, sheet_picker, splitter, theme, widgets
 from scenarios.studio.ui.binding_dialog import PROTECTED, PROTECTED_TIP
+from scenarios.studio.ui.item_menu import BUTTON_WIDTH, item_menu
 from scenarios.studio.ui.onion import Onion
 from scenarios.studio.ui.phases import STRIP_HEIGHT, phase_strip
 from scenarios.studio.ui.theme import Icon
@@ -69,9 +70,12 @@ class AnimateTab:
     def _list(self) -> None:
         animator, animations = self._animator, self._state.art.animations
         widgets.heading("Animations")
-        widgets.to_right(64)
+        widgets.to_right(64 + theme.GAP + BUTTON_WIDTH)
         if widgets.button("New", "Start another animation", icon=Icon.PLUS, width=64):
             animator.begin("animation")
+        imgui.same_line()
+        with widgets.enabled(animator.animation):
+            item_menu(self._state, "animations", animator.name)
         with widgets.area("names"):
             for name in dict.fromkeys([*animations, animator.name]):
                 if widgets.entry(f"animation {name}", name, name == animator.name):

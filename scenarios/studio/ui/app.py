@@ -15,7 +15,7 @@ from imgui_bundle import imgui
 
 from beamcore.errors import InputError
 from beamcore.jit.progress import while_compiling
-from scenarios.studio.files import is_picture, open_file
+from scenarios.studio.files import Opened, is_picture, open_file
 from scenarios.studio.state import ANIMATE, DEBUG, IMPORT, SCENE, StudioState
 from scenarios.studio.ui import canvas, theme, widgets
 from scenarios.studio.ui.animate_tab import AnimateTab
@@ -63,7 +63,7 @@ class App:
         self._keyboard = state.keyboard
         self.dialogs = Dialogs(state)
         self._binding_dialog = BindingDialog(state)
-        self._bars = Bars(state, self.dialogs, self.open, self.on_close)
+        self._bars = Bars(state, self.dialogs, self.open, self._show_file, self.on_close)
         self.scene_tab = SceneTab(state, self._keyboard, self.guarded)
         self.debug_tab = DebugTab(state, self.guarded)
         self._tabs: dict[str, Callable[[], None]] = {
@@ -73,12 +73,15 @@ class App:
             IMPORT: ImportTab(state, self.dialogs).draw,
         }
 
+    def _show_file(self, opened: Opened) -> None:
+        self._show(StudioState(opened))
+
     def open(self, path: Path) -> None:
         """Import a picture, or leave this scenario for another file."""
         if is_picture(path):
             self.state.import_picture(path)
         else:
-            self.dialogs.before_leaving(lambda: self._show(StudioState(open_file(str(path)))))
+            self.dialogs.before_leaving(lambda: self._show_file(open_file(str(path))))
 
     def turn(self) -> None:
         """Handle events, update the state, and redraw if anything may have changed."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from imgui_bundle import imgui
 
-from scenarios.studio.files import can_open
+from scenarios.studio.files import Opened, can_open
 from scenarios.studio.state import ANIMATE, DEBUG, IMPORT, SCENE, StudioState
 from scenarios.studio.ui import theme, widgets
 from scenarios.studio.ui.dialogs import Dialogs
@@ -53,8 +53,10 @@ class Bars:
         state: StudioState,
         dialogs: Dialogs,
         open_file: Callable[[Path], None],
+        show: Callable[[Opened], None],
         close: Callable[[], object],
     ) -> None:
+        self._show = show
         self._state, self._dialogs, self._open, self._close = state, dialogs, open_file, close
 
     def draw(self) -> None:
@@ -89,9 +91,11 @@ class Bars:
         in_scene = state.shows_scene and scene.playback
         return {
             "File": [
+                Command("New...", "Ctrl+N", lambda: dialogs.new(self._show)),
                 Command("Open...", "Ctrl+O", lambda: dialogs.pick("Open", can_open, self._open)),
                 Command("Import a picture...", "Ctrl+I", dialogs.pick_picture),
                 Command("Save", "Ctrl+S", state.save),
+                Command("Save as...", "F12", dialogs.save_as),
                 Command("Save a copy...", "Ctrl+Shift+S", dialogs.save_copy),
                 Command("Export", "Ctrl+E", lambda: dialogs.exported(state.export())),
                 Command("Quit", "Ctrl+Q", self._close),
@@ -99,7 +103,7 @@ class Bars:
             "Edit": [
                 Command(f"Undo{undo}", "Ctrl+Z", document.undo, undo, True),
                 Command(f"Redo{redo}", "Ctrl+Y", document.redo, redo, True),
-                Command("Rename or remove...", "Ctrl+R", dialogs.rename_or_remove),
+                Command("Rename, copy or remove...", "Ctrl+R", dialogs.rename_or_remove),
                 Command(
                     f"Make {MACHINES[state.machine]} the scenario's machine",
                     "Ctrl+M",
@@ -122,7 +126,16 @@ class Bars:
                     "Forget the keys I pressed", "Shift+F5", scene.forget_input, scene.has_input
                 ),
             ],
+            "Help": [Command("First steps and keys", "F1", self._help)],
         }
+
+    def _help(self) -> None:
+        self._dialogs.help(
+            {
+                title: [(command.keys, command.name.rstrip(".")) for command in commands]
+                for title, commands in self._menus().items()
+            }
+        )
 
     def _tab_switcher(self, tab: str) -> Callable[[], None]:
         return lambda: setattr(self._state, "tab", tab)
@@ -165,7 +178,8 @@ class Bars:
         chosen = []
         if machine != state.machine:
             chosen.append(Command("", "", lambda: state.set_machine(machine)))
-        (undo, redo, *_), save, export = menus["Edit"], menus["File"][2], menus["File"][4]
+        files = {command.name: command for command in menus["File"]}
+        (undo, redo, *_), save, export = menus["Edit"], files["Save"], files["Export"]
         what = "C sources" if state.machine == "gba" else "8BP sources and a BASIC listing"
         for gap, name, command, icon, width, tip in (
             (20, "Undo", undo, Icon.UNDO, 32, undo.name),

@@ -1,4 +1,4 @@
-"""Modal dialogs: unsaved edits, a file changed elsewhere, an export's result, the file picker."""
+"""Modal dialogs: choosing and saving files, renaming, an export's result, and help."""
 
 import contextlib
 from collections.abc import Callable, Iterator
@@ -6,10 +6,13 @@ from pathlib import Path
 
 from imgui_bundle import imgui
 
-from scenarios.studio.files import is_picture
+from scenarios.starters import SCENE
+from scenarios.studio.document import unused_path
+from scenarios.studio.files import Opened, is_picture, new_file, scenario_path
 from scenarios.studio.naming import NOUNS
 from scenarios.studio.state import Exported, StudioState, relative_path
-from scenarios.studio.ui import theme, widgets
+from scenarios.studio.ui import help as help_page
+from scenarios.studio.ui import item_menu, theme, widgets
 from scenarios.studio.ui.theme import Icon
 
 WIDTH, LIST_HEIGHT = 560, 320
@@ -22,7 +25,7 @@ class Dialogs:
     def __init__(self, state: StudioState) -> None:
         self._state = state
         self._body: Callable[[], None] | None = None
-        self._error = ""
+        self._error, self._width = "", WIDTH
         self._folder = Path.cwd() if state.document.bundled else state.document.path.parent
         self._typed = ""
         self._entries: list[Path] | None = None
@@ -32,7 +35,7 @@ class Dialogs:
         if body and not imgui.is_popup_open("dialog"):
             imgui.open_popup("dialog")
         imgui.set_next_window_pos(imgui.get_main_viewport().get_center(), 0, (0.5, 0.5))
-        imgui.set_next_window_size((WIDTH, 0))
+        imgui.set_next_window_size((self._width, 0))
         imgui.push_style_var(imgui.StyleVar_.window_padding, (20, 16))
         showing, _ = imgui.begin_popup_modal("dialog", None, imgui.WindowFlags_.no_decoration)
         imgui.pop_style_var()
@@ -42,8 +45,8 @@ class Dialogs:
                 widgets.problem(self._error)
             imgui.end_popup()
 
-    def _begin(self, body: Callable[[], None] | None) -> None:
-        self._body, self._error = body, ""
+    def _begin(self, body: Callable[[], None] | None, width: int = WIDTH) -> None:
+        self._body, self._error, self._width = body, "", width
 
     @contextlib.contextmanager
     def _answering(self) -> Iterator[None]:
@@ -92,6 +95,66 @@ class Dialogs:
             imgui.same_line()
         imgui.new_line()
 
+    def new(self, show: Callable[[Opened], None]) -> None:
+        machine = self._state.machine
+
+        def body() -> None:
+            nonlocal machine
+            entered = self._destination("New scenario")
+            if (
+                widgets.button("Create", "It is written when you save", width=110, primary=True)
+                or entered
+            ):
+                with self._answering():
+                    opened = new_file(scenario_path(self._folder, self._typed), machine)
+                    self.before_leaving(lambda: show(opened))
+            imgui.same_line(0, 24)
+            widgets.label("Machine", 0)
+            tips = {"gba": "For the Game Boy Advance", "cpc": "For the Amstrad CPC"}
+            words = {name: name.upper() for name in tips}
+            machine = widgets.choose("new for", machine, tips, words=words, width=110)
+            widgets.to_right(90)
+            self._cancel()
+
+        self._entries, self._typed = None, unused_path(self._folder / SCENE).stem
+        self._begin(body)
+
+    def save_as(self) -> None:
+        document = self._state.document
+
+        def body() -> None:
+            entered = self._destination("Save as")
+            tip = "Go on in the new file. Its paths still lead to your art."
+            if widgets.button("Save there", tip, width=110, primary=True) or entered:
+                with self._answering():
+                    self._state.save_as(scenario_path(self._folder, self._typed))
+            widgets.to_right(90)
+            self._cancel()
+
+        stem = document.path.stem
+        # An example's other files go with it, so it is offered a folder of its own.
+        self._entries, self._typed = None, f"{stem}/{stem}" if document.bundled else stem
+        self._begin(body)
+
+    def _destination(self, title: str) -> bool:
+        """Choose a folder, and type a name. Returns whether Enter was pressed."""
+        _heading(title, str(self._folder))
+        chosen = self._browse(lambda path: path.suffix.lower() == ".toml")
+        if chosen and chosen.is_dir():
+            self._folder, self._entries = chosen.resolve(), None
+        elif chosen:
+            self._typed = chosen.stem
+        widgets.label("Name", 0)
+        return self._name_field(focus=imgui.is_window_appearing())
+
+    def help(self, keys: help_page.Keys) -> None:
+        def body() -> None:
+            _heading("Help", "Point at any control, and the bottom line says what it does.")
+            help_page.page(keys)
+            self._cancel("Close")
+
+        self._begin(body, help_page.WIDTH)
+
     def save_copy(self) -> None:
         document = self._state.document
         where = "in a new folder here" if document.bundled else "beside it"
@@ -115,7 +178,7 @@ class Dialogs:
 
         def body() -> None:
             nonlocal chosen
-            _heading("Rename or remove", "All that refers to it follows, except in scripts.")
+            _heading("Rename, copy or remove", "All that refers to it follows, except in scripts.")
             with widgets.panel("names", 0, LIST_HEIGHT, theme.INSET):
                 for table, name in named:
                     words = f"{name}  ({NOUNS[table]})"
@@ -123,13 +186,14 @@ class Dialogs:
                         chosen, self._typed = (table, name), name
             if chosen:
                 entered = self._name_field(focus=False)
-                if widgets.button("Rename", "Enter", width=110, primary=True) or entered:
+                if widgets.button("Rename", "Enter", width=80, primary=True) or entered:
                     with self._answering():
                         state.rename(*chosen, self._typed.strip())
-                imgui.same_line()
-                if widgets.button("Remove", "Undo brings it back", icon=Icon.TRASH, width=110):
-                    with self._answering():
-                        state.remove(*chosen)
+                for action, (_, tip) in item_menu.ACTIONS.items():
+                    imgui.same_line()
+                    if widgets.button(action, tip):
+                        with self._answering():
+                            item_menu.act(state, action, *chosen)
                 widgets.to_right(90)
             self._cancel()
 

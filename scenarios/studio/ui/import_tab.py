@@ -7,9 +7,10 @@ from imgui_bundle import imgui
 from scenarios.studio.picture_import import Import, picture_files
 from scenarios.studio.state import StudioState
 from scenarios.studio.toml_text import Key
-from scenarios.studio.ui import splitter, theme, widgets
+from scenarios.studio.ui import ink_bar, splitter, theme, widgets
 from scenarios.studio.ui.comparison import Comparison
 from scenarios.studio.ui.dialogs import Dialogs
+from scenarios.studio.ui.item_menu import BUTTON_WIDTH, item_menu
 from scenarios.studio.ui.theme import Icon
 
 SIDE_WIDTH = 290
@@ -37,6 +38,7 @@ class ImportTab:
         self._state, self._dialogs = state, dialogs
         self._picking: Import | None = None  # the import whose transparent colour is being chosen
         self._comparison = Comparison()
+        self._ink_bar = ink_bar.InkBar(state)
         self._files: tuple[object, dict[Key, Path]] = None, {}
 
     def draw(self) -> None:
@@ -47,11 +49,16 @@ class ImportTab:
                 imgui.dummy((0, theme.GAP))
             self._pictures(importer)
         imgui.same_line()
-        with widgets.area("looks"):
-            if importer:
-                self._comparison.draw(importer, self._picking is importer)
-            else:
-                self._welcome()
+        has_art = bool(importer or self._files[1])
+        with widgets.area("right"):
+            with widgets.area("looks", 0, -ink_bar.HEIGHT - 6 if has_art else 0):
+                if importer:
+                    self._comparison.draw(importer, self._picking is importer)
+                else:
+                    self._welcome()
+            if has_art:
+                with widgets.panel("inks"), self._state.guarded():
+                    self._ink_bar.draw()
 
     def _welcome(self) -> None:
         with widgets.panel("welcome"):
@@ -76,7 +83,14 @@ class ImportTab:
     def _pictures(self, importer: Import | None) -> None:
         state, document = self._state, self._state.document
         widgets.heading("In this scenario")
-        if self._files[0] != (version := (document.path, document.text)) and not state.art.problem:
+        if importer and (key := importer.existing):
+            widgets.to_right(BUTTON_WIDTH)
+            if name := item_menu(state, key[0], key[1]):
+                state.importing = Import(document, importer.path, (key[0], name))
+        if (
+            self._files[0] != (version := (document.path, document.text, state.machine))
+            and not state.art.problem
+        ):
             self._files = version, picture_files(document)
         for key, file in self._files[1].items():
             shown = importer is not None and importer.existing == key

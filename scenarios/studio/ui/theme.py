@@ -39,6 +39,7 @@ class Icon:
         "\uf576",
     )
     FOLDER, FILE, IMAGE, FILM, SCREEN = "\uf07b", "\uf15b", "\uf03e", "\uf008", "\uf26c"
+    MORE, MIRROR = "\uf141", "\uf337"
     WARNING, DOWN, BUG = "\uf071", "\uf078", "\uf188"
     STEP, STEP_BACK, CROSS, TARGET = "\uf051", "\uf048", "\uf00d", "\uf05b"
 
