@@ -1,7 +1,7 @@
 """The GBA's Python interface. The kernels that do the work are entered in `scheduler`."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property
 from operator import index
 from typing import Any
 
@@ -51,11 +51,11 @@ class Machine:
 
     @cached_property
     def _run(self) -> Callable[..., None]:
-        return _kernel("run", self._state, self._queue, 0, 0, 0, 0)
+        return _kernel("run")
 
     @cached_property
     def _enqueue(self) -> Callable[..., int]:
-        return _kernel("enqueue", self._state, self._queue, self._queue)
+        return _kernel("enqueue")
 
     def _set_state(self, state: np.ndarray) -> None:
         self._state, self._record = state, state[0]
@@ -252,12 +252,15 @@ class Machine:
         self.schedule(writes)
 
 
-def _kernel(name: str, *examples: object) -> Callable[..., Any]:
+@cache
+def _kernel(name: str) -> Callable[..., Any]:
     """One of the scheduler's entries. It is imported late, so that gbasim loads without Numba."""
     from beamcore.jit import machine_code
     from gbasim import scheduler
 
-    return machine_code(getattr(scheduler, name), *examples)
+    queue = np.empty((1, 4), np.int64)
+    rest = (0, 0, 0, 0) if name == "run" else (queue,)
+    return machine_code(getattr(scheduler, name), st.power_on(), queue, *rest)
 
 
 def _outside(address: int, size: int) -> InputError:

@@ -2,12 +2,11 @@
 
 import functools
 import gc
+import random
 from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import scenarios
 from beamcore import copying
@@ -33,13 +32,9 @@ LISTINGS = {
     "machine code": POKES,
 }
 DRIVERS = ["cartridge", "brawler", "island", "island on the CPC", "salvage", "raster", *LISTINGS]
-KEYS = st.sampled_from(["right", "down", "a", "enter"])
-MOVES = st.one_of(
-    st.tuples(st.just("seek"), st.integers(0, 45)),
-    st.tuples(st.just("step"), st.integers(-2, 2)),
-    st.tuples(st.just("beam"), st.integers(0, 227)),
-    st.tuples(st.sampled_from(["press", "release", "type"]), KEYS),
-)
+KEYS = ["right", "down", "a", "enter"]
+MOVES = {"seek": range(46), "step": range(-2, 3), "beam": range(228)}
+MOVES |= dict.fromkeys(("press", "release", "type"), KEYS)
 
 
 def starter(name, folder):
@@ -111,33 +106,30 @@ def often(monkeypatch):
 
 
 @pytest.mark.parametrize("name", DRIVERS)
-def test_any_seeks_and_input_show_what_a_replay_does(name, tmp_path, often):
+def test_random_seeks_and_input_show_what_a_replay_does(name, tmp_path, often):
     begin = starter(name, tmp_path)
-
-    @settings(max_examples=3)
-    @given(st.lists(MOVES, min_size=6, max_size=10), st.integers(11, 44))
-    def check(moves, last):
-        session, given_at = show(Session(begin, metered=True), 45), {}
-        for kind, value in moves:
-            if kind == "seek":
-                session.seek(value)
-            elif kind == "step":
-                session.step_frames(value)
-            elif kind == "beam":
-                session.seek_beam(value, 5)
-            else:
-                session.send_input(Event(kind, value))
-                given_at = {at: it for at, it in given_at.items() if at <= session.frame + 1}
-                given_at[session.frame + 1] = Event(kind, value)
-            catch_up(session)
-        log = session.playback.run.log
-        assert {frame: events[-1] for frame, events in log.frames.items()} == given_at
-        assert_same_as_a_replay(session, begin)
-        assert_same_as_a_replay(show(show(session, 50), last), begin)
-        assert state_of(session.run_before(last - 3)) == state_of(replay(begin, log, last - 3))
-        assert any(session.playback.history.checkpoints.frames) == (name != "raster")
-
-    check()
+    choices = random.Random(name)
+    last = choices.randrange(11, 45)
+    session, given_at = show(Session(begin, metered=True), 45), {}
+    for kind in choices.sample([*MOVES] * 2, 2 * len(MOVES)):
+        value = choices.choice(MOVES[kind])
+        if kind == "seek":
+            session.seek(value)
+        elif kind == "step":
+            session.step_frames(value)
+        elif kind == "beam":
+            session.seek_beam(value, 5)
+        else:
+            session.send_input(Event(kind, value))
+            given_at = {at: it for at, it in given_at.items() if at <= session.frame + 1}
+            given_at[session.frame + 1] = Event(kind, value)
+        catch_up(session)
+    log = session.playback.run.log
+    assert {frame: events[-1] for frame, events in log.frames.items()} == given_at
+    assert_same_as_a_replay(session, begin)
+    assert_same_as_a_replay(show(show(session, 50), last), begin)
+    assert state_of(session.run_before(last - 3)) == state_of(replay(begin, log, last - 3))
+    assert any(session.playback.history.checkpoints.frames) == (name != "raster")
 
 
 @pytest.fixture
