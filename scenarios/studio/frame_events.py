@@ -108,9 +108,10 @@ class FrameEvents:
         """An RGBA picture, `size` pixels large, of the spans and dots in a part of the grid."""
         (left, top, across, down), (width, height), grid = part, size, self.grid
         cycles = (left + (np.arange(width) + 0.5) * across / width).astype(np.intp)
-        rows = (top + (np.arange(height) + 0.5) * down / height).astype(np.intp)
+        rows = np.floor(top + (np.arange(height) + 0.5) * down / height).astype(np.intp)
         spans = self._span_at.reshape(grid.lines, grid.line_cycles)
         spans = spans.take(rows, axis=0, mode="clip").take(cycles, axis=1, mode="clip")
+        spans[(rows < 0) | (rows >= grid.lines)] = -1
         # Number -1 takes the last colour, which is clear.
         pixels = _packed([*(SPAN_COLOURS[span.kind] for span in self.spans), (0, 0, 0, 0)])[spans]
 

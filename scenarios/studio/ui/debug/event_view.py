@@ -1,5 +1,7 @@
 """The event view: the frame line by cycle, with its picture, its writes and spans, and the beam."""
 
+import math
+
 import numpy as np
 from imgui_bundle import imgui
 
@@ -12,6 +14,7 @@ from scenarios.studio.ui.canvas import View
 
 LINE_RULER, CYCLE_RULER, READOUT_HEIGHT = 26, 15, 38
 LINE_SPACING, CYCLE_SPACING = 28, 56  # the least distance between a ruler's numbers
+MARGIN = 6  # above and below the grid: most games write in the first lines of the frame
 REACH = 7  # how near to a dot the pointer must be
 ZOOM_STEP, MAX_ZOOM = 1.5, 40
 CROWD = 400  # with more writes than this, dots start small
@@ -98,12 +101,13 @@ class EventView:
             x, y = self.placed.pointer()
             left, top = x - (x - left) * self._zoom / zoom, y - (y - top) * self._zoom / zoom
             self._zoom = zoom
-        width, height = grid.line_cycles / self._zoom, grid.lines / self._zoom
+        margin = MARGIN * grid.lines / box[3] / self._zoom
+        width, height = grid.line_cycles / self._zoom, grid.lines / self._zoom + 2 * margin
         if imgui.is_item_active() and imgui.is_mouse_dragging(0):
             left -= io.mouse_delta.x * width / box[2]
             top -= io.mouse_delta.y * height / box[3]
-        left, top = min(left, grid.line_cycles - width), min(top, grid.lines - height)
-        self._corner = max(0, left), max(0, top)
+        left, top = min(left, grid.line_cycles - width), min(top, grid.lines + margin - height)
+        self._corner = max(0, left), max(-margin, top)
         return *self._corner, width, height
 
     def _picture(self, grid: Grid) -> None:
@@ -192,7 +196,7 @@ def _rulers(grid: Grid, placed: View, box: Box, part: Box) -> None:
         canvas.fill((x, box[1] - 5, 1, 5), theme.FAINT)
         canvas.write((x + 3, box[1] - CYCLE_RULER), str(cycle), theme.FAINT)
     step, above = _step(placed.down, LINE_SPACING), None
-    for row in reversed(range(-int(-top), int(top + height))):
+    for row in reversed(range(max(0, math.ceil(top)), min(grid.lines, int(top + height)))):
         y = int(placed.point(0, row + 0.5)[1])
         # The last line of the blank can be close to line 0.
         if grid.line(row) % step == 0 and y >= box[1] and (above is None or above - y > 12):

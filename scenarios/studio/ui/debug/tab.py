@@ -15,7 +15,7 @@ from scenarios.studio.ui.debug.writes import WriteList
 from scenarios.studio.ui.sections import PageView
 
 PROGRAM_WIDTH, VALUES_WIDTH = 372, 316
-LISTS_HEIGHT, BREAKPOINTS_HEIGHT, VALUES_HEIGHT = 188, 130, 262
+LISTS_HEIGHT, BREAKPOINTS_HEIGHT, WATCHES_HEIGHT, PROCESSOR_HEIGHT = 188, 130, 200, 160
 _LISTS = {
     "Writes": "The frame's writes, in order of time",
     "Profile": "Where the frame's time went",
@@ -51,7 +51,8 @@ class DebugTab:
                 transport.draw(state.scene)
         imgui.same_line()
         with widgets.area("side"):
-            with widgets.panel("values", 0, splitter.top("values page", VALUES_HEIGHT, 80, 80)):
+            height = WATCHES_HEIGHT + (PROCESSOR_HEIGHT if self.view.registers else 0)
+            with widgets.panel("values", 0, splitter.top("values page", height, 80, 80)):
                 with guarded():
                     values.processor(self.view)
                 with guarded():

@@ -3,6 +3,7 @@
 from imgui_bundle import imgui
 
 from scenarios.studio.debug_view import DebugView
+from scenarios.studio.debugging import Watched
 from scenarios.studio.ui import theme, widgets
 from scenarios.studio.ui.debug import rows
 from scenarios.studio.ui.theme import Icon
@@ -46,16 +47,25 @@ def watches(view: DebugView) -> None:
         view.add_watch(typed)
     if not debugging.watches:
         widgets.hint("Values that changed since the previous stop are pink.", theme.FAINT)
-    for text, value, changed in debugging.watched():
+    # The list scrolls by itself, as a scroll bar beside the registers would cost them a column.
+    with widgets.area("watch list", 0, max(rows.HEIGHT, imgui.get_content_region_avail().y)):
+        for watched in debugging.watched():
+            _watch(view, watched)
+
+
+def _watch(view: DebugView, watched: Watched) -> None:
+    text, value, changed = watched
+    with widgets.font(size=theme.SMALL_SIZE), widgets.coloured(button=theme.CLEAR):
+        if imgui.small_button(f"{Icon.CROSS}###remove watch {text}"):
+            view.debugging.watches.remove(text)
+    widgets.register(f"remove watch {text}", "Remove this watch")
+    with widgets.font("code", rows.FONT_SIZE):
+        imgui.same_line(0, 2)
         imgui.begin_group()
-        with widgets.font(size=theme.SMALL_SIZE), widgets.coloured(button=theme.CLEAR):
-            if imgui.small_button(f"{Icon.CROSS}###remove watch {text}"):
-                debugging.watches.remove(text)
-        widgets.register(f"remove watch {text}", "Remove this watch")
-        with widgets.font("code", rows.FONT_SIZE):
-            imgui.same_line(0, 2)
-            widgets.text(text, theme.MUTED)
+        widgets.text(text, theme.MUTED)
+        space = imgui.get_content_region_avail().x / rows.letter_width()
+        if len(text) + len(value) + 2 <= space:
             imgui.same_line()
-            marked = changed and not view.session.playing
-            widgets.text(value, theme.CHANGED if marked else theme.TEXT, wrap=True)
+        marked = changed and not view.session.playing
+        widgets.text(value, theme.CHANGED if marked else theme.TEXT, wrap=True)
         imgui.end_group()

@@ -64,8 +64,11 @@ class WriteList:
         line, cycle = view.debugging.position(write.cycle)
         value = view.hex(write.value)
         before = "" if write.before is None else view.hex(write.before)
+        if len(write.register) + len(value) + 2 > REGISTER_LETTERS and not before:
+            value = ""  # a run's addresses say more than its first value
         register = rows.shortened(write.register, REGISTER_LETTERS - 2 - len(value))
-        cells = str(line), str(cycle), register, value, before, write.author
+        author = rows.shortened(write.author, box[2] / rows.letter_width() - _COLUMNS["By"][0])
+        cells = str(line), str(cycle), register, value, before, author
         dim, bright = theme.MUTED, theme.TEXT
         colours = dim, dim, KIND_COLOURS[write.kind], bright, dim, bright
         for cell, colour, (edge, align) in zip(cells, colours, _COLUMNS.values(), strict=True):
