@@ -6,7 +6,7 @@ than stepping on.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Literal, NamedTuple
 
 from scenarios.runtime.runner import Runner
@@ -79,6 +79,12 @@ class FrameTrace(NamedTuple):
     hits: list[Hit]
 
 
+class Search(NamedTuple):
+    hits: list[Hit]
+    #: Works out the whole trace, as long as the run has gone no further.
+    trace: Callable[[], FrameTrace]
+
+
 class ListingLine(NamedTuple):
     """A line of a program, or an instruction. `place` is its number or address."""
 
@@ -105,7 +111,7 @@ class Region(NamedTuple):
 
 
 class Debugger(ABC):
-    """A view of one run. Nothing here changes its frames, and only two methods advance it.
+    """A view of one run. Nothing here changes its frames, and only running a frame advances it.
 
     A name that means nothing to the program raises `InputError`, with the names that are near it.
     """
@@ -119,6 +125,11 @@ class Debugger(ABC):
     @abstractmethod
     def trace_frame(self, breakpoints: Collection[Breakpoint] = ()) -> FrameTrace:
         """Run one whole frame, from between two frames."""
+
+    def search_frame(self, breakpoints: Collection[Breakpoint]) -> Search:
+        """The same, for Play, which needs no more than the hits of most frames."""
+        trace = self.trace_frame(breakpoints)
+        return Search(trace.hits, lambda: trace)
 
     @abstractmethod
     def trace_steps(self) -> Sequence[int]:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
 
 from beamcore.errors import InputError
-from scenarios.debugger.base import Breakpoint, Debugger, FrameTrace
+from scenarios.debugger.base import Breakpoint, Debugger, FrameTrace, Hit, Search
 from scenarios.debugger.choice import open_debugger
 from scenarios.runtime.runner import Runner
 from scenarios.scripts.base import NEVER
@@ -50,6 +50,7 @@ class Debugging:
         self._broken = False  # the files do not load, so there is no spare run
         self._debugger: Debugger | None = None
         self._traced: tuple[int, list[Breakpoint], FrameTrace | None] | None = None
+        self._searched: tuple[int, list[Breakpoint], Search | None] | None = None
         self._steps: tuple[int, Sequence[int]] | None = None
         self._first_line: tuple[int, int] | None = None  # a frame, and the line it starts on
         self._watched_at: object = None
@@ -163,8 +164,7 @@ class Debugging:
         last = min(session.frame, session.wanted)
         if self.breakpoints:
             for frame in range(beam.frame + beam.at_end, last + 1):
-                trace = self._trace_of(frame)
-                for hit in trace.hits if trace else ():
+                for hit in self._hits_of(frame):
                     if frame > beam.frame or hit.cycle > beam.cycle:
                         self._go_to(frame, hit.cycle)
                         self.stopped_by = hit.breakpoint
@@ -234,9 +234,21 @@ class Debugging:
     def _trace_of(self, frame: int) -> FrameTrace | None:
         breakpoints = list(self.breakpoints)
         if self._traced is None or self._traced[:2] != (frame, breakpoints):
-            trace = self._in_frame(frame, lambda debugger: debugger.trace_frame(breakpoints))
-            self._traced = frame, breakpoints, trace
+            search = self._search_of(frame)
+            self._traced = frame, breakpoints, search.trace() if search else None
         return self._traced[2]
+
+    def _hits_of(self, frame: int) -> list[Hit]:
+        is_traced = self._traced and self._traced[:2] == (frame, self.breakpoints)
+        found = self._trace_of(frame) if is_traced else self._search_of(frame)
+        return found.hits if found else []
+
+    def _search_of(self, frame: int) -> Search | None:
+        breakpoints = list(self.breakpoints)
+        if self._searched is None or self._searched[:2] != (frame, breakpoints):
+            search = self._in_frame(frame, lambda debugger: debugger.search_frame(breakpoints))
+            self._searched = frame, breakpoints, search
+        return self._searched[2]
 
     def _steps_of(self, frame: int) -> Sequence[int] | None:
         if self._steps is None or self._steps[0] != frame:
@@ -248,6 +260,7 @@ class Debugging:
 
     def _in_frame(self, frame: int, trace: Callable[[Debugger], Result]) -> Result | None:
         """None if the frame cannot be run. The session says why, when it gets there."""
+        self._searched = None  # its run moves on
         if self._broken or frame < 0:
             return None
         try:
@@ -265,7 +278,7 @@ class Debugging:
         run = session.playback.run if session.playback else None
         if run is not self._run:
             self._run, self._traced, self._steps, self._first_line = run, None, None, None
-            self._broken = False
+            self._searched, self._broken = None, False
             if self._typed and run:
                 self._look_up_again()
         if session.version != self._version:
@@ -273,6 +286,8 @@ class Debugging:
             self._version, self._steps, self._broken = session.version, None, False
             if self._traced and self._traced[0] > session.frame:
                 self._traced = None
+            if self._searched and self._searched[0] > session.frame:
+                self._searched = None
 
 
 def _value(debugger: Debugger, text: str) -> str:

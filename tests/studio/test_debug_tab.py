@@ -1,3 +1,5 @@
+from scenarios.debugger.choice import open_debugger
+from scenarios.runtime.loading import find, start
 from scenarios.studio.debug_view import DebugView
 from tests.basic.debugger.programs import SPLIT, write_listing
 from tests.roms.building import needs_arm
@@ -33,3 +35,17 @@ def test_a_scenes_write_is_made_when_it_is_clicked_and_chosen_when_it_stops_play
     settle(state, lambda: state.debugging.stopped_by)
     view.update()
     assert view.chosen.register == write.register and view.chosen.cycle > write.cycle
+
+
+def test_play_stops_at_each_hit_in_turn_with_its_whole_frame_traced(folder):
+    debugger = open_debugger(start(find("cartridge")))
+    stop = debugger.breakpoint("depth")
+    traces = [debugger.trace_frame([stop]) for _ in range(64)][1:]
+    expected = [(hit.cycle, trace) for trace in traces for hit in trace.hits]
+    assert 2 <= len(expected) < 10
+    state = open_studio("cartridge")
+    state.debugging.add_breakpoint("depth")
+    for cycle, trace in expected:
+        state.scene.play()
+        settle(state, lambda: state.debugging.stopped_by)
+        assert (state.scene.cycle, state.debugging.trace) == (cycle, trace)

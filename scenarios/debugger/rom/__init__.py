@@ -9,7 +9,7 @@ from gbasim.cpu import modes
 from gbasim.system.state import BIOS_SIZE
 from scenarios.backends.gba.rom import RomBackend
 from scenarios.backends.gba.rom_budget.names import CodeNames
-from scenarios.debugger.base import Breakpoint, Debugger, FrameTrace, Listing, Region
+from scenarios.debugger.base import Breakpoint, Debugger, FrameTrace, Listing, Region, Search
 from scenarios.debugger.rom import addresses
 from scenarios.debugger.rom.breakpoints import Breakpoints, find_hits
 from scenarios.debugger.rom.disassembly import Disassembler
@@ -47,10 +47,18 @@ class RomDebugger(Debugger):
         return CodeNames(self._symbols)
 
     def trace_frame(self, breakpoints: Collection[Breakpoint] = ()) -> FrameTrace:
+        return self.search_frame(breakpoints).trace()
+
+    def search_frame(self, breakpoints: Collection[Breakpoint]) -> Search:
         watched = self._breakpoints.watched(breakpoints)
         frame = Recording(self.run, self._names)
-        writes, hits = find_writes(frame, self._names), find_hits(frame, breakpoints, watched)
-        return FrameTrace(frame.began, frame.ended, writes, frame.spans(), frame.profile(), hits)
+        hits = find_hits(frame, breakpoints, watched)
+
+        def trace() -> FrameTrace:
+            writes, spans = find_writes(frame, self._names), frame.spans()
+            return FrameTrace(frame.began, frame.ended, writes, spans, frame.profile(), hits)
+
+        return Search(hits, trace)
 
     def trace_steps(self) -> Sequence[int]:
         return Recording(self.run, self._names).step_times().tolist()

@@ -36,9 +36,9 @@ class Recording:
         self._log, rows = console.log_steps(run.step)
         self.ended: int = console.cycle
         is_instruction = rows["kind"] == steps.INSTRUCTION
-        self.instructions = rows[is_instruction]
+        self.instructions = rows.compress(is_instruction)  # far quicker than indexing, for records
         #: With aligned addresses, in the first copy of their memory.
-        self.stores = stores = rows[~is_instruction]
+        self.stores = stores = rows.compress(~is_instruction)
         stores["address"] = unmirrored(stores["address"] & -stores["size"].astype(np.int64))
 
     def step_times(self) -> np.ndarray:
