@@ -40,7 +40,7 @@ def scroll_into_view(number: int) -> None:
 def row(name: str, tip: str = "", fill: int = theme.CLEAR) -> Box:
     """A row that can be clicked."""
     box = widgets.surface(name, imgui.get_content_region_avail().x, HEIGHT, tip)
-    canvas.fill(box, fill or (theme.CONTROL if imgui.is_item_hovered() else theme.CLEAR), 2)
+    canvas.fill(box, fill or (theme.CONTROL if imgui.is_item_hovered() else theme.CLEAR))
     return box
 
 

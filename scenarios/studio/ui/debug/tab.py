@@ -86,7 +86,10 @@ class DebugTab:
         if "BASIC" in pages:
             pages["BASIC"] = program_page.without_lines(pages["BASIC"])
         if self._page not in pages:
-            self._page = "BASIC" if "BASIC" in pages else next(iter(pages))
+            if (debugger := self.view.debugger) is None:
+                return
+            runs_basic = "BASIC" in pages and debugger.step_unit != "instruction"
+            self._page = "BASIC" if runs_basic else next(iter(pages))
         widgets.heading("Machine")
         widgets.to_right(150)
         imgui.set_next_item_width(150)
