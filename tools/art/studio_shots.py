@@ -1,4 +1,4 @@
-"""The pictures of docs/studio.md, taken by working the studio with real mouse and key events.
+"""The pictures of the studio in docs/, taken by working it with real mouse and key events.
 
 xvfb-run -s "-screen 0 1280x800x24" python -m tools.art.studio_shots
 """
@@ -50,6 +50,21 @@ def inside(robot: Robot, example: str, frame: int, pixel: tuple[int, int], page:
     shoot(robot, example)
 
 
+def debugging(robot: Robot) -> None:
+    robot.app.open(Path("raster"))
+    robot.wait(lambda: robot.app.state.scene.playback)
+    robot.key("F2", "ctrl+4")
+    robot.enter("frame", 30)
+    for watch in "line", "x", "PALETTE 0", "boat":
+        robot.answer("add watch", watch)
+    tab = robot.app.debug_tab
+    assert tab.view.events is not None
+    write = [it for it in tab.view.events.writes if it.author.endswith("line 29")][12]
+    robot.click(tab.event_view.placed.point(*tab.view.events.point(write.cycle)))
+    robot.click(f"margin {write.place}")
+    shoot(robot, "debug")
+
+
 def main() -> None:
     logging.getLogger("beamstep").setLevel(logging.ERROR)
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
@@ -58,6 +73,7 @@ def main() -> None:
         from_a_picture_to_c(robot)
         inside(robot, "floor", 30, (120, 128), "Registers")
         inside(robot, "pearls", 200, (192, 215), "BASIC")
+        debugging(robot)
 
 
 if __name__ == "__main__":
