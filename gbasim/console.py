@@ -145,7 +145,7 @@ class Console(Machine):
 
     def start_trace(self) -> None:
         """Log branches, waits, DMA and hardware accesses from now on. It changes only the speed."""
-        self._events = np.zeros(events.MAX_EVENTS, events.EVENT)
+        self._events = np.empty(events.MAX_EVENTS, events.EVENT)
         c = self.record
         c["tracing"], c["event_count"], c["events_address"] = 1, 0, self._events.ctypes.data
 

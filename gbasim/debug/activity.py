@@ -59,8 +59,8 @@ class ActivityTracker:
         self._boundaries = np.concatenate([[0], boundaries, [1 << 32]]).astype(np.int64)
         self._state = np.zeros(1, _TRACKER)
         self._state["pc"] = self._state["calls"]["function"] = pc
-        self._contexts = np.zeros(events.MAX_EVENTS + 1, CONTEXT)
-        self._spans = np.zeros(events.MAX_EVENTS + 1, CONTEXT)
+        self._contexts = np.empty(events.MAX_EVENTS + 1, CONTEXT)
+        self._spans = np.empty(events.MAX_EVENTS + 1, CONTEXT)
         self._last = (cycle, cycle, CODE, pc, pc, 0)
 
     def follow(self, log: np.ndarray, start: int) -> tuple[np.ndarray, np.ndarray]:
