@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 from scenarios.inputs import Event
+from scenarios.runtime.history import ROM_INTERVAL, History
 from scenarios.runtime.loading import start
 from scenarios.studio.session import Session
 
@@ -39,37 +40,52 @@ def play(session: Session, frames: int) -> None:
         session.send_input(Event("release", button))
 
 
-def run_seconds(session: Session, frame: int) -> float:
-    """What the yardstick's frames before this one take, with no budget, picture or checkpoint."""
-    run = session.run_before(frame - YARDSTICK_FRAMES)
+def frame_seconds(history: History, frame: int, *, metered: bool) -> float:
+    """The mean of the yardstick's frames before this one, headless or with a budget."""
+    run = history.run_towards(frame - YARDSTICK_FRAMES)
+    run.step(frame - YARDSTICK_FRAMES - run.frame)
+    budget = run.open_budget() if metered else None
     began = time.thread_time()
-    run.step(YARDSTICK_FRAMES)
-    return time.thread_time() - began
+    for _ in range(YARDSTICK_FRAMES):
+        run.step()
+        if budget:
+            budget.measure()
+    return (time.thread_time() - began) / YARDSTICK_FRAMES
 
 
 def measure(path: Path, frame: int, steps: int) -> str:
     session = Session(lambda: start(path), metered=True)
     play(session, frame)
-    rounds, yardsticks = [], []
+    assert session.playback
+    history = session.playback.history
+    rounds, headless, metered = [], [], []
     for _ in range(ROUNDS):
         seek(session, frame)
-        rounds.append([seek(session, frame - back) for back in range(1, steps + 1)])
-        yardsticks.append(run_seconds(session, frame))
-    one_frame = min(yardsticks) / YARDSTICK_FRAMES
-    costs = [min(times) / one_frame for times in zip(*rounds, strict=True)]
-    assert session.playback
-    megabytes = session.playback.history.checkpoints.size / 1e6
-    figures = f"{statistics.median(costs):.0f} | {max(costs):.0f} | {megabytes:.0f} MB"
-    return f"| {path.stem} | {one_frame * 1e6:.0f} µs | {figures} |"
+        ratios = []
+        for back in range(1, steps + 1):  # in turns, as the computer's speed drifts
+            headless.append(frame_seconds(history, frame, metered=False))
+            ratios.append(seek(session, frame - back) / headless[-1])
+        rounds.append(ratios)
+        metered.append(frame_seconds(history, frame, metered=True) / headless[-1])
+    costs = [statistics.median(ratios) for ratios in zip(*rounds, strict=True)]
+    cells = (
+        f"{min(headless) * 1e6:.0f} µs",
+        f"{statistics.median(costs):.0f}",
+        f"{max(costs):.0f}",
+        f"{max(costs) / statistics.median(metered):.0f}",
+        f"{history.checkpoints.size / 1e6:.0f} MB",
+    )
+    return f"| {path.stem} | {' | '.join(cells)} |"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="*", type=Path, default=[CARTRIDGE])
     parser.add_argument("--frame", type=int, default=10_000)
-    parser.add_argument("--steps", type=int, default=300, help="consecutive steps back")
+    parser.add_argument("--steps", type=int, default=ROM_INTERVAL, help="consecutive steps back")
     options = parser.parse_args()
-    print("| Game | A frame | Median step | Worst step | Checkpoints |\n|---|--:|--:|--:|--:|")
+    print("| Game | A frame | Median step | Worst step | Worst, in metered frames | Checkpoints |")
+    print("|---|--:|--:|--:|--:|--:|")
     for path in options.files:
         print(measure(path, options.frame, options.steps), flush=True)
 
