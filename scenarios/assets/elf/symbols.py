@@ -88,9 +88,10 @@ class Symbols:
         """Where ARM code ("a"), Thumb code ("t") and data ("d") begin, by address."""
         loaded = self._sections(SH_FLAGS.SHF_ALLOC)
         with parsing(self.path):
+            tables: Iterator[Any] = self.elf.iter_sections("SHT_SYMTAB")
             marks = {
                 raw["st_value"]: raw.name[1]
-                for table in self.elf.iter_sections("SHT_SYMTAB")
+                for table in tables
                 for raw in table.iter_symbols()
                 if raw.name.partition(".")[0] in ("$a", "$t", "$d") and raw["st_shndx"] in loaded
             }

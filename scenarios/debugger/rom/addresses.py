@@ -52,7 +52,7 @@ def symbol_at(address: int, symbols: Symbols | None) -> Symbol | None:
     """The function, the variable or the BIOS's routine that holds an address."""
     if address < st.BIOS_SIZE:
         return bios_routine(address)
-    return symbols and (symbols.function_at(address) or symbols.data_at(address))
+    return (symbols.function_at(address) or symbols.data_at(address)) if symbols else None
 
 
 def name_of(address: int, symbols: Symbols | None) -> str:

@@ -62,7 +62,7 @@ class Watches:
 
 
 def _member(owner: Any, key: str | int, owner_name: str) -> Any:
-    items = owner.vars if isinstance(owner, Actor) else owner
+    items: Any = owner.vars if isinstance(owner, Actor) else owner
     if isinstance(key, str) and not isinstance(owner, Mapping) and not key.startswith("_"):
         try:
             if (value := getattr(owner, key, _ABSENT)) is not _ABSENT:
