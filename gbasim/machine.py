@@ -57,6 +57,13 @@ class Machine:
     def _enqueue(self) -> Callable[..., int]:
         return _kernel("enqueue")
 
+    @cached_property
+    def _copy_blocks(self) -> Callable[..., bool]:
+        from beamcore.jit import machine_code
+        from gbasim.blocks import copy_blocks
+
+        return machine_code(copy_blocks, self._vram, 0, self._vram, self._queue)
+
     def _set_state(self, state: np.ndarray) -> None:
         self._state, self._record = state, state[0]
         raw = state.view(np.uint8).data
@@ -64,6 +71,7 @@ class Machine:
         self._memories = {
             base: raw[_FIELDS[field][1] :][:size] for base, (_, field, size) in _MEMORIES.items()
         }
+        self._vram = np.asarray(self._memories[reg.VRAM])
         self._pictures = tuple(state["pictures"][0, :, : st.PICTURE].reshape(2, HEIGHT, WIDTH))
         self._meters = state["meters"][0]
         self._queue = np.empty((1024, 4), np.int64)
@@ -173,6 +181,19 @@ class Machine:
             count_load(self._meters[words[_FRAMES] & 1], self.line, words[_DOT], address, len(data))
         if self.observer:
             self.observer.loaded(address, data)
+
+    def load_blocks(self, address: int, data: np.ndarray, blocks: np.ndarray) -> None:
+        """Many loads into VRAM from one array of bytes, each an int64 row of `blocks`.
+
+        A row has an offset in `data`, an offset from `address`, and a size.
+        """
+        data, blocks = np.ascontiguousarray(data, np.uint8), np.ascontiguousarray(blocks, np.int64)
+        if data.ndim != 1 or blocks.shape[1:] != (3,):
+            raise ValueError("load_blocks takes a flat array of bytes, and rows of 3 numbers")
+        watched = self.observer or self._words[_METERING]
+        if watched or not self._copy_blocks(self._vram, address - reg.VRAM, data, blocks):
+            for source, offset, size in blocks.tolist():
+                self.load(address + offset, data[source : source + size].tobytes())
 
     def pending_writes(self) -> np.ndarray:
         """A view of the queued writes, in the order of their cycles since power-on."""

@@ -3,38 +3,29 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable
 from math import ceil, hypot
 from typing import TYPE_CHECKING, Any, Protocol
 
-from beamcore.errors import InputError
-from scenarios.context import RunContext
 from scenarios.format.scene import ChaseTable
-from scenarios.world.animated import Animated
-from scenarios.world.animations import FLIPS, Animations
+from scenarios.world.actor_state import (
+    FLAGS,
+    IMMORTAL,
+    LIFE,
+    PLAIN_MOTION,
+    VELOCITY_X,
+    VELOCITY_Y,
+    plain_number,
+)
+from scenarios.world.animations import FLIPS
 from scenarios.world.art import Image
-from scenarios.world.catalogue import Catalogue
-from scenarios.world.collision import Body, falling_speed
 from scenarios.world.drawable import MIRROR_X
 from scenarios.world.gaits import side_gait, top_down_ways
-from scenarios.world.geometry import (
-    Box,
-    Point,
-    centre,
-    clamp_move,
-    heading,
-    manhattan,
-    snap_to_pixel,
-    swept_overlap,
-)
-from scenarios.world.map_view import MapView
-from scenarios.world.spots import find_spots, foot_of
+from scenarios.world.geometry import Point, centre, heading, manhattan, snap_to_pixel, swept_overlap
+from scenarios.world.moving import STILL, ActorContext, Moving
 
 if TYPE_CHECKING:
     from scenarios.maps.grid import Cell
-
-STILL = (0, 0)
 
 
 class Registry(Protocol):
@@ -45,53 +36,25 @@ class Registry(Protocol):
     def tagged(self, tag: str) -> list[Actor]: ...
     def retype(self, actor: Actor, former: str) -> None: ...
     def forget(self, actor: Actor) -> None: ...
+    def redraw(self) -> None: ...
 
 
-@dataclass(slots=True)
-class ActorContext:
-    """What all the actors of a scene share."""
-
-    run: RunContext
-    catalogue: Catalogue
-    animations: Animations
-    view: MapView
-    #: The animations that actions ask of each actor's name or type.
-    animations_by_tag: Mapping[str, list[str]]
-    #: Goes up once a frame's moves are done, so a move that an event makes counts in the next.
-    move_step: int = 0
-
-
-class Actor(Animated):
+class Actor(Moving):
     """Something in the scene that scripts, keys and the timeline can move."""
 
-    __slots__ = (
-        *("_blocked_step", "_context", "_dx", "_dy", "_moved_step", "_registry", "_type", "alive"),
-        *("box", "chasing", "gaits", "life", "solid", "speed", "vars", "velocity", "waypoints"),
-        *("facing", "gravity", "max_fall", "patrol", "within"),
-    )
+    __slots__ = ("_gaits", "_gaits_lent", "_registry", "_type", "alive", "chasing", "speed", "vars")
 
     def __init__(self, name: str, context: ActorContext, registry: Registry) -> None:
-        super().__init__(name, context.run, context.catalogue, context.animations)
-        self._context, self._registry = context, registry
+        super().__init__(name, context, registry.redraw)
+        self._registry = registry
         self._type = ""
         self.vars: dict[str, Any] = {}
         self.alive = True
-        self.velocity: Point = STILL
         self.speed: float = 1
-        self.solid = False
-        self.gravity: float | None = None  # any number, even 0, puts it in a side view
-        self.max_fall: float = 4
-        self.patrol = False
-        self.facing = 1  # in a side view: 1 for right, -1 for left
-        self.box: Box | None = None
-        self.within: Box | None = None
-        self.life: int | None = None
-        self.gaits: dict[str, str] = {}
+        self.life = None
+        self._gaits: dict[str, str] = {}
+        self._gaits_lent = False
         self.chasing: ChaseTable | None = None
-        self.waypoints: deque[Point] | None = None
-        self._moved_step = self._blocked_step = -2  # long ago
-        self._dx: float = 0
-        self._dy: float = 0
 
     def __repr__(self) -> str:
         return f"<actor {self.name} at ({self.x}, {self.y})>"
@@ -105,6 +68,26 @@ class Actor(Animated):
         former, self._type = self._type, kind
         self._registry.retype(self, former)
 
+    @property
+    def life(self) -> float | None:
+        """The frames until it is removed, if it ever is."""
+        life = self._floats[LIFE]
+        return None if life == IMMORTAL else plain_number(life)
+
+    @life.setter
+    def life(self, frames: float | None) -> None:
+        self._floats[LIFE] = IMMORTAL if frames is None else frames
+
+    @property
+    def gaits(self) -> dict[str, str]:
+        self._gaits_lent = True  # whoever has the dictionary may fill it at any time
+        self._ints[FLAGS] &= ~PLAIN_MOTION
+        return self._gaits
+
+    @gaits.setter
+    def gaits(self, gaits: dict[str, str]) -> None:
+        self._gaits, self._gaits_lent = gaits, True
+
     def remove(self) -> None:
         """Take the actor off the scene."""
         super().remove()
@@ -115,7 +98,7 @@ class Actor(Animated):
     def plays(self) -> list[str]:
         """The animations that the scenario's tables can make the actor play."""
         asked = self._context.animations_by_tag
-        names = [self.playing, *self.gaits.values(), *asked[self.name], *asked[self.type]]
+        names = [self.playing, *self._gaits.values(), *asked[self.name], *asked[self.type]]
         animations = self._animations.reachable(filter(None, names), self.sheet)
         return [animation.name for animation in animations]
 
@@ -126,81 +109,6 @@ class Actor(Animated):
         if self.palette:
             images = [self._catalogue.swapped(image, self.palette) for image in images]
         return list(dict.fromkeys([self.picture, *images] if self.picture else images))
-
-    # Position and contact
-
-    def hitbox(self) -> Box:
-        """Left, top, width and height of what can be touched: its `box`, or else its picture."""
-        left, top, width, height = self.rectangle()
-        if self.box is None:
-            return left, top, width, height
-        return left + self.box[0], top + self.box[1], self.box[2], self.box[3]
-
-    @property
-    def feet(self) -> Point:
-        """The middle of the picture's bottom edge, which is what stands on a cell."""
-        _, _, width, height = self.rectangle()
-        across, down = self.halves
-        x = self.x + (width >> 1) - (width * across >> 1)
-        return x, self.y + height - (height * down >> 1)
-
-    @property
-    def cell(self) -> Cell:
-        """The map's cell that it stands on. Setting it puts the actor in the middle of one."""
-        x, y = self.feet
-        # In a side view its feet are on the floor's top row, and its cell is the one above.
-        return self._context.view.cell_at((x, y if self.gravity is None else y - 1))
-
-    @cell.setter
-    def cell(self, cell: Cell) -> None:
-        view = self._context.view
-        self.stand_at(view.middle(cell) if self.gravity is None else foot_of(view, cell))
-
-    def stand_at(self, point: Point) -> None:
-        """Put its feet on a point."""
-        (x, y), (feet_x, feet_y) = point, self.feet
-        self.x, self.y = snap_to_pixel(self.x + x - feet_x), snap_to_pixel(self.y + y - feet_y)
-        self.waypoints = None
-
-    def place(self, where: Cell | str) -> None:
-        """Put it on a cell, or the first map object of a name, class or layer. A fall ends."""
-        if isinstance(where, str):
-            self.stand_at(find_spots(self._context.view, where)[0].feet)
-        else:
-            self.cell = where
-        if self.gravity is not None:
-            self.velocity = self.velocity[0], 0
-
-    def body(self) -> Body | None:
-        """Its hitbox on the map of a side view, unless it passes through everything."""
-        view = self._context.view
-        if not self.solid or view.map is None:
-            return None
-        if view.map.grid.orientation != "orthogonal":
-            cause = f"gravity needs a side view, and the map is {view.map.grid.orientation}"
-            raise InputError(cause, fix='Use a map whose orientation is "orthogonal".')
-        (left, top, width, height), (x, y) = self.hitbox(), view.grid_offset
-        return Body(view.collisions(), (left + x, top + y, width, height))
-
-    @property
-    def on_ground(self) -> bool:
-        """Whether it has gravity, and stands on a floor or on the bottom of `within`."""
-        if self.gravity is None or self.velocity[1] < 0:
-            return False
-        _, top, _, height = self.hitbox()
-        if self.within and top + height >= self.within[1] + self.within[3]:
-            return True
-        return (body := self.body()) is not None and body.supported()
-
-    @property
-    def moved(self) -> Point:
-        """How far it went in the last frame. Being put somewhere does not count."""
-        return (self._dx, self._dy) if self._moved_step >= self._context.move_step - 1 else STILL
-
-    @property
-    def blocked(self) -> bool:
-        """Whether a blocked cell, or the edge of `within`, stopped it in the last frame."""
-        return self._blocked_step >= self._context.move_step - 1
 
     @property
     def walking(self) -> bool:
@@ -222,77 +130,6 @@ class Actor(Animated):
         """The actors, or those of one name or type, that it touches."""
         others = self._registry.tagged(tag) if tag else self._registry.live
         return [other for other in others if self.touches(other)]
-
-    # Movement
-
-    def move(self, dx: float, dy: float) -> None:
-        """Go by an offset. A `solid` actor slides along the cells that it cannot enter."""
-        step = self._context.move_step
-        if self.gravity is not None:
-            dx, dy = self._collide(dx, dy)
-        elif self.solid or self.within:
-            wanted = dx, dy
-            if self.within:
-                dx, dy = clamp_move(self.hitbox(), wanted, self.within)
-            if self.solid:
-                dx, dy = self._context.view.slide(self.feet, (dx, dy))
-            if (dx, dy) != wanted:
-                self._blocked_step = step
-        if self._moved_step == step:
-            self._dx += dx
-            self._dy += dy
-        else:
-            self._moved_step, self._dx, self._dy = step, dx, dy
-        x, y = self.x + dx, self.y + dy
-        self.x, self.y = (
-            (x, y) if type(x) is type(y) is int else (snap_to_pixel(x), snap_to_pixel(y))
-        )
-
-    def _collide(self, dx: float, dy: float) -> Point:
-        """What is left of a move in a side view: first across, and then up or down."""
-        if dx:
-            self.facing = 1 if dx > 0 else -1
-        wall = stopped = False
-        falling = dy > 0
-        if self.within:
-            wanted = dx, dy
-            dx, dy = clamp_move(self.hitbox(), wanted, self.within)
-            wall, stopped = dx != wanted[0], dy != wanted[1]
-        if (dx or dy) and (body := self.body()):
-            (dx, dy), hit_wall, hit_floor = body.move(self.at, (dx, dy), self.on_ground)
-            wall, stopped = wall or hit_wall, stopped or hit_floor
-        if wall:
-            self._blocked_step = self._context.move_step
-        if stopped and (self.velocity[1] > 0) == falling:
-            self.velocity = self.velocity[0], 0
-        return dx, dy
-
-    def jump(self, speed: float) -> bool:
-        """Leave the ground at this many pixels a frame. False if it is not on the ground."""
-        if grounded := self.on_ground:
-            self.velocity = self.velocity[0], -speed
-        return grounded
-
-    def cut_jump(self, speed: float) -> None:
-        """Rise no faster than this, which makes a short hop of a jump."""
-        self.velocity = self.velocity[0], max(self.velocity[1], -speed)
-
-    def _fall(self, gravity: float) -> None:
-        """One frame in a side view."""
-        if body := self.body():
-            dx, dy = body.way_out()
-            self.x, self.y = self.x + dx, self.y + dy
-        (across, down), grounded = self.velocity, self.on_ground
-        if self.patrol and grounded and across and (body := self.body()):
-            across = -across if body.at_ledge(1 if across > 0 else -1) else across
-        if grounded:
-            down = 0
-        elif gravity:
-            down = falling_speed(down, gravity, self.max_fall)
-        self.velocity = across, down
-        self.move(across, down)
-        if self.patrol and self._blocked_step == self._context.move_step:
-            self.velocity = -across, self.velocity[1]
 
     def aim(self, target: Actor | Point, speed: float | None = None) -> None:
         """Set `velocity` so that it flies at where the target is now."""
@@ -321,11 +158,10 @@ class Actor(Animated):
 
     def advance(self, nearest: Nearest) -> None:
         """Make one frame's moves, and choose the gait for them."""
-        if self.life is not None:
-            if self.life <= 0:
-                self.remove()
-                return
-            self.life -= 1
+        if self._floats[LIFE] <= 0:
+            self.remove()
+            return
+        self._floats[LIFE] -= 1
         if self.gravity is not None:
             self._fall(self.gravity)
         elif self.velocity != STILL:
@@ -334,8 +170,17 @@ class Actor(Animated):
             self._walk(self.waypoints)
         elif self.chasing:
             self._pursue(self.chasing, nearest)
-        if self.gaits:
+        if self._gaits:
             self._choose_gait()
+        elif self._only_drifts():
+            self._floats[VELOCITY_X], self._floats[VELOCITY_Y] = self.velocity
+            self._ints[FLAGS] |= PLAIN_MOTION
+
+    def _only_drifts(self) -> bool:
+        if self.gravity is not None or self.waypoints or self.chasing or self._gaits_lent:
+            return False
+        # A list could be changed in place, unnoticed.
+        return self.velocity == STILL or (type(self.velocity) is tuple and not self.confined)
 
     def _walk(self, path: deque[Point]) -> None:
         view, left = self._context.view, self.speed
@@ -366,25 +211,25 @@ class Actor(Animated):
 
     def _choose_gait(self) -> None:
         """Play the gait for the way it moved, unless something else was asked for."""
-        if (animation := self._player.schema) and animation.name not in self.gaits.values():
+        if (animation := self._player.schema) and animation.name not in self._gaits.values():
             return
-        dx, dy = (self._dx, self._dy) if self._moved_step == self._context.move_step else STILL
+        dx, dy = self._moved_since(self._context.move_step)
         if self.gravity is not None:
             self._choose_side_gait(dx)
             return
         ways = top_down_ways(dx, dy)
-        way = next((way for way in ways or ["idle"] if way in self.gaits), None)
+        way = next((way for way in ways or ["idle"] if way in self._gaits), None)
         if way:
-            self.play(self.gaits[way])
+            self.play(self._gaits[way])
         elif not ways:
             self.stop()
 
     def _choose_side_gait(self, dx: float) -> None:
         air_speed = self.velocity[1] if self.gravity and not self.on_ground else None
-        if chosen := side_gait(self.gaits, self.facing, bool(snap_to_pixel(dx)), air_speed):
+        if chosen := side_gait(self._gaits, self.facing, bool(snap_to_pixel(dx)), air_speed):
             way, mirrored = chosen
             self.flip = FLIPS[FLIPS.index(self.flip) & ~MIRROR_X | mirrored]
-            self.play(self.gaits[way])
+            self.play(self._gaits[way])
         else:
             self.stop()
 

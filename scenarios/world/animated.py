@@ -4,39 +4,55 @@ The schema engine's `SchemaPlayer` decides what may start and which step comes n
 adds what a scenario has besides: each step's time, chains, and removal at the end.
 """
 
+from collections.abc import Callable
+
 from beamcore.errors import InputError, did_you_mean
 from gbasim.schemas import SchemaPlayer
 from scenarios.context import RunContext
+from scenarios.world.actor_state import (
+    CONFINED,
+    DUE,
+    FIRST_STEP,
+    FLAGS,
+    PLAIN_ANIMATION,
+    STEP,
+    STEPS_TAKEN,
+    WAKE_FRAME,
+)
 from scenarios.world.animations import FLIPS, Animation, Animations
 from scenarios.world.art import Image
 from scenarios.world.catalogue import Catalogue
-from scenarios.world.drawable import Drawable
+from scenarios.world.stateful import Stateful
 
 NEVER = 1 << 62
 
 
-class Animated(Drawable):
+class Animated(Stateful):
     """A drawable that shows the catalogue's images, and plays animations of them."""
 
     __slots__ = (
-        *("_animations", "_catalogue", "_due", "_flip", "_palette", "_player", "_run"),
-        *("_before", "_began", "sheet", "starts", "steps_taken", "wake_frame"),
+        *("_animations", "_catalogue", "_flip", "_palette", "_player", "_run"),
+        *("_before", "_began", "sheet", "starts"),
     )
 
     def __init__(
-        self, name: str, run: RunContext, catalogue: Catalogue, animations: Animations
+        self,
+        name: str,
+        run: RunContext,
+        catalogue: Catalogue,
+        animations: Animations,
+        redraw: Callable[[], None],
     ) -> None:
-        super().__init__(name)
+        super().__init__(name, catalogue.indexed, redraw)
         self._run, self._catalogue, self._animations = run, catalogue, animations
+        # A kernel may have taken steps since the player last did: the state has the true one.
         self._player: SchemaPlayer[Animation] = SchemaPlayer()
         self._flip = 0
         self._palette: str | None = None
-        self._due = 0  # the tick at which the next step begins
         self.sheet: str | None = None
-        #: The next frame on which `animate` has anything to do.
-        self.wake_frame = NEVER
-        #: How often `play` has started an animation, and the steps since, through any chains.
-        self.starts = self.steps_taken = 0
+        self._ints[WAKE_FRAME] = NEVER
+        #: How often `play` has started an animation.
+        self.starts = 0
         # `steps_taken` as the running animation began, and `last_step` until it takes one.
         self._began = 0
         self._before: tuple[Animation, int] | None = None
@@ -48,7 +64,12 @@ class Animated(Drawable):
     @property
     def step(self) -> int:
         """The number of the running animation's next step."""
-        return self._player.step
+        return self._ints[STEP]
+
+    @property
+    def steps_taken(self) -> int:
+        """The steps since `play` last started an animation, through any chains."""
+        return self._ints[STEPS_TAKEN]
 
     @property
     def last_step(self) -> tuple[Animation, int] | None:
@@ -56,7 +77,7 @@ class Animated(Drawable):
         animation = self._player.schema
         if animation is None or self.steps_taken == self._began:
             return self._before
-        return animation, (self._player.step - 1) % len(animation.steps)
+        return animation, (self.step - 1) % len(animation.steps)
 
     @property
     def image(self) -> int | None:
@@ -78,8 +99,9 @@ class Animated(Drawable):
         name = FLIPS[value] if isinstance(value, bool) else value
         if name not in FLIPS:
             raise InputError(f'there is no flip "{name}"', fix=did_you_mean(str(name), FLIPS))
-        self.mirror ^= self._flip ^ FLIPS.index(name)
-        self._flip = FLIPS.index(name)
+        if change := self._flip ^ FLIPS.index(name):
+            self.mirror ^= change
+            self._flip ^= change
 
     @property
     def palette(self) -> str | None:
@@ -105,18 +127,27 @@ class Animated(Drawable):
             return False
         if wanted is not running:
             self.starts += 1
-            self.steps_taken, self._began, self._before = 0, 0, (wanted, 0)
-            self.wake_frame = self._run.frame
-            self._due = self.wake_frame * self._animations.frame_ticks
+            self._began, self._before = 0, (wanted, 0)
+            ints, frame = self._ints, self._run.frame
+            ints[STEP] = ints[STEPS_TAKEN] = 0
+            ints[WAKE_FRAME], ints[DUE] = frame, frame * self._animations.frame_ticks
+            ints[FLAGS] &= ~PLAIN_ANIMATION
             self.mirror = self._flip ^ wanted.mirror
             self._show(wanted.steps[0].image)
         return True
 
     def stop(self) -> None:
         """Stop the animation on the image that shows."""
-        self._began, self._before = self.steps_taken, self.last_step
-        self._player.stop()
-        self.wake_frame = NEVER
+        if self._player.schema is not None:
+            self._began, self._before = self.steps_taken, self.last_step
+            self._player.stop()
+            self._ints[STEP], self._ints[WAKE_FRAME] = 0, NEVER
+            self._ints[FLAGS] &= ~PLAIN_ANIMATION
+
+    @property
+    def confined(self) -> bool:
+        """Whether anything can stop its moves."""
+        return False
 
     def move(self, dx: float, dy: float) -> None:
         self.x += dx
@@ -128,26 +159,39 @@ class Animated(Drawable):
 
     def animate(self, now: int, frame_ticks: int) -> None:
         """Take every step that begins by the tick `now`."""
-        player = self._player
+        player, ints = self._player, self._ints
         while (animation := player.schema) is not None:
-            steps = animation.steps
+            steps, player.step = animation.steps, ints[STEP]
             length = len(steps)
-            while self._due <= now and player.step < length:
+            while ints[DUE] <= now and player.step < length:
                 image, dx, dy, ticks = steps[player.take_step(length, animation.end == "loop")]
-                self._due += ticks
-                self.steps_taken += 1
-                self.mirror = self._flip ^ animation.mirror
-                if self._palette:
-                    self._show(image)
-                else:  # the usual case, without the call
-                    self.sheet, self.picture = image.sheet, image
+                ints[STEP] = player.step
+                ints[DUE] += ticks
+                ints[STEPS_TAKEN] += 1
+                if self.mirror != self._flip ^ animation.mirror:
+                    self.mirror = self._flip ^ animation.mirror
+                self._show(image)
                 if dx or dy:
                     self.move(dx, dy)
             if player.step < length:
-                self.wake_frame = (self._due - 1) // frame_ticks + 1
+                ints[WAKE_FRAME] = (ints[DUE] - 1) // frame_ticks + 1
+                self._note_if_plain(animation)
                 return
+            ints[FLAGS] &= ~PLAIN_ANIMATION
             if not self._end(animation, now, frame_ticks):
                 return
+
+    def _note_if_plain(self, animation: Animation) -> None:
+        """The next steps are plain if all that they change is the picture and the place."""
+        first = self._animations.first_steps.get(animation)
+        if (
+            first is not None
+            and not self._palette
+            and self.sheet == animation.steps[0].image.sheet
+            and self.mirror == self._flip ^ animation.mirror
+        ):
+            self._ints[FIRST_STEP], self._ints[CONFINED] = first, self.confined
+            self._ints[FLAGS] |= PLAIN_ANIMATION
 
     def _end(self, animation: Animation, now: int, frame_ticks: int) -> bool:
         """Hold, chain or remove after the last step. False while its image still has time to run.
@@ -155,9 +199,9 @@ class Animated(Drawable):
         An animation that holds or chains does so on its last image's last frame, so that a request
         on the next frame already finds its priority gone.
         """
-        over = -(-self._due // frame_ticks)
-        self.wake_frame = over if animation.end == "remove" else over - 1
-        if self.wake_frame * frame_ticks > now:
+        over = -(-self._ints[DUE] // frame_ticks)
+        wake_frame = self._ints[WAKE_FRAME] = over if animation.end == "remove" else over - 1
+        if wake_frame * frame_ticks > now:
             return False
         if animation.end == "remove":
             self.remove()
@@ -170,5 +214,6 @@ class Animated(Drawable):
         return True
 
     def _show(self, image: Image) -> None:
-        self.sheet = image.sheet
+        if self.sheet != image.sheet:
+            self.sheet = image.sheet
         self.picture = self._catalogue.swapped(image, self._palette) if self._palette else image

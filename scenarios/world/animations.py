@@ -6,10 +6,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple, TypeVar
 
+import numpy as np
+
 from beamcore.errors import InputError, did_you_mean
+from gbasim.schemas import SchemaPlayer
 from scenarios.assets.tags import Tag
 from scenarios.format.art import AnimationTable
 from scenarios.format.reader import Source
+from scenarios.world.actor_state import ENDS, STEP_NEXT
 from scenarios.world.art import Image
 from scenarios.world.catalogue import Catalogue, look_up
 
@@ -58,6 +62,23 @@ class Animations:
             if (end := self.named[name].end) not in ENDINGS:
                 with source.at("animations", name, "end"):
                     self.find(end, also=ENDINGS)
+        #: Where each animation of one sheet begins in `step_table`.
+        self.first_steps: dict[Animation, int] = {}
+        self.step_table = self._tabulate_steps()
+
+    def _tabulate_steps(self) -> np.ndarray:
+        """The steps for a kernel, each with the one that the schema engine takes after it."""
+        rows: list[tuple[int, ...]] = []
+        for animation in self.named.values():
+            if len({step.image.sheet for step in animation.steps}) > 1:
+                continue
+            self.first_steps[animation], length = len(rows), len(animation.steps)
+            player: SchemaPlayer[Animation] = SchemaPlayer()
+            for image, dx, dy, ticks in animation.steps:
+                player.take_step(length, animation.end == "loop")
+                following = player.step if player.step < length else ENDS
+                rows.append((image.index, dx, dy, ticks, following))
+        return np.array(rows, np.int64).reshape(-1, STEP_NEXT + 1)
 
     def find(self, name: str, sheet: str | None = None, also: Sequence[str] = ()) -> Animation:
         """An animation by name. A tag that several sheets have is taken from `sheet`."""

@@ -48,9 +48,12 @@ class Palette:
 
 
 class Image:
-    """One picture: (height, width) slots of a palette. `number` is its place in its sheet."""
+    """One picture: (height, width) slots of a palette. `number` is its place in its sheet.
 
-    __slots__ = ("fitted", "height", "number", "palette", "pixels", "sheet", "width")
+    `index` is its place among all of the catalogue's images, or 0 if it is not one of them.
+    """
+
+    __slots__ = ("fitted", "height", "index", "number", "palette", "pixels", "sheet", "width")
 
     def __init__(
         self, pixels: np.ndarray, palette: Palette, sheet: str = "", number: int = 0
@@ -59,6 +62,7 @@ class Image:
         self.palette = palette
         self.sheet = sheet
         self.number = number
+        self.index = 0
         self.height, self.width = pixels.shape
         # A backend caches its conversions here, so that they are freed with the image.
         self.fitted: dict[Any, Any] = {}

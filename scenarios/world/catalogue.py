@@ -82,6 +82,8 @@ class Catalogue:
         self.sheets: dict[str, Sheet] = {}
         self.images: dict[str, list[Image]] = {}
         self.palettes: dict[str, Palette] = {}
+        #: Every image, by its `index`.
+        self.indexed: list[Image | None] = [None]
         self._swapped: dict[tuple[Image, str], Image] = {}
         self._pixels = 0
         scenario = source.scenario
@@ -102,8 +104,14 @@ class Catalogue:
         palette = Palette.of(name, sheet.images, sheet.palette, dither=dither)
         self.sheets[name], self.palettes[name] = sheet, palette
         self.images[name] = [
-            Image(pixels, palette, name, number) for number, pixels in enumerate(sheet.images)
+            self._index(Image(pixels, palette, name, number))
+            for number, pixels in enumerate(sheet.images)
         ]
+
+    def _index(self, image: Image) -> Image:
+        image.index = len(self.indexed)
+        self.indexed.append(image)
+        return image
 
     def image(self, which: int | str, sheet: str | None = None) -> Image:
         """An image by its number in `sheet`, by its name, or as `"sheet:number"`."""
@@ -130,7 +138,8 @@ class Catalogue:
                     f'"{image.sheet}" uses slot {highest}, which the palette of "{name}" lacks',
                     fix="Save both as indexed pictures with palettes of one length.",
                 )
-            self._swapped[image, name] = Image(image.pixels, palette, image.sheet, image.number)
+            swapped = Image(image.pixels, palette, image.sheet, image.number)
+            self._swapped[image, name] = self._index(swapped)
         return self._swapped[image, name]
 
     def check_swap_palette(self, sheet: str | None, name: str) -> None:

@@ -3,6 +3,7 @@
 from math import floor
 
 from beamcore.errors import InputError, did_you_mean
+from scenarios.world.actor_state import ActorState
 from scenarios.world.art import Image
 
 # How far into its picture a drawable's x and y lie, in halves of the width and height.
@@ -37,13 +38,17 @@ class Drawable(Scalable):
 
     __slots__ = (
         *("depth", "fixed", "halves", "mirror", "name", "oam"),
-        *("order", "picture", "priority", "serial", "tile", "visible", "x", "y"),
+        *("order", "picture", "priority", "serial", "state", "tile", "visible", "x", "y"),
     )
 
     def __init__(
-        self, name: str, picture: Image | None = None, at: tuple[float, float] = (0, 0)
+        self,
+        name: str,
+        picture: Image | None = None,
+        at: tuple[float, float] = (0, 0),
+        state: ActorState | None = None,
     ) -> None:
-        self.name = name
+        self.name, self.state = name, state
         self.picture = picture
         self.x, self.y = at
         self.halves = ANCHORS["top-left"]

@@ -1,5 +1,7 @@
 """Points and boxes: distances, headings, and overlap tests for still or moving boxes."""
 
+from scenarios.world.actor_state import NEARLY_WHOLE
+
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]  # left, top, width, height
 
@@ -46,4 +48,4 @@ def clamp_move(box: Box, move: Point, area: Box) -> Point:
 def snap_to_pixel(value: float) -> float:
     """Round a nearly whole coordinate, so that float error does not leave it a pixel short."""
     whole = round(value)
-    return whole if abs(value - whole) < 1e-6 else value
+    return whole if abs(value - whole) < NEARLY_WHOLE else value

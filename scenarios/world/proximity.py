@@ -147,9 +147,9 @@ class Targets:
             self._groups[tag] = _Group(actors)
         return self._groups[tag].nearest(chaser)
 
-    def update(self, actor: Actor) -> None:
-        """Note that an actor has moved, changed its picture or gone."""
-        if self._groups:
+    def update(self, actors: list[Actor]) -> None:
+        """Note that these may have moved, changed their pictures or gone."""
+        for actor in actors if self._groups else ():
             for tag in actor.name, actor.type:
                 if tag in self._groups:
                     self._groups[tag].update(actor)

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 from beamcore.errors import InputError, did_you_mean
 from scenarios.format.scene import ActorTable
 from scenarios.format.values import MAX_ACTORS
-from scenarios.world.actors import Actor, ActorContext
+from scenarios.world.actors import Actor
 from scenarios.world.geometry import Point
+from scenarios.world.moving import ActorContext
 from scenarios.world.names import Names
 from scenarios.world.spots import Spot, find_spots, spots_of
 
@@ -24,7 +25,7 @@ ATTRIBUTE_KEYS = (
     *("angle", "scale", "priority", "opacity", "mosaic", "oam", "tile", "within"),
     *("gravity", "max_fall", "patrol"),
 )
-_SERIAL = attrgetter("serial")
+_SERIAL, _ORDER = attrgetter("serial"), attrgetter("order")
 _COLOURS_AT_DEPTH = {None: None, 4: 16, 16: 16, 8: 256, 256: 256}
 
 
@@ -42,6 +43,7 @@ class ActorRegistry(Mapping[str, Actor]):
         self._source = context.run.source
         self._named: dict[str, Actor] = {}
         self._live: list[Actor] | None = None
+        self._shown: list[Actor] | None = None
         self._tagged: dict[str, set[Actor]] = {}  # the live ones, by name and by type
         self._dropped: dict[str, Actor] = {}  # by template, since the last spawn that succeeded
         self._created = 0
@@ -126,6 +128,17 @@ class ActorRegistry(Mapping[str, Actor]):
             self._live = [actor for actor in self._named.values() if actor.alive]
         return self._live
 
+    @property
+    def shown(self) -> list[Actor]:
+        """The live actors that have something to show, by `order`. It too is never changed."""
+        if self._shown is None:
+            self._shown = sorted([a for a in self.live if a.visible and a.picture], key=_ORDER)
+        return self._shown
+
+    def redraw(self) -> None:
+        """Note that `shown` may have changed."""
+        self._shown = None
+
     def tagged(self, tag: str) -> list[Actor]:
         """The live actors of this name or type, oldest first."""
         return sorted(self._tagged.get(tag, ()), key=_SERIAL)
@@ -189,7 +202,7 @@ class ActorRegistry(Mapping[str, Actor]):
 
     def forget(self, actor: Actor) -> None:
         """Note that an actor was removed."""
-        self._live = None
+        self._live = self._shown = None
         self._untag(actor, actor.type)
         if actor.serial >= len(self.declared):
             del self._named[actor.name]
@@ -200,6 +213,7 @@ class ActorRegistry(Mapping[str, Actor]):
         self._dropped.clear()
         self._named[actor.name] = actor
         self._tag(actor)
+        self._shown = None
         if self._live is not None:
             self._live = [*self._live, actor]
         return actor
@@ -217,7 +231,8 @@ class ActorRegistry(Mapping[str, Actor]):
         with at(*place, "gaits"):
             find = context.animations.find
             gaits = {direction: find(gait, table.sheet) for direction, gait in table.gaits.items()}
-        actor.gaits = {direction: gait.name for direction, gait in gaits.items()}
+        if gaits:
+            actor.gaits = {direction: gait.name for direction, gait in gaits.items()}
         if table.sheet is not None or table.image is not None:
             with at(*place, "sheet" if table.image is None else "image"):
                 actor.image = table.image or 0

@@ -1,28 +1,28 @@
 """The whole scene, and how it advances each frame."""
 
+from collections.abc import Sequence
 from fractions import Fraction
-from math import floor
-from operator import attrgetter
+from operator import attrgetter, methodcaller
 from typing import Any, NamedTuple
 
 from scenarios.context import RunContext
 from scenarios.plan.plan import FIELD
-from scenarios.world.actors import STILL, ActorContext
 from scenarios.world.animations import Animations
 from scenarios.world.art import Colour, Palette
 from scenarios.world.catalogue import Catalogue, look_up
+from scenarios.world.crowd import Crowd
 from scenarios.world.drawable import Drawable
 from scenarios.world.fonts import BUILT_IN, Font, read_font
 from scenarios.world.inventory import Inventory
 from scenarios.world.map_view import MapView
+from scenarios.world.moving import ActorContext
 from scenarios.world.names import Names
-from scenarios.world.proximity import Targets
 from scenarios.world.registry import ActorRegistry
 from scenarios.world.scenery import Layer, Screen, Window
 from scenarios.world.text import Label, Prompt
 
 CACHED_PALETTES = 256
-_ORDER = attrgetter("order")
+_ORDER, _BASELINE = attrgetter("order"), methodcaller("baseline")
 
 
 class Drop(NamedTuple):
@@ -42,7 +42,7 @@ class World:
         self.context, self.source, self.size = context, source, size
         self.random, self.notices, self.keys = context.random, context.notices, context.keys
         self.names = Names(context, lambda tag: [actor.vars for actor in self.actors.tagged(tag)])
-        self._frame_milliseconds = 1000 * frame_seconds
+        self._frame_ms = (1000 * frame_seconds).as_integer_ratio()
         self.drops: list[Drop] = []  # of this frame
         self.prompt: Prompt | None = None
         self.plain_palette = _PlainPalettes()
@@ -72,6 +72,7 @@ class World:
             context, self.catalogue, self.animations, self.view, context.plan.animations_by_tag
         )
         self.actors = ActorRegistry(self._actor_context, self.names, self.drop)
+        self._crowd = Crowd(self._actor_context, self.actors.tagged)
         self.move_camera()
 
     @property
@@ -106,20 +107,9 @@ class World:
             for layer in self.layers.values():
                 layer.drift()
         self.names.unwatch_set_variables()
-        targets = Targets(self.actors.tagged)
-        for actor in self.actors.live:
-            # Most actors only play an animation, and testing here saves a call for each.
-            if (
-                actor.velocity != STILL
-                or actor.life is not None
-                or actor.gaits
-                or actor.gravity is not None
-                or actor.waypoints
-                or actor.chasing
-            ):
-                actor.advance(targets.nearest)
-                targets.update(actor)
-        self.animate()
+        if live := self.actors.live:
+            self._crowd.advance(live)
+            self.animate()
         self._actor_context.move_step += 1
 
     def move_camera(self) -> None:
@@ -129,28 +119,21 @@ class World:
 
     def animate(self) -> None:
         """Step the animations that are due. A second call in a frame steps only new ones."""
-        frame, frame_ticks = self.frame, self.animations.frame_ticks
-        now = frame * frame_ticks
-        for actor in self.actors.live:
-            if actor.wake_frame <= frame:
-                actor.animate(now, frame_ticks)
+        if live := self.actors.live:
+            self._crowd.animate(live)
 
-    def drawables(self) -> list[Drawable]:
+    def drawables(self) -> Sequence[Drawable]:
         """The drawables that show as sprites, from back to front."""
-        drawables: list[Drawable] = [a for a in self.actors.live if a.visible and a.picture]
+        actors: Sequence[Drawable] = self.actors.shown
+        others = self.inventory.drawables() if self.inventory else []
         if self.view.map:
-            self.view.map.animate(floor(self.frame * self._frame_milliseconds))
-            drawables = sorted(
-                self.view.props() + drawables, key=lambda drawable: drawable.baseline()
-            )
-        if self.inventory:
-            drawables += self.inventory.drawables()
+            self.view.map.animate(self.context.frame * self._frame_ms[0] // self._frame_ms[1])
+            actors = sorted([*self.view.props(), *actors], key=_BASELINE)
         for label in self.texts.values():
             if label.visible:
                 self.draw_text(label)
-                drawables += [label] if label.picture else []
-        drawables.sort(key=_ORDER)
-        return drawables
+                others += [label] if label.picture else []
+        return sorted([*actors, *others], key=_ORDER) if others or self.view.map else actors
 
     def drop(self, drawable: Drawable, resource: str, needed: int, limit: int) -> None:
         """Tell the user that a drawable was left out because of a hardware or actor limit."""

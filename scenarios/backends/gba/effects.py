@@ -35,7 +35,7 @@ def lines_of(colours: tuple[Colour, ...]) -> np.ndarray:
     return to_colours(gradient(colours, HEIGHT))
 
 
-def mosaic(world: World, drawables: list[Drawable]) -> tuple[RegisterValues, bool]:
+def mosaic(world: World, drawables: Iterable[Drawable]) -> tuple[RegisterValues, bool]:
     """MOSAIC, and whether it applies to everything, as no layer or sprite selects it."""
     size = max(1, min(FULL, round(world.screen.mosaic))) - 1
     everything = size > 0 and not any(each.mosaic for each in (*drawables, *world.layers.values()))

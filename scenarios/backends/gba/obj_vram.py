@@ -4,6 +4,10 @@ A declared actor has tiles of its own, and each new picture is copied over them,
 engine. Any other picture is loaded once for all that show it, and stays until space runs out.
 """
 
+from typing import NamedTuple
+
+import numpy as np
+
 from gbasim import Machine
 from gbasim.schemas import TILES_PER_2D_ROW, copy_tiles
 from scenarios.backends.gba.pieces import Piece
@@ -12,14 +16,12 @@ TILES = 1024
 ALL_TILES = (1 << TILES) - 1
 
 
-class TileAllocation:
-    """An actor's own tiles, and the piece that is in them."""
+class TileAllocation(NamedTuple):
+    """An actor's own tiles."""
 
-    __slots__ = ("mask", "piece", "pinned", "tile")
-
-    def __init__(self, tile: int, mask: int, pinned: bool) -> None:
-        self.tile, self.mask, self.pinned = tile, mask, pinned
-        self.piece: Piece | None = None
+    tile: int
+    mask: int
+    pinned: bool
 
 
 class ObjVram:
@@ -29,6 +31,8 @@ class ObjVram:
         self._machine, self.one_d, self.reserved = machine, one_d, reserved
         self._taken = reserved
         self._loaded: list[Piece] = []
+        #: The number of the piece that an allocation holds, by its first tile.
+        self.held = np.zeros(TILES, np.int64)
 
     @property
     def taken(self) -> int:
@@ -90,12 +94,12 @@ class ObjVram:
         return allocation is not None
 
     def upload(self, allocation: TileAllocation, piece: Piece) -> bool:
-        """Copy a piece over an allocation's tiles. False if it is too large for them."""
-        old = allocation.piece
-        if old is None or old.columns != piece.columns or old.rows != piece.rows:
-            odd = piece.deep and allocation.tile & 1 and not self.one_d
-            if odd or self.footprint(piece.columns, piece.rows) & ~allocation.mask:
-                return False
-        allocation.piece = piece
+        """Have an allocation's tiles hold a piece. False if it is too large for them."""
+        if self.held[allocation.tile] == piece.number:
+            return True
+        odd = piece.deep and allocation.tile & 1 and not self.one_d
+        if odd or self.footprint(piece.columns, piece.rows) & ~allocation.mask:
+            return False
+        self.held[allocation.tile] = piece.number
         copy_tiles(self._machine, allocation.tile, piece.data, piece.columns, one_d=self.one_d)
         return True

@@ -14,11 +14,14 @@ _BY_AREA = sorted(SIZE_BITS, key=lambda size: size[0] * size[1])
 
 
 class Piece:
-    """One hardware sprite's part of an image. `tile` is where OBJ VRAM holds it, or -1."""
+    """One hardware sprite's part of an image. `tile` is where OBJ VRAM holds it, or -1.
+
+    `number` tells it from a scene's other pieces, from 1 on.
+    """
 
     __slots__ = (
         *("attr0", "attr1", "attr2", "columns", "data", "deep", "height", "left", "rows"),
-        *("tile", "top", "width"),
+        *("number", "tile", "top", "width"),
     )
 
     def __init__(self, indices: np.ndarray, left: int, top: int, bank: int | None) -> None:
@@ -32,7 +35,7 @@ class Piece:
         self.attr0 = SIZE_BITS[size][0] | (reg.ATTR0_256_COLORS if self.deep else 0)
         self.attr1 = SIZE_BITS[size][1]
         self.attr2 = (bank or 0) << reg.ATTR2_PALETTE_SHIFT
-        self.tile = -1
+        self.tile, self.number = -1, 0
 
 
 def shape_for(width: int, height: int) -> tuple[int, int]:

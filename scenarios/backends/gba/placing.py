@@ -8,10 +8,10 @@ from gbasim import registers as reg
 from gbasim.clock import HEIGHT, WIDTH
 from gbasim.oam import Matrix, affine_matrix
 from scenarios.backends.gba.pieces import Piece
+from scenarios.backends.gba.sprite_tables import FLIP_SHIFT
 from scenarios.world.drawable import ANCHORS, MIRROR_X, MIRROR_Y, UNSCALED, Drawable
 from scenarios.world.geometry import snap_to_pixel
 
-FLIP_SHIFT = 12  # from a drawable's mirror to attribute 1
 _LAST_Y = 255
 
 

@@ -1,5 +1,7 @@
 """The sprite resources that a scene cannot have: a save state's sprites, and a bitmap's tiles."""
 
+from array import array
+
 import numpy as np
 
 from gbasim import Machine
@@ -55,7 +57,7 @@ class ReservedSprites:
         bank = (attr2 >> reg.ATTR2_PALETTE_SHIFT) * 16
         self.slots.update(np.unique(vram[tiles]).tolist() if deep else range(bank, bank + 16))
 
-    def merge(self, words: list[int]) -> list[int]:
+    def merge(self, words: array) -> array:
         """Put the scene's OAM entries before the save state's, dropping hidden ones to fit 128."""
         if self._table is None:
             return words
@@ -63,7 +65,7 @@ class ReservedSprites:
         hidden = np.flatnonzero(~self._shown)[::-1][: len(ours)]
         table = np.vstack([ours, np.delete(self._table, hidden, axis=0)])[:ENTRIES]
         table[:, -1] = self._table[:, -1]  # the matrices stay where they are
-        return table.ravel().tolist()
+        return array("H", table.ravel().tolist())
 
 
 def size_on_screen(attr0: int, attr1: int) -> tuple[int, int] | None:

@@ -1,6 +1,6 @@
 """A world in the GBA's memory: its backgrounds, sprites and effects."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from beamcore.errors import InputError
 from gbasim import clock
@@ -39,7 +39,7 @@ class GbaScene(MachineScene):
         self.sprites = Sprites(machine, world, reserved)
         effects.check_windows(world, self.backgrounds.numbers)
         #: If set, called with the drawables of each frame, and how many blends they ask for.
-        self.observer: Callable[[list[Drawable], int], None] | None = None
+        self.observer: Callable[[Sequence[Drawable], int], None] | None = None
         self._lines = table.lines
         for name, values in self._lines.items():
             with source.at("gba", "lines", name):

@@ -1,8 +1,7 @@
 """Drawables as hardware sprites. The shadow OAM is filled from the front in each V-blank."""
 
 from array import array
-from collections.abc import Collection, Iterable
-from math import floor
+from collections.abc import Collection, Iterable, Sequence
 from operator import attrgetter
 
 import numpy as np
@@ -10,20 +9,22 @@ import numpy as np
 from beamcore.errors import InputError
 from gbasim import Machine
 from gbasim import registers as reg
-from gbasim.clock import HEIGHT, WIDTH
 from gbasim.oam import ENTRIES, MATRICES, WORDS_PER_ENTRY, Matrix, ShadowOam
 from scenarios.backends.gba.obj_vram import TILES, ObjVram, TileAllocation
 from scenarios.backends.gba.palettes import PaletteRam
 from scenarios.backends.gba.pieces import Piece, convert
-from scenarios.backends.gba.placing import FLIP_SHIFT, place
+from scenarios.backends.gba.placing import place
+from scenarios.backends.gba.plain_sprites import PlainSprites
 from scenarios.backends.gba.reserved_sprites import ReservedSprites
 from scenarios.world.art import Image
-from scenarios.world.drawable import UNSCALED, Drawable
+from scenarios.world.drawable import Drawable
 from scenarios.world.world import World
 
 OAM_ENTRIES, OBJ_MATRICES, OBJ_TILES = "OAM entries", "sprite matrices", "sprite tiles"
 MAX_ZOOM = 2
-_ALL_HIDDEN = array("H", [reg.ATTR0_HIDE, 0, 0, 0] * ENTRIES)
+_HIDDEN = array("H", [reg.ATTR0_HIDE, 0, 0, 0])
+_ALL_HIDDEN = _HIDDEN * ENTRIES
+_NOBODY = array("i", [-1])  # as an entry's owner
 
 
 class _OutOfSpaceError(Exception):
@@ -39,18 +40,29 @@ class Sprites:
         self.vram = ObjVram(machine, reserved.one_d, reserved.tiles)
         self.oam = ShadowOam()
         self.allocations: dict[Drawable, TileAllocation] = {}
-        self.owners: list[Drawable | None] = []  # by OAM entry
         self.matrices: dict[Matrix, int] = {}
         self.masks: Collection[Drawable] = ()  # the actors that shape the OBJ window
         self.all_mosaic = False
         self._front = 0  # the priority of the foremost actors: 1 puts them under overhead layers
-        self._pinned: dict[int, tuple[Drawable, list[int]]] = {}
+        self._plain = PlainSprites(machine, self.vram, world.view)
+        self._drawables: Sequence[Drawable] = ()
+        self._words = array("H")  # the entries so far, but for the pinned ones
+        self._owners = array("i")  # for each of those, an index into `_drawables`
+        self._pinned: dict[int, tuple[int, array]] = {}  # by entry: an owner, and its words
+        self._pieces_made = 0
         self._sent = ENTRIES * WORDS_PER_ENTRY  # how much of OAM the last frame used
         self._has_state, self._loaded = world.source.scenario.gba.state is not None, False
+
+    @property
+    def owners(self) -> list[Drawable | None]:
+        """By OAM entry."""
+        return [self._drawables[index] if index >= 0 else None for index in self._owners]
 
     def pieces(self, image: Image, depth: int | None) -> list[Piece]:
         if depth not in image.fitted:
             image.fitted[depth] = convert(image, depth, self.palettes)
+            for piece in image.fitted[depth]:
+                piece.number = self._pieces_made = self._pieces_made + 1
         return image.fitted[depth]
 
     def allocate(self, drawable: Drawable, images: Iterable[Image]) -> bool:
@@ -75,11 +87,16 @@ class Sprites:
             )
         if allocation:
             self.allocations[drawable] = allocation
+            self.vram.held[allocation.tile] = 0
+            self._plain.forget(drawable)
         return allocation is not None
 
     def evict(self) -> None:
         """Free all of OBJ VRAM but the pinned allocations. Pictures reload when they next show."""
         self.vram.clear()
+        self._plain.forget_shared_tiles()
+        for owner in self.allocations:
+            self._plain.forget(owner)
         self.allocations = {
             owner: allocation
             for owner, allocation in self.allocations.items()
@@ -88,62 +105,35 @@ class Sprites:
         for allocation in self.allocations.values():
             self.vram.pin(allocation.tile, allocation.mask)
 
-    def present(self, drawables: list[Drawable]) -> None:
+    def present(self, drawables: Sequence[Drawable]) -> None:
         """Show drawables, given from back to front. If not all fit, the newest are dropped."""
         try:
-            words = self._lay_out(drawables)
+            self._lay_out(drawables)
         except _OutOfSpaceError:
-            words = self._lay_out(self._admit(drawables))
-        self._send(words)
+            self._lay_out(self._admit(drawables))
+        self._send()
 
-    def _lay_out(self, drawables: list[Drawable]) -> list[int]:
-        words: list[int] = []
-        self.owners, self.matrices, self._pinned = [], {}, {}
-        allocations, owners, upload = self.allocations, self.owners, self.vram.upload
-        scroll_x, scroll_y = self._world.view.scroll
-        front = self._front = int(self._world.view.has_overhead)
+    def _begin(self, drawables: Sequence[Drawable]) -> None:
+        self._drawables, self.matrices, self._pinned = drawables, {}, {}
+        del self._words[:], self._owners[:]
+
+    def _lay_out(self, drawables: Sequence[Drawable]) -> None:
+        self._begin(drawables)
+        plain, self._front = self._plain, int(self._world.view.has_overhead)
         all_special = self.all_mosaic or self.masks
-        for drawable in reversed(drawables):
-            # What `_add` does, written out for the commonest kind: it is most of a frame's time.
-            picture: Image = drawable.picture  # type: ignore[assignment]
-            pieces = picture.fitted.get(drawable.depth)
-            if (
-                pieces is None
-                or len(pieces) != 1
-                or drawable.angle
-                or drawable.zoom != UNSCALED
-                or drawable.opacity != 1
-                or drawable.mosaic
-                or drawable.fixed
-                or drawable.oam is not None
-                or drawable.tile is not None
-                or all_special
-                or (piece := pieces[0]).width != picture.width
-                or piece.height != picture.height
-            ):
-                self._add(drawable, words)
-                continue
-            across, down = drawable.halves
-            x = floor(drawable.x) - (piece.width * across >> 1) - scroll_x
-            y = floor(drawable.y) - (piece.height * down >> 1) - scroll_y
-            if -piece.width < x < WIDTH and -piece.height < y < HEIGHT:
-                allocation = allocations.get(drawable)
-                if allocation and (allocation.piece is piece or upload(allocation, piece)):
-                    tile = allocation.tile
-                elif (tile := piece.tile) < 0:
-                    tile = self._shared_tile(piece)
-                words += (
-                    piece.attr0 | y & 0xFF,
-                    piece.attr1 | drawable.mirror << FLIP_SHIFT | x & 0x1FF,
-                    piece.attr2 | (drawable.priority & 3 or front) << 10 | tile,
-                    0,
-                )
-                owners.append(drawable)
-        if len(owners) + len(self._pinned) > self._reserved.entries:
+        index = len(drawables) - 1
+        while index >= 0:
+            if drawables[index].state and not all_special:
+                index = plain.lay_out(drawables, index, self._front, self._words, self._owners)
+            if index >= 0:
+                self._add(index)
+                plain.learn(drawables[index], self.allocations.get(drawables[index]))
+                index -= 1
+        if len(self._owners) + len(self._pinned) > self._reserved.entries:
             raise _OutOfSpaceError
-        return words
 
-    def _add(self, drawable: Drawable, words: list[int]) -> None:
+    def _add(self, index: int) -> None:
+        drawable = self._drawables[index]
         if drawable.picture is None or drawable.opacity <= 0:
             return
         pieces = self.pieces(drawable.picture, drawable.depth)
@@ -162,21 +152,17 @@ class Sprites:
             tile = self._own_tile(drawable, piece) if first else None
             tile = self._shared_tile(piece) if tile is None else tile
             number = self._matrix(matrix) << reg.ATTR1_MATRIX_SHIFT if matrix else 0
-            entry = [attr0 | flags, attr1 | number, piece.attr2 | priority | tile, 0]
+            entry = attr0 | flags, attr1 | number, piece.attr2 | priority | tile, 0
             if first and drawable.oam is not None:
-                self._pin(drawable, drawable.oam, entry)
+                self._pin(index, drawable.oam, array("H", entry))
             else:
-                words += entry
-                self.owners.append(drawable)
+                self._words.extend(entry)
+                self._owners.append(index)
 
     def _own_tile(self, drawable: Drawable, piece: Piece) -> int | None:
         allocation = self.allocations.get(drawable)
         usable = allocation and drawable.tile in (None, allocation.tile)
-        if (
-            allocation
-            and usable
-            and (allocation.piece is piece or self.vram.upload(allocation, piece))
-        ):
+        if allocation and usable and self.vram.upload(allocation, piece):
             return allocation.tile
         if drawable.tile is None:
             return None
@@ -198,16 +184,18 @@ class Sprites:
             self.matrices[matrix] = self._reserved.matrices[len(self.matrices)]
         return self.matrices[matrix]
 
-    def _pin(self, drawable: Drawable, entry: int, words: list[int]) -> None:
+    def _pin(self, index: int, entry: int, words: array) -> None:
         if entry in self._pinned or not 0 <= entry < ENTRIES:
-            other = f'"{self._pinned[entry][0].name}" has' if entry in self._pinned else "is not"
+            other = "is not"
+            if entry in self._pinned:
+                other = f'"{self._drawables[self._pinned[entry][0]].name}" has'
             raise InputError(
-                f'"{drawable.name}" pins OAM entry {entry}, which {other} there',
+                f'"{self._drawables[index].name}" pins OAM entry {entry}, which {other} there',
                 fix=f"Give each its own, from 0 to {ENTRIES - 1}.",
             )
-        self._pinned[entry] = drawable, words
+        self._pinned[entry] = index, words
 
-    def _admit(self, drawables: list[Drawable]) -> list[Drawable]:
+    def _admit(self, drawables: Sequence[Drawable]) -> list[Drawable]:
         """The drawables that fit. The oldest are served first."""
         evicted = False
         while True:
@@ -225,14 +213,14 @@ class Sprites:
 
     def _try_all(self, drawables: list[Drawable]) -> dict[Drawable, tuple[str, int]] | None:
         """What each dropped drawable lacks. None if VRAM was rearranged, so try again."""
-        self.owners, self.matrices, self._pinned = [], {}, {}
+        self._begin(drawables)
         others = ENTRIES - self._reserved.entries
         dropped = {}
-        for drawable in drawables:
-            count, matrices, pinned = len(self.owners), dict(self.matrices), dict(self._pinned)
+        for index, drawable in enumerate(drawables):
+            count, matrices, pinned = len(self._owners), dict(self.matrices), dict(self._pinned)
             try:
-                self._add(drawable, [])
-                needed = others + len(self.owners) + len(self._pinned)
+                self._add(index)
+                needed = others + len(self._owners) + len(self._pinned)
                 if needed <= ENTRIES:
                     continue
                 dropped[drawable] = OAM_ENTRIES, needed
@@ -243,7 +231,7 @@ class Sprites:
                     MATRICES + 1 if error.args[0] == OBJ_MATRICES else self._tiles_needed(drawable)
                 )
                 dropped[drawable] = error.args[0], wanted
-            del self.owners[count:]
+            del self._owners[count:]
             self.matrices, self._pinned = matrices, pinned
         return dropped
 
@@ -252,20 +240,20 @@ class Sprites:
         more = sum(piece.columns * piece.rows for piece in pieces if piece.tile < 0)
         return max(TILES + 1, self.vram.taken + more)  # gaps between the others can be the cause
 
-    def _send(self, words: list[int]) -> None:
+    def _send(self) -> None:
         """Copy to the machine what changed, leaving alone the entries that a script may use."""
-        hidden = [reg.ATTR0_HIDE, 0, 0, 0]
-        for entry, (drawable, pinned) in sorted(self._pinned.items()):
-            gap = max(0, entry - len(self.owners))
-            words += hidden * gap
-            self.owners += [None] * gap
+        words, owners = self._words, self._owners
+        for entry, (index, pinned) in sorted(self._pinned.items()) if self._pinned else ():
+            gap = max(0, entry - len(owners))
+            words += _HIDDEN * gap
+            owners += _NOBODY * gap
             words[entry * WORDS_PER_ENTRY : entry * WORDS_PER_ENTRY] = pinned
-            self.owners.insert(entry, drawable)
+            owners.insert(entry, index)
         words = self._reserved.merge(words)
-        last_matrix = max(self.matrices.values(), default=-1)
+        last_matrix = max(self.matrices.values()) if self.matrices else -1
         used = max(len(words), (last_matrix + 1) * len(self.oam.words) // MATRICES)
         before = self.oam.words
-        self.oam.words = array("H", words) + _ALL_HIDDEN[len(words) :]
+        self.oam.words = words + _ALL_HIDDEN[len(words) :]
         for matrix, number in self.matrices.items():
             self.oam.set_matrix(number, matrix)
         if self._has_state and self._loaded:
