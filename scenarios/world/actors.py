@@ -76,7 +76,7 @@ class Actor(Moving):
 
     @life.setter
     def life(self, frames: float | None) -> None:
-        self._floats[LIFE] = IMMORTAL if frames is None else frames
+        self._set_number(LIFE, "life", IMMORTAL if frames is None else frames)
 
     @property
     def gaits(self) -> dict[str, str]:

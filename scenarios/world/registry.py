@@ -130,7 +130,10 @@ class ActorRegistry(Mapping[str, Actor]):
 
     @property
     def shown(self) -> list[Actor]:
-        """The live actors that have something to show, by `order`. It too is never changed."""
+        """The live actors that have something to show, by `order`.
+
+        It is the same list until that, or an opacity, changes.
+        """
         if self._shown is None:
             self._shown = sorted([a for a in self.live if a.visible and a.picture], key=_ORDER)
         return self._shown

@@ -1,9 +1,11 @@
 """A drawable whose place and picture are in an `ActorState`, where kernels can change them."""
 
+import reprlib
 from collections.abc import Callable
 from math import floor
 from typing import TYPE_CHECKING, Any
 
+from beamcore.errors import InputError
 from scenarios.world.actor_state import (
     FLAGS,
     PICTURE,
@@ -17,12 +19,12 @@ from scenarios.world.actor_state import (
 from scenarios.world.art import Image
 from scenarios.world.drawable import Drawable
 
-_DRAW_LIST = 1 << 8  # not a flag: it stands for which actors show, and in what order
+_DRAW_LIST = 1 << 8  # not a flag: it stands for which actors show, how, and in what order
 _DEPENDENCIES = {
     PLAIN_MOTION: "velocity gravity solid within waypoints chasing gaits",
     PLAIN_ANIMATION: "gravity solid within sheet mirror palette",
     PLAIN_SPRITE: "halves mirror fixed priority angle zoom opacity mosaic oam tile depth",
-    _DRAW_LIST: "visible order",
+    _DRAW_LIST: "visible order opacity",
 }
 #: What an assignment to each attribute puts in doubt.
 _CLEARS = {
@@ -51,7 +53,7 @@ class Stateful(Drawable):
             _assign(self, name, value)
             if name in _CLEARS:
                 self._ints[FLAGS] &= ~_CLEARS[name]
-                if _CLEARS[name] == _DRAW_LIST:
+                if _CLEARS[name] & _DRAW_LIST:
                     self._redraw()
 
     def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
@@ -65,7 +67,7 @@ class Stateful(Drawable):
 
     @x.setter
     def x(self, value: float) -> None:
-        self._floats[X] = value
+        self._set_number(X, "x", value)
 
     @property
     def y(self) -> float:
@@ -74,7 +76,14 @@ class Stateful(Drawable):
 
     @y.setter
     def y(self, value: float) -> None:
-        self._floats[Y] = value
+        self._set_number(Y, "y", value)
+
+    def _set_number(self, field: int, name: str, value: float) -> None:
+        try:
+            self._floats[field] = value
+        except (TypeError, OverflowError):
+            cause = f'actor "{self.name}" was given {name} = {reprlib.repr(value)}'
+            raise InputError(cause, fix="It should be an ordinary number.") from None
 
     @property
     def picture(self) -> Image | None:

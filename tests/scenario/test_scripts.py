@@ -145,7 +145,6 @@ def test_a_script_that_cannot_start_says_why(scene, script, message):
 @pytest.mark.parametrize(
     ("statement", "cause"),
     [
-        ("actors['log'].x = 'left'", "actor \"log\" was given at = ('left', 0). It should be a"),
         ("actors['log'].y = float('nan')", "at = (0, nan). It should be a finite number."),
         ("actors['log'].velocity = 3", "velocity = 3. It should be a list."),
         ("layers['sky'].scroll = None", 'layer "sky" was given scroll = None'),
@@ -161,6 +160,15 @@ def test_a_value_that_the_scene_cannot_use_is_named(scene, machine, statement, c
         scene(text, script, machine=machine, frames=9)
     assert "logic.py, before line 4, frame 7: " in str(error.value)
     assert cause in str(error.value)
+
+
+@pytest.mark.parametrize("key", ["x", "y", "life"])
+def test_a_place_or_a_life_that_is_no_number_is_refused_on_its_own_line(scene, key):
+    script = f"def play(stage):\n    yield\n    stage.actors['log'].{key} = 'left'\n    yield\n"
+    with pytest.raises(
+        InputError, match=f"line 3, frame 1: actor \"log\" was given {key} = 'left'"
+    ):
+        scene("images.hero.file = 'hero.png'\nactors.log.sheet = 'hero'", script, frames=3)
 
 
 def test_a_package_beside_a_script_starts_afresh_too(scene, tmp_path):

@@ -15,7 +15,7 @@ from scenarios.backends.gba.register_cache import RegisterValues
 from scenarios.world.art import Colour
 from scenarios.world.drawable import Drawable
 from scenarios.world.geometry import centre, snap_to_pixel
-from scenarios.world.scenery import Layer, Window
+from scenarios.world.scenery import Window
 from scenarios.world.world import World
 
 FULL = 16  # the largest blend coefficient, and the largest mosaic block
@@ -37,18 +37,25 @@ def lines_of(colours: tuple[Colour, ...]) -> np.ndarray:
 
 def mosaic(world: World, drawables: Iterable[Drawable]) -> tuple[RegisterValues, bool]:
     """MOSAIC, and whether it applies to everything, as no layer or sprite selects it."""
-    size = max(1, min(FULL, round(world.screen.mosaic))) - 1
-    everything = size > 0 and not any(each.mosaic for each in (*drawables, *world.layers.values()))
+    if (size := min(FULL, round(world.screen.mosaic)) - 1) <= 0:
+        return {reg.MOSAIC: 0}, False
+    everything = not any(each.mosaic for each in (*drawables, *world.layers.values()))
     return {reg.MOSAIC: size * 0x1111}, everything
 
 
+def opacities(drawables: Iterable[Drawable]) -> list[int]:
+    """Those of the translucent ones, in sixteenths."""
+    return [sixteenths(drawable.opacity) for drawable in drawables if 0 < drawable.opacity < 1]
+
+
 def blending(
-    world: World, numbers: Mapping[str, int], layers: Iterable[Layer], drawables: Iterable[Drawable]
+    world: World, numbers: Mapping[str, int], sprite_levels: list[int]
 ) -> tuple[RegisterValues, int]:
     """The blend registers, and how many fades and opacities are wanted. A GBA has only one."""
-    translucent = [layer for layer in layers if 0 < layer.opacity < 1]
-    levels = [sixteenths(layer.opacity) for layer in translucent]
-    levels += [sixteenths(drawable.opacity) for drawable in drawables if 0 < drawable.opacity < 1]
+    translucent = [it for it in world.layers.values() if it.visible and 0 < it.opacity < 1]
+    if not (translucent or sprite_levels) and world.screen.fade == 0:
+        return {reg.BLDCNT: 0, reg.BLDY: 0}, 0
+    levels = [sixteenths(layer.opacity) for layer in translucent] + sprite_levels
     everything = ALL_LAYERS | reg.LAYER_BACKDROP
     fade = sixteenths(world.screen.fade)
     values: RegisterValues = {reg.BLDCNT: 0, reg.BLDY: fade}

@@ -40,6 +40,8 @@ class GbaScene(MachineScene):
         effects.check_windows(world, self.backgrounds.numbers)
         #: If set, called with the drawables of each frame, and how many blends they ask for.
         self.observer: Callable[[Sequence[Drawable], int], None] | None = None
+        self._drawables: Sequence[Drawable] = ()
+        self._opacities: list[int] = []
         self._lines = table.lines
         for name, values in self._lines.items():
             with source.at("gba", "lines", name):
@@ -99,8 +101,9 @@ class GbaScene(MachineScene):
             window_values, window_bits, sprites.masks = effects.windows(world, numbers)
             values |= window_values
             enabled |= window_bits
-        layers = [layer for layer in world.layers.values() if layer.visible]
-        blend_values, blends = effects.blending(world, numbers, layers, drawables)
+        if drawables is not self._drawables:
+            self._drawables, self._opacities = drawables, effects.opacities(drawables)
+        blend_values, blends = effects.blending(world, numbers, self._opacities)
         self._registers.update(values | blend_values | effects.backdrop(world))
         sprites.present(drawables)
         if self.observer:

@@ -27,6 +27,8 @@ class Tweens:
             setattr(target, key, value)
 
     def advance(self, frame: int) -> None:
+        if not self._running:
+            return
         for (target, key), (start, end, first_frame, frames) in list(self._running.items()):
             done = frame - first_frame + 1
             if done >= frames:
