@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -158,7 +159,7 @@ class CpcScene(MachineScene):
             return Stamp(drawable, stencil, column, top)
         return None
 
-    def _notice_effects(self, drawables: list[Drawable]) -> None:
+    def _notice_effects(self, drawables: Sequence[Drawable]) -> None:
         world = self.world
         for drawn in (*drawables, *world.layers.values()):
             if drawn.angle or drawn.zoom != UNSCALED:

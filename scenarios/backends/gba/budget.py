@@ -3,6 +3,7 @@
 import functools
 import struct
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -161,7 +162,7 @@ class GbaBudget(Budget):
             fix = "Take one sprite off this line."
             self.report(Finding("sprite-margin", subject, *values, cause, fix, line))
 
-    def _check_drawables(self, drawables: list[Drawable], blends: int) -> None:
+    def _check_drawables(self, drawables: Sequence[Drawable], blends: int) -> None:
         for drawable in drawables:
             transformed = drawable.angle or drawable.zoom != UNSCALED
             if transformed and drawable.picture and drawable.opacity > 0:
