@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Collection
 from typing import Any
 
+from beamcore.errors import InputError
 from scenarios.runtime.runner import Runner
 from scenarios.studio.document import Document
 from scenarios.studio.toml_text import Key
@@ -59,9 +60,11 @@ class Drag:
     def __init__(self, document: Document, run: Runner, actor: Actor) -> None:
         self._document, self._view = document, run.world.view
         self.name, self.box = actor.name, screen_box(run, actor)
-        self._table = document.source.scenario.actors[actor.name]
+        self._table = document.source.scenario.actors.get(actor.name)
 
     def by(self, dx: int, dy: int) -> None:
+        if self._table is None or self._table.place is not None:
+            raise InputError(f'the map places "{self.name}"', fix="Move it in the map.")
         if self._table.cell is None:
             x, y = self._table.at or (0, 0)
             key, value = "at", [x + dx, y + dy]

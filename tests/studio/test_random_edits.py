@@ -259,6 +259,7 @@ def undo_or_redo(state, rng):
 
 
 def attempt(state, name, seed):
+    print(name, seed)  # shown with a failure
     state.art.update()
     with contextlib.suppress(InputError):
         EDITS[name](state, random.Random(seed))
@@ -283,6 +284,16 @@ def test_each_edit_is_sometimes_made_and_not_refused(studio, folder, name):
     pytest.fail("it never changed the scenario")
 
 
+def test_an_actor_that_the_map_places_can_be_clicked_but_not_dragged():
+    state = StudioState(open_file("platformer"))
+    run = scene_run(state)
+    carrot = next(actor for actor in run.world.actors.declared if actor.name.startswith("carrot#"))
+    drag = scene_edits.Drag(state.document, run, carrot)
+    with pytest.raises(InputError, match="Move it in the map"):
+        drag.by(4, 4)
+    assert not state.document.dirty
+
+
 def machines_that_load(path):
     loading = set()
     for machine in "gba", "cpc":
@@ -303,7 +314,8 @@ def test_random_edits_load_and_undo(example, tmp_path):
     steps = st.tuples(st.integers(0, len(names) - 1), st.integers(0, 1 << 16))
 
     @hypothesis.seed(example)
-    @hypothesis.settings(max_examples=RUNS)
+    # Shrinking takes minutes, and the sequences are short as they are.
+    @hypothesis.settings(max_examples=RUNS, phases=[hypothesis.Phase.generate])
     @hypothesis.given(st.lists(steps, min_size=MAX_EDITS // 2, max_size=MAX_EDITS))
     def run(edits):
         path.write_bytes(original)
