@@ -56,4 +56,5 @@ def take_turns(
                         raise SystemExit(f"{job} ends sooner in one tree than in the other")
                     played.append(pair)
             if times[0]:
-                yield job, *np.min(times, axis=0).sum(axis=0)
+                ours, theirs = np.min(times, axis=0).sum(axis=0)
+                yield job, ours, theirs

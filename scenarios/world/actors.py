@@ -123,7 +123,8 @@ class Actor(Moving):
         """Whether the two overlap, or did anywhere along their last moves."""
         if other is self or not (self.visible and other.visible):
             return False
-        (dx, dy), (other_dx, other_dy) = self.moved, other.moved
+        last = self._context.move_step - 1
+        (dx, dy), (other_dx, other_dy) = self.moved_since(last), other.moved_since(last)
         return swept_overlap(self.hitbox(), other.hitbox(), (dx - other_dx, dy - other_dy))
 
     def touching(self, tag: str | None = None) -> list[Actor]:
@@ -198,11 +199,12 @@ class Actor(Moving):
                 path.popleft()
 
     def _pursue(self, chase: ChaseTable, nearest: Nearest) -> None:
-        target = nearest(self, chase.target)
-        if target is None or (chase.radius is not None and self.distance(target) > chase.radius):
+        if (target := nearest(self, chase.target)) is None:
             return
-        ends = zip(centre(self.hitbox()), _middle(target), strict=True)
-        step = [max(-self.speed, min(self.speed, _toward_zero(to - at))) for at, to in ends]
+        start, end, speed = centre(self.hitbox()), centre(target.hitbox()), self.speed
+        if chase.radius is not None and manhattan(start, end) > chase.radius:
+            return
+        step = [max(-speed, min(speed, _toward_zero(end[axis] - start[axis]))) for axis in (0, 1)]
         if chase.wander:
             step[self._run.random.getrandbits(1)] = 0
         if self.gravity:  # it cannot fly to its target
@@ -213,15 +215,16 @@ class Actor(Moving):
         """Play the gait for the way it moved, unless something else was asked for."""
         if (animation := self._player.schema) and animation.name not in self._gaits.values():
             return
-        dx, dy = self._moved_since(self._context.move_step)
+        dx, dy = self.moved_since(self._context.move_step)
         if self.gravity is not None:
             self._choose_side_gait(dx)
             return
         ways = top_down_ways(dx, dy)
-        way = next((way for way in ways or ["idle"] if way in self._gaits), None)
-        if way:
-            self.play(self._gaits[way])
-        elif not ways:
+        for way in ways or ["idle"]:
+            if way in self._gaits:
+                self.play(self._gaits[way])
+                return
+        if not ways:
             self.stop()
 
     def _choose_side_gait(self, dx: float) -> None:

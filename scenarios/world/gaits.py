@@ -7,6 +7,8 @@ from scenarios.world.geometry import snap_to_pixel
 
 def top_down_ways(dx: float, dy: float) -> list[str]:
     """The gaits that suit a move, best first. On a diagonal, left and right come first."""
+    if not (dx or dy):
+        return []
     dx, dy = snap_to_pixel(dx), snap_to_pixel(dy)
     across = ["right" if dx > 0 else "left"] if dx else []
     down = ["down" if dy > 0 else "up"] if dy else []

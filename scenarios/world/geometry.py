@@ -26,8 +26,10 @@ def swept_overlap(box: Box, other: Box, moved: Point = (0, 0)) -> bool:
     for axis in 0, 1:
         low = box[axis] - other[axis] - other[axis + 2]
         high = box[axis] + box[axis + 2] - other[axis]
-        if moved[axis]:
-            enters, leaves = sorted((low / moved[axis], high / moved[axis]))
+        if move := moved[axis]:
+            enters, leaves = (low / move, high / move) if move > 0 else (high / move, low / move)
+            if enters >= last or leaves <= first:
+                return False
             first, last = max(first, enters), min(last, leaves)
         elif not low < 0 < high:
             return False
@@ -47,5 +49,7 @@ def clamp_move(box: Box, move: Point, area: Box) -> Point:
 
 def snap_to_pixel(value: float) -> float:
     """Round a nearly whole coordinate, so that float error does not leave it a pixel short."""
+    if type(value) is int:
+        return value
     whole = round(value)
     return whole if abs(value - whole) < NEARLY_WHOLE else value

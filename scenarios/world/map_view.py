@@ -10,6 +10,7 @@ import copy
 from collections.abc import Callable, Iterator
 from itertools import product
 from math import ceil, floor
+from operator import is_
 from typing import TYPE_CHECKING
 
 from beamcore.errors import InputError
@@ -154,12 +155,10 @@ class MapView:
 
     def limits(self) -> tuple[int, int, int, int]:
         """The least x and y of `scroll` that show only the map's cells, and the greatest."""
-        box, least, most = self.require().cells_box, [], []
-        for axis in 0, 1:
-            start, slack = box[axis] - self.offset[axis], box[axis + 2] - self._size[axis]
-            least.append(start + min(0, slack // 2))
-            most.append(start + max(slack, slack // 2))
-        return least[0], least[1], most[0], most[1]
+        (left, top, width, height), (x, y) = self.require().cells_box, self.offset
+        least_x, most_x = _reach(left - x, width - self._size[0])
+        least_y, most_y = _reach(top - y, height - self._size[1])
+        return least_x, least_y, most_x, most_y
 
     def centre_on(self, drawable: Drawable) -> None:
         """Put a drawable in the middle of the screen, as far as the map reaches."""
@@ -175,8 +174,8 @@ class MapView:
         return point[0] + self.scroll[0], point[1] + self.scroll[1]
 
     def cell_at(self, point: Point) -> Cell:
-        x, y = self.offset
-        return self.require().cell_at(point[0] + x, point[1] + y)
+        grid = (self.map or self.require()).grid
+        return grid.cell_at(point[0] + self._shift[0], point[1] + self._shift[1])
 
     def cells_under(self, box: Box) -> Iterator[Cell]:
         """The cells of an orthogonal map that a box overlaps."""
@@ -218,11 +217,15 @@ class MapView:
         x, y = start
         dx, dy = end[0] - x, end[1] - y
         probes = min(MAX_PROBES, max(1, ceil(snap_to_pixel(max(abs(dx), abs(dy))))))
-        cells = {
-            self.cell_at((snap_to_pixel(x + dx * n / probes), snap_to_pixel(y + dy * n / probes)))
-            for n in range(1, probes + 1)
-        }
-        return all(map(self.enterable, cells - {self.cell_at(start)}))
+        own = last = self.cell_at(start)
+        for n in range(1, probes + 1):
+            cell = self.cell_at(
+                (snap_to_pixel(x + dx * n / probes), snap_to_pixel(y + dy * n / probes))
+            )
+            if cell != last and cell != own and not self.enterable(cell):
+                return False
+            last = cell
+        return True
 
     def slide(self, start: Point, move: Point) -> Point:
         """A move, or else what is left of it along one axis, that enters no blocked cell."""
@@ -262,7 +265,7 @@ class MapView:
         view, maker = (*self.camera, *self._size), self.prop_maker()
         things = self._unflattened(self.map.standing(*view, self._layers_in_planes()))
         known = self._props[0]
-        if len(things) != len(known) or any(a is not b for a, b in zip(things, known, strict=True)):
+        if len(things) != len(known) or not all(map(is_, things, known)):
             self._props = things, [maker.standing(thing, self.offset) for thing in things]
         props = self._props[1]
         for plane in () if self._limits else self.planes():
@@ -299,3 +302,8 @@ class MapView:
             if plane.objects:
                 things = [thing for thing in things if thing.source not in plane.objects]
         return things
+
+
+def _reach(start: int, slack: int) -> tuple[int, int]:
+    """The least and the greatest scroll along an axis. A map smaller than the screen is centred."""
+    return (start, start + slack) if slack >= 0 else (start + slack // 2, start + slack // 2)

@@ -65,16 +65,16 @@ class Moving(Animated):
 
     def hitbox(self) -> Box:
         """Left, top, width and height of what can be touched: its `box`, or else its picture."""
-        left, top, width, height = self.rectangle()
-        if self.box is None:
-            return left, top, width, height
-        return left + self.box[0], top + self.box[1], self.box[2], self.box[3]
+        rectangle, box = self.rectangle(), self.box
+        if box is None:
+            return rectangle
+        return rectangle[0] + box[0], rectangle[1] + box[1], box[2], box[3]
 
     @property
     def feet(self) -> Point:
         """The middle of the picture's bottom edge, which is what stands on a cell."""
-        _, _, width, height = self.rectangle()
-        across, down = self.halves
+        picture, (across, down) = self.picture, self.halves
+        width, height = (picture.width, picture.height) if picture else (0, 0)
         x = self.x + (width >> 1) - (width * across >> 1)
         return x, self.y + height - (height * down >> 1)
 
@@ -129,12 +129,14 @@ class Moving(Animated):
     @property
     def moved(self) -> Point:
         """How far it went in the last frame. Being put somewhere does not count."""
-        return self._moved_since(self._context.move_step - 1)
+        dx, dy = self.moved_since(self._context.move_step - 1)
+        return plain_number(dx), plain_number(dy)
 
-    def _moved_since(self, step: int) -> Point:
+    def moved_since(self, step: int) -> Point:
+        """Its last frame's moves, unless they were before this move step."""
         if self._ints[MOVED_STEP] < step:
-            return STILL
-        return plain_number(self._floats[DX]), plain_number(self._floats[DY])
+            return 0.0, 0.0
+        return self._floats[DX], self._floats[DY]
 
     @property
     def blocked(self) -> bool:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate, count
 from math import ceil, sqrt
 from operator import or_
@@ -50,12 +50,11 @@ class Contacts:
         self._slots: dict[Actor, int] = {}  # a target keeps its bit for as long as it shows
         self._touched: dict[Actor, int] = {}
 
-    def begun(self, actors: list[Actor], targets: list[Actor]) -> Iterator[tuple[Actor, Actor]]:
+    def begun(self, actors: list[Actor], targets: list[Actor]) -> Iterable[tuple[Actor, Actor]]:
         """The pairs that touch now and did not at the last call, oldest first on both sides."""
-        few = len(actors) * len(targets) <= FEW_PAIRS
-        if few and not any(actor.touches(target) for actor in actors for target in targets):
+        if len(actors) * len(targets) <= FEW_PAIRS and _all_apart(actors, targets):
             self._touched = {}
-            return iter(())
+            return ()
         actors = [actor for actor in actors if actor.visible]
         targets = [target for target in targets if target.visible and actors]
         newcomers = self._assign_slots(targets)
@@ -103,6 +102,14 @@ class Contacts:
         return touching
 
 
+def _all_apart(actors: list[Actor], targets: list[Actor]) -> bool:
+    for actor in actors:
+        for target in targets:
+            if actor.touches(target):
+                return False
+    return True
+
+
 def _swept(box: Box, moved: Point) -> Box:
     """The area that a box covered in its last move, and half a pixel more against rounding."""
     (left, top, width, height), (dx, dy) = box, moved
@@ -142,7 +149,9 @@ class Targets:
         if tag not in self._groups:
             actors = self._tagged(tag)
             if len(actors) <= FEW:
-                others = (actor for actor in actors if actor is not chaser)
+                others = [actor for actor in actors if actor is not chaser]
+                if len(others) == 1:
+                    return others[0]
                 return min(others, key=chaser.distance, default=None)
             self._groups[tag] = _Group(actors)
         return self._groups[tag].nearest(chaser)

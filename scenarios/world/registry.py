@@ -144,7 +144,8 @@ class ActorRegistry(Mapping[str, Actor]):
 
     def tagged(self, tag: str) -> list[Actor]:
         """The live actors of this name or type, oldest first."""
-        return sorted(self._tagged.get(tag, ()), key=_SERIAL)
+        actors = self._tagged.get(tag, ())
+        return sorted(actors, key=_SERIAL) if len(actors) > 1 else [*actors]
 
     def retype(self, actor: Actor, former: str) -> None:
         """Note that an actor's type has changed."""

@@ -95,6 +95,11 @@ class Stateful(Drawable):
             self._redraw()
         self._ints[PICTURE] = image.index if image else 0
 
+    def baseline(self) -> float:
+        picture = self._images[self._ints[PICTURE]]
+        height = picture.height if picture else 0
+        return floor(self._floats[Y]) + height - (height * self.halves[1] >> 1)
+
     def rectangle(self) -> tuple[int, int, int, int]:
         picture, floats = self._images[self._ints[PICTURE]], self._floats
         width, height = (picture.width, picture.height) if picture else (0, 0)

@@ -1,5 +1,6 @@
 """Text on the screen, and a line of text input."""
 
+import functools
 from collections.abc import Callable
 
 import numpy as np
@@ -50,7 +51,10 @@ class Label(Drawable):
 
     def refresh(self, variable: Callable[[str, str], object], plain_palette: PlainPalette) -> None:
         """Draw the text again if it changed."""
-        text = FIELD.sub(lambda field: str(variable(*field.groups())), str(self.say)) + self.suffix
+        text, fields = _split(str(self.say))
+        for actor, name, words in fields:
+            text += f"{variable(actor, name)!s}{words}"
+        text += self.suffix
         look = text, self.colour, self.shadow, self.paper, self.font, self.wrap
         if look != self._drawn:
             self._drawn, self.text = look, text
@@ -106,6 +110,13 @@ class Label(Drawable):
         if self.shadow:
             pixels[1:, 1:][letters[:-1, :-1] > 0] = shadow
         return np.where(letters > 0, letters, pixels)
+
+
+@functools.lru_cache(256)
+def _split(say: str) -> tuple[str, list[tuple[str, str, str]]]:
+    """The words before the first field; and each field's actor and variable, with those after."""
+    first, *rest = FIELD.split(say)
+    return first, list(zip(rest[::3], rest[1::3], rest[2::3], strict=True))
 
 
 class Prompt:

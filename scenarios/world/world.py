@@ -154,7 +154,9 @@ class World:
 
     def variables(self, tag: str) -> dict[str, Any]:
         """The variables of the named actor, even if removed, or else of a type's oldest actor."""
-        owners = [self.actors[tag]] if tag in self.actors else self.actors.tagged(tag)
+        if tag in self.actors:
+            return self.actors[tag].vars
+        owners = self.actors.tagged(tag)
         return owners[0].vars if owners else {}
 
 

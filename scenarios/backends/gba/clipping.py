@@ -29,7 +29,7 @@ def losses(drawable: Drawable, pieces: list[Piece], scroll: tuple[int, int]) -> 
     assert drawable.picture is not None
     left, top = corner(drawable, scroll)
     found = []
-    for piece, x, y, flags, matrix in boxes(drawable, pieces):
+    for piece, x, y, flags, matrix in boxes(drawable, pieces, *drawable.rectangle()[2:]):
         if matrix is None or not flags & reg.ATTR0_DOUBLE:
             continue
         wraps = not can_double(piece, top + y)

@@ -1,8 +1,7 @@
 """Where each piece of a drawable goes on the screen, as the bits of its OAM attributes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from math import cos, floor, radians, sin
-from typing import NamedTuple
 
 from gbasim import registers as reg
 from gbasim.clock import HEIGHT, WIDTH
@@ -15,29 +14,27 @@ from scenarios.world.geometry import snap_to_pixel
 _LAST_Y = 255
 
 
-class Placed(NamedTuple):
-    """A piece that shows. The attributes lack its tile and its matrix's number."""
-
-    piece: Piece
-    attr0: int
-    attr1: int
-    matrix: Matrix | None
+#: A piece that shows; attributes 0 and 1, which lack its matrix's number; and its matrix.
+Placed = tuple[Piece, int, int, Matrix | None]
 
 
 def place(drawable: Drawable, pieces: Sequence[Piece], scroll: tuple[int, int]) -> list[Placed]:
     """The pieces that are on the screen."""
-    left, top = corner(drawable, scroll)
+    left, top, width, height = drawable.rectangle()
+    if not drawable.fixed:
+        left, top = left - scroll[0], top - scroll[1]
     placed = []
-    for piece, x, y, flags, matrix in boxes(drawable, pieces):
+    for piece, x, y, flags, matrix in boxes(drawable, pieces, width, height):
         x, y, across, down = left + x, top + y, piece.width, piece.height
-        if flags & reg.ATTR0_DOUBLE and can_double(piece, y):
-            x, y, across, down = x - across // 2, y - down // 2, 2 * across, 2 * down
-        else:
-            flags &= ~reg.ATTR0_DOUBLE
+        if flags & reg.ATTR0_DOUBLE:
+            if can_double(piece, y):
+                x, y, across, down = x - across // 2, y - down // 2, 2 * across, 2 * down
+            else:
+                flags &= ~reg.ATTR0_DOUBLE
         if -across < x < WIDTH and -down < y < HEIGHT:
             attr0 = piece.attr0 | flags | y & reg.ATTR0_Y_MASK
             attr1 = piece.attr1 | (0 if matrix else drawable.mirror << FLIP_SHIFT)
-            placed.append(Placed(piece, attr0, attr1 | x & reg.ATTR1_X_MASK, matrix))
+            placed.append((piece, attr0, attr1 | x & reg.ATTR1_X_MASK, matrix))
     return placed
 
 
@@ -55,21 +52,16 @@ def can_double(piece: Piece, y: int) -> bool:
 _Box = tuple[Piece, int, int, int, Matrix | None]
 
 
-def boxes(drawable: Drawable, pieces: Sequence[Piece]) -> Iterator[_Box]:
+def boxes(drawable: Drawable, pieces: Sequence[Piece], width: int, height: int) -> Iterable[_Box]:
     """Each piece with its x and y from the picture's top left, its flags and its matrix."""
-    turned = drawable.angle % 360 or drawable.zoom != UNSCALED
-    return (_affine_boxes if turned else _regular_boxes)(
-        drawable, pieces, *drawable.rectangle()[2:]
-    )
-
-
-def _regular_boxes(
-    drawable: Drawable, pieces: Sequence[Piece], width: int, height: int
-) -> Iterator[_Box]:
+    if drawable.angle % 360 or drawable.zoom != UNSCALED:
+        return _affine_boxes(drawable, pieces, width, height)
+    found: list[_Box] = []
     for piece in pieces:
         x = width - piece.left - piece.width if drawable.mirror & MIRROR_X else piece.left
         y = height - piece.top - piece.height if drawable.mirror & MIRROR_Y else piece.top
-        yield piece, x, y, 0, None
+        found.append((piece, x, y, 0, None))
+    return found
 
 
 def _affine_boxes(

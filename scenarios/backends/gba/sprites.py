@@ -16,8 +16,9 @@ from scenarios.backends.gba.pieces import Piece, convert
 from scenarios.backends.gba.placing import place
 from scenarios.backends.gba.plain_sprites import PlainSprites
 from scenarios.backends.gba.reserved_sprites import ReservedSprites
+from scenarios.world.actor_state import FLAGS, PLAIN_SPRITE
 from scenarios.world.art import Image
-from scenarios.world.drawable import Drawable
+from scenarios.world.drawable import UNSCALED, Drawable
 from scenarios.world.world import World
 
 OAM_ENTRIES, OBJ_MATRICES, OBJ_TILES = "OAM entries", "sprite matrices", "sprite tiles"
@@ -25,6 +26,12 @@ MAX_ZOOM = 2
 _HIDDEN = array("H", [reg.ATTR0_HIDE, 0, 0, 0])
 _ALL_HIDDEN = _HIDDEN * ENTRIES
 _NOBODY = array("i", [-1])  # as an entry's owner
+# All that a drawable's entries depend on
+_LOOK = attrgetter(
+    *("picture", "x", "y", "halves", "mirror", "priority", "opacity", "mosaic"),
+    *("angle", "zoom", "oam", "tile", "depth"),
+)
+_Entries = tuple[object, array, array | None]  # a look, its entries, and its pinned one
 
 
 class _OutOfSpaceError(Exception):
@@ -49,6 +56,7 @@ class Sprites:
         self._words = array("H")  # the entries so far, but for the pinned ones
         self._owners = array("i")  # for each of those, an index into `_drawables`
         self._pinned: dict[int, tuple[int, array]] = {}  # by entry: an owner, and its words
+        self._kept: dict[Drawable, _Entries] = {}  # those that Python laid out in the last frame
         self._pieces_made = 0
         self._sent = ENTRIES * WORDS_PER_ENTRY  # how much of OAM the last frame used
         self._has_state, self._loaded = world.source.scenario.gba.state is not None, False
@@ -95,6 +103,7 @@ class Sprites:
         """Free all of OBJ VRAM but the pinned allocations. Pictures reload when they next show."""
         self.vram.clear()
         self._plain.forget_shared_tiles()
+        self._kept = {}
         for owner in self.allocations:
             self._plain.forget(owner)
         self.allocations = {
@@ -119,25 +128,48 @@ class Sprites:
 
     def _lay_out(self, drawables: Sequence[Drawable]) -> None:
         self._begin(drawables)
-        plain, self._front = self._plain, int(self._world.view.has_overhead)
-        all_special = self.all_mosaic or self.masks
-        index = len(drawables) - 1
+        self._front = int(self._world.view.has_overhead)
+        earlier, self._kept = self._kept, {}
+        index, words, owners = len(drawables) - 1, self._words, self._owners
         while index >= 0:
-            if drawables[index].state and not all_special:
-                index = plain.lay_out(drawables, index, self._front, self._words, self._owners)
-            if index >= 0:
+            if self.all_mosaic or self.masks:
                 self._add(index)
-                plain.learn(drawables[index], self.allocations.get(drawables[index]))
-                index -= 1
+            else:
+                if (state := drawables[index].state) and state.ints[FLAGS] & PLAIN_SPRITE:
+                    index = self._plain.lay_out(drawables, index, self._front, words, owners)
+                if index >= 0:
+                    self._add_again(index, earlier)
+            index -= 1
         if len(self._owners) + len(self._pinned) > self._reserved.entries:
             raise _OutOfSpaceError
+
+    def _add_again(self, index: int, earlier: dict[Drawable, _Entries]) -> None:
+        """Add a drawable's entries. They are the last frame's if it has not changed."""
+        drawable, words = self._drawables[index], self._words
+        look = _LOOK(drawable), drawable.fixed or (self._world.view.scroll, self._front)
+        if (kept := earlier.get(drawable)) and kept[0] == look:
+            _, entries, pinned = self._kept[drawable] = kept
+            words += entries
+            self._owners.extend([index] * (len(entries) // WORDS_PER_ENTRY))
+            if pinned and drawable.oam is not None:
+                self._pin(index, drawable.oam, pinned)
+            return
+        start = len(words)
+        self._add(index)
+        if drawable.state:
+            self._plain.learn(drawable, self.allocations.get(drawable))
+        if not drawable.angle and drawable.zoom == UNSCALED:  # matrices are shared out each frame
+            owner, pinned = self._pinned.get(
+                -1 if drawable.oam is None else drawable.oam, (-1, None)
+            )
+            self._kept[drawable] = look, words[start:], pinned if owner == index else None
 
     def _add(self, index: int) -> None:
         drawable = self._drawables[index]
         if drawable.picture is None or drawable.opacity <= 0:
             return
         pieces = self.pieces(drawable.picture, drawable.depth)
-        if max(drawable.zoom) > MAX_ZOOM:
+        if drawable.zoom != UNSCALED and max(drawable.zoom) > MAX_ZOOM:
             self._world.notices.add(
                 f'"{drawable.name}" is scaled by more than {MAX_ZOOM}, '
                 "so the GBA cuts off its edges."
