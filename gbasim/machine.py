@@ -211,7 +211,8 @@ class Machine:
     def read(self, address: int, width: int = 2) -> int:
         """What the CPU would read now. Write-only registers and unused addresses give 0."""
         address = index(address)
-        check_write(address, 0, width)
+        if address >> 32 or width not in (1, 2, 4):
+            check_write(address, 0, width)
         offset = address & _OFFSET_MASK & -width
         base = address & ~_OFFSET_MASK
         if base == reg.IO:
@@ -223,15 +224,15 @@ class Machine:
                 for n in (0, 2)
             )
             return (word >> 8 * (offset - low)) & ((1 << 8 * width) - 1)
-        if base not in self._memories:
+        if (memory := self._memories.get(base)) is None:
             return 0
-        offset %= st.VRAM_REPEAT if base == reg.VRAM else len(self._memories[base])
+        offset %= st.VRAM_REPEAT if base == reg.VRAM else len(memory)
         if offset >= reg.VRAM_SIZE:
             offset -= st.VRAM_FOLD
             mode = self._record["io"][st.DISPCNT] & reg.MODE_MASK
             if mode >= st.FIRST_BITMAP_MODE and offset < st.BITMAP_VRAM_SIZE:
                 return 0
-        return int.from_bytes(self._memories[base][offset : offset + width], "little")
+        return int.from_bytes(memory[offset : offset + width], "little")
 
     def _registers(self) -> np.ndarray:
         io, line, dot = self._record["io"].astype(np.uint16), self.line, self._words[_DOT]

@@ -1,5 +1,8 @@
 """Tables of timed writes: checking them, and making them from a value per line."""
 
+from functools import lru_cache
+from math import prod
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -12,6 +15,8 @@ REFUSED = -1  # what `scheduler.enqueue` returns for rows that it cannot queue
 MAX_QUEUED_WRITES = 1 << 21
 MAX_DELAY = 1 << 48  # cycles: half a year
 
+_INT64 = np.dtype(np.int64)
+_LINES = f"Give an integer, or a row of integers, for each of 1 to {HEIGHT} lines."
 _ROWS = "Give rows of four integers: cycles from now, address, value and width."
 
 
@@ -32,11 +37,13 @@ def _integers(values: ArrayLike, what: str, fix: str) -> np.ndarray:
         array = np.asarray(values)
     except ValueError:
         raise InputError(f"the rows of {what} differ in length", fix=fix) from None
+    if array.dtype == _INT64 and array.flags.carray:  # as the kernels were compiled for
+        return array
     if array.size and array.dtype.kind not in "iu":
         raise InputError(f"{what} are {array.dtype.name}, not integers", fix=fix)
     if array.dtype == np.uint64:  # so that a huge one is refused, not wrapped
         array = np.minimum(array, np.iinfo(np.int64).max)
-    return np.require(array, np.int64, ["C", "A", "W", "E"])  # as the kernels were compiled for
+    return array.astype(np.int64, "C")
 
 
 def as_table(writes: ArrayLike, queued: int) -> np.ndarray:
@@ -72,16 +79,22 @@ def checked_rows(rows: np.ndarray) -> np.ndarray:
 
 def line_table(cycle: int, address: int, values: ArrayLike, width: int) -> np.ndarray:
     """Writes that land `values[n]` in the H-blank before line n of the next picture."""
+    table = _integers(values, "the values", _LINES)
+    rows = _line_rows(cycle % CYCLES_PER_FRAME, address, width, table.shape).copy()
+    rows[:, VALUE] = table.ravel() & ((1 << 8 * width) - 1)
+    return rows
+
+
+@lru_cache(32)
+def _line_rows(cycle: int, address: int, width: int, shape: tuple[int, ...]) -> np.ndarray:
+    """A line table without its values. A scene asks for the same few in every frame."""
     check_write(address, 0, width)
-    fix = f"Give an integer, or a row of integers, for each of 1 to {HEIGHT} lines."
-    table = _integers(values, "the values", fix)
-    if table.ndim not in (1, 2) or len(table) > HEIGHT or table.size == 0:
-        raise InputError(f"the values have the shape {table.shape}", fix=fix)
-    table = table.reshape(len(table), -1)
+    if len(shape) not in (1, 2) or shape[0] > HEIGHT or 0 in shape:
+        raise InputError(f"the values have the shape {shape}", fix=_LINES)
+    lines, columns = shape[0], prod(shape[1:])
     first = -cycle % CYCLES_PER_FRAME - CYCLES_PER_LINE + HBLANK_START
-    rows = np.empty((*table.shape, 4), np.int64)
-    rows[..., CYCLE] = np.maximum(0, first + CYCLES_PER_LINE * np.arange(len(table)))[:, None]
-    rows[..., ADDRESS] = address + width * np.arange(table.shape[1])
-    rows[..., VALUE] = table & ((1 << 8 * width) - 1)
+    rows = np.empty((lines, columns, 4), np.int64)
+    rows[..., CYCLE] = np.maximum(0, first + CYCLES_PER_LINE * np.arange(lines))[:, None]
+    rows[..., ADDRESS] = address + width * np.arange(columns)
     rows[..., WIDTH] = width
     return rows.reshape(-1, 4)

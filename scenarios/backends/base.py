@@ -4,6 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
@@ -122,11 +123,12 @@ class Backend(ABC):
 
     def next_time(self, line: int, cycle: int) -> int:
         """The machine cycle, after this one, at which the beam next reaches a place."""
-        lines, line_cycles = self.timing[:2]
-        for what, value, count in ("line", line, lines), ("cycle", cycle, line_cycles):
-            if not 0 <= value < count:
-                fix = f"Use 0 to {count - 1}."
-                raise InputError(f"the {self.name} has no {what} {value}", fix=fix)
+        lines, line_cycles, _, _ = self.timing
+        if not 0 <= line < lines:
+            raise InputError(f"the {self.name} has no line {line}", fix=f"Use 0 to {lines - 1}.")
+        if not 0 <= cycle < line_cycles:
+            fix = f"Use 0 to {line_cycles - 1}."
+            raise InputError(f"the {self.name} has no cycle {cycle}", fix=fix)
         ahead = (line - self.machine.line) * line_cycles + cycle - self.dot
         return self.machine.cycle + (ahead - 1) % (lines * line_cycles) + 1
 
@@ -166,6 +168,7 @@ class MachineScene(ABC):
         raise InputError(cause, fix='Set machine = "cpc".')
 
 
+@lru_cache(1024, typed=True)
 def parse_register(name: str | int) -> tuple[str, str | int]:
     """Whose register or address this is, "GBA" or "CPC", and its name in capitals or its number."""
     from gbasim.registers import NAMED

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from operator import attrgetter, index
+from operator import index
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -29,7 +29,6 @@ if TYPE_CHECKING:
 
 DEFAULT_FRAMES = 600
 DEFAULT_PROGRAM_FRAMES = 15_000  # five minutes of a BASIC program that does not end
-_DUE = attrgetter("due")
 
 
 class Runner:
@@ -156,18 +155,21 @@ class Runner:
         backend, machine = self.backend, self.machine
         if not self.in_frame:
             self._begin_frame()
-        while (end := min(backend.frame_end(), until)) > machine.cycle:
-            script = min((s for s in self.scripts if s.enabled), key=_DUE, default=None)
-            if script is None or script.due >= end:
-                machine.step(end - machine.cycle)
-                continue
-            if script.due > machine.cycle:
-                machine.step(script.due - machine.cycle)
-            script.resume(end)
-        if machine.cycle >= backend.frame_end():
-            self.driver.end_frame()
-            self.in_frame = False
-            self.context.frame += 1
+        while (now := machine.cycle) < (frame_end := backend.frame_end()):
+            if now >= until:
+                return
+            end = due = frame_end if frame_end < until else until
+            first = None
+            for script in self.scripts:
+                if script.due < due and script.enabled:
+                    first, due = script, script.due
+            if due > now:
+                machine.step(due - now)
+            if first:
+                first.resume(end)
+        self.driver.end_frame()
+        self.in_frame = False
+        self.context.frame += 1
 
     def _begin_frame(self) -> None:
         self.in_frame = True

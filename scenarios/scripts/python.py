@@ -39,8 +39,11 @@ class PythonScript(Script):
         module = types.ModuleType(f"beamstep_script_{path.stem}")
         module.__file__ = str(path)
         sys.modules[module.__name__] = module  # dataclasses look their module up
-        with self._located(), _importing_from(path.parent):
-            exec(compile(source, str(path), "exec", dont_inherit=True), module.__dict__)
+        try:
+            with _importing_from(path.parent):
+                exec(compile(source, str(path), "exec", dont_inherit=True), module.__dict__)
+        except (Exception, SystemExit) as error:
+            raise self._script_error(error) from error
         self._globals = vars(module)
         self._play = getattr(module, "play", None)
         if inspect.iscoroutinefunction(self._play) or inspect.isasyncgenfunction(self._play):
@@ -84,9 +87,11 @@ class PythonScript(Script):
             cycle, timing = self._backend.machine.cycle, self._backend.timing
             self.due = cycle + (self.due - cycle) % (timing.lines * timing.line_cycles)
         if self._triggers:
-            with self._located():
+            try:
                 for trigger in self._triggers:
                     trigger.poll()
+            except (Exception, SystemExit) as error:
+                raise self._script_error(error) from error
 
     def resume(self, end: int) -> None:
         self._run()
@@ -121,20 +126,16 @@ class PythonScript(Script):
         elif wait.cycle is None:
             self._wake_frame = self._backend.context.frame + wait.frames
         else:
-            now = self._backend.machine.cycle
-            self.due = max(wait.cycle, self._busy_until, now)
-            self._idle_waits = self._idle_waits + 1 if self.due == now else 0
+            self.due = wait.cycle if wait.cycle > self._busy_until else self._busy_until
+            if self.due > (now := self._backend.machine.cycle):
+                self._idle_waits = 0
+                return
+            self.due = now
+            self._idle_waits += 1
             if self._idle_waits > MAX_IDLE_WAITS:
                 self.due = NEVER
                 fix = "Wait for at least one cycle."
                 generator.throw(InputError("it keeps waiting for no time at all", fix=fix))
-
-    @contextlib.contextmanager
-    def _located(self) -> Iterator[None]:
-        try:
-            yield
-        except (Exception, SystemExit) as error:
-            raise self._script_error(error) from error
 
     def _script_error(self, error: BaseException) -> ScriptError:
         """The error, at the last line of the script that it passed through."""

@@ -56,7 +56,7 @@ class BaseStage:
 
     def line(self, line: int, cycle: int = 0) -> Wait:
         """Yield this to go on when the beam next reaches a line, or a cycle within it."""
-        return Wait(self._backend.next_time(line, cycle))
+        return Wait(self._backend.next_time(index(line), index(cycle)))
 
     def hblank(self, line: int | None = None) -> Wait:
         """Yield this to go on as the next H-blank begins, or the one that ends `line`."""

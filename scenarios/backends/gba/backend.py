@@ -73,9 +73,12 @@ class GbaBackend(Backend):
     def write(self, name: str, value: int, line: int | None = None, cycle: int = 0) -> None:
         if register := self.register(name):
             address, width = register
-            delay = 0 if line is None else self.next_time(line, cycle) - self.machine.cycle
-            row = delay % clock.CYCLES_PER_FRAME, address, value & (1 << 8 * width) - 1, width
-            self.machine.schedule([row])
+            value &= (1 << 8 * width) - 1
+            if line is None:
+                self.machine.write(address, value, width)
+            else:
+                delay = self.next_time(line, cycle) - self.machine.cycle
+                self.machine.schedule([(delay % clock.CYCLES_PER_FRAME, address, value, width)])
 
     def write_lines(self, name: str, values: ArrayLike) -> None:
         if register := self.register(name):
