@@ -7,6 +7,7 @@ Otherwise BGs, and if need be VRAM, go to those that show.
 import contextlib
 import functools
 from collections import Counter
+from operator import attrgetter
 
 import numpy as np
 
@@ -28,6 +29,7 @@ from scenarios.backends.gba.layers import (
 from scenarios.backends.gba.map_layer import MapPlanes
 from scenarios.backends.gba.register_cache import RegisterCache
 from scenarios.backends.gba.reserved_sprites import FIRST_BITMAP_MODE
+from scenarios.backends.gba.windows import layer_groups
 from scenarios.world.art import Colour, Palette
 from scenarios.world.scenery import Layer
 from scenarios.world.world import World
@@ -42,9 +44,9 @@ MODES: dict[int, dict[str, tuple[int, ...]]] = {
     5: {"bitmap": (2,)},
 }
 _CHOICE = "The GBA shows 4 text layers, or 2 and an affine one, or 2 affine ones, or one bitmap."
-
-
 _NO_TILES = np.zeros((0, TILE, TILE), np.uint8)
+# All of a layer that the backgrounds' order and their BGxCNT depend on
+_LAYER_SETTINGS = attrgetter("name", "priority", "order", "visible", "opacity", "mosaic")
 
 
 class Backgrounds:
@@ -55,11 +57,16 @@ class Backgrounds:
         self.vram = BgVram()
         self.shown: dict[str, Background] = {}
         self.numbers: dict[str, int] = {}
+        #: The BGs that each name stands for in a window, as bits of WININ.
+        self.groups = layer_groups(world, self.numbers)
         self.kinds: dict[str, str] = {}
         self.map_planes = MapPlanes(world)
         self._keys: dict[str, object] = {}  # what each plane in VRAM was built for
         self._arranged: list[tuple] = []
         self._controls: dict[str, int] = {}
+        self._settings: object = None  # what the next two were worked out from
+        self._visible: list[tuple[Background, int]] = []  # with its BGxCNT, from back to front
+        self._enabled = 0
         self._recoloured: dict[tuple[Palette, int], Colour] = {}
         planes = self.front_to_back()
         self.mode, self.kinds = self._first_mode(planes)
@@ -140,6 +147,7 @@ class Backgrounds:
         self.numbers.update((plane.name, free[str(plane.kind)].pop(0)) for plane in planes)
         for name, layer in self._world.layers.items():
             layer.bg = self.numbers.get(name)
+        self.groups = layer_groups(self._world, self.numbers)
 
     # The palette
 
@@ -189,7 +197,7 @@ class Backgrounds:
     def _pack_again(self) -> None:
         self._plan_palettes()
         self._release(list(self.shown))
-        self._arranged = []
+        self._arranged, self._settings = [], None
         for (palette, slot), colour in self._recoloured.items():
             self.palettes.recolour(palette, slot, colour)
 
@@ -275,22 +283,31 @@ class Backgrounds:
 
     def present(self, registers: RegisterCache, all_mosaic: bool) -> int:
         """Set the backgrounds' registers, and return DISPCNT's bits for the visible ones."""
-        world, enabled, planes = self._world, 0, self.front_to_back()
-        self._arrange(planes)
-        for plane in reversed(planes):
-            if plane.visible:
-                layer, background = world.layers.get(plane.name), self.shown[plane.name]
-                mosaic = reg.BG_MOSAIC if all_mosaic or (layer and layer.mosaic) else 0
-                control = self._controls[plane.name] | mosaic
-                registers.set(reg.BG0CNT + 2 * background.number, control)
-                background.present(registers, world)
-                enabled |= reg.BG0_ON << background.number
+        world = self._world
+        layers = map(_LAYER_SETTINGS, world.layers.values())
+        if (settings := (all_mosaic, self.map_planes.planes(), *layers)) != self._settings:
+            self._find_visible(all_mosaic)
+            self._settings = settings
+        for background, control in self._visible:
+            registers.set(reg.BG0CNT + 2 * background.number, control)
+            background.present(registers, world)
         if outgrown := self.palettes.outgrown:
             # A map has come to show a tile that fits no bank, so it goes to 8 bits a pixel.
             self._art = [it._replace(depth=8) if it.palette in outgrown else it for it in self._art]
             self._pack_again()
             return self.present(registers, all_mosaic)
-        return enabled
+        return self._enabled
+
+    def _find_visible(self, all_mosaic: bool) -> None:
+        planes = self.front_to_back()
+        self._arrange(planes)
+        self._visible, self._enabled = [], 0
+        for plane in reversed(planes):
+            if plane.visible:
+                layer, background = self._world.layers.get(plane.name), self.shown[plane.name]
+                mosaic = reg.BG_MOSAIC if all_mosaic or (layer and layer.mosaic) else 0
+                self._visible.append((background, self._controls[plane.name] | mosaic))
+                self._enabled |= reg.BG0_ON << background.number
 
 
 def _fit(planes: list[Plane], modes: list[int], pinned: bool) -> tuple[int, dict[str, str]] | None:

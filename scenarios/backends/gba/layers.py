@@ -96,7 +96,8 @@ class TextBackground(_Picture):
         self.control = place.control | size << reg.BG_SIZE_SHIFT
         self.control |= reg.BG_256_COLORS if depth == 8 else 0
         self.streamed = not (self._wraps(0) and self._wraps(1))
-        self._loaded: tuple[int, ...] | None = None if self.streamed else (0, 0)
+        self._corner: tuple[int, int] | None = None  # the tile at the screen's top left
+        self._loaded: tuple[int, int] | None = None
         screen = b"" if self.streamed else self._screen_entries((0, 0))
         span = range(int(banks.min()), int(banks.max()) + 1) if depth == 4 else None
         self._data = BackgroundData(place, data, screen, (self.sides[0], self.sides[1]), span)
@@ -107,12 +108,18 @@ class TextBackground(_Picture):
             world.notices.add(
                 f'The layer "{layer.name}" turns and zooms only with kind = "affine".'
             )
-        x, y = map(floor, layer.offset(world.view.scroll))
+        across, down = layer.offset(world.view.scroll)
+        x, y = floor(across), floor(down)
         self._scroll(registers, x, y)
+        if self.streamed and (corner := (x // TILE, y // TILE)) != self._corner:
+            self._corner = corner
+            self._stream(registers.machine, x, y)
+
+    def _stream(self, machine: Machine, x: int, y: int) -> None:
         firsts = self._first(0, y, HEIGHT), self._first(1, x, WIDTH)
         if firsts != self._loaded:
             self._loaded = firsts
-            registers.machine.load(self._data.allocation.map_address, self._screen_entries(firsts))
+            machine.load(self._data.allocation.map_address, self._screen_entries(firsts))
 
     def _screen_entries(self, firsts: tuple[int, int]) -> bytes:
         rows, columns = (self._indices(axis, first) for axis, first in enumerate(firsts))

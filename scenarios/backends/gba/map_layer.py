@@ -34,6 +34,7 @@ MAP_BYTES = 2 * BLOCK * BLOCK
 SPARE_TILES = 32  # for the cells that a script changes
 _SPLIT_ABOVE_BYTES = 8192
 _ABSENT = -1
+_WRAPPED = np.arange(2 * BLOCK) % BLOCK
 
 
 class MapPlanes:
@@ -78,13 +79,17 @@ class MapPlanes:
         return self._tiles[tilemap][1]
 
     def planes(self) -> list[Plane]:
+        """Those of the map that shows. Each frame calls it, to find the tiles in view."""
         view = self._world.view
         if view.map is None:
             return []
-        tiles = self.tiles_of(view.map)
-        if self._key == (tiles, view.palette(), self._regrowths):
-            self._regrowths += not all(each.look(self._world) for each in self._built.values())
-        key = tiles, view.palette(), self._regrowths
+        tiles, palette = self.tiles_of(view.map), view.palette()
+        if self._key == (tiles, palette, self._regrowths):
+            for background in self._built.values():
+                if not background.look(self._world):
+                    self._regrowths += 1
+                    break
+        key = tiles, palette, self._regrowths
         if key != self._key:
             self._key, self._built = key, {}
             self._planes = [self._plane(tiles, index, key) for index in range(len(tiles))]
@@ -153,7 +158,7 @@ class MapBackground(Background):
         self._slots: dict[int, int] = {}  # by tile, from the longest out of view
         self._entries = np.zeros(0, np.int64)  # by tile, without flips
         self._frames: dict[int, int] = {}  # what VRAM holds of each animated tile
-        self._screen = np.full((BLOCK, BLOCK), _ABSENT)
+        self._screen = np.full(BLOCK * BLOCK, _ABSENT)
         self._phase: Phase | None = None
 
     def look(self, world: World) -> bool:
@@ -164,11 +169,11 @@ class MapBackground(Background):
         if seen != self._seen:
             self._seen, self._is_stale = seen, True
             self._window = self.tiles.references((*seen[:2], COLUMNS, ROWS))
-            self._in_view: list[int] = np.unique(self._window >> NUMBER_SHIFT).tolist()
+            self._numbers = self._window >> NUMBER_SHIFT
+            self._in_view: list[int] = np.bincount(self._numbers.ravel()).nonzero()[0].tolist()
         return len(self._in_view) <= self.capacity
 
     def present(self, registers: RegisterCache, world: World) -> None:
-        self.look(world)
         self._scroll(registers, *self._camera)
         phase = self.tiles.tilemap.phase
         if self._is_stale:
@@ -242,15 +247,16 @@ class MapBackground(Background):
 
     def _load_entries(self, machine: Machine) -> None:
         """Copy each run of screen entries that differ from those in VRAM."""
-        column, row = (pixel // TILE for pixel in self._camera)
+        column, row = (pixel // TILE % BLOCK for pixel in self._camera)
+        places = BLOCK * _WRAPPED[row : row + ROWS, None] + _WRAPPED[column : column + COLUMNS]
         screen = self._screen.copy()
-        place = np.ix_((row + np.arange(ROWS)) % BLOCK, (column + np.arange(COLUMNS)) % BLOCK)
-        screen[place] = self._entries[self._window >> NUMBER_SHIFT] | self._window & FLIP_BITS
-        changed = (screen != self._screen).ravel()
-        edges = 2 * np.flatnonzero(np.diff(changed, prepend=False, append=False))
-        data = screen.astype("<u2").tobytes()
-        for start, end in edges.reshape(-1, 2).tolist():
-            machine.load(self.allocation.map_address + start, data[start:end])
+        screen[places] = self._entries[self._numbers] | self._window & FLIP_BITS
+        changed = np.zeros(len(screen) + 2, bool)  # with one more at each end
+        changed[1:-1] = screen != self._screen
+        edges = 2 * (changed[1:] != changed[:-1]).nonzero()[0]
+        starts, ends = edges[::2], edges[1::2]
+        runs = np.array([starts, starts, ends - starts]).T
+        machine.load_blocks(self.allocation.map_address, screen.astype("<u2").view(np.uint8), runs)
         self._screen = screen
 
 

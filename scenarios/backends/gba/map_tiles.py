@@ -90,7 +90,15 @@ class PlaneTiles:
     def references(self, area: Rect) -> np.ndarray:
         """The (rows, columns) references of an area. New tiles join `tiles`."""
         self._forget_changes()
-        result = np.empty(area[:1:-1], np.int64)
+        result = np.full(area[:1:-1], _UNPAINTED, np.int64)
+        for key, inside, place in _chunks_in(area):
+            if key in self._chunks:
+                result[place] = self._chunks[key][inside]
+        if (result == _UNPAINTED).any():
+            self._paint_missing(area, result)
+        return result
+
+    def _paint_missing(self, area: Rect, result: np.ndarray) -> None:
         for key, inside, place in _chunks_in(area):
             if key not in self._chunks:
                 if len(self._chunks) == _MAX_CHUNKS:
@@ -104,7 +112,6 @@ class PlaneTiles:
                 corner = area[0] + place[1].start + left, area[1] + place[0].start + top
                 stale[...] = self._paint((*corner, stale.shape[1], stale.shape[0]))
             result[place] = part
-        return result
 
     def _forget_changes(self) -> None:
         damage = self.tilemap.damage_since(self._version)

@@ -5,9 +5,6 @@ import numpy as np
 from gbasim import Machine
 from gbasim import registers as reg
 
-#: By address: a value, or an array with a value for each line.
-RegisterValues = dict[int, int | np.ndarray]
-
 _MATRICES = (*range(reg.BG2PA, reg.BG2X, 2), *range(reg.BG3PA, reg.BG3X, 2))
 
 
@@ -24,10 +21,7 @@ class RegisterCache:
             self._last[address] = value
             self.machine.write(address, value & (1 << 8 * width) - 1, width)
 
-    def update(self, values: RegisterValues) -> None:
-        for address, value in values.items():
-            if isinstance(value, np.ndarray):
-                self._last[address] = None
-                self.machine.schedule_lines(address, value)
-            else:
-                self.set(address, value)
+    def set_lines(self, address: int, values: np.ndarray) -> None:
+        """Give a register a value for each line of the coming picture."""
+        self._last[address] = None
+        self.machine.schedule_lines(address, values)

@@ -6,7 +6,7 @@ from beamcore.errors import InputError
 from gbasim import clock
 from gbasim import registers as reg
 from scenarios.backends.base import MachineScene
-from scenarios.backends.gba import effects
+from scenarios.backends.gba import effects, windows
 from scenarios.backends.gba.backend import GbaBackend
 from scenarios.backends.gba.backgrounds import Backgrounds
 from scenarios.backends.gba.register_cache import RegisterCache
@@ -37,11 +37,12 @@ class GbaScene(MachineScene):
         self.dispcnt |= reg.HBLANK_FREE if table.hblank_free else 0
         reserved = ReservedSprites(self.dispcnt, None if table.state is None else machine)
         self.sprites = Sprites(machine, world, reserved)
-        effects.check_windows(world, self.backgrounds.numbers)
+        windows.check_windows(world, self.backgrounds.groups)
         #: If set, called with the drawables of each frame, and how many blends they ask for.
         self.observer: Callable[[Sequence[Drawable], int], None] | None = None
         self._drawables: Sequence[Drawable] = ()
         self._opacities: list[int] = []
+        self._has_state = table.state is not None
         self._lines = table.lines
         for name, values in self._lines.items():
             with source.at("gba", "lines", name):
@@ -91,24 +92,25 @@ class GbaScene(MachineScene):
                 tracer(None)
 
     def _show(self) -> None:
-        world, sprites = self.world, self.sprites
-        drawables, numbers = world.drawables(), self.backgrounds.numbers
-        values, sprites.all_mosaic = effects.mosaic(world, drawables)
-        enabled = self.backgrounds.present(self._registers, sprites.all_mosaic)
-        if world.source.scenario.gba.state is None:
-            self.dispcnt = self.dispcnt & ~reg.MODE_MASK | self.backgrounds.mode
+        world, sprites, backgrounds = self.world, self.sprites, self.backgrounds
+        registers, drawables = self._registers, world.drawables()
+        mosaic, sprites.all_mosaic = effects.mosaic(world, drawables)
+        enabled = backgrounds.present(registers, sprites.all_mosaic)
+        if not self._has_state:
+            self.dispcnt = self.dispcnt & ~reg.MODE_MASK | backgrounds.mode
+        registers.set(reg.MOSAIC, mosaic)
         if world.windows:
-            window_values, window_bits, sprites.masks = effects.windows(world, numbers)
-            values |= window_values
+            window_bits, sprites.masks = windows.set_windows(registers, world, backgrounds.groups)
             enabled |= window_bits
         if drawables is not self._drawables:
             self._drawables, self._opacities = drawables, effects.opacities(drawables)
-        blend_values, blends = effects.blending(world, numbers, self._opacities)
-        self._registers.update(values | blend_values | effects.backdrop(world))
+        blends = effects.set_blending(registers, world, backgrounds.numbers, self._opacities)
+        if world.screen.gradient is not None:
+            effects.set_backdrop(registers, world.screen.gradient)
         sprites.present(drawables)
         if self.observer:
             self.observer(drawables, blends)
-        self._registers.set(reg.DISPCNT, self.dispcnt | enabled | reg.OBJ_ON)
+        registers.set(reg.DISPCNT, self.dispcnt | enabled | reg.OBJ_ON)
 
     def recolour(self, palette: Palette, slot: int, colour: Colour) -> None:
         if self.backgrounds.has(palette):

@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 from gbasim import registers as reg
 from gbasim.clock import HEIGHT
 from scenarios.backends.gba import effects
+from scenarios.backends.gba.windows import layer_bits
 from scenarios.exporters.gba.ctext import braces, fields, filled, vector
 from scenarios.exporters.gba.output import Output
 from scenarios.world.art import Colour
@@ -49,7 +50,7 @@ class EffectWriter:
         ]
 
     def _write_windows(self) -> None:
-        output, numbers, rows = self._output, self._output.scene.backgrounds.numbers, list[str]()
+        output, groups, rows = self._output, self._output.scene.backgrounds.groups, list[str]()
         for name, window in self._world.windows.items():
             self.windows[name] = f"{output.names.claim(name, 'Window')}Window"
             output.unit.define(self.windows[name], f"(&sceneWindows[{len(rows)}])")
@@ -59,8 +60,8 @@ class EffectWriter:
                 at=vector(window.at),
                 size=vector(window.size),
                 follow=output.tag(window.follow),
-                inside=f"0x{effects.layer_bits(window.inside, self._world, numbers):02X}",
-                outside=f"0x{effects.layer_bits(window.outside, self._world, numbers):02X}",
+                inside=f"0x{layer_bits(window.inside, groups):02X}",
+                outside=f"0x{layer_bits(window.outside, groups):02X}",
                 channel=window.shape == "ellipse" and self._channels.pop(),
             )
             rows.append(values)

@@ -5,7 +5,7 @@ import copy
 
 from gbasim import Machine
 from scenarios.backends.gba.backgrounds import Backgrounds
-from scenarios.backends.gba.effects import layer_bits
+from scenarios.backends.gba.windows import layer_bits
 from scenarios.exporters.gba.ctext import block
 from scenarios.exporters.gba.effects import EffectWriter, write_camera
 from scenarios.exporters.gba.motion import MotionWriter
@@ -77,7 +77,7 @@ def write_changes(
         for window, pointer in effects.windows.items():
             for side in "inside", "outside":
                 shown = getattr(world.windows[window], side)
-                bits = layer_bits(shown, world, backgrounds.numbers)
+                bits = layer_bits(shown, backgrounds.groups)
                 lines.append(f"{pointer}->{side} = 0x{bits:02X};")
         if sets_backdrop:
             lines += effects.set_backdrop((own.world.view.require().background or (0, 0, 0),))
