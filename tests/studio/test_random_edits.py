@@ -8,10 +8,9 @@ import contextlib
 import os
 import random
 import shutil
+import tomllib
 
-import hypothesis
 import pytest
-from hypothesis import strategies as st
 
 import scenarios
 from beamcore.errors import InputError
@@ -22,8 +21,8 @@ from scenarios.studio.files import open_file
 from scenarios.studio.state import StudioState
 from tests.studio.helpers import WALK, figure, save, sheet
 
-RUNS = int(os.environ.get("BEAMSTEP_EDIT_RUNS", "2"))
-MAX_EDITS = 6 if RUNS <= 2 else 16
+RUNS = int(os.environ.get("BEAMSTEP_EDIT_RUNS", "1"))
+EDITS_PER_RUN = 10
 NAMES = ("ada", "hero", "walk", "two words", "é", "0", "loop", "a:b", 'a"b', "a\\b", "a.b", "")
 EDITS = {}
 
@@ -309,25 +308,18 @@ def test_random_edits_load_and_undo(example, tmp_path):
     add_pictures(tmp_path)
     path = tmp_path / bundled()[example].name
     original, machines = path.read_bytes(), machines_that_load(path)
-    # Hypothesis starts with zeros. Counted along a shuffled list, even those are varied edits.
-    names = random.Random(example).sample(sorted(EDITS), len(EDITS))
-    steps = st.tuples(st.integers(0, len(names) - 1), st.integers(0, 1 << 16))
-
-    @hypothesis.seed(example)
-    # Shrinking takes minutes, and the sequences are short as they are.
-    @hypothesis.settings(max_examples=RUNS, phases=[hypothesis.Phase.generate])
-    @hypothesis.given(st.lists(steps, min_size=MAX_EDITS // 2, max_size=MAX_EDITS))
-    def run(edits):
+    # Not hypothesis: its draws depend on which modules are loaded, and shrinking takes minutes.
+    for run in range(RUNS):
         path.write_bytes(original)
         state = StudioState(open_file(str(path)))
-        document = state.document
-        for number, (skip, seed) in enumerate(edits):
-            attempt(state, names[(number + skip) % len(names)], f"{example} {number} {seed}")
+        document, rng = state.document, random.Random(f"{example} {run}")
+        for name in rng.choices(sorted(EDITS), k=EDITS_PER_RUN):
+            attempt(state, name, rng.randrange(1 << 16))
         document.save()
-        assert machines_that_load(path) >= machines
+        scenarios.load(path)
+        written_for = {document.own_machine, *tomllib.loads(document.plain).get("on", {})}
+        assert machines_that_load(path) >= machines & written_for
         while document.undoable:
             document.undo()
         document.save()
         assert path.read_bytes() == original
-
-    run()

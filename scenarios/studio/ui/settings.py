@@ -100,7 +100,7 @@ def numbers(
         if after is None and before is not None:
             result = None
         elif after is not None and after != before:
-            result = result or [0, 0, *WIDE_SCREEN][: len(parts)]
+            result = result or list[float]([0, 0, *WIDE_SCREEN][: len(parts)])
             result[index] = after
     return result
 
