@@ -2,16 +2,17 @@
 
 import os
 import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from pathlib import Path
 
 from beamcore.errors import InputError
 from beamcore.files import read_text
 from beamcore.kinds import Kind
 from beamcore.output_guard import OutputGuard
-from scenarios.checks.checking import Check
+from scenarios.checks.checking import Settings
 from scenarios.checks.goldens import CheckOutputs
 from scenarios.checks.results import Result
+from scenarios.checks.schedule import Schedule
 from scenarios.format.reader import MAX_SCENARIO_BYTES
 from scenarios.format.scenario import Scenario
 from scenarios.runtime.loading import find
@@ -47,25 +48,28 @@ class Batch:
         OutputGuard(goldens).check_unused(path, writer)
         self._outputs.guard.claim(path, writer, kind)
 
-    def check(self, *, machine: str | None, update: bool, with_heat_map: bool) -> Iterator[Result]:
-        """Check each scenario. Bad input in one does not stop the others."""
+    def __len__(self) -> int:
+        return len(self._named)
 
-        def play(named: NamedFiles) -> Check:
-            return Check(
-                named, self._outputs, machine=machine, update=update, with_heat_map=with_heat_map
-            )
+    def check(
+        self, settings: Settings, jobs: int | None, on_progress: Callable[[int], None]
+    ) -> Generator[Result, None, None]:
+        """Check each scenario. Bad input in one does not stop the others.
 
+        Wherever they are played, they are saved by this process, in order.
+        """
         # A shared golden is written only once all its scenarios have drawn it.
-        played = {
-            named: play(named)
-            for named in self._named
-            if update and self._outputs.shares_a_golden(named)
-        }
-        for entry in self._entries:
-            if isinstance(entry, Result):
-                yield entry
-            else:
-                yield (played.pop(entry, None) or play(entry)).save()
+        first = dict.fromkeys(
+            filter(self._outputs.shares_a_golden, self._named) if settings.update else ()
+        )
+        order = [*first, *(named for named in self._named if named not in first)]
+        with Schedule(order, self._outputs, settings, jobs, on_progress) as schedule:
+            played = {named: schedule.take() for named in first}
+            for entry in self._entries:
+                if isinstance(entry, Result):
+                    yield entry
+                else:
+                    yield (played.pop(entry, None) or schedule.take()).save()
 
 
 def _scenarios(name: str) -> list[tuple[str, Path]]:

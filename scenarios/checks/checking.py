@@ -1,15 +1,16 @@
 """Checking one scenario: one headless run serves its expectations and its budgets."""
 
 import os
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from beamcore.errors import InputError
 from scenarios.checks.cut_short import cut_short_findings
 from scenarios.checks.expectations import Expectations
 from scenarios.checks.finding_log import FindingLog
-from scenarios.checks.goldens import CheckOutputs, Goldens
+from scenarios.checks.goldens import CheckOutputs, Goldens, Pictures
 from scenarios.checks.heat_map import HeatMap
-from scenarios.checks.results import FAILED, Result
+from scenarios.checks.results import FAILED, Result, plain_value
 from scenarios.notices import unlogged
 from scenarios.runtime.loading import find, start
 from scenarios.runtime.named_files import NamedFiles
@@ -28,7 +29,9 @@ def check(
     from scenarios.checks.reports import json_report, terminal
 
     named = NamedFiles(find(scenario), os.fspath(scenario))
-    result = Check(named, CheckOutputs([named]), machine=machine, update=update).save()
+    one = Check(named, CheckOutputs([named]), Settings(machine, update))
+    one.play()
+    result = one.save()
     if result.error:
         raise result.error
     if result.status == FAILED:
@@ -36,27 +39,55 @@ def check(
     return json_report.describe(result)
 
 
-class Check:
-    """A scenario that has been played. Bad input is not raised, but is the result's `error`."""
+class Settings(NamedTuple):
+    machine: str | None = None
+    update: bool = False
+    with_heat_map: bool = False
 
-    def __init__(
-        self,
-        named: NamedFiles,
-        outputs: CheckOutputs,
-        *,
-        machine: str | None,
-        update: bool,
-        with_heat_map: bool = False,
-    ) -> None:
+
+class Played(NamedTuple):
+    """What another process sends of a scenario."""
+
+    result: Result
+    pictures: Pictures
+
+
+class Check:
+    """A scenario to play and then save. Bad input is not raised, but is the result's `error`."""
+
+    def __init__(self, named: NamedFiles, outputs: CheckOutputs, settings: Settings) -> None:
+        self._named, self._settings = named, settings
         self._result = Result(named.name)
-        self._goldens = Goldens(named, outputs, update=update)
+        self._goldens = Goldens(named, outputs, update=settings.update)
+
+    def play(self, between_frames: Callable[[], None] = lambda: None) -> None:
+        settings = self._settings
         try:
             with unlogged():  # notices go into the report instead
-                run = start(named.scenario, machine=machine)
-                _play(run, self._goldens, self._result, with_heat_map)
+                run = start(self._named.scenario, machine=settings.machine)
+                _play(run, self._goldens, self._result, settings.with_heat_map, between_frames)
             self._goldens.finish()
         except InputError as error:
-            self._result.error = error
+            self.fail(error)
+
+    def fail(self, error: InputError) -> None:
+        self._result.error = error
+
+    def to_send(self) -> Played:
+        """It holds no object of a script's, and no kind of error that cannot be pickled."""
+        result = self._result
+        result.error = result.error and InputError(str(result.error))
+        result.failures = [it._replace(actual=plain_value(it.actual)) for it in result.failures]
+        return Played(result, self._goldens.pictures)
+
+    def adopt(self, played: Played) -> bool:
+        """Take another process's run in place of `play`. False if one here would have differed."""
+        if not self._goldens.adopt(played.pictures):
+            return False
+        self._result = played.result
+        if not played.result.error:
+            self._goldens.finish()
+        return True
 
     def save(self) -> Result:
         """Write the scenario's goldens and the pictures of its failures."""
@@ -71,7 +102,20 @@ class Check:
         return result
 
 
-def _play(run: Runner, goldens: Goldens, result: Result, with_heat_map: bool) -> None:
+def play_apart(named: NamedFiles, settings: Settings) -> Played:
+    """Play a scenario with no regard to the command's other files, and write nothing."""
+    one = Check(named, CheckOutputs([]), settings)
+    one.play()
+    return one.to_send()
+
+
+def _play(
+    run: Runner,
+    goldens: Goldens,
+    result: Result,
+    with_heat_map: bool,
+    between_frames: Callable[[], None],
+) -> None:
     result.machine = run.source.scenario.machine
     expectations, log = Expectations(run, goldens), FindingLog()
     budget, length = run.open_budget(), run.length()
@@ -84,6 +128,7 @@ def _play(run: Runner, goldens: Goldens, result: Result, with_heat_map: bool) ->
             if heat_map:
                 heat_map.add(reading, run.backend.picture)
             expectations.test_frame()
+            between_frames()
         log.add(budget.finish())
         expectations.test_end()
         run.driver.report_unmatched()

@@ -7,6 +7,7 @@ which has passed the guard, and only once the run has ended.
 import os
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -66,18 +67,27 @@ class CheckOutputs:
                 raise InputError(f"{cause}, so it is not written", file=golden, fix=_OWN_GOLDEN)
 
 
+@dataclass
+class Pictures:
+    """What a run has made of its goldens, before any of it is saved."""
+
+    #: Each golden as it is written in the scenario, and its file.
+    paths: dict[str, Path] = field(default_factory=dict)
+    tested: set[Path] = field(default_factory=set)
+    #: In an update, each golden's new picture.
+    first_drawn: dict[Path, np.ndarray] = field(default_factory=dict)
+    rewritten: list[Path] = field(default_factory=list)
+    diffs: dict[Path, np.ndarray] = field(default_factory=dict)
+
+
 class Goldens:
     """One scenario's goldens. With `update`, any that is missing or differs is rewritten."""
 
     def __init__(self, scenario: NamedFiles, outputs: CheckOutputs, *, update: bool) -> None:
         self._scenario, self._outputs = scenario, outputs
         self._folder, self._update = scenario.scenario.parent, update
-        self._paths: dict[str, Path] = {}
         self._known: dict[Hashable, Path] = {}
-        self._tested: set[Path] = set()
-        self._first_drawn: dict[Path, np.ndarray] = {}  # in an update, each golden's new picture
-        self._rewritten: list[Path] = []
-        self._diffs: dict[Path, np.ndarray] = {}
+        self.pictures = Pictures()
 
     def declare(self, written: str) -> None:
         """Find a golden, which need not exist yet."""
@@ -92,18 +102,33 @@ class Goldens:
             cause = f'"{written}" is outside the scenario\'s folder, where nothing is written'
             raise InputError(cause, fix="Keep it in that folder, or in one below.")
         files.check_direct(path)
+        self.pictures.paths[written] = path  # even if refused, so that `adopt` asks its own guard
         if self._update:
             self._outputs.guard.check(path, "--update", kinds.PNG)
         # Two spellings of one file are one golden.
         keys = identities(path)
-        self._paths[written] = next((self._known[key] for key in keys & self._known.keys()), path)
-        self._known |= dict.fromkeys(keys, self._paths[written])
+        path = next((self._known[key] for key in keys & self._known.keys()), path)
+        self._known |= dict.fromkeys(keys, path)
+        self.pictures.paths[written] = path
+
+    def adopt(self, pictures: Pictures) -> bool:
+        """Take another process's pictures, if its goldens pass the guard and are the same files.
+
+        They may not be, once an earlier scenario has made a folder in another letter case.
+        """
+        try:
+            for written in pictures.paths:
+                self.declare(written)
+        except InputError:
+            return False
+        same, self.pictures = pictures.paths == self.pictures.paths, pictures
+        return same
 
     def compare(self, written: str, actual: np.ndarray) -> Iterator[Failure]:
-        path = self._paths[written]
-        self._tested.add(path)
-        rewriting = self._update and path not in self._first_drawn
-        expected = self._first_drawn[path] if path in self._first_drawn else self._read(path)
+        path, drawn = self.pictures.paths[written], self.pictures.first_drawn
+        self.pictures.tested.add(path)
+        rewriting = self._update and path not in drawn
+        expected = drawn[path] if path in drawn else self._read(path)
         if rewriting:
             self._rewrite(path, expected, actual)
         elif expected is None:
@@ -119,26 +144,27 @@ class Goldens:
 
     def finish(self) -> None:
         """After a run with no error, publish its pictures for comparison with shared goldens."""
+        drawn = self.pictures.first_drawn
         self._outputs.drawn[self._scenario] = {
-            key: picture for path, picture in self._first_drawn.items() for key in identities(path)
+            key: picture for path, picture in drawn.items() for key in identities(path)
         }
 
     def save(self, result: Result) -> None:
         """Write the updated goldens and the diff images, and list them in `result`."""
-        for path in self._rewritten:
-            self._outputs.check_agreed(path, self._first_drawn[path], self._scenario)
-        saved = [path for path in self._diffs if self._may_save(path, result.notices)]
-        for path in self._rewritten:
-            save_png(path, self._first_drawn[path])
+        for path in self.pictures.rewritten:
+            self._outputs.check_agreed(path, self.pictures.first_drawn[path], self._scenario)
+        saved = [path for path in self.pictures.diffs if self._may_save(path, result.notices)]
+        for path in self.pictures.rewritten:
+            save_png(path, self.pictures.first_drawn[path])
             result.updated.append(path)
         for path in saved:
-            diff_images.save(path, self._diffs[path])
+            diff_images.save(path, self.pictures.diffs[path])
             self._outputs.saved_diffs.add(files.real_path(path))
         result.failures = [
             failure._replace(images=tuple(image for image in failure.images if image[1] in saved))
             for failure in result.failures
         ]
-        for golden in self._tested:
+        for golden in self.pictures.tested:
             for kind in KINDS:
                 self._remove_stale(self._diff_path(golden, kind))
 
@@ -182,16 +208,16 @@ class Goldens:
                 "machine's golden, and is not replaced",
                 fix=_OTHER_SIZE,
             )
-        self._first_drawn[path] = new
+        self.pictures.first_drawn[path] = new
         if old is None or not np.array_equal(old, new):
-            self._rewritten.append(path)
+            self.pictures.rewritten.append(path)
 
     def _add_diffs(self, golden: Path, **pictures: np.ndarray) -> tuple[tuple[str, Path], ...]:
         """Keep the first failure of each golden, to be saved."""
-        if self._diff_path(golden, "actual") in self._diffs:
+        if self._diff_path(golden, "actual") in self.pictures.diffs:
             return ()
         paths = {kind: self._diff_path(golden, kind) for kind in pictures}
-        self._diffs |= {paths[kind]: picture for kind, picture in pictures.items()}
+        self.pictures.diffs |= {paths[kind]: picture for kind, picture in pictures.items()}
         return tuple(paths.items())
 
     def _diff_path(self, golden: Path, kind: str) -> Path:

@@ -1,9 +1,12 @@
 """The result of checking a scenario, which the reports show."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from beamcore.errors import InputError
 from scenarios.backends.budget import AssetUsage, Profile, Usage
@@ -64,3 +67,13 @@ class Result:
 
 def exit_status(results: Iterable[Result]) -> int:
     return max(STATUSES.index(result.status) for result in results)
+
+
+def plain_value(value: Any) -> Any:
+    """A script's variable can be anything; a type that JSON lacks becomes text."""
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, list | tuple):
+        return list(map(plain_value, value))
+    plain = value is None or isinstance(value, int | str)
+    return value if plain or (isinstance(value, float) and math.isfinite(value)) else str(value)

@@ -1,6 +1,7 @@
 """`beamstep check`."""
 
 import contextlib
+import io
 import sys
 from pathlib import Path
 
@@ -19,8 +20,20 @@ from scenarios.cli import options
 @click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
 @click.option("--html", type=options.FILE, help="Also save the report as one page, with heat maps.")
 @options.machine
+@click.option(
+    "--jobs",
+    "-j",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Check N scenarios at once. By default, a long check uses every core.",
+)
 def command(
-    files: tuple[str, ...], update: bool, as_json: bool, html: Path | None, machine: str | None
+    files: tuple[str, ...],
+    update: bool,
+    as_json: bool,
+    html: Path | None,
+    machine: str | None,
+    jobs: int | None,
 ) -> int:
     """Test expectations, golden pictures and hardware budgets.
 
@@ -28,8 +41,10 @@ def command(
     status is 0 if all pass, 1 if a check fails, and 2 on bad input.
     """
     from scenarios.checks.batch import Batch
+    from scenarios.checks.checking import Settings
     from scenarios.checks.reports import html_report, json_report
     from scenarios.checks.reports import terminal as report
+    from scenarios.checks.reports.progress import progress_bar
     from scenarios.checks.results import exit_status
 
     batch = Batch(files)
@@ -37,14 +52,21 @@ def command(
         html_report.check_name(html)
         batch.claim(html, "--html", kinds.REPORT)
     terminal, results = None if as_json else report.Terminal(), []
-    # What a Python script prints must not get into the JSON.
-    with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
-        for result in batch.check(machine=machine, update=update, with_heat_map=bool(html)):
+    settings = Settings(machine, update, with_heat_map=bool(html))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(line_buffering=True)  # a log of both streams is then in order
+    with (
+        progress_bar(len(batch)) as on_progress,
+        # What a Python script prints must not get into the JSON.
+        contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout),
+        contextlib.closing(batch.check(settings, jobs, on_progress)) as checked,
+    ):
+        for result in checked:
             results.append(result)
             if terminal:
                 terminal.add(result)
             if result.error:
-                click.echo(f"beamstep: {printable(str(result.error))}", err=True)
+                print(f"beamstep: {printable(str(result.error))}", file=sys.stderr, flush=True)
     if terminal:
         terminal.finish(results)
     else:

@@ -1,15 +1,12 @@
 """A check's results for other programs. Within a version, keys are added but never changed."""
 
 import json
-import math
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from scenarios.backends.cpu_profile import CpuProfile
 from scenarios.checks.finding_log import Entry
-from scenarios.checks.results import STATUSES, Failure, Result, exit_status
+from scenarios.checks.results import STATUSES, Failure, Result, exit_status, plain_value
 
 VERSION = 1
 
@@ -58,8 +55,8 @@ def _failure(failure: Failure) -> dict[str, Any]:
         "place": failure.place,
         "frame": failure.frame,
         "subject": failure.subject,
-        "expected": _value(failure.expected),
-        "actual": _value(failure.actual),
+        "expected": plain_value(failure.expected),
+        "actual": plain_value(failure.actual),
         "message": failure.cause,
         "fix": failure.fix,
         "images": {kind: str(path) for kind, path in failure.images},
@@ -88,13 +85,3 @@ def _finding(entry: Entry) -> dict[str, Any]:
 
 def _profile(result: Result, title: str) -> dict[str, float]:
     return {label: round(time, 1) for label, time in result.profiles.get(title, ())}
-
-
-def _value(value: Any) -> Any:
-    """A script's variable can be anything; a type that JSON lacks becomes text."""
-    if isinstance(value, np.generic):
-        value = value.item()
-    if isinstance(value, list | tuple):
-        return list(map(_value, value))
-    plain = value is None or isinstance(value, int | str)
-    return value if plain or (isinstance(value, float) and math.isfinite(value)) else str(value)
