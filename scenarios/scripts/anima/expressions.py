@@ -12,6 +12,7 @@ from scenarios.scripts.anima.sprites import MAX_SPRITES, no_sprite
 from scenarios.scripts.anima.state import MAX_INDEX, MAX_INTEGER, State
 
 TRUE = -1
+MIN_INTEGER = -MAX_INTEGER - 1
 IDLE_KEY_COST = 50  # a loop that only waits for a key soon lets the frame pass
 _ARRAYS = "The arrays are N, X, Y, H, V, K and E1 to E5."
 
@@ -22,6 +23,9 @@ class Expression(NamedTuple):
     evaluate: Callable[[], Any]
     is_text: bool = False
     depth: int = 0
+    #: If it is only a number, or only a variable, its value or its key. They save a call.
+    constant: int | None = None
+    key: str | None = None
 
     @property
     def number(self) -> Number:
@@ -31,7 +35,7 @@ class Expression(NamedTuple):
 
 
 def checked(value: int) -> int:
-    if not -MAX_INTEGER - 1 <= value <= MAX_INTEGER:
+    if not MIN_INTEGER <= value <= MAX_INTEGER:
         raise InputError("overflow", fix=f"Keep numbers within {MAX_INTEGER:,} of 0.")
     return value
 
@@ -40,25 +44,25 @@ def _divide(dividend: int, divisor: int) -> int:
     if not divisor:
         raise InputError("division by zero", fix="Test the divisor first.")
     quotient = abs(dividend) // abs(divisor)
-    return checked(quotient if (dividend < 0) == (divisor < 0) else -quotient)
+    return quotient if (dividend < 0) == (divisor < 0) else -quotient
 
 
 _ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
-    "+": lambda a, b: checked(a + b),
-    "-": lambda a, b: checked(a - b),
-    "*": lambda a, b: checked(a * b),
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
     "/": _divide,
     "and": operator.and_,
     "or": operator.or_,
 }
 # Keyed by the operator's characters in sorted order, so that >< is the same as <>.
-_RELATIONS: dict[str, Callable[[Any, Any], int]] = {
-    "=": lambda a, b: -(a == b),
-    "<>": lambda a, b: -(a != b),
-    "<": lambda a, b: -(a < b),
-    ">": lambda a, b: -(a > b),
-    "<=": lambda a, b: -(a <= b),
-    "=>": lambda a, b: -(a >= b),
+_RELATIONS: dict[str, Callable[[Any, Any], bool]] = {
+    "=": operator.eq,
+    "<>": operator.ne,
+    "<": operator.lt,
+    ">": operator.gt,
+    "<=": operator.le,
+    "=>": operator.ge,
 }
 
 
@@ -102,7 +106,7 @@ class Expressions(Transformer):
         if "." in digits:
             raise InputError(f"{digits} has a fraction", fix="Anima has only whole numbers.")
         value = checked(int(digits.lstrip("0")[: len(str(MAX_INTEGER)) + 1] or 0))
-        return Expression(lambda: value)
+        return Expression(lambda: value, constant=value)
 
     def string(self, quoted: str) -> Expression:
         text = quoted[1:-1]
@@ -110,7 +114,7 @@ class Expressions(Transformer):
 
     def variable(self, name: str) -> Expression:
         variables, key = self._state.variables, scalar(name)
-        return Expression(lambda: variables[key])
+        return Expression(lambda: variables[key], key=key)
 
     def key(self) -> Expression:
         state = self._state
@@ -126,12 +130,12 @@ class Expressions(Transformer):
 
     def element(self, name: str, argument: Expression) -> Expression:
         state, array, index = self._state, name.lower(), argument.number
-        sprites = state.sprites
+        sprites, variables, key = state.sprites, state.variables, argument.key
         values = state.arrays.get(array) or sprites.arrays.get(array)
 
         def read() -> int:
             assert values
-            if 0 <= (at := index()) < len(values):
+            if 0 <= (at := variables[key] if key else index()) < len(values):
                 return values[at]
             raise no_element(name, at) if array in state.arrays else no_sprite(at)
 
@@ -148,9 +152,11 @@ class Expressions(Transformer):
     def function(self, name: str, argument: Expression) -> Expression:
         value, between = argument.number, self._state.random.randint
         if name.lower() == "abs":
-            return _nested(argument, lambda: checked(abs(value())))
+            return _nested(
+                argument, lambda: n if (n := abs(value())) <= MAX_INTEGER else checked(n)
+            )
         if name.lower() == "rnd":
-            return _nested(argument, lambda: between(*sorted((0, value()))))
+            return _nested(argument, lambda: between(n, 0) if (n := value()) < 0 else between(0, n))
         return _nested(argument, lambda: _character(value()), True)
 
     def brackets(self, inner: Expression) -> Expression:
@@ -167,32 +173,42 @@ class Expressions(Transformer):
 
     def expression(self, first: Expression, *rest: Any) -> Expression:
         """Operands with operators of one precedence between. A long run of them stays flat."""
-        is_text, steps = first.is_text, []
+        depth = max(term.depth for term in (first, *rest[1::2]))
+        if len(rest) == 2:
+            return _combined(first, *rest)._replace(depth=depth)
+        # Each operation takes its left operand from `total`, so they do not nest.
+        total: list[Any] = []
+        result, steps = first, [first.evaluate]
         for symbol, operand in zip(rest[::2], rest[1::2], strict=True):
-            function, is_text = _operator(symbol, is_text, operand.is_text)
-            steps.append((function, operand.evaluate))
-        depth, left = max(term.depth for term in (first, *rest[1::2])), first.evaluate
-        if len(steps) == 1:
-            [(function, right)] = steps
-            return Expression(lambda: function(left(), right()), is_text, depth)
+            result = _combined(Expression(total.pop, result.is_text), symbol, operand)
+            steps.append(result.evaluate)
 
         def run() -> Any:
-            value = left()
-            for function, right in steps:
-                value = function(value, right())
-            return value
+            for step in steps:
+                total.append(step())
+            return total.pop()
 
-        return Expression(run, is_text, depth)
+        return Expression(run, result.is_text, depth)
 
     conjunction = comparison = sum = product = expression
 
 
-def _operator(symbol: str, left_text: bool, right_text: bool) -> tuple[Callable, bool]:
-    """An operator's function, and whether its result is text."""
+def _combined(first: Expression, symbol: str, second: Expression) -> Expression:
     relation = _RELATIONS.get("".join(sorted(symbol)).strip())
-    if left_text != right_text or (left_text and not relation and symbol != "+"):
+    if first.is_text != second.is_text or (first.is_text and not relation and symbol != "+"):
         fix = "In PRINT, put ; between text and numbers."
         raise InputError(f'"{symbol}" cannot take this text', fix=fix)
+    left, right, constant = first.evaluate, second.evaluate, second.constant
+    if relation and constant is not None:
+        return Expression(lambda: TRUE if relation(left(), constant) else 0)
     if relation:
-        return relation, False
-    return (operator.add, True) if left_text else (_ARITHMETIC[symbol.lower()], False)
+        return Expression(lambda: TRUE if relation(left(), right()) else 0)
+    if first.is_text:
+        return Expression(lambda: left() + right(), True)
+    function = _ARITHMETIC[symbol.lower()]
+
+    def calculate() -> int:
+        value = function(left(), right() if constant is None else constant)
+        return value if MIN_INTEGER <= value <= MAX_INTEGER else checked(value)
+
+    return Expression(calculate)

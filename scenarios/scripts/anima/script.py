@@ -19,6 +19,7 @@ from scenarios.scripts.base import NEVER, Outline, ProgramState, Script, describ
 
 MAX_STATEMENTS = 20_000  # in one frame
 TICKS_PER_FRAME = Fraction("18.2") * CpcBackend.timing.frame_seconds
+_TICKS, _FRAMES = TICKS_PER_FRAME.as_integer_ratio()  # since a Fraction is slow
 # They have no ASCII code, so they get the CPC's.
 ARROWS = {"up": 240, "down": 241, "left": 242, "right": 243}
 
@@ -43,6 +44,8 @@ class AnimaScript(Script):
         self._path, self._lines, self._scene = path, lines, scene
         self._state = State(scene)
         self._program = Compiler(lines, self._state)
+        # Python unpacks plain tuples much faster than named ones.
+        self._steps = [(step.run, step.cost) for step in self._program.steps]
         self._next = self._frames = self._ticks = 0
         self._error: AnimaError | None = None
         self._missing_before: list[AnimaError] = []
@@ -78,7 +81,7 @@ class AnimaScript(Script):
             return
         state = self._state
         self._take_keys()
-        if self._frames * TICKS_PER_FRAME >= self._ticks + 1:
+        if self._frames * _TICKS // _FRAMES > self._ticks:
             self._ticks += 1
             state.waiting = max(0, state.waiting - 1)
             state.sprites.tick()
@@ -107,18 +110,18 @@ class AnimaScript(Script):
                 self._state.keys.append(ARROWS[str(value)])
 
     def _run(self) -> AnimaError | None:
-        state, steps, at = self._state, self._program.steps, self._next
+        state, steps, at = self._state, self._steps, self._next
         if tracer := self._scene.backend.tracer:
-            steps = [step._replace(run=partial(self._traced, tracer, step)) for step in steps]
+            steps = [(partial(self._traced, tracer, s), s.cost) for s in self._program.steps]
         state.budget = MAX_STATEMENTS
         try:
             while state.budget > 0:
-                run, cost, line = steps[at]
+                run, cost = steps[at]
                 state.budget -= cost
                 jump = run()
                 at = at + 1 if jump is None else jump
         except InputError as error:
-            return AnimaError(line, error)
+            return AnimaError(self._program.steps[at].line, error)
         self._next = at
         return None
 
@@ -130,5 +133,7 @@ class AnimaScript(Script):
         """The error for an image that is still missing when the program waits, or a frame on."""
         state, before = self._state, self._missing_before
         self._missing_before = list(state.sprites.missing.values())
+        if not self._missing_before:
+            return None
         resting = state.waiting or state.ended
         return next((error for error in self._missing_before if resting or error in before), None)

@@ -1,5 +1,7 @@
 """The sprites' arrays, and the actors that show them."""
 
+from itertools import compress
+
 from beamcore.errors import InputError
 from scenarios.scripts.anima.errors import AnimaError
 from scenarios.world.actors import Actor
@@ -24,6 +26,7 @@ class Sprites:
             actor = self._actors[number] = world.actors.spawn(sheet, (0, 0), name)
             actor.sheet, actor.anchor, actor.visible = sheet, "top-left", False
             actor.image = 0
+        self._used = range(1)  # up to the highest sprite that has been set
         self._boxes: dict[int, Box] | None = None
         #: By sprite, the error for an image that its sheet lacks. A program may overshoot briefly.
         self.missing: dict[int, AnimaError] = {}
@@ -35,6 +38,8 @@ class Sprites:
         if not 1 <= sprite <= MAX_SPRITES:
             raise no_sprite(sprite)
         self.arrays[array][sprite], self._boxes = value, None
+        if sprite not in self._used:
+            self._used = range(sprite + 1)
         if array == "n" and sprite in self._actors:
             self.missing.pop(sprite, None)
             if not 0 <= value <= len(self._sheets[sprite - 1]):
@@ -42,21 +47,28 @@ class Sprites:
 
     def tick(self) -> None:
         for axis, speed in ("x", "h"), ("y", "v"):
-            positions = self.arrays[axis]
-            for sprite, step in enumerate(self.arrays[speed]):
-                if step:
-                    positions[sprite] = (positions[sprite] + step + _WRAP // 2) % _WRAP - _WRAP // 2
+            positions, steps = self.arrays[axis], self.arrays[speed]
+            for sprite in compress(self._used, steps):
+                moved = positions[sprite] + steps[sprite]
+                positions[sprite] = (moved + _WRAP // 2) % _WRAP - _WRAP // 2
         self._boxes = None
 
     def place(self) -> dict[int, Box]:
         """Bring the actors up to date, and return the visible sprites' boxes."""
         if self._boxes is None:
-            images, xs, ys = (self.arrays[name] for name in "nxy")
+            images, xs, ys = self.arrays["n"], self.arrays["x"], self.arrays["y"]
             self._boxes = {}
+            # Assigning to an actor takes much longer than looking at it.
             for sprite, actor in self._actors.items():
-                actor.at, actor.visible = (xs[sprite], ys[sprite]), images[sprite] != 0
-                if actor.visible:
-                    if sprite not in self.missing:
+                if actor.x != xs[sprite]:
+                    actor.x = xs[sprite]
+                if actor.y != ys[sprite]:
+                    actor.y = ys[sprite]
+                shown = images[sprite] != 0
+                if actor.visible is not shown:
+                    actor.visible = shown
+                if shown:
+                    if sprite not in self.missing and not _rests_on(actor, images[sprite] - 1):
                         actor.image = images[sprite] - 1
                     self._boxes[sprite] = actor.hitbox()
         return self._boxes
@@ -69,6 +81,14 @@ class Sprites:
                 if other != sprite and swept_overlap(own, box):
                     return other
         return 0
+
+
+def _rests_on(actor: Actor, number: int) -> bool:
+    """Whether an actor shows this image of its sheet, with no animation running."""
+    picture = actor.picture
+    if picture is None or actor.animation is not None:
+        return False
+    return picture.number == number and picture.sheet == actor.sheet
 
 
 def no_sprite(sprite: int) -> InputError:

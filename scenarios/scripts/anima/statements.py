@@ -23,7 +23,8 @@ def assign(state: State, name: str, expression: Expression) -> Instruction:
 def store(state: State, line: int, name: str, at: Expression, given: Expression) -> Instruction:
     array, index, value = name.lower(), at.number, given.number
     if array in state.sprites.arrays:
-        return lambda: state.sprites.set(array, index(), value(), line)
+        set_sprite = state.sprites.set
+        return lambda: set_sprite(array, index(), value(), line)
     if array == "k":
         raise InputError("K() can only be read", fix="Move or hide one of the two sprites.")
     if array not in state.arrays:
