@@ -1,5 +1,6 @@
 """The sprite table and the sequences, decoded for people and tools. Reading changes nothing."""
 
+import functools
 import struct
 from typing import NamedTuple
 
@@ -9,6 +10,10 @@ from cpcsim.eightbp.context import ENTRIES, Context
 
 _ENTRY = struct.Struct("<BhhbbBBH4xB")
 _FLAGS = ("print", "hittable", "animate", "auto", "mover", "collider", "overwrite", "route")
+_FLAGS_SET = [
+    tuple(f for bit, f in enumerate(_FLAGS) if status >> bit & 1) for status in range(256)
+]
+_TABLE = struct.Struct(f"{layout.SPRITE_BYTES}s" * layout.SPRITES)
 
 
 class Image(NamedTuple):
@@ -43,12 +48,13 @@ class Sequence(NamedTuple):
 
 
 def sprites(ctx: Context) -> list[Sprite]:
-    found = []
-    for number, entry in enumerate(ENTRIES):
-        status, *fields = _ENTRY.unpack_from(ctx.ram, entry)
-        flags = tuple(flag for bit, flag in enumerate(_FLAGS) if status >> bit & 1)
-        found.append(Sprite(number, status, flags, *fields))
-    return found
+    return list(map(_sprite, range(layout.SPRITES), _TABLE.unpack_from(ctx.ram, ENTRIES[0])))
+
+
+@functools.lru_cache(maxsize=4 * layout.SPRITES)  # most entries are as they were the last time
+def _sprite(number: int, entry: bytes) -> Sprite:
+    status, *fields = _ENTRY.unpack(entry)
+    return Sprite(number, status, _FLAGS_SET[status], *fields)
 
 
 def sequences(ctx: Context) -> list[Sequence]:
