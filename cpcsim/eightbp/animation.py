@@ -3,7 +3,7 @@
 from beamcore.errors import InputError
 from cpcsim import layout
 from cpcsim.eightbp import costs
-from cpcsim.eightbp.context import ENTRIES, WORD, Context, entry_of, sprite_at
+from cpcsim.eightbp.context import WORD, Context, entry_of, sprite_at
 from cpcsim.layout import (
     ANIMATED,
     FIRST_MACRO,
@@ -33,12 +33,11 @@ class Animation:
         self.advance(entry_of(sprite))
 
     def animall(self) -> None:
-        ram = self._ctx.ram
-        self._ctx.elapsed += costs.ANIMALL
-        for entry in ENTRIES:
-            if ram[entry] & ANIMATED:
-                self._ctx.elapsed += costs.ANIMALL_SPRITE
-                self.advance(entry)
+        ctx = self._ctx
+        ctx.elapsed += costs.ANIMALL
+        for entry in ctx.flagged(ANIMATED):
+            ctx.elapsed += costs.ANIMALL_SPRITE
+            self.advance(entry)
 
     def setupsq(self, sequence: int, *images: int) -> None:
         ctx = self._ctx

@@ -1,6 +1,5 @@
 """Checking a call's arguments, and converting each to the type that its command needs."""
 
-import contextlib
 import operator
 from typing import Any
 
@@ -15,18 +14,23 @@ def converted(ctx: Context, parameter: str, argument: Any) -> Any:
     if parameter.endswith("$"):
         return _text(ctx, parameter, argument)
     if "@" in parameter and hasattr(argument, "value"):
-        with contextlib.suppress(TypeError):
-            operator.index(argument.value)
+        if _whole(argument.value) is not None:
             return argument
         raise InputError(f"{parameter} holds {argument.value!r}", fix="Use an integer variable.")
     number = _number(parameter, argument)
     return Cell(ctx, number) if parameter.startswith("@") else number
 
 
+def _whole(value: Any) -> int | None:
+    try:
+        return int(operator.index(value))
+    except TypeError:
+        return None
+
+
 def _number(parameter: str, argument: Any) -> int:
-    with contextlib.suppress(TypeError):
-        if LOWEST <= (number := operator.index(argument)) <= HIGHEST:
-            return int(number)
+    if (number := _whole(argument)) is not None and LOWEST <= number <= HIGHEST:
+        return number
     wanted = "a Ref" if parameter.startswith("@") else f"a whole number from {LOWEST} to {HIGHEST}"
     raise InputError(f"{parameter} is {argument!r}", fix=f"Give {wanted}.")
 

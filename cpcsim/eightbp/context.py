@@ -2,12 +2,13 @@
 
 import struct
 from collections.abc import Callable, Mapping
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from beamcore.errors import InputError
-from cpcsim import bus, layout
+from cpcsim import layout
 from cpcsim.eightbp import costs, painting
 from cpcsim.eightbp.reports import DrawnSprite
 from cpcsim.eightbp.versions import Version
@@ -17,14 +18,15 @@ from cpcsim.video import crtc
 from cpcsim.work_clock import WorkClock
 
 #: Each sprite's address in the table.
-ENTRIES = range(SPRITE_TABLE, SPRITE_TABLE_END, SPRITE_BYTES)
+ENTRIES = tuple(range(SPRITE_TABLE, SPRITE_TABLE_END, SPRITE_BYTES))
 WORD = struct.Struct("<H")
 POSITION = struct.Struct("<HH")  # y and x, to write
 #: An entry's status, y, x and image.
 APPEARANCE = struct.Struct("<Bhh4xH")
 
 _FLYBACK_CYCLES = crtc.V_SYNC_LINES * LINE_CYCLES
-_NO_ROWS = np.zeros((0, 4), np.int64)
+#: For each flag, a table that leaves only it in a status.
+_ONLY = {1 << bit: bytes(status & 1 << bit for status in range(256)) for bit in range(8)}
 
 
 def entry_of(sprite: int) -> int:
@@ -41,16 +43,17 @@ class Context:
         self.clock = clock
         self.version = version
         self.ram = clock.machine.ram.data
+        self._statuses = clock.machine.ram[SPRITE_TABLE:SPRITE_TABLE_END:SPRITE_BYTES]
         self.use_labels({})
         #: The microseconds that the running command has taken so far.
         self.elapsed: float = 0
-        #: What the command has to paint: the fields of each stroke, and how many bytes they cover.
-        self.strokes: list[float] = []
+        #: What the command has to paint: each stroke, packed, and how many bytes they cover.
+        self.strokes: list[bytes] = []
         self.area = 0
         #: What the command has printed, or None if there is no observer.
         self.drawn: list[DrawnSprite] | None = None
-        self._rows = _NO_ROWS
-        self._buffer = _NO_ROWS
+        self._rows: np.ndarray | None = None
+        self._buffer = np.empty((0, 4), np.int64)
 
     # The project's data
 
@@ -80,6 +83,10 @@ class Context:
                 f"it needs the label {name}, which the project's data does not define",
                 fix="Add the label, or name the project's make_graficos file.",
             ) from None
+
+    def flagged(self, flag: int) -> list[int]:
+        """The entries of the sprites whose status has a flag, lowest first."""
+        return list(compress(ENTRIES, self._statuses.tobytes().translate(_ONLY[flag])))
 
     def word(self, address: int) -> int:
         return self.ram[address & 0xFFFF] | self.ram[(address + 1) & 0xFFFF] << 8
@@ -117,14 +124,17 @@ class Context:
         self.drawn = [] if watched else None
         self.elapsed = self.area = 0
         self.strokes.clear()
-        self._rows = _NO_ROWS
+        self._rows = None
 
     def finish(self) -> None:
         """Queue the command's writes, and move the clock's time to its end."""
         if self.strokes:
-            strokes = np.array(self.strokes, np.float64).reshape(-1, painting.STROKE_FIELDS)
+            strokes = np.frombuffer(b"".join(self.strokes))
             self.paint(painting.paint, self.area, strokes)
-        self.clock.queue(self._rows, self.cycles(self.elapsed))
+        if self._rows is None:
+            self.clock.spend(0 if self.clock.instant else self.elapsed)
+        else:
+            self.clock.queue(self._rows, self.cycles(self.elapsed))
 
     def cycles(self, microseconds: float) -> int:
         return int(microseconds * self.clock.pace + 0.5)
@@ -133,13 +143,9 @@ class Context:
         """Run a painting kernel of at most `max_writes` writes, after the queued writes."""
         if max_writes > len(self._buffer):
             self._buffer = np.empty((max_writes, 4), np.int64)
-        clock, ram = self.clock, self.clock.machine.ram
-        ahead = clock.begin_preview()
-        try:
-            count = painter(ram, self._buffer, clock.pace, *arguments)
-            bus.exchange(ram, self._buffer, count - 1, -1, -1)
-        finally:
-            clock.end_preview(ahead)
+        clock, machine = self.clock, self.clock.machine
+        queued, now = machine.pending_writes(), clock.now()
+        count = painter(machine.ram, queued, now, self._buffer, clock.pace, *arguments)
         self._rows = self._buffer[:count]
 
     def send(self, writes: list[tuple[float, int, int, int]]) -> None:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping
+from itertools import repeat
 from typing import Any
 
 from beamcore.errors import InputError, did_you_mean
@@ -148,8 +149,7 @@ class EightBP:
         return command, forms[count]
 
     def _converted(self, form: Form, arguments: tuple[Any, ...]) -> list[Any]:
-        pairs = zip(form.parameters, arguments, strict=True)
-        return [converted(self._ctx, parameter, argument) for parameter, argument in pairs]
+        return list(map(converted, repeat(self._ctx), form.parameters, arguments))
 
 
 def _are_words(arguments: tuple[Any, ...]) -> bool:

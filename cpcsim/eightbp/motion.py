@@ -4,7 +4,7 @@ import struct
 
 from beamcore.errors import InputError
 from cpcsim.eightbp import costs
-from cpcsim.eightbp.context import ENTRIES, POSITION, Cell, Context, entry_of
+from cpcsim.eightbp.context import POSITION, Cell, Context, entry_of
 from cpcsim.eightbp.references import Ref, Variable
 from cpcsim.eightbp.routes import Routes
 from cpcsim.layout import AUTO_MOVED, MOVED, ROUTED, SPRITES, Y
@@ -24,12 +24,12 @@ class Motion:
         self._apply_speed(entry_of(sprite))
 
     def autoall(self, routes: int | None = None) -> None:
-        ctx, ram = self._ctx, self._ctx.ram
+        ctx = self._ctx
         if routes is not None:
             self._follows_routes = routes & 0xFF == 1
         if self._follows_routes:
             self._routes.routeall()
-        moving = [entry for entry in ENTRIES if ram[entry] & AUTO_MOVED]
+        moving = ctx.flagged(AUTO_MOVED)
         ctx.elapsed += costs.AUTOALL + costs.AUTOALL_SPRITE * len(moving)
         for entry in moving:
             self._apply_speed(entry)
@@ -60,8 +60,8 @@ class Motion:
         self._shift(entry_of(sprite), int(self._dy.value), int(self._dx.value))
 
     def moverall(self, dy: int, dx: int) -> None:
-        ctx, ram = self._ctx, self._ctx.ram
-        moving = [entry for entry in ENTRIES if ram[entry] & MOVED]
+        ctx = self._ctx
+        moving = ctx.flagged(MOVED)
         ctx.elapsed += costs.MOVERALL + costs.MOVERALL_SPRITE * len(moving)
         for entry in moving:
             self._shift(entry, dy, dx)

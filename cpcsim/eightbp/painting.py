@@ -1,8 +1,11 @@
 """The kernel that turns images into timed writes, and the rules for mixing them with the screen.
 
-A painting kernel changes RAM as it goes, so that a sprite sees the ones under it. Its rows hold the
-bytes that it replaced: undoing them restores RAM and leaves the writes to queue.
+A painting kernel applies the queued writes, and changes RAM as it goes, so that a sprite sees the
+ones under it. Its rows hold the bytes that it replaced: undoing them restores RAM and leaves the
+writes to queue.
 """
+
+import struct
 
 import numpy as np
 
@@ -14,6 +17,7 @@ from cpcsim.hardware import BLOCK_BYTES, RAM, SCREEN, SCREEN_COLUMNS, pack_pixel
 # microseconds from the start of the command.
 SOURCE, STRIDE, LEFT, TOP, WIDTH, LINES, RULE, START, LINE_TIME, BYTE_TIME = range(10)
 STROKE_FIELDS = 10
+STROKE = struct.Struct(f"{STROKE_FIELDS}d")
 
 # A rule, which says how a stroke is mixed with the screen, is a sum of these flags.
 MIRRORED, OVERWRITE, BACKGROUND, DEEP, MODE_1 = 1, 2, 4, 8, 16
@@ -61,12 +65,38 @@ def write(ram: np.ndarray, row: np.ndarray, time: float, address: int, byte: int
     ram[at] = byte
 
 
-@entry
-def paint(ram: np.ndarray, rows: np.ndarray, pace: float, strokes: np.ndarray) -> int:
-    """Paint strokes, with a row for each of their bytes. `pace` turns their times into cycles."""
+@inlined
+def _exchange(ram: np.ndarray, row: np.ndarray) -> None:
+    if row[KIND] == RAM:
+        at = np.uint64(row[TARGET])
+        ram[at], row[VALUE] = row[VALUE], ram[at]
+
+
+@inlined
+def apply(ram: np.ndarray, queued: np.ndarray, now: int) -> int:
+    """Make RAM as it will be at a cycle. Returns how many rows to undo."""
     count = 0
-    for i in range(len(strokes)):
-        stroke = strokes[i]
+    while count < len(queued) and queued[np.uint64(count), TIME] <= now:
+        _exchange(ram, queued[np.uint64(count)])
+        count += 1
+    return count
+
+
+@inlined
+def undo(ram: np.ndarray, rows: np.ndarray, count: int) -> None:
+    for row in range(count - 1, -1, -1):
+        _exchange(ram, rows[np.uint64(row)])
+
+
+@entry
+def paint(
+    ram: np.ndarray, queued: np.ndarray, now: int, rows: np.ndarray, pace: float,
+    strokes: np.ndarray,
+) -> int:  # fmt: skip
+    """Paint strokes, with a row for each of their bytes. `pace` turns their times into cycles."""
+    applied, count = apply(ram, queued, now), 0
+    for first in range(0, len(strokes), STROKE_FIELDS):
+        stroke = strokes[first : first + STROKE_FIELDS]
         rule, width = int(stroke[RULE]), int(stroke[WIDTH])
         keep, bits = KEEP[rule], SET[rule]
         direction = -1 if rule & MIRRORED else 1
@@ -83,4 +113,6 @@ def paint(ram: np.ndarray, rows: np.ndarray, pace: float, strokes: np.ndarray) -
                 write(ram, rows[np.uint64(count)], time, address, mixed)
                 count += 1
             time += line_time
+    undo(ram, rows, count)
+    undo(ram, queued, applied)
     return count

@@ -79,13 +79,14 @@ class Printing:
             order.sort()
         if self._waits:
             ctx.wait_for_flyback()
-        ram, rule = ctx.ram, self.screen_rule()
+        printed, rule = ctx.flagged(PRINTED), self.screen_rule()
+        place_of = order.entries.index if order.pairs else sprite_at
         passed = 0
-        for place, entry in enumerate(order.entries if order.pairs else ENTRIES, 1):
-            if ram[entry] & PRINTED:
-                ctx.elapsed += _ENTRY_TIME * (place - passed)
-                passed = place
-                self._print(entry, rule)
+        for entry in sorted(printed, key=place_of) if order.pairs else printed:
+            place = place_of(entry) + 1
+            ctx.elapsed += _ENTRY_TIME * (place - passed)
+            passed = place
+            self._print(entry, rule)
         ctx.elapsed += _ENTRY_TIME * (SPRITES - passed)
         if self._animates and not animates_first:
             self._animation.animall()

@@ -3,7 +3,7 @@
 from beamcore.errors import InputError
 from cpcsim.eightbp import costs
 from cpcsim.eightbp.animation import Animation
-from cpcsim.eightbp.context import ENTRIES, Context, sprite_at
+from cpcsim.eightbp.context import Context, sprite_at
 from cpcsim.layout import FRAME, IMAGE, ROUTE, ROUTED, SEQUENCE, STATUS, VX, VY
 
 # A leg is three bytes. Its first is one of these, or else a number of steps.
@@ -19,11 +19,9 @@ class Routes:
         self.progress: dict[int, tuple[int, int]] = {}
 
     def routeall(self) -> None:
-        ram = self._ctx.ram
         self._ctx.elapsed += costs.ROUTEALL
-        for entry in reversed(ENTRIES):
-            if ram[entry] & ROUTED:
-                self.tick(entry)
+        for entry in reversed(self._ctx.flagged(ROUTED)):
+            self.tick(entry)
 
     def tick(self, entry: int) -> None:
         self._ctx.elapsed += costs.TICK

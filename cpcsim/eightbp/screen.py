@@ -1,10 +1,10 @@
 """Clipping images to the limits and turning them into strokes: SETLIMITS."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from cpcsim.eightbp import costs
 from cpcsim.eightbp.context import Context
-from cpcsim.eightbp.painting import BACKGROUND, MIRRORED, MODE_1, OLDER, OVERWRITE, RULES
+from cpcsim.eightbp.painting import BACKGROUND, MIRRORED, MODE_1, OLDER, OVERWRITE, RULES, STROKE
 from cpcsim.eightbp.reports import DrawnSprite
 from cpcsim.hardware import SCREEN_COLUMNS, SCREEN_LINES
 
@@ -33,7 +33,8 @@ _LINE_TIMES = [_line_time(rule) for rule in range(RULES)]
 BYTE_TIMES = [bytes(_byte_time(rule, byte) for byte in range(256)) for rule in range(RULES)]
 
 
-class Limits(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Limits:
     """In bytes and lines. The right and the bottom are just outside."""
 
     left: int = 0
@@ -53,7 +54,7 @@ class Screen:
 
     def clip_lines(self, y: int, height: int) -> tuple[int, int]:
         """How many of an image's lines are above the limits, and how many are inside."""
-        _, _, top, bottom = self.limits
+        top, bottom = self.limits.top, self.limits.bottom
         cut, lines, time = 0, height, costs.CLIP
         if y + height > bottom:
             lines, time = bottom - y, time + costs.CUT_BOTTOM
@@ -72,7 +73,7 @@ class Screen:
     ) -> None:  # fmt: skip
         """Draw rows of bytes from `source`, of a (width, lines) that is already clipped in y."""
         ctx = self._ctx
-        left, right, _, _ = self.limits
+        left, right = self.limits.left, self.limits.right
         stride, lines = size
         cut, width = 0, stride
         if x + stride >= right:  # the library then forgets the left limit
@@ -89,7 +90,9 @@ class Screen:
         if rule & _MIXED:
             byte_time = self._mean_byte_time(source, stride, width, lines, rule)
         start = ctx.elapsed + costs.DRAW
-        ctx.strokes += source, stride, x + cut, y, width, lines, rule, start, line_time, byte_time
+        ctx.strokes.append(
+            STROKE.pack(source, stride, x + cut, y, width, lines, rule, start, line_time, byte_time)
+        )
         ctx.area += width * lines
         ctx.elapsed = start + lines * (line_time + width * byte_time)
         if ctx.drawn is not None:

@@ -5,7 +5,7 @@ A segment is its width, its height, how far its bottom is to the right of its to
 
 from cpcsim.eightbp import costs
 from cpcsim.eightbp.context import Context, sprite_at
-from cpcsim.eightbp.painting import DEEP, OVERWRITE
+from cpcsim.eightbp.painting import DEEP, OVERWRITE, STROKE
 from cpcsim.eightbp.perspective import Perspective
 from cpcsim.eightbp.references import signed_byte
 from cpcsim.eightbp.screen import BYTE_TIMES, Screen
@@ -69,7 +69,8 @@ class Segments:
                 x = min(x, limits.right)
                 shown = limits.right - x
             if shown:
-                ctx.strokes += source, 0, x, line, shown, 1, rule, ctx.elapsed, 0, byte_time
+                stroke = source, 0, x, line, shown, 1, rule, ctx.elapsed, 0, byte_time
+                ctx.strokes.append(STROKE.pack(*stroke))
                 ctx.area += shown
                 left, right = min(left, x), max(right, x + shown)
             shift, fraction = divmod((fraction + abs(slope)) & 0xFF, _ONE_BYTE)

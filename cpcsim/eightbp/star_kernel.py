@@ -23,11 +23,11 @@ def _wrapped_move(position: int, axis: Axis) -> int:
 
 @entry
 def move_stars(
-    ram: np.ndarray, rows: np.ndarray, pace: float, first: int, count: int, byte: int,
-    down: Axis, across: Axis,
+    ram: np.ndarray, queued: np.ndarray, now: int, rows: np.ndarray, pace: float,
+    first: int, count: int, byte: int, down: Axis, across: Axis,
 ) -> int:  # fmt: skip
     """Move the stars, and return how many writes went in `rows`. Stars cover no other pixels."""
-    written = 0
+    applied, written = painting.apply(ram, queued, now), 0
     for star in range(count):
         at = first + 2 * star
         time = (costs.STARS + costs.STAR * star) * pace
@@ -42,4 +42,6 @@ def move_stars(
         if ram[address] == _EMPTY:
             painting.write(ram, rows[written], time + costs.STAR / 2 * pace, address, byte)
             written += 1
+    painting.undo(ram, rows, written)
+    painting.undo(ram, queued, applied)
     return written

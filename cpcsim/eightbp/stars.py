@@ -30,7 +30,7 @@ class Stars:
 
     def repeat_stars(self) -> None:
         address, count, byte, dy, dx = self._settings
-        left, right, top, bottom = self._screen.limits
-        axes = (dy, top, bottom), (dx, left, right)
+        limits = self._screen.limits
+        axes = (dy, limits.top, limits.bottom), (dx, limits.left, limits.right)
         self._ctx.paint(move_stars, 2 * count, address, count, byte, *axes)
         self._ctx.elapsed += costs.STARS + costs.STAR * count

@@ -60,4 +60,6 @@ class Tiles:
 
 
 def _cells(first: int, last: int, screen: int, cell: int) -> range:
-    return range(min(max(first, 0), screen - 1) // cell, min(max(last, 0), screen - 1) // cell + 1)
+    if not 0 <= first <= last < screen:
+        first, last = min(max(first, 0), screen - 1), min(max(last, 0), screen - 1)
+    return range(first // cell, last // cell + 1)

@@ -51,9 +51,10 @@ POKES = st.tuples(
 
 def test_the_checks_are_on():
     assert numba.config.BOUNDSCHECK
-    stroke = np.ones((1, painting.STROKE_FIELDS))
+    stroke = np.frombuffer(painting.STROKE.pack(*[1] * painting.STROKE_FIELDS))
+    no_rows = np.zeros((0, 4), np.int64)
     with pytest.raises(IndexError):
-        painting.paint(cpcsim.Machine().ram, np.zeros((0, 4), np.int64), 1.0, stroke)
+        painting.paint(cpcsim.Machine().ram, no_rows, 0, no_rows, 1.0, stroke)
 
 
 @settings(max_examples=150)
