@@ -19,9 +19,6 @@ class Event:
     frames_left: int = 0
     period: int = 0
 
-    def start(self, routine: int, frames: int = 0, period: int = 0) -> None:
-        self.routine, self.pending, self.frames_left, self.period = routine, 0, frames, period
-
     def stop(self) -> int:
         """Disarm the event, and return how many frames were left."""
         left = self.frames_left
@@ -51,8 +48,13 @@ class Events:
         #: The priority of the event routine that is running, or 0.
         self.priority = 0
         self.enabled = True
-        every = (self.escape, *self.timers, *self.sound.values())
-        self._by_priority = sorted(every, key=lambda event: -event.priority)
+        self._every = (self.escape, *self.timers, *self.sound.values())
+        self._by_priority: list[Event] = []  # empty until a program starts an event, as few do
+
+    def start(self, event: Event, routine: int, frames: int = 0, period: int = 0) -> None:
+        event.routine, event.pending, event.frames_left, event.period = routine, 0, frames, period
+        if not self._by_priority:
+            self._by_priority = sorted(self._every, key=lambda each: -each.priority)
 
     def flyback(self) -> None:
         for timer in self.timers:
@@ -64,6 +66,8 @@ class Events:
 
     def due(self) -> tuple[int, int] | None:
         """Dequeue the event to run now. Returns its routine and the priority that it interrupts."""
+        if not self._by_priority:
+            return None
         for flag, event in self.sound.items():
             if event.routine is not None and self._queues.status(flag) & _FREE_SLOTS:
                 event.pending = 1

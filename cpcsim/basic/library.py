@@ -3,7 +3,7 @@
 Where 8BP's own code is loaded, calls are left to the Z80. Otherwise our own version takes them.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +17,7 @@ from cpcsim.basic.streams import BUFFER_BYTES
 from cpcsim.basic.variables import INTEGER, STRING, Variable, Variables
 from cpcsim.disc import DiscFile
 from cpcsim.firmware import Firmware, amsdos
-from cpcsim.hardware import RAM_BYTES, SCREEN
+from cpcsim.hardware import RAM_BYTES, SCREEN, signed
 
 if TYPE_CHECKING:  # a program that does not use the library never imports it
     from cpcsim.assembler import Assembly
@@ -54,10 +54,14 @@ class Reference:
 
     @value.setter
     def value(self, value: int) -> None:
-        if self._index < len(self._variable.values) and self._variable.name[-1] != STRING:
-            rest = number_to_bytes(self._variable.values[self._index])[2:]
-            data = (value & 0xFFFF).to_bytes(2, "little") + rest
-            self._variable.values[self._index] = number_from_bytes(data)
+        values, kind = self._variable.values, self._variable.name[-1]
+        if self._index >= len(values) or kind == STRING:
+            return
+        if kind == INTEGER:
+            values[self._index] = signed(value)
+        else:
+            rest = number_to_bytes(values[self._index])[2:]
+            values[self._index] = number_from_bytes((value & 0xFFFF).to_bytes(2, "little") + rest)
 
 
 class Library:
@@ -68,7 +72,7 @@ class Library:
         self._machine = firmware.clock.machine
         #: The library itself, once it is in memory.
         self.eightbp: EightBP | None = None
-        self.commands: Sequence[str] = ()
+        self.commands: Collection[str] = ()
         #: The name, start and end of the latest command that our own version ran.
         self.last_command = "", 0, 0
         self._routines: Mapping[int, str] = {}
@@ -135,7 +139,7 @@ class Library:
 
     def _start(self, name: str, arguments: list[Any]) -> None:
         assert self.eightbp is not None
-        if self._variables.any_addressed and name not in _ACCEPT_NUMBER_OR_VARIABLE:
+        if arguments and self._variables.any_addressed and name not in _ACCEPT_NUMBER_OR_VARIABLE:
             arguments = list(map(self._referenced, arguments))
         clock = self.eightbp.clock
         start = clock.time
@@ -169,7 +173,7 @@ class Library:
         self._installed, self._loaded_from_disc = True, False
         if self.eightbp is None or layout.INSTALL not in self._routines:
             return False
-        self.commands = self.eightbp.commands
+        self.commands = dict.fromkeys(self.eightbp.commands)  # in order, and quick to search
         self.eightbp.start(self._routines[layout.INSTALL])
         return True
 

@@ -104,8 +104,13 @@ class Parser(Cursor):
             return get
         if isinstance(kind, range):
             self.time += conversion_time(value, INTEGER)
+            if value.literal is not None and value.literal in kind:
+                return get
             return lambda: within(get(), kind)
         self.time += conversion_time(value, INTEGER if kind == WORD else kind)
+        if kind == WORD and value.literal is not None:
+            address = numbers.word(value.literal)
+            return lambda: address
         if kind == WORD:
             return lambda: numbers.word(get())
         return converted(value, kind)
@@ -174,7 +179,8 @@ class Parser(Cursor):
 
     def _operation(self, above: int) -> Value:
         """An expression whose operators all have a precedence higher than `above`."""
-        with self.nested():
+        self.descend()
+        try:
             value = self._operand()
             while (precedence := operators.PRECEDENCE.get(self.next.kind, 0)) > above:
                 symbol = self.take().kind
@@ -184,6 +190,8 @@ class Parser(Cursor):
                 if value.kind == STRING:
                     value = self._copied(value.get)
             return value
+        finally:
+            self.ascend()
 
     def _copied(self, get: Getter) -> Value:
         """A joined string, which takes time for each of its characters."""

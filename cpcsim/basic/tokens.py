@@ -1,7 +1,6 @@
 """Tokens, and a cursor over them for a recursive-descent parser."""
 
-import contextlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 MAX_NESTING = 64
@@ -57,13 +56,11 @@ class Cursor:
             items.append(read())
         return items
 
-    @contextlib.contextmanager
-    def nested(self) -> Iterator[None]:
-        """Wrap each recursive step of a parser, so that no input can exhaust Python's stack."""
+    def descend(self) -> None:
+        """Count a recursive step of a parser, so that no input can exhaust Python's stack."""
         if self._depth > MAX_NESTING:
             raise self.error(f"this is nested more than {MAX_NESTING} deep")
         self._depth += 1
-        try:
-            yield
-        finally:
-            self._depth -= 1
+
+    def ascend(self) -> None:
+        self._depth -= 1

@@ -29,11 +29,13 @@ class Value(NamedTuple):
     kind: str
     #: If the whole expression is `@` and a variable, that variable.
     place: Place | None = None
+    #: If the whole expression is an integer as written, that integer. It is checked only once.
+    literal: int | None = None
 
 
 def constant(value: numbers.Number | str) -> Value:
     kind = STRING if isinstance(value, str) else INTEGER if isinstance(value, int) else REAL
-    return Value(lambda: value, kind)
+    return Value(lambda: value, kind, None, value if isinstance(value, int) else None)
 
 
 def require(value: Value, *, string: bool) -> Getter:
@@ -46,7 +48,7 @@ def require(value: Value, *, string: bool) -> Getter:
 def converted(value: Value, kind: str) -> Getter:
     """The value as a variable of some type would hold it."""
     get, integer = require(value, string=kind == STRING), numbers.integer
-    if kind == STRING:
+    if kind == STRING or (kind == INTEGER and value.literal is not None):
         return get
     return (lambda: integer(get())) if kind == INTEGER else (lambda: float(get()))
 

@@ -178,7 +178,7 @@ class Keyboard:
         return self.modifiers() if self._is_down(key) else -1
 
     def modifiers(self) -> int:
-        shift, control = (self._is_held(KEY_NUMBERS[name]) for name in ("shift", "control"))
+        shift, control = self._is_held(KEY_NUMBERS["shift"]), self._is_held(KEY_NUMBERS["control"])
         return SHIFT_FLAG * shift + CONTROL_FLAG * control
 
     def joystick(self, number: int) -> int:

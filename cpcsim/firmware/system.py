@@ -62,8 +62,10 @@ class Firmware(Packs):
         self.keyboard.flyback()
         if self._runner is None or (ended and not self._runner.busy):
             self.screen.flyback()
+        if self._runner is None:
+            return
         for channel, block in list(self.sound_events.items()):
-            if self._runner and self.sound.status(channel) & _FREE_SLOTS:
+            if self.sound.status(channel) & _FREE_SLOTS:
                 del self.sound_events[channel]
                 calls.kernel.kick_later(self, block)
 

@@ -28,7 +28,7 @@ def _parameters(parser: Parser) -> Callable[[], list[Any]]:
             raise parser.error(f"there are more than {MAX_ARGUMENTS} arguments")
         getters.append(_parameter(parser))
         parser.time += costs.CALL_ARGUMENT
-    return lambda: [get() for get in getters]
+    return (lambda: [get() for get in getters]) if getters else list
 
 
 def _parameter(parser: Parser) -> Getter:
@@ -40,6 +40,8 @@ def _parameter(parser: Parser) -> Getter:
     if value.kind == STRING:
         return get
     parser.time += conversion_time(value, INTEGER)
+    if value.literal is not None:
+        return get
     return lambda: number if type(number := get()) is int else signed(word(number))
 
 

@@ -119,7 +119,7 @@ def _part(parser: Parser) -> Part:
         parser.expect(")")
         move = _Layout.spaces if gap.kind == "SPC" else _Layout.tab
         return lambda layout: move(layout, count())
-    state, (get, kind, _) = parser.state, parser.expression()
+    state, (get, kind, *_) = parser.state, parser.expression()
     if kind == STRING:
         return lambda layout: layout.item(get())
     return lambda layout: layout.item(number_text(state, get()) + " ")
@@ -146,7 +146,7 @@ def _write(parser: Parser) -> Step:
     def listed(_: _Layout) -> str:
         return ",".join(
             f'"{get()}"' if kind == STRING else numbers.format_number(get())
-            for get, kind, _ in values
+            for get, kind, *_ in values
         )
 
     return lambda: state.wait(_printing(state, stream(), [listed, _new_line]))

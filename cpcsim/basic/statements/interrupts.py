@@ -22,7 +22,9 @@ def _timer(parser: Parser) -> Step:
 
     def step() -> None:
         frames = delay()
-        state.events.timers[timer()].start(routine(), frames, frames if repeats else 0)
+        state.events.start(
+            state.events.timers[timer()], routine(), frames, frames if repeats else 0
+        )
 
     return step
 
@@ -47,7 +49,7 @@ def _on_sound(parser: Parser) -> Step:
     routine = parser.target()
 
     def step() -> None:
-        state.events.sound[functions.channel(flag())].start(routine())
+        state.events.start(state.events.sound[functions.channel(flag())], routine())
         state.request_poll()
 
     return step
@@ -62,7 +64,7 @@ def _on_break(parser: Parser) -> Step:
         state.events.escape_ignored = action == "CONT"
         state.events.escape.stop()
         if routine:
-            state.events.escape.start(routine())
+            state.events.start(state.events.escape, routine())
 
     return step
 

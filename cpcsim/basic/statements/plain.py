@@ -33,4 +33,7 @@ def calling(parser: Parser, action: Action, getters: Sequence[Getter]) -> Step:
     def step() -> None:
         action(state, *[get() for get in getters])
 
-    return step
+    def step_with_two() -> None:  # as POKE, LOCATE and PLOT have, without making a list
+        action(state, getters[0](), getters[1]())
+
+    return step_with_two if len(getters) == 2 else step
