@@ -19,10 +19,10 @@ from gbasim.writes import (
     CYCLE,
     MAX_QUEUED_WRITES,
     REFUSED,
+    LineTables,
     as_table,
     check_write,
     checked_rows,
-    line_table,
 )
 
 _STEP_CHUNK = 600 * CYCLES_PER_FRAME  # a kernel cannot be interrupted, so long steps are split
@@ -47,6 +47,7 @@ class Machine:
     observer: WriteObserver | None = None
 
     def __init__(self) -> None:
+        self._line_tables = LineTables()
         self._set_state(st.power_on())
 
     @cached_property
@@ -163,7 +164,7 @@ class Machine:
         `values[n]` lands as the H-blank before line n begins. It may be a row, for consecutive
         registers or colours. Values wrap to `width` bytes, and the last one stays in force.
         """
-        self.schedule(line_table(self.cycle, index(address), values, index(width)))
+        self.schedule(self._line_tables.fill(self.cycle, index(address), values, index(width)))
 
     def load(self, address: int, data: Any) -> None:
         """Copy bytes, or an array's bytes, into the palette, VRAM or OAM. It takes no time."""

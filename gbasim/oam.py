@@ -29,16 +29,18 @@ SIZE_BITS = {
 }
 
 Matrix = tuple[int, int, int, int]
+_LEAST, _MOST = -0x8000, 0x7FFF  # of a matrix's entries
 
 
 def affine_matrix(angle: float, scale_x: float, scale_y: float) -> Matrix:
     """PA, PB, PC and PD that show a texture scaled, then turned clockwise by `angle` degrees."""
-    cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
-
-    def fixed(value: float) -> int:
-        return max(-0x8000, min(0x7FFF, round(value * ONE)))
-
-    return fixed(cos / scale_x), fixed(sin / scale_x), fixed(-sin / scale_y), fixed(cos / scale_y)
+    turn = math.radians(angle)
+    cos, sin = math.cos(turn) * ONE, math.sin(turn) * ONE
+    pa, pb = round(cos / scale_x), round(sin / scale_x)
+    pc, pd = round(-sin / scale_y), round(cos / scale_y)
+    if abs(pa) | abs(pb) | abs(pc) | abs(pd) > _MOST:
+        pa, pb, pc, pd = (max(_LEAST, min(_MOST, each)) for each in (pa, pb, pc, pd))
+    return pa, pb, pc, pd
 
 
 class ShadowOam:

@@ -1,6 +1,5 @@
 """Tables of timed writes: checking them, and making them from a value per line."""
 
-from functools import lru_cache
 from math import prod
 
 import numpy as np
@@ -15,6 +14,7 @@ REFUSED = -1  # what `scheduler.enqueue` returns for rows that it cannot queue
 MAX_QUEUED_WRITES = 1 << 21
 MAX_DELAY = 1 << 48  # cycles: half a year
 
+_KEPT_TABLES = 32
 _INT64 = np.dtype(np.int64)
 _LINES = f"Give an integer, or a row of integers, for each of 1 to {HEIGHT} lines."
 _ROWS = "Give rows of four integers: cycles from now, address, value and width."
@@ -77,17 +77,35 @@ def checked_rows(rows: np.ndarray) -> np.ndarray:
     return rows[np.argsort(delay, kind="stable")]
 
 
-def line_table(cycle: int, address: int, values: ArrayLike, width: int) -> np.ndarray:
-    """Writes that land `values[n]` in the H-blank before line n of the next picture."""
-    table = _integers(values, "the values", _LINES)
-    rows = _line_rows(cycle % CYCLES_PER_FRAME, address, width, table.shape).copy()
-    rows[:, VALUE] = table.ravel() & ((1 << 8 * width) - 1)
-    return rows
+class LineTables:
+    """Makes tables from a value per line. A scene fills in the same few in every frame."""
+
+    def __init__(self) -> None:
+        # Each with a view of its values, and their mask
+        self._kept: dict[tuple, tuple[np.ndarray, np.ndarray, np.ndarray]] = {}
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return LineTables, ()
+
+    def fill(self, cycle: int, address: int, values: ArrayLike, width: int) -> np.ndarray:
+        """Writes that land `values[n]` in the H-blank before line n of the next picture.
+
+        They are valid until the next call.
+        """
+        given = _integers(values, "the values", _LINES)
+        key = cycle % CYCLES_PER_FRAME, address, width, given.shape
+        if (kept := self._kept.get(key)) is None:
+            if len(self._kept) == _KEPT_TABLES:
+                self._kept.clear()
+            rows, mask = _line_rows(*key), np.array((1 << 8 * width) - 1, np.int64)
+            kept = self._kept[key] = rows, rows[:, VALUE].reshape(given.shape), mask
+        rows, column, mask = kept
+        np.bitwise_and(given, mask, column)
+        return rows
 
 
-@lru_cache(32)
 def _line_rows(cycle: int, address: int, width: int, shape: tuple[int, ...]) -> np.ndarray:
-    """A line table without its values. A scene asks for the same few in every frame."""
+    """A line table without its values."""
     check_write(address, 0, width)
     if len(shape) not in (1, 2) or shape[0] > HEIGHT or 0 in shape:
         raise InputError(f"the values have the shape {shape}", fix=_LINES)

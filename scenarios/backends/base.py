@@ -129,8 +129,9 @@ class Backend(ABC):
         if not 0 <= cycle < line_cycles:
             fix = f"Use 0 to {line_cycles - 1}."
             raise InputError(f"the {self.name} has no cycle {cycle}", fix=fix)
-        ahead = (line - self.machine.line) * line_cycles + cycle - self.dot
-        return self.machine.cycle + (ahead - 1) % (lines * line_cycles) + 1
+        now = self.machine.cycle
+        ahead = (line - self.machine.line) * line_cycles + cycle - now % line_cycles
+        return now + (ahead - 1) % (lines * line_cycles) + 1
 
     def ignore(self, feature: str) -> None:
         """Tell the user once that this machine lacks something that the scenario asks for."""

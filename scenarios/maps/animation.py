@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from itertools import accumulate
 
 #: How long each frame of an animation shows, in milliseconds. Equal clocks keep in step.
@@ -18,5 +19,10 @@ def clock_of(durations: Iterable[int]) -> Clock:
 
 
 def frame_at(clock: Clock, milliseconds: int) -> int:
-    ends = list(accumulate(clock))
+    ends = _ends(clock)
     return bisect_right(ends, milliseconds % ends[-1])
+
+
+@lru_cache(256)
+def _ends(clock: Clock) -> tuple[int, ...]:
+    return tuple(accumulate(clock))

@@ -86,6 +86,8 @@ class MapPicture:
 
     def animate(self, milliseconds: int) -> None:
         """Put the animated tiles on the frames that show at this time."""
+        if not self.atlas.clocks:
+            return
         phase = {clock: frame_at(clock, milliseconds) for clock in self.atlas.clocks}
         if phase != self.phase:
             self.phase, self._gathered = phase, None

@@ -78,8 +78,10 @@ class Layer(Scalable):
 
     def offset(self, camera_scroll: tuple[int, int]) -> tuple[float, float]:
         """The layer's own scroll, with its share of the camera's."""
-        (x, y), (across, down) = self.scroll, self.shares
-        x, y = x + camera_scroll[0] * across, y + camera_scroll[1] * down
+        x, y = self.scroll
+        if self.parallax != 0:
+            across, down = self.shares
+            x, y = x + camera_scroll[0] * across, y + camera_scroll[1] * down
         return snap_to_pixel(x), snap_to_pixel(y)
 
 

@@ -116,6 +116,18 @@ def test_a_row_for_each_line_lands_as_h_blank_begins(machine):
     assert np.frombuffer(machine.peek(reg.BG2X, 8), "<i4").tolist() == [-1, 4]
 
 
+def test_line_tables_keep_their_own_values_and_times(machine):
+    values = np.array([(1, 2), (3, 4)])
+    for cycles in HEIGHT * CYCLES_PER_LINE, CYCLES_PER_FRAME, CYCLES_PER_FRAME + 100:
+        machine.step(cycles)
+        values += 10
+        machine.schedule_lines(reg.PALETTE, values)
+        machine.schedule_lines(reg.PALETTE, -values)
+        times, _, queued, _ = machine.pending_writes().T
+        assert queued.tolist() == (np.hstack([values, -values]).ravel() & 0xFFFF).tolist()
+        assert (times % CYCLES_PER_LINE == HBLANK_START).all()
+
+
 GOOD = (1, reg.PALETTE, 1, 2)
 
 

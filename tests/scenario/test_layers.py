@@ -90,6 +90,28 @@ def test_later_layers_are_in_front_whatever_their_kind(scene, kinds):
     assert_same(scene(text, **pictures).picture(), expected)
 
 
+@pytest.mark.parametrize(
+    ("key", "value"), [("priority", 1), ("order", -1), ("visible", False), ("opacity", 0)]
+)
+def test_a_script_rearranges_layers_in_any_frame(scene, key, value):
+    text = """
+        layers.back = { file = "back.png", priority = 0 }
+        layers.front = { file = "front.png", priority = 0 }
+    """
+    script = f"""
+        def play(stage):
+            front = stage.layers["front"]
+            yield stage.frames(2)
+            before, front.{key} = front.{key}, {value}
+            yield
+            front.{key} = before
+    """
+    run = scene(text, script, back=solid(8, 8, RED), front=solid(8, 8, GREEN))
+    for colour in GREEN, RED, GREEN:
+        run.step()
+        assert (run.picture() == colour).all()
+
+
 def test_flipped_tiles_are_shared_and_too_many_are_refused(scene):
     half = noise(256, 256)
     scene('layers.a.file = "it.png"', it=np.hstack([half, half[:, ::-1]]))

@@ -115,6 +115,7 @@ def test_recolouring_changes_the_palette(scene, machine):
         ("stage.actors['lgo']", 'no actor "lgo". Did you mean "log"?'),
         ("yield 5", "cannot wait for 5"),
         ("yield stage.line(228)", "no line 228"),
+        ("yield stage.line(2.5)", "cannot be interpreted as an integer"),
         ("yield stage.frames(0)", "cannot wait for 0 frames"),
         ("while True: yield stage.cycles(0)", "no time at all"),
         ("raise SystemExit(3)", "SystemExit"),

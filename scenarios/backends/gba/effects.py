@@ -23,9 +23,14 @@ _EVERYTHING = ALL_LAYERS | reg.LAYER_BACKDROP
 
 def set_backdrop(registers: RegisterCache, colours: tuple[Colour, ...]) -> None:
     if len(colours) == 1:
-        registers.set(reg.PALETTE, int(lines_of(colours)[0]))
+        registers.set(reg.PALETTE, _colour_of(colours[0]))
     else:
         registers.set_lines(reg.PALETTE, lines_of(colours))
+
+
+@functools.lru_cache(4)
+def _colour_of(colour: Colour) -> int:
+    return int(to_colours([colour])[0])
 
 
 @functools.lru_cache(4)

@@ -183,11 +183,11 @@ def _has_blank_tile(pixels: np.ndarray) -> bool:
 class _Transformed(_Picture):
     def present(self, registers: RegisterCache, world: World) -> None:
         layer, base = self._layer, (self.number - 2) * _AFFINE_STRIDE
-        pa, pb, pc, pd = matrix = affine_matrix(layer.angle, *layer.zoom)
-        for address, value in zip(
-            (reg.BG2PA, reg.BG2PB, reg.BG2PC, reg.BG2PD), matrix, strict=True
-        ):
-            registers.set(base + address, value)
+        pa, pb, pc, pd = affine_matrix(layer.angle, *layer.zoom)
+        registers.set(base + reg.BG2PA, pa)
+        registers.set(base + reg.BG2PB, pb)
+        registers.set(base + reg.BG2PC, pc)
+        registers.set(base + reg.BG2PD, pd)
         x, y = layer.offset(world.view.scroll)
         across, down = layer.pivot or (WIDTH // 2, HEIGHT // 2)
         left = (x + across) * ONE - pa * across - pb * down
