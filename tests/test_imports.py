@@ -6,6 +6,7 @@ import subprocess
 import sys
 from collections import defaultdict
 
+import numba
 import pytest
 
 from tests.paths import ROOT
@@ -117,8 +118,35 @@ def test_those_two_tests_can_fail():
     assert list(private_accesses(trees)) == ["p.a.x: _secret"]
 
 
-def test_a_headless_run_imports_no_window_and_nothing_that_it_does_not_use():
-    code = "import sys, scenarios; scenarios.load('walk').step(); print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
-    assert "gbasim" in loaded
-    assert not {"pyglet", "OpenGL", "cpcsim", "lark", "rich"} & set(loaded)
+SLOW_TO_IMPORT = {
+    *("pyglet", "OpenGL", "imgui_bundle", "av", "capstone", "lark", "rich", "elftools"),
+    "PIL.TiffImagePlugin",  # one of the plugins that Pillow loads to search for a format
+    *("numba.np.arrayobj", "numba.cpython.unicode", "numba.np.linalg"),  # only compiling needs these
+    *("cpcsim.basic", "cpcsim.cpu", "gbasim.cpu", "gbasim.debug"),
+    *("scenarios.debugger", "scenarios.exporters", "scenarios.studio", "scenarios.window"),
+}
+RUN = """
+import sys
+from scenarios.cli import main
+try:
+    main(["run", sys.argv[1], "--headless", "--frames", "1"])
+finally:
+    print(*sys.modules)
+"""
+
+
+@pytest.mark.skipif(numba.config.DISABLE_JIT, reason="nothing is cached")
+@pytest.mark.parametrize(
+    ("example", "used", "unused"),
+    [("walk", "gbasim.machine", "cpcsim"), ("split", "cpcsim.machine", "gbasim.machine")],
+)
+def test_a_warm_headless_run_imports_nothing_slow_that_it_does_not_use(example, used, unused):
+    def run():
+        command = [sys.executable, "-c", RUN, example]
+        return subprocess.run(command, cwd=ROOT, text=True, capture_output=True, check=True)
+
+    if "Compiling" in (result := run()).stderr:
+        result = run()
+    loaded = set(result.stdout.split())
+    assert used in loaded
+    assert loaded & {unused, *SLOW_TO_IMPORT} == set()

@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import gc
 import hashlib
 import logging
 import pickle
@@ -16,6 +15,7 @@ from typing import Any
 import numba
 from numba.core import caching, serialize
 
+from beamcore import collector
 from beamcore.jit.linking import Function
 
 log = logging.getLogger("beamstep")
@@ -40,14 +40,8 @@ def entry(function: Function) -> Function:
 
 def machine_code(function: Any, *examples: object) -> Callable[..., Any]:
     """An entry for arguments typed like `examples`, without Numba's slow type check per call."""
-    collecting = gc.isenabled()
-    gc.disable()  # compiling makes millions of objects, which the collector would keep walking
-    try:
-        with _interruptible():
-            return function.compile(tuple(map(numba.typeof, examples)))
-    finally:
-        if collecting:
-            gc.enable()
+    with collector.paused(), _interruptible():  # compiling makes millions of objects
+        return function.compile(tuple(map(numba.typeof, examples)))
 
 
 @contextlib.contextmanager
@@ -83,21 +77,33 @@ def source_files(module: str) -> dict[Path, str]:
         package, *parts = names.pop().split(".")
         if package in packages and (file := _defining_file(package, parts)) not in sources:
             sources[file] = file.read_text("utf-8")
-            for origin, imported in _IMPORT.findall(sources[file]):
-                for name in _NOT_NAMES.sub(" ", imported).split():
-                    names.append(f"{origin}.{name}" if origin else name)
+            names += _imported_names(sources[file])
     return sources
+
+
+@functools.cache
+def _imported_names(source: str) -> list[str]:
+    return [
+        f"{origin}.{name}" if origin else name
+        for origin, imported in _IMPORT.findall(source)
+        for name in _NOT_NAMES.sub(" ", imported).split()
+    ]
 
 
 def _defining_file(package: str, parts: list[str]) -> Path:
     """The file of a dotted name, which is a module or a member of one."""
-    folder = Path(sys.modules[package].__path__[0])
+    contents = _contents(sys.modules[package].__path__[0])
     for part in parts:
-        if (file := folder / f"{part}.py").is_file():
-            return file
-        if (folder / part).is_dir():
-            folder /= part
-    return folder / "__init__.py"
+        if f"{part}.py" in contents:
+            return contents[f"{part}.py"]
+        if part in contents:
+            contents = _contents(contents[part])
+    return contents["__init__.py"]
+
+
+@functools.cache
+def _contents(folder: str | Path) -> dict[str, Path]:
+    return {path.name: path for path in Path(folder).iterdir()}
 
 
 @functools.cache
@@ -119,7 +125,11 @@ class _Checksummed(caching.CompileResultCacheImpl):
     """Stores machine code under zlib's checksum: damaged code would crash, not raise."""
 
     def reduce(self, result: Any) -> bytes:
-        return zlib.compress(serialize.dumps(super().reduce(result)), level=1)
+        *parts, environments = super().reduce(result)
+        # An environment holds a function's Python objects, and loading it imports its module.
+        # Numba's own functions, such as `min`, have none to hold and are slow to import.
+        ours = [it for it in environments if not it.globals["__name__"].startswith("numba.")]
+        return zlib.compress(serialize.dumps((*parts, ours)), level=1)
 
     def rebuild(self, context: Any, payload: bytes) -> Any:
         return super().rebuild(context, pickle.loads(zlib.decompress(payload)))
@@ -140,7 +150,8 @@ class _Cache(caching.FunctionCache):
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
-            result = super().load_overload(signature, context)
+            # Numba would first import all that its compiler knows, to no use for machine code.
+            result = self._load_overload(signature, context)
         except Exception:  # unpickling damaged bytes can raise anything
             result = None
             with contextlib.suppress(OSError):

@@ -9,7 +9,6 @@ import numba
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
-from numba.np.arrayobj import populate_array
 
 
 def entry_address(function: Any, *examples: object) -> int:
@@ -45,7 +44,9 @@ def _array(context: Any, builder: Any, kind: Any, address: Any, sizes: list[Any]
     for size in sizes[:0:-1]:
         strides.insert(0, builder.mul(strides[0], size))
     data = builder.inttoptr(address, array.data.type)
-    populate_array(array, data, sizes, strides, item, meminfo=None)
+    context.populate_array(
+        array, data=data, shape=sizes, strides=strides, itemsize=item, meminfo=None
+    )
     return array._getvalue()
 
 

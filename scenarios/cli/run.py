@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from beamcore import kinds
+from beamcore import collector, kinds
 from beamcore.errors import InputError, printable
 from beamcore.files import tracking
 from beamcore.output_guard import OutputGuard, Use
@@ -69,10 +69,11 @@ def command(
     machine: str | None,
 ) -> None:
     """Play a scenario, a GBA ROM, a CPC disc, a script, an mGBA save state or a bundled example."""
-    from scenarios.capture.recorders import capturing_frames, claim_captures, recording
-    from scenarios.runtime.loading import find, start
-    from scenarios.runtime.reload import Reloader
-    from scenarios.runtime.saved_disc import saving_disc
+    with collector.importing():
+        from scenarios.capture.recorders import capturing_frames, claim_captures, recording
+        from scenarios.runtime.loading import find, start
+        from scenarios.runtime.reload import Reloader
+        from scenarios.runtime.saved_disc import saving_disc
 
     settings: dict[str, Any] = {
         "machine": machine,
@@ -92,7 +93,7 @@ def command(
         return
     inputs: set[Path] = set()
     load = partial(start, find(file), **settings)
-    with tracking(inputs):
+    with tracking(inputs), collector.paused():
         runner = load()
     player = None if headless else _open_window(runner, scale)
     guard = OutputGuard(_inputs(runner.source.path, inputs))

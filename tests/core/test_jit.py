@@ -20,6 +20,24 @@ from toy.callee import value
 def run():
     return value()
 """
+WITH_ARRAYS = """
+import sys
+import numpy as np
+from beamcore.jit import entry
+@entry
+def least(array, index):
+    if index < 0:
+        raise IndexError
+    array[:2] = 7
+    return min(array[index], array.sum())
+def run():
+    try:
+        least(np.arange(4), -1)
+    except IndexError:
+        value = least(np.arange(4), 0)
+    assert ("numba.np.linalg" in sys.modules) == bool(least.stats.cache_misses)
+    return value
+"""
 
 
 class Toy:
@@ -53,6 +71,13 @@ def test_a_changed_callee_is_never_served_from_the_cache(toy):
     assert [toy.run(), toy.run()] == [(1, True), (1, False)]
     (toy.package / "callee.py").write_text(CALLEE.format(2))
     assert toy.run() == (2, True)
+
+
+@pytest.mark.parametrize("checked", ["0", "1"])
+def test_cached_code_runs_and_raises_without_numbas_compiler(toy, checked):
+    (toy.package / "__init__.py").write_text(WITH_ARRAYS)
+    results = [toy.run(NUMBA_BOUNDSCHECK=checked) for _ in range(2)]
+    assert results == [(7, True), (7, False)]
 
 
 def test_only_an_edit_to_what_the_entry_imports_compiles_it_again(toy):
