@@ -23,7 +23,7 @@ def shoot(robot: Robot, name: str) -> None:
     Image.fromarray(robot.screenshot()).save(FOLDER / f"studio-{name}.png", optimize=True)
 
 
-def from_a_picture_to_c(robot: Robot) -> None:
+def from_a_picture_to_a_rom(robot: Robot) -> None:
     shoot(robot, "import")
     robot.click("Add to the scenario")
     robot.click("Add all")
@@ -35,7 +35,11 @@ def from_a_picture_to_c(robot: Robot) -> None:
     robot.drag("selected phase", robot.place("selected phase")[2] / 8, 0)
     robot.app.state.preview.seek(18)
     shoot(robot, "animate")
-    robot.key("ctrl+s", "ctrl+e")
+    robot.click("Put it on a key...")
+    robot.key("Down")
+    shoot(robot, "bind")
+    robot.click("Bind and try it")
+    robot.key("F2", "ctrl+2", "ctrl+s", "ctrl+e")
     shoot(robot, "export")
     robot.click("Close")
 
@@ -70,7 +74,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         shutil.copy(EXAMPLES / "walk" / "hero.png", "hero.png")
         robot = Robot("hero.png")
-        from_a_picture_to_c(robot)
+        from_a_picture_to_a_rom(robot)
         inside(robot, "floor", 30, (120, 128), "Registers")
         inside(robot, "pearls", 200, (192, 215), "BASIC")
         debugging(robot)
