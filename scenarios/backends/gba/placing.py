@@ -1,6 +1,6 @@
 """Where each piece of a drawable goes on the screen, as the bits of its OAM attributes."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from math import cos, floor, radians, sin
 
 from gbasim import registers as reg
@@ -8,10 +8,11 @@ from gbasim.clock import HEIGHT, WIDTH
 from gbasim.oam import Matrix, affine_matrix
 from scenarios.backends.gba.pieces import Piece
 from scenarios.backends.gba.sprite_tables import FLIP_SHIFT
+from scenarios.world.actor_state import NEARLY_WHOLE
 from scenarios.world.drawable import ANCHORS, MIRROR_X, MIRROR_Y, UNSCALED, Drawable
-from scenarios.world.geometry import snap_to_pixel
 
 _LAST_Y = 255
+_HALF = 0.5 + NEARLY_WHOLE  # so that a half rounds up in spite of float error
 
 
 #: A piece that shows; attributes 0 and 1, which lack its matrix's number; and its matrix.
@@ -66,18 +67,21 @@ def boxes(drawable: Drawable, pieces: Sequence[Piece], width: int, height: int) 
 
 def _affine_boxes(
     drawable: Drawable, pieces: Sequence[Piece], width: int, height: int
-) -> Iterator[_Box]:
+) -> list[_Box]:
     """A drawable turns and grows about its middle, or about its feet if it is anchored there."""
-    zoom_x, zoom_y = drawable.zoom
-    signs = [-1 if drawable.mirror & bit else 1 for bit in (MIRROR_X, MIRROR_Y)]
-    matrix = affine_matrix(drawable.angle, zoom_x * signs[0], zoom_y * signs[1])
-    grows = drawable.angle % 360 or max(drawable.zoom) > 1
+    angle, (zoom_x, zoom_y) = drawable.angle, drawable.zoom
+    sign_x = -1 if drawable.mirror & MIRROR_X else 1
+    sign_y = -1 if drawable.mirror & MIRROR_Y else 1
+    matrix = affine_matrix(angle, zoom_x * sign_x, zoom_y * sign_y)
+    grows = angle % 360 or zoom_x > 1 or zoom_y > 1
     flags = reg.ATTR0_AFFINE | (reg.ATTR0_DOUBLE if grows else 0)
     pivot_y = height if drawable.halves == ANCHORS["feet"] else height / 2
-    turn_cos, turn_sin = cos(radians(drawable.angle)), sin(radians(drawable.angle))
+    turn_cos, turn_sin = (cos(radians(angle)), sin(radians(angle))) if angle else (1.0, 0.0)
+    found: list[_Box] = []
     for piece in pieces:
-        dx = (piece.left + (piece.width - width) / 2) * signs[0] * zoom_x
-        dy = ((piece.top + (piece.height - height) / 2) * signs[1] + height / 2 - pivot_y) * zoom_y
+        dx = (piece.left + (piece.width - width) / 2) * sign_x * zoom_x
+        dy = ((piece.top + (piece.height - height) / 2) * sign_y + height / 2 - pivot_y) * zoom_y
         x = width / 2 + dx * turn_cos - dy * turn_sin - piece.width / 2
         y = pivot_y + dx * turn_sin + dy * turn_cos - piece.height / 2
-        yield piece, floor(snap_to_pixel(x + 0.5)), floor(snap_to_pixel(y + 0.5)), flags, matrix
+        found.append((piece, floor(x + _HALF), floor(y + _HALF), flags, matrix))
+    return found

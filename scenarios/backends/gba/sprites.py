@@ -26,10 +26,10 @@ MAX_ZOOM = 2
 _HIDDEN = array("H", [reg.ATTR0_HIDE, 0, 0, 0])
 _ALL_HIDDEN = _HIDDEN * ENTRIES
 _NOBODY = array("i", [-1])  # as an entry's owner
-# All that a drawable's entries depend on
+# All that a regular sprite's entries depend on
 _LOOK = attrgetter(
     *("picture", "x", "y", "halves", "mirror", "priority", "opacity", "mosaic"),
-    *("angle", "zoom", "oam", "tile", "depth"),
+    *("oam", "tile", "depth"),
 )
 _Entries = tuple[object, array, array | None]  # a look, its entries, and its pinned one
 
@@ -146,6 +146,9 @@ class Sprites:
     def _add_again(self, index: int, earlier: dict[Drawable, _Entries]) -> None:
         """Add a drawable's entries. They are the last frame's if it has not changed."""
         drawable, words = self._drawables[index], self._words
+        if drawable.angle or drawable.zoom != UNSCALED:  # matrices are shared out each frame
+            self._add(index)
+            return
         look = _LOOK(drawable), drawable.fixed or (self._world.view.scroll, self._front)
         if (kept := earlier.get(drawable)) and kept[0] == look:
             _, entries, pinned = self._kept[drawable] = kept
@@ -158,18 +161,15 @@ class Sprites:
         self._add(index)
         if drawable.state:
             self._plain.learn(drawable, self.allocations.get(drawable))
-        if not drawable.angle and drawable.zoom == UNSCALED:  # matrices are shared out each frame
-            owner, pinned = self._pinned.get(
-                -1 if drawable.oam is None else drawable.oam, (-1, None)
-            )
-            self._kept[drawable] = look, words[start:], pinned if owner == index else None
+        owner, pinned = self._pinned.get(-1 if drawable.oam is None else drawable.oam, (-1, None))
+        self._kept[drawable] = look, words[start:], pinned if owner == index else None
 
     def _add(self, index: int) -> None:
         drawable = self._drawables[index]
         if drawable.picture is None or drawable.opacity <= 0:
             return
         pieces = self.pieces(drawable.picture, drawable.depth)
-        if drawable.zoom != UNSCALED and max(drawable.zoom) > MAX_ZOOM:
+        if drawable.zoom[0] > MAX_ZOOM or drawable.zoom[1] > MAX_ZOOM:
             self._world.notices.add(
                 f'"{drawable.name}" is scaled by more than {MAX_ZOOM}, '
                 "so the GBA cuts off its edges."
