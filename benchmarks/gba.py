@@ -1,9 +1,12 @@
-"""The GBA machine beside mGBA's software renderer: `python -m benchmarks.gba [SCENE...]`.
+"""The GBA machine beside mGBA's software renderer: `python -m benchmarks.gba [--avx2] [SCENE...]`.
 
 Both draw every line of every frame, on one thread, taking turns. mGBA needs a C compiler and
 libmgba's headers (Debian: libmgba-dev). The exit status is 1 if a picture is wrong.
+
+`--avx2` compiles the kernels for a Haswell, which has AVX2 and nothing later.
 """
 
+import os
 import statistics
 import subprocess
 import sys
@@ -21,8 +24,9 @@ ROOT = Path(__file__).resolve().parent.parent
 SCENES = ROOT / "tests" / "data" / "gba" / "bench"
 REAL_FRAMES = ROOT.parent / "shared" / "gba" / "real"
 
-FLOORS = {"walk": 2, "mode2": 3, "crowd": 2.5, "floor": 2, "text": 3, "midline": 1.2}
-MEAN_FLOOR = 3
+NAMES = ("walk", "mode2", "crowd", "floor", "text", "midline")
+TARGET, MEAN_TARGET = 2.5, 4.5
+AVX2_ALONE = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx2"}
 MANY_WRITES = 25_000
 ROUNDS = 25
 # mGBA draws whole lines and rounds differently, so its picture need only be mostly the same.
@@ -93,7 +97,7 @@ def _figures(seconds: float) -> str:
 def compare(names: list[str], mgba: Mgba | None) -> None:
     """Print a row for each scene."""
     print(f"{'scene':24} {'us a frame':>12} {'real time':>10}", end="")
-    print(f" {'mGBA, us':>10} {'ratio':>7} {'floor':>7}" if mgba else "")
+    print(f" {'mGBA, us':>10} {'ratio':>7} {'target':>7}" if mgba else "")
     ratios = []
     for name in names:
         scene = read_scene(SCENES / f"{name}.npz")
@@ -107,10 +111,12 @@ def compare(names: list[str], mgba: Mgba | None) -> None:
         row = f"{name:24} {_figures(best['Beamstep'])}"
         if mgba:
             ratios.append(best["mGBA"] / best["Beamstep"])
-            row += f" {best['mGBA'] * 1e6:10.1f} {ratios[-1]:6.1f}x {FLOORS[name]:6.1f}x"
+            row += f" {best['mGBA'] * 1e6:10.1f} {ratios[-1]:6.1f}x {TARGET:6.1f}x"
         print(row)
-    if len(ratios) == len(FLOORS):
-        print(f"{'geometric mean':59} {statistics.geometric_mean(ratios):6.1f}x {MEAN_FLOOR:6.1f}x")
+    if len(ratios) == len(NAMES):
+        print(
+            f"{'geometric mean':59} {statistics.geometric_mean(ratios):6.1f}x {MEAN_TARGET:6.1f}x"
+        )
 
 
 def time_busy_frames() -> None:
@@ -129,16 +135,28 @@ def _play_next(machines: list[gbasim.Machine], tables: np.ndarray) -> None:
     play(machines.pop(), tables)
 
 
-def main(names: list[str]) -> None:
+def use_avx2_alone() -> None:
+    """Numba reads these settings as it is imported, which the first machine's first step does."""
+    from llvmlite.binding import get_host_cpu_features
+
+    if not get_host_cpu_features().get("avx2"):
+        sys.exit("This processor has no AVX2. Leave out --avx2.")
+    os.environ.update(AVX2_ALONE)
+
+
+def main(arguments: list[str]) -> None:
     """Run the named scenes, or else everything."""
-    if unknown := set(names) - set(FLOORS):
-        sys.exit(f"There is no scene {min(unknown)}. Choose from: {', '.join(FLOORS)}.")
+    names = [argument for argument in arguments if argument != "--avx2"]
+    if names != arguments:
+        use_avx2_alone()
+    if unknown := set(names) - set(NAMES):
+        sys.exit(f"There is no scene {min(unknown)}. Choose from: {', '.join(NAMES)}.")
     try:
         mgba = Mgba()
     except (OSError, subprocess.CalledProcessError):
         mgba = None
         print("No libmgba or no C compiler was found, so these are Beamstep's figures alone.")
-    compare(names or list(FLOORS), mgba)
+    compare(names or list(NAMES), mgba)
     if not names:
         time_busy_frames()
 

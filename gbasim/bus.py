@@ -90,10 +90,11 @@ def latch_line_start(s: State) -> None:
 
 
 @inlined
-def _write_register(s: State, index: int, value: int, mask: int) -> None:
-    value = (s.io[index] & ~mask) | (value & mask)
+def write_register(s: State, index: int, value: int) -> None:
+    """Give a register a 16-bit value in the present cycle."""
     readers = READERS[index]
-    if readers and value != s.io[index] and (readers != BACKGROUNDS or s.backgrounds_done < s.dot):
+    is_read = readers != 0 and (readers != BACKGROUNDS or s.backgrounds_done < s.dot)
+    if is_read and value != s.io[index]:
         _before_write(s, readers, s.dot)
     s.io[index] = value
     s.point_written |= POINT_BITS[index]
@@ -121,7 +122,8 @@ def _write_halfword(s: State, address: int, value: int, mask: int, stable_until:
     region = address >> REGION_SHIFT << REGION_SHIFT
     if region == reg.IO:
         if address - reg.IO < reg.IO_SIZE:
-            _write_register(s, (address - reg.IO) >> 1, value, mask)
+            index = (address - reg.IO) >> 1
+            write_register(s, index, (s.io[index] & ~mask) | (value & mask))
     elif region == reg.PALETTE:
         index = (address & (reg.PALETTE_SIZE - 1)) >> 1
         if s.colors[index] != value:
@@ -140,7 +142,8 @@ def _write_halfword(s: State, address: int, value: int, mask: int, stable_until:
 
 
 @kernel
-def _measure(s: State, address: int, width: int) -> None:
+def measure(s: State, address: int, width: int) -> None:
+    """Count a write of the present cycle in the meter."""
     meter, row = s.meters[s.frames & 1], min(s.line, HEIGHT)
     if row == HEIGHT or s.dot >= HBLANK_START:
         meter[st.BLANK_BYTES, row] += width
@@ -150,14 +153,9 @@ def _measure(s: State, address: int, width: int) -> None:
     meter[st.DRAW_WRITES, row] += 1
 
 
-@inlined
+@kernel
 def write(s: State, address: int, value: int, width: int, stable_until: int) -> None:
     """Land a write in the present cycle. One to an address with no video hardware does nothing."""
-    if s.metering:
-        _measure(s, address, width)
-    if width == 2 and reg.IO <= address < reg.IO + reg.IO_SIZE:  # by far the commonest kind
-        _write_register(s, (address - reg.IO) >> 1, value, 0xFFFF)
-        return
     mask = 0xFFFF
     if width == 1:  # a byte is on both halves of the bus
         value, mask = (value & 0xFF) * 0x0101, 0xFF << 8 * (address & 1)

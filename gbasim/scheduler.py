@@ -6,15 +6,24 @@ kept free, so that an immediate write can always go in front.
 
 import numpy as np
 
-from beamcore.jit import entry, inlined
-from beamcore.jit.simd import any_lane, load, ramp, splat, store, where
-from gbasim.bus import EVERYTHING, REGION_SHIFT, catch_up, latch_line_start, write
+from beamcore.jit import entry, inlined, kernel
+from beamcore.jit.scalar import likely, unlikely
+from beamcore.jit.simd import any_lane, load, load_as, ramp, splat, store, where
+from gbasim.bus import (
+    EVERYTHING,
+    REGION_SHIFT,
+    catch_up,
+    latch_line_start,
+    measure,
+    write,
+    write_register,
+)
 from gbasim.clock import CYCLES_PER_LINE, HEIGHT, LINES
 from gbasim.ppu.backgrounds import begin_background_line, end_background_line
 from gbasim.ppu.sprites import index_entry
 from gbasim.ppu.state import DISPSTAT, METER_COLUMNS, METER_ROWS, SPRITES, State
 from gbasim.ppu.windows import begin_window_line
-from gbasim.registers import PALETTE
+from gbasim.registers import IO, IO_SIZE, PALETTE
 from gbasim.writes import ADDRESS, CYCLE, MAX_DELAY, REFUSED, VALUE, WIDTH
 
 COLUMNS = 4
@@ -48,13 +57,40 @@ def _is_palette(address: int) -> bool:
 
 
 @inlined
+def _field(queue: np.ndarray, row: int, column: int) -> int:
+    """`queue[row, column]`, without a multiplication by the row's unknown length."""
+    return load_as(queue, COLUMNS * row + column, np.int64)
+
+
+@inlined
 def _stable_until(queue: np.ndarray, row: int, tail: int, limit: int) -> int:
     """The cycle of the first write from `row` on that is not to the palette, or else `limit`."""
-    while row < tail and queue[row, CYCLE] < limit:
-        if not _is_palette(queue[row, ADDRESS]):
-            return queue[row, CYCLE]
+    while row < tail and _field(queue, row, CYCLE) < limit:
+        if not _is_palette(_field(queue, row, ADDRESS)):
+            return _field(queue, row, CYCLE)
         row += 1
     return limit
+
+
+@kernel
+def _land_writes(s: State, queue: np.ndarray, origin: int, stop: int) -> None:
+    """Land the writes up to cycle `stop` of this line, which began at cycle `origin`."""
+    head, tail = s.head, s.tail
+    last, stable = origin + min(stop, CYCLES_PER_LINE - 1), origin - 1
+    while head < tail and _field(queue, head, CYCLE) <= last:
+        cycle, address = _field(queue, head, CYCLE), _field(queue, head, ADDRESS)
+        value, width = _field(queue, head, VALUE), _field(queue, head, WIDTH)
+        s.dot = cycle - origin
+        if unlikely(s.metering != 0):
+            measure(s, address, width)
+        if likely(width == 2 and IO <= address < IO + IO_SIZE):
+            write_register(s, (address - IO) >> 1, value & 0xFFFF)
+        else:
+            if _is_palette(address) and stable < cycle:
+                stable = _stable_until(queue, head, tail, origin + stop)
+            write(s, address, value, width, stable - origin)
+        head += 1
+    s.head = head
 
 
 @entry
@@ -67,30 +103,24 @@ def run(
         s.oam_loaded = 0
         for sprite in range(SPRITES):
             index_entry(s, sprite)
-    head, tail = s.head, s.tail
     if width:
-        head -= 1
+        s.head = head = s.head - 1
         queue[head, CYCLE], queue[head, ADDRESS] = s.cycle, address
         queue[head, VALUE], queue[head, WIDTH] = value, width
     origin = s.cycle - s.dot
     s.cycle += cycles
     while True:
         stop = min(s.cycle - origin, CYCLES_PER_LINE)
-        last, stable = origin + min(stop, CYCLES_PER_LINE - 1), origin - 1
-        while head < tail and queue[np.uint64(head), CYCLE] <= last:
-            row = queue[np.uint64(head)]
-            if _is_palette(row[ADDRESS]) and stable < row[CYCLE]:
-                stable = _stable_until(queue, head, tail, origin + stop)
-            s.dot = row[CYCLE] - origin
-            write(s, row[ADDRESS], row[VALUE], row[WIDTH], stable - origin)
-            head += 1
+        if s.head < s.tail and _field(queue, s.head, CYCLE) <= origin + stop:
+            _land_writes(s, queue, origin, stop)
         s.dot = stop
         catch_up(s, EVERYTHING, stop)
         if stop < CYCLES_PER_LINE:
             break
         _next_line(s)
         origin += CYCLES_PER_LINE
-    s.head, s.tail = (head, tail) if head < tail else (1, 1)
+    if s.head == s.tail:
+        s.head = s.tail = 1
 
 
 @entry

@@ -193,6 +193,18 @@ def reverse(_: Any, vector: Any, group: Any) -> Any:
 
 
 @intrinsic
+def join(_: Any, first: Any, second: Any) -> Any:
+    """The lanes of one vector, and then those of another of its type."""
+    result = Vector(first.lane, 2 * first.count)
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        order = ir.VectorType(_I32, result.count)(list(range(result.count)))
+        return builder.shuffle_vector(*values, order)
+
+    return result(first, first), lower
+
+
+@intrinsic
 def any_lane(_: Any, mask: Any) -> Any:
     """Whether a mask has a lane set."""
 
@@ -204,12 +216,11 @@ def any_lane(_: Any, mask: Any) -> Any:
 
 
 @intrinsic
-def first_lane(_: Any, mask: Any) -> Any:
-    """The first lane set in a mask, or else the number of lanes."""
+def lane_bits(_: Any, mask: Any) -> Any:
+    """A mask of up to 64 lanes as an integer, with the first lane lowest."""
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        bits = builder.bitcast(values[0], ir.IntType(mask.count))
-        return builder.zext(builder.cttz(bits, cgutils.false_bit), _I64)
+        return builder.zext(builder.bitcast(values[0], ir.IntType(mask.count)), _I64)
 
     return types.int64(mask), lower
 

@@ -7,6 +7,12 @@ has a sixth bit in bit 15, as in NanoBoyAdvance.
 import numpy as np
 
 from beamcore.jit import inlined, kernel
+from beamcore.jit.shuffles import (
+    CAN_SHUFFLE_HALFWORDS,
+    REGISTER_HALFWORDS,
+    TABLE_SIZE,
+    shuffle_halfwords,
+)
 from beamcore.jit.simd import any_lane, load, look_up, minimum, ramp, splat, store, where
 from gbasim import registers as reg
 from gbasim.clock import WIDTH
@@ -26,8 +32,10 @@ from gbasim.ppu.state import (
     BLDCNT,
     BLDY,
     COLOR_MASK,
+    DIRECT_COLORS,
     GREENSWAP,
     MARGIN,
+    OBJ_COLORS,
     SEMI_TRANSPARENT,
     Lanes,
     State,
@@ -36,16 +44,35 @@ from gbasim.ppu.windows import active_windows, compute_window_controls
 
 RGB = 0x7FFF
 GREEN = 0x03E0
-LANES = 16  # narrower than elsewhere, as each colour is a load of its own
+LANES = REGISTER_HALFWORDS
 UNITY = 16  # the coefficient that stands for 1
 
 
 @inlined
-def _colors(s: State, numbers: np.ndarray, x: int) -> Lanes:
+def _from_palette(s: State, first: int, numbers: Lanes) -> Lanes:
+    """The colours that the numbers' low bytes name, among the 256 from `first` on."""
+    a = shuffle_halfwords(load(s.colors, first, TABLE_SIZE), numbers)
+    if not any_lane(numbers & 3 * TABLE_SIZE != 0):
+        return a
+    b = shuffle_halfwords(load(s.colors, first + TABLE_SIZE, TABLE_SIZE), numbers)
+    c = shuffle_halfwords(load(s.colors, first + 2 * TABLE_SIZE, TABLE_SIZE), numbers)
+    d = shuffle_halfwords(load(s.colors, first + 3 * TABLE_SIZE, TABLE_SIZE), numbers)
+    even = numbers & TABLE_SIZE == 0
+    return where(numbers & 2 * TABLE_SIZE == 0, where(even, a, b), where(even, c, d))
+
+
+@inlined
+def _colors(s: State, row: np.ndarray, x: int) -> Lanes:
     """The colours that a line buffer names, from pixel x on."""
-    if not any_lane(load(numbers, MARGIN + x, LANES) != 0):
+    numbers = load(row, MARGIN + x, LANES)
+    if CAN_SHUFFLE_HALFWORDS and not any_lane(numbers >= DIRECT_COLORS):
+        colors, of_sprites = _from_palette(s, 0, numbers), numbers >= OBJ_COLORS
+        if any_lane(of_sprites):
+            colors = where(of_sprites, _from_palette(s, OBJ_COLORS, numbers), colors)
+        return colors
+    if not any_lane(numbers != 0):
         return splat(s.colors[0], np.uint16, LANES)
-    return look_up(s.colors, 0, numbers, MARGIN + x, np.uint16, LANES)
+    return look_up(s.colors, 0, row, MARGIN + x, np.uint16, LANES)
 
 
 @inlined
@@ -59,11 +86,7 @@ def _extract_color_indices(s: State, keys: np.ndarray, start: int, stop: int) ->
 def _is_target(keys: Lanes, layers: int) -> Lanes:
     """Which keys are of the layers in a byte of BLDCNT."""
     by_rank = (layers & 15) << BG0_RANK | (layers >> 4) & 1 | layers & reg.LAYER_BACKDROP
-    rank = keys >> RANK_SHIFT
-    # AVX2 and SSE cannot shift each 16-bit lane by its own count.
-    bits = where(rank & 4 == 0, splat(by_rank, np.uint16, LANES), by_rank >> 4)
-    bits = where(rank & 2 == 0, bits, bits >> 2)
-    return where(rank & 1 == 0, bits, bits >> 1) & 1 != 0
+    return (by_rank >> (keys >> RANK_SHIFT & 7)) & 1 != 0
 
 
 @inlined
@@ -117,7 +140,7 @@ def is_plain(s: State) -> bool:
     return not special and not mosaic_layers(s) & visible_layers(s)
 
 
-@inlined
+@kernel
 def output_plain_line(s: State) -> None:
     """The fast path of `choose_layers` and `output_colors`, over a whole line that `is_plain`."""
     layers, out, origin = visible_layers(s), s.pictures[s.frames & 1], s.line * WIDTH

@@ -9,14 +9,14 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from beamcore.jit import inlined, kernel
+from beamcore.jit.scalar import unlikely
 from beamcore.jit.simd import (
     any_lane,
     convert,
+    join,
     load,
-    load_as,
     look_up,
     ramp,
-    recast,
     reverse,
     splat,
     store,
@@ -47,6 +47,7 @@ from gbasim.ppu.text_background import nibbles
 WIDTHS = 0x1111_4211_8442_8421
 HEIGHTS = 0x1111_8442_4211_8421
 OBJ_VRAM_MASK = 0x7FFF
+SHEET_ROW_MASK = 0x3FF  # without OBJ_1D, a sprite wraps within a row of 32 tiles
 DOUBLED = reg.ATTR0_AFFINE | reg.ATTR0_DOUBLE
 VECTOR_PIXELS = 16
 
@@ -109,30 +110,30 @@ def decode(sprite: Sprite, attr0: int, attr1: int, attr2: int) -> None:
 
 
 @inlined
-def _row_address(s: State, sprite: Sprite, column: Lanes, y: Lanes) -> Lanes:
-    """Where in OBJ VRAM a column of tiles has row `y` of the sprite. Integers work too."""
-    tile, is_8bpp = sprite.tile, sprite.is_8bpp & 1
+def _row_address(s: State, sprite: Sprite, y: Lanes) -> tuple[Lanes, Lanes, int]:
+    """Where row `y` of a sprite starts in OBJ VRAM. Integers work too.
+
+    The byte at an offset from there is at `fixed | (start + offset) & wrap`.
+    """
+    is_8bpp = sprite.is_8bpp & 1
+    in_tile, tile = (y & 7) << (2 + is_8bpp), sprite.tile << 5
     if s.io[DISPCNT] & reg.OBJ_1D:
-        number = (((y >> 3) * (sprite.width >> 3) + column) << is_8bpp) + tile
-    else:
-        number = ((((y >> 3) << 5) + tile) & 0x3E0) | (
-            ((column << is_8bpp) + (tile & ~is_8bpp)) & 31
-        )
-    return ((number << 5) + ((y & 7) << (2 + is_8bpp))) & OBJ_VRAM_MASK
+        return y & 0, (y & -8) * (sprite.width >> (1 - is_8bpp)) + tile + in_tile, OBJ_VRAM_MASK
+    fixed = (((y & -8) << 7) + tile) & (OBJ_VRAM_MASK & ~SHEET_ROW_MASK)
+    return fixed, in_tile + (tile & ~(is_8bpp << 5)), SHEET_ROW_MASK
 
 
 @inlined
 def _store_pixels(out: np.ndarray, x: int, pixels: Lanes, inside: Lanes, flags: int) -> None:
     """Draw pixels over the buffer's. Even transparent ones leave their priority and mosaic flag."""
     old = load(out, MARGIN + x, VECTOR_PIXELS)
-    acts = (old & COLOR_MASK == 0) | ((flags & PRIORITY_MASK) < (old & PRIORITY_MASK))
+    acts = inside & ((old & COLOR_MASK == 0) | ((flags | ~PRIORITY_MASK) < old))
     marked = (old & ~(PRIORITY_MASK | IN_MOSAIC)) | (flags & (PRIORITY_MASK | IN_MOSAIC))
-    painted = where(acts, (old & IN_WINDOW) | pixels | flags, old)
-    painted = where(
-        splat(flags, np.uint16, VECTOR_PIXELS) & IN_WINDOW == 0, painted, old | IN_WINDOW
-    )
-    new = where(pixels == 0, where(acts, marked, old), painted)
-    store(out, MARGIN + x, where(inside, new, old))
+    if unlikely(flags & IN_WINDOW != 0):
+        new = where(pixels == 0, where(acts, marked, old), where(inside, old | IN_WINDOW, old))
+    else:
+        new = where(acts, where(pixels == 0, marked, (old & IN_WINDOW) | pixels | flags), old)
+    store(out, MARGIN + x, new)
 
 
 @inlined
@@ -144,28 +145,33 @@ def _lowest_address(s: State) -> int:
 @inlined
 def _two_tiles(s: State, is_8bpp: int, first: int, second: int) -> Lanes:
     """The pixels of two rows of tiles, a byte each."""
-    kept = -(first >= _lowest_address(s)), -(second >= _lowest_address(s))
-    a = load_as(s.vram, TILE_VRAM_SIZE + first, np.int64) & kept[0]
-    b = load_as(s.vram, TILE_VRAM_SIZE + second, np.int64) & kept[1]
     if is_8bpp:
-        return recast(where(ramp(np.int64, 2) == 0, a, splat(b, np.int64, 2)), np.uint8)
-    return nibbles(where(ramp(np.int32, 2) == 0, a, splat(b, np.int32, 2)))
+        a, b = load(s.vram, TILE_VRAM_SIZE + first, 8), load(s.vram, TILE_VRAM_SIZE + second, 8)
+        return join(a, b)
+    c, d = load(s.vram, TILE_VRAM_SIZE + first, 4), load(s.vram, TILE_VRAM_SIZE + second, 4)
+    return nibbles(join(c, d))
 
 
 @inlined
 def _draw_regular(s: State, sprite: Sprite, out: np.ndarray, y: int, start: int, stop: int) -> None:
-    y ^= sprite.row_flip
+    fixed, row, wrap = _row_address(s, sprite, y ^ sprite.row_flip)
     x, flags = start - ((start - sprite.origin) & (VECTOR_PIXELS - 1)), sprite.flags
-    flipped = splat(sprite.flipped, np.uint8, VECTOR_PIXELS) != 0
+    is_8bpp, flipped, lowest = sprite.is_8bpp & 1, sprite.flipped, _lowest_address(s)
+    tile_size = 32 << is_8bpp
+    row += (abs(x - sprite.origin) >> 3) * tile_size
+    counts = ramp(np.int16, VECTOR_PIXELS)
     while x < stop:
-        column = abs(x - sprite.origin) >> 3
-        first, second = _row_address(s, sprite, column, y), _row_address(s, sprite, column + 1, y)
-        texels = _two_tiles(s, sprite.is_8bpp, first, second)
-        texels = convert(where(flipped, reverse(texels, VECTOR_PIXELS), texels), np.uint16)
-        _store_pixels(
-            out, x, texels, ramp(np.uint16, VECTOR_PIXELS) + (x - start) < stop - start, flags
-        )
+        first, second = fixed | row & wrap, fixed | (row + tile_size) & wrap
+        texels = _two_tiles(s, is_8bpp, first, second)
+        if unlikely(lowest != 0):
+            hidden = where(counts < 8, splat(first, np.uint16, VECTOR_PIXELS), second) < lowest
+            texels = where(hidden, 0, texels)
+        if flipped:
+            texels = reverse(texels, VECTOR_PIXELS)
+        inside = ramp(np.uint16, VECTOR_PIXELS) + (x - start) < stop - start
+        _store_pixels(out, x, convert(texels, np.uint16), inside, flags)
         x += VECTOR_PIXELS
+        row += -2 * tile_size if flipped else 2 * tile_size
 
 
 @inlined
@@ -181,9 +187,9 @@ def _draw_affine(
         counts = ramp(np.uint16, VECTOR_PIXELS) + (x - start)
         u, v = coordinates(first_u, pa, counts), coordinates(first_v, pc, counts)
         inside = ((u & -width) | (v & -height) == 0) & (ramp(np.int16, VECTOR_PIXELS) < stop - x)
-        store(
-            s.addresses, x, _row_address(s, sprite, u >> 3, v) + ((u & 7) >> (1 - sprite.is_8bpp))
-        )
+        fixed, row, wrap = _row_address(s, sprite, v)
+        offsets = (u & -8) * (4 << sprite.is_8bpp) + ((u & 7) >> (1 - sprite.is_8bpp))
+        store(s.addresses, x, fixed | (row + offsets) & wrap)
         store(s.indices, x, where(inside, u & 1, OUTSIDE))
         if any_lane(inside):
             begin, end = min(begin, x), x + VECTOR_PIXELS

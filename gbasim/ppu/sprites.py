@@ -6,7 +6,8 @@ when the slots run out. The rules are NanoBoyAdvance's. An entry in prohibited m
 """
 
 from beamcore.jit import inlined, kernel
-from beamcore.jit.simd import first_lane, load
+from beamcore.jit.scalar import trailing_zeros, unlikely
+from beamcore.jit.simd import lane_bits, load
 from gbasim import registers as reg
 from gbasim.clock import CYCLES_PER_LINE, HEIGHT, LINES, WIDTH
 from gbasim.ppu.display import fill
@@ -46,12 +47,18 @@ def index_entry(s: State, entry: int) -> None:
 
 
 @inlined
+def _on_line(s: State, entry: int, line: int) -> int:
+    """A bit for each of SCAN_LANES entries from `entry` on that shows on a line."""
+    rows = line - load(s.first_line, entry, SCAN_LANES)
+    return lane_bits(rows < load(s.line_count, entry, SCAN_LANES))
+
+
+@inlined
 def _next_on_line(s: State, entry: int, line: int) -> int:
     while entry < SPRITES:
-        here = line - load(s.first_line, entry, SCAN_LANES) < load(s.line_count, entry, SCAN_LANES)
-        skipped = first_lane(here)
-        if skipped < SCAN_LANES:
-            return entry + skipped
+        here = _on_line(s, entry, line)
+        if here:
+            return entry + trailing_zeros(here)
         entry += SCAN_LANES
     return SPRITES
 
@@ -83,10 +90,15 @@ def _draw_whole_sprites(s: State, line: int, slot: int, stop: int) -> int:
     Returns the next slot. The fetcher must be about to read an entry, and the drawer idle.
     """
     entry, wait = s.entry, s.pending_wait
-    found = _next_on_line(s, entry, line)
-    while found < SPRITES:
+    scanned, here = entry, _on_line(s, entry, line)
+    while here or scanned + SCAN_LANES < SPRITES:
+        if not here:
+            scanned += SCAN_LANES
+            here = _on_line(s, scanned, line)
+            continue
+        found = scanned + trailing_zeros(here)
         sprite = s.decoded[found & (SPRITES - 1)]
-        if not sprite.valid:
+        if unlikely(not sprite.valid):
             words = s.oam[4 * found :]
             decode(sprite, as_int64(words[0]), as_int64(words[1]), as_int64(words[2]))
         submitted = slot + wait + found - entry + 1 + (FETCH_PD if sprite.affine else FETCH_ATTR2)
@@ -94,10 +106,10 @@ def _draw_whole_sprites(s: State, line: int, slot: int, stop: int) -> int:
             break
         slot, entry, wait = submitted, found + 1, _wait_slots(sprite.slots)
         s.slots_needed = submitted + sprite.slots
-        found = _next_on_line(s, entry, line)
+        here &= here - 1
         matrix = s.oam[16 * (sprite.matrix & 31) + 3 :]
         draw_span(s, sprite, matrix, 4, line, as_int64(sprite.start), as_int64(sprite.end))
-    passed_all = found == SPRITES and slot + wait + SPRITES - entry <= stop
+    passed_all = not here and slot + wait + SPRITES - entry <= stop
     s.entry, s.pending_wait = SPRITES if passed_all else entry, wait
     return slot
 

@@ -158,6 +158,8 @@ _DERIVED = {
     "addresses": _row(),  # these three are scratch rows, between the passes over a line
     "indices": _row(),
     "entries": _row(),
+    "offsets": Field(np.uint8, (2 * ROW,)),  # and so are these two
+    "texels": Field(np.uint8, (2 * ROW,)),
     "decoded": Field(DECODED_SPRITE, (SPRITES + 1,)),  # the last is the drawer's own
     "mosaic_rows": _row(5),  # the backgrounds and the sprites, in blocks
     "controls": _row(),
