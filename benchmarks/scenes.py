@@ -12,8 +12,10 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+import gbasim
 import scenarios
 from benchmarks.timing import best_of
+from gbasim.clock import CYCLES_PER_FRAME
 from scenarios import Run
 from scenarios.runtime.run import runner_of
 
@@ -107,6 +109,24 @@ def speed(title: str, job: Callable[[], None], machine: str, target: int) -> Non
     print(f"{title:28}{seconds * 1e6:6.0f} us a frame {times:5.0f}x real time (target: {target}x)")
 
 
+def overhead(title: str, run: Run, most: float) -> None:
+    """A GBA scene's time, over that of a bare machine that draws one of its pictures."""
+    run.step(FRAMES)
+    bare = gbasim.Machine()
+    bare.restore(run.machine.snapshot())
+
+    def draw() -> None:
+        for _ in range(FRAMES):
+            bare.step(CYCLES_PER_FRAME)
+
+    picture = run.machine.frame
+    best = best_of({"scene": frames(run), "bare": draw}, ROUNDS)
+    if not np.array_equal(bare.frame, picture):
+        raise SystemExit("the bare machine drew another picture")
+    times, each = best["scene"] / best["bare"], best["bare"] / FRAMES * 1e6
+    print(f"{title:28}{times:6.2f}x the bare machine's {each:.0f} us (target: at most {most}x)")
+
+
 def growth(title: str, usual: Callable[[], None], tenfold: Callable[[], None], most: float) -> None:
     best = best_of({"usual": usual, "tenfold": tenfold}, ROUNDS)
     print(f"{title:28}{best['tenfold'] / best['usual']:6.2f}x the time (target: at most {most}x)")
@@ -117,6 +137,7 @@ def main() -> None:
         folder = Path(name)
         draw_art(folder)
         speed("128 actors, GBA", frames(crowd(folder, 128)), "gba", 30)
+        overhead("128 actors, GBA", crowd(folder, 128), 2)
         for machine, target in ("gba", 20), ("cpc", 10):
             speed(f"island, {machine.upper()}", scrolling_island(machine), machine, target)
         for machine in FRAME_SECONDS:
