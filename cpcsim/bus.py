@@ -3,13 +3,15 @@
 import numpy as np
 
 from beamcore.jit import entry, inlined
+from beamcore.jit.simd import load, store
 from cpcsim import memory, ppi
 from cpcsim.audio import psg
 from cpcsim.hardware import OUT, PSG, RAM, RAM_BYTES
 from cpcsim.video import crtc, gate_array
 from cpcsim.video.state import MAX_CYCLE, State
 
-TIME, TARGET, VALUE, KIND = range(4)  # the columns of a write
+COLUMNS = 4
+TIME, TARGET, VALUE, KIND = range(COLUMNS)  # of a write
 IN_ORDER, OUT_OF_ORDER = -1, -2
 
 
@@ -62,14 +64,13 @@ def out(state: np.ndarray, port: int, value: int, logged: bool) -> int:
 
 @entry
 def enqueue(state: np.ndarray, queue: np.ndarray, writes: np.ndarray, start: int) -> int:
-    """Append writes, timed from `start`, to a queue that has room for them.
+    """Add writes, timed from `start`, to a queue that has room for them.
 
-    Returns IN_ORDER, OUT_OF_ORDER, or the first bad row's number, in which case none is queued.
+    Returns IN_ORDER; OUT_OF_ORDER if they were not in order themselves, so that the queue needs
+    sorting; or the first bad row's number, in which case none is queued.
     """
     s = state[0]
-    tail = s.queue_tail
-    latest = queue[tail - 1, TIME] if tail > s.queue_head else 0
-    result = IN_ORDER
+    latest, result = 0, IN_ORDER
     for i in range(len(writes)):
         delay, target = writes[i, TIME], writes[i, TARGET]
         value, kind = writes[i, VALUE], writes[i, KIND]
@@ -77,16 +78,27 @@ def enqueue(state: np.ndarray, queue: np.ndarray, writes: np.ndarray, start: int
             return i
         if not (0 <= value <= 0xFF and OUT <= kind <= PSG):
             return i
-        if start + delay < latest:
+        if delay < latest:
             result = OUT_OF_ORDER
         if kind == OUT and not target & crtc.DESELECT:
             s.frame_due = 0
-        latest = start + delay
-        row = np.uint64(tail + i)
-        queue[row, TIME], queue[row, TARGET] = latest, target
-        queue[row, VALUE], queue[row, KIND] = value, kind
+        latest = delay
+    # Merge from the end. Each write goes after those already queued for its microsecond.
+    head, old = s.queue_head if result == IN_ORDER else s.queue_tail, s.queue_tail - 1
+    for i in range(len(writes) - 1, -1, -1):
+        time = start + writes[np.uint64(i), TIME]
+        while old >= head and queue[np.uint64(old), TIME] > time:
+            _copy_row(queue, old, queue, old + i + 1)
+            old -= 1
+        _copy_row(writes, i, queue, old + i + 1)
+        queue[np.uint64(old + i + 1), TIME] = time
     s.queue_tail += len(writes)
     return result
+
+
+@inlined
+def _copy_row(source: np.ndarray, row: int, target: np.ndarray, to: int) -> None:
+    store(target, COLUMNS * to, load(source, COLUMNS * row, COLUMNS))
 
 
 @entry

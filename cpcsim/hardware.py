@@ -27,6 +27,14 @@ PIXEL_BITS = (
     ((7, 3), (6, 2)),  # the undocumented mode 3: mode 0's pixels with mode 1's pens
 )
 PENS = (16, 4, 2)  # by mode
+# For each mode and pen, the byte with that pen in its first pixel. Later pixels are it, shifted.
+_FIRST_PIXELS = np.array(
+    [
+        [sum((pen >> place & 1) << bit for place, bit in enumerate(bits[0])) for pen in range(16)]
+        for bits in PIXEL_BITS
+    ],
+    np.uint8,
+)
 
 
 def signed(word: int) -> int:
@@ -45,9 +53,9 @@ def unpack_pixels(data: np.ndarray, mode: int) -> np.ndarray:
 
 def pack_pixels(pens: np.ndarray, mode: int) -> np.ndarray:
     """The screen bytes of pens, whose last axis must fill whole bytes."""
-    layout = PIXEL_BITS[mode]
-    data = np.zeros((*pens.shape[:-1], pens.shape[-1] // len(layout)), np.uint8)
-    for pixel, bits in enumerate(layout):
-        for place, bit in enumerate(bits):
-            data |= (pens[..., pixel :: len(layout)] >> place & 1).astype(np.uint8) << bit
+    per_byte = len(PIXEL_BITS[mode])
+    as_first = _FIRST_PIXELS[mode].take(pens & 15)
+    data = as_first[..., ::per_byte].copy()
+    for pixel in range(1, per_byte):
+        data |= as_first[..., pixel::per_byte] >> pixel
     return data

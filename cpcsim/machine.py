@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from beamcore import snapshots
 from beamcore.errors import InputError
+from beamcore.jit import machine_code
 from beamcore.jit.raw import entry_address
 from beamcore.observers import WriteObserver
 from beamcore.snapshots import checked_array
@@ -36,7 +37,6 @@ _CYCLE, _REQUEST, _RAM_CONFIGURATION = map(
 _LOWER_ROM, _UPPER_ROM, _ROM_NUMBER = map(
     word_index, ("lower_rom_enabled", "upper_rom_enabled", "upper_rom_number")
 )
-_PSG_LOG_ROWS = word_index("psg_log_rows")
 #: The kind that an observer is given for an OUT whose sound follows as a write of its own.
 SILENT_OUT = -1
 _BANK_STARTS = (memory.BANKS * memory.PAGE_BYTES).tolist()
@@ -116,8 +116,7 @@ class Machine:
         if self._words[_FRAME_DUE] <= self._cycle:
             forecast = self._forecast_words
             forecast[:] = self._words
-            forecast[_PSG_LOG_ROWS] = 0
-            scheduler.run(self._forecast, self._ram, _NO_CANVAS, self._queue, 2 * MAX_CYCLE)
+            _scheduler()(self._forecast, self._ram, _NO_CANVAS, self._queue, 2 * MAX_CYCLE)
             self._words[_FRAME_DUE] = forecast[_CYCLE]
         return self._words[_FRAME_DUE] - self._cycle
 
@@ -215,10 +214,7 @@ class Machine:
 
     def load(self, address: int, data: Any) -> None:
         """Copy bytes, or an array's bytes, into RAM. It takes no time."""
-        try:
-            block = bytes(data) if isinstance(data, list | tuple) else memoryview(data).tobytes()
-        except (TypeError, ValueError):
-            raise InputError("the data is not bytes", fix="Pass bytes or a uint8 array.") from None
+        block = data if type(data) is bytes else _bytes_of(data)
         address = _checked("address", address, RAM_BYTES - 1)
         if address + len(block) > RAM_BYTES:
             raise InputError(
@@ -290,20 +286,22 @@ class Machine:
                 "the writes are not rows of four integers",
                 fix="Give (cycles from now, port or address, value, kind) for each.",
             )
-        # Any other kind of array would have the kernel compiled again.
+        # The kernel takes no other kind of array.
         if rows.dtype != np.int64 or not rows.flags.carray:
             rows = np.array(rows, np.int64, order="C")
         self.enqueue(rows, self._cycle)
 
     def step(self, cycles: int) -> None:
         """Run for `cycles` microseconds. Splitting a step never changes the result."""
-        end = self._cycle + _checked("number of cycles", cycles, MAX_CYCLE - self._cycle)
+        if type(cycles) is not int or not 0 <= cycles <= MAX_CYCLE - self._cycle:
+            cycles = _checked("number of cycles", cycles, MAX_CYCLE - self._cycle)
+        end = self._cycle + cycles
         if self.psg_log.readers:
             self.psg_log.make_room(self._words[_TAIL] - self._words[_HEAD])
         while True:
             stop = min(end, self._cycle + LONGEST_RUN)
             self._cycle = stop  # first, since Ctrl-C is raised as the kernel returns
-            scheduler.run(self._state, self._ram, self._canvas, self._queue, stop)
+            _scheduler()(self._state, self._ram, self._canvas, self._queue, stop)
             if stop == end:
                 return
 
@@ -394,7 +392,7 @@ class Machine:
             words[_HEAD] = words[_TAIL] = 0
         if words[_TAIL] + len(rows) > len(self._queue):
             self._grow_queue(len(rows))
-        result = bus.enqueue(self._state, self._queue, rows, start)
+        result = _enqueue()(self._state, self._queue, rows, start)
         if result == bus.OUT_OF_ORDER:
             pending = self.pending_writes()
             pending[:] = pending.take(pending[:, bus.TIME].argsort(kind="stable"), axis=0)
@@ -420,10 +418,24 @@ class Machine:
         self._words[_HEAD], self._words[_TAIL] = 0, len(pending)
 
 
+def _scheduler_arguments() -> tuple[object, ...]:
+    return power_on(), np.zeros(0, np.uint8), _NO_CANVAS, np.zeros((1, 4), np.int64), 0
+
+
+@functools.cache
+def _scheduler() -> Callable[..., None]:
+    return machine_code(scheduler.run, *_scheduler_arguments())
+
+
 @functools.cache
 def _scheduler_address() -> int:
-    ram, queue = np.zeros(0, np.uint8), np.zeros((1, 4), np.int64)
-    return entry_address(scheduler.run, power_on(), ram, _NO_CANVAS, queue, 0)
+    return entry_address(scheduler.run, *_scheduler_arguments())
+
+
+@functools.cache
+def _enqueue() -> Callable[..., int]:
+    rows = np.zeros((1, 4), np.int64)
+    return machine_code(bus.enqueue, power_on(), rows, rows, 0)
 
 
 def _aligned_pictures() -> np.ndarray:
@@ -432,6 +444,13 @@ def _aligned_pictures() -> np.ndarray:
     block = np.empty(size + _CACHE_LINE, np.uint8)
     start = -block.ctypes.data % _CACHE_LINE
     return block[start : start + size].reshape(2, FRAME_HEIGHT, FRAME_WIDTH)
+
+
+def _bytes_of(data: Any) -> bytes:
+    try:
+        return bytes(data) if isinstance(data, list | tuple) else memoryview(data).tobytes()
+    except (TypeError, ValueError):
+        raise InputError("the data is not bytes", fix="Pass bytes or a uint8 array.") from None
 
 
 def _checked(what: str, value: int, highest: int) -> int:

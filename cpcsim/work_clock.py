@@ -128,7 +128,7 @@ class WorkClock:
     def begin_preview(self) -> int:
         """Apply the queued writes up to `time`. Returns how many `end_preview` must undo."""
         pending = self.machine.pending_writes()
-        if not len(pending):
+        if not len(pending) or pending[0, bus.TIME] > self.now():
             return 0
         count = int(pending[:, bus.TIME].searchsorted(self.now(), "right"))
         bus.exchange(self.machine.ram, pending, 0, count, 1)

@@ -6,7 +6,8 @@ It leaves the state as the scheduler's spans would, without searching for each n
 import numpy as np
 
 from beamcore.jit import inlined
-from cpcsim.video import crtc, gate_array, monitor
+from cpcsim.hardware import BLOCK_BYTES
+from cpcsim.video import crtc, gate_array, monitor, pixels
 from cpcsim.video.state import MAX_BEAM_X, MAX_BEAM_Y, MIN_BEAM_X, State
 
 
@@ -33,25 +34,45 @@ def in_flyback(s: State, cycle: int) -> bool:
 
 
 @inlined
+def bytes_read(s: State) -> tuple[int, int, int]:
+    """Where in RAM a standard line's first and last characters are, and its length in bytes."""
+    address = crtc.start_address(s) if s.row == 0 else s.row_address
+    shown = s.crtc[crtc.H_DISPLAYED]
+    return pixels.ram_address(s, address), pixels.ram_address(s, address + shown - 1), 2 * shown
+
+
+@inlined
+def is_among(read: tuple[int, int, int], address: int) -> bool:
+    """Whether `bytes_read` may hold an address. A line can wrap, into its own block or another."""
+    first, last, length = read
+    in_block = (address ^ first) < BLOCK_BYTES or (address ^ last) < BLOCK_BYTES
+    return in_block and (address - first) & BLOCK_BYTES - 1 < length
+
+
+@inlined
 def run_to_flyback(s: State, ram: np.ndarray, canvas: np.ndarray) -> None:
     """Draw a standard line's display and right border. Its sync falls outside the picture."""
     length, shown = s.crtc[crtc.H_TOTAL] + 1, s.crtc[crtc.H_DISPLAYED]
     crtc.compare(s)
-    if len(canvas):
-        monitor.show(s, ram, canvas, shown)
-        monitor.show_border(s, canvas, s.beam_y, s.beam_x + shown, length)
+    monitor.show(s, ram, canvas, shown)
+    monitor.show_border(s, canvas, s.beam_y, s.beam_x + shown, length)
 
 
 @inlined
 def run_from_flyback(s: State, canvas: np.ndarray) -> None:
     """Draw the next line's left border, and count the line up to its last character's end."""
     length, shown = s.crtc[crtc.H_TOTAL] + 1, s.crtc[crtc.H_DISPLAYED]
-    if len(canvas):
-        monitor.show_border(s, canvas, s.beam_y + 1, monitor.LEFT, s.beam_x)
+    monitor.show_border(s, canvas, s.beam_y + 1, monitor.LEFT, s.beam_x)
     s.h_display = 0
     if s.scanline == s.crtc[crtc.MAX_SCANLINE]:
         s.row_address = (s.address + shown) & crtc.ADDRESS_MASK
     s.address = (s.address + length) & crtc.ADDRESS_MASK
-    s.beam_y += 1
-    s.cycle += length
+    pass_time(s)
     gate_array.end_h_sync(s)
+
+
+@inlined
+def pass_time(s: State) -> None:
+    """Move the clock and the beam on by a standard line."""
+    s.beam_y += 1
+    s.cycle += s.crtc[crtc.H_TOTAL] + 1

@@ -9,7 +9,7 @@ import numpy as np
 
 from beamcore.jit import inlined
 from cpcsim.hardware import BORDER, FRAME_HEIGHT, FRAME_WIDTH
-from cpcsim.video import gate_array
+from cpcsim.video import pixels
 from cpcsim.video.state import MAX_BEAM_X, MAX_BEAM_Y, MIN_BEAM_X, MIN_BEAM_Y, State
 
 LEFT, TOP = 14, 35
@@ -50,7 +50,7 @@ def follow_v_sync(s: State, canvas: np.ndarray) -> None:
     if s.beam_y < TOP + FRAME_HEIGHT and len(canvas):  # what the beam never reached is dark
         x = min(max(s.beam_x, LEFT), LEFT + COLUMNS)
         unlit = (TOP + FRAME_HEIGHT - s.beam_y) * COLUMNS - (x - LEFT)
-        gate_array.fill(canvas, _canvas_index(s, x, s.beam_y), unlit, BLACK)
+        pixels.fill(canvas, _canvas_index(s, x, s.beam_y), unlit, BLACK)
     _finish_picture(s)
 
 
@@ -70,9 +70,9 @@ def show(s: State, ram: np.ndarray, canvas: np.ndarray, span: int) -> None:
     at = _canvas_index(s, first, s.beam_y)
     blanked = s.h_sync_left | s.v_sync_left
     if displaying and not blanked:
-        gate_array.draw(s, ram, canvas, at, s.address + first - s.beam_x, count)
+        pixels.draw(s, ram, canvas, at, s.address + first - s.beam_x, count)
     else:
-        gate_array.fill(canvas, at, count, BLACK if blanked else s.pens[BORDER])
+        pixels.fill(canvas, at, count, BLACK if blanked else s.pens[BORDER])
 
 
 @inlined
@@ -81,4 +81,4 @@ def show_border(s: State, canvas: np.ndarray, y: int, first: int, stop: int) -> 
     first, stop = max(first, LEFT), min(stop, LEFT + COLUMNS)
     if TOP <= y < TOP + FRAME_HEIGHT:
         colour = BLACK if s.v_sync_left else s.pens[BORDER]
-        gate_array.fill(canvas, _canvas_index(s, first, y), stop - first, colour)
+        pixels.fill(canvas, _canvas_index(s, first, y), stop - first, colour)

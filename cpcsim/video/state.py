@@ -75,9 +75,7 @@ STATE = np.dtype(
         ("psg_log_rows", np.int64),
         ("psg_log_count", np.int64),
         ("frame_due", np.int64),  # when the picture finishes; not known unless after `cycle`
-        ("steady_characters", np.int64),  # drawn since the pens or the mode changed
-        ("half_pixels", np.uint32, (16,)),
-        ("byte_pixels", np.uint64, (256,)),
+        ("spare_dots", np.uint64, (16,)),  # where `pixels.draw` colours more than it needs
     ],
     align=True,
 )

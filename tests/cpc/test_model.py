@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cpcsim
-from cpcsim.hardware import CRTC_SELECT, CRTC_WRITE, FRAME_CYCLES, GATE_ARRAY, OUT
+from cpcsim.hardware import CRTC_SELECT, CRTC_WRITE, FRAME_CYCLES, GATE_ARRAY, OUT, RAM
 from tests.cpc.model import Model
 from tests.cpc.strategies import noisy_machine, schedules, times
 from tests.cpc.vectors import VECTORS
@@ -80,3 +80,34 @@ def test_colours_written_at_each_microsecond_of_a_line(shown, sync):
     machine.step(FRAME_CYCLES)
     run(model, writes, 0, FRAME_CYCLES)
     assert np.array_equal(machine.frame, model.frame)
+
+
+@pytest.mark.parametrize(("start", "mode"), [(0x3000, 0), (0x33E9, 1), (0x2FE9, 2), (0x3FFD, 3)])
+def test_bytes_written_just_before_and_after_the_beam_reads_them(start, mode):
+    """The later starts make a line wrap: in its block, into the next bank, and round all of RAM."""
+    settings = zip(CRTC, (12, start >> 8, 13, start & 0xFF), strict=True)
+    writes = [(0, port, value, OUT) for port, value in (*settings, (GATE_ARRAY, 0x8C + mode))]
+    for line in range(200):
+        character = (39, 0, 23, 22, line % 40)[line % 5]
+        at = start + line // 8 * 40 + character
+        address = (at & 0x3000) << 2 | line % 8 << 11 | (at & 0x3FF) << 1 | line % 2
+        writes += [(64 * line + character + (line % 3 == 0), address, line, RAM)]
+        writes += [(64 * line + 9, address ^ 0x800, line, RAM)]
+    machine = noisy_machine()
+    model = Model(machine.ram.tobytes(), machine.pens)
+    machine.schedule(writes)
+    machine.step(FRAME_CYCLES)
+    run(model, writes, 0, FRAME_CYCLES)
+    assert np.array_equal(machine.frame, model.frame)
+    assert machine.ram.tobytes() == model.ram
+
+
+@given(st.lists(st.tuples(st.lists(st.integers(1, 9), max_size=8), st.booleans()), max_size=5))
+def test_batches_of_writes_are_queued_by_time_and_then_as_given(batches):
+    machine, every = cpcsim.Machine(), []
+    for delays, in_order in batches:
+        delays = sorted(delays) if in_order else delays
+        writes = [[delay, len(every) + n, 0, RAM] for n, delay in enumerate(delays)]
+        machine.schedule(writes)
+        every += writes
+    assert machine.pending_writes().tolist() == sorted(every)
