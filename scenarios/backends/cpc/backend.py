@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 import cpcsim
 from beamcore.errors import InputError
 from cpcsim import hardware as hw
+from cpcsim.bus import TIME
 from cpcsim.colours import HARDWARE_RGB
 from cpcsim.work_clock import WorkClock
 from scenarios.backends.base import Backend, Timing, parse_register
@@ -99,13 +100,14 @@ class CpcBackend(Backend):
 
     def check_value(self, name: str, value: int) -> None:
         if (which := self.register(name)) is not None:
-            ports.rows(which, 0, value)
+            ports.writes(which, value)
 
     def write(self, name: str, value: int, line: int | None = None, cycle: int = 0) -> None:
         if (which := self.register(name)) is not None:
-            delay = 0 if line is None else self.next_time(line, cycle) - self.machine.cycle
-            self.machine.schedule(ports.rows(which, delay % hw.FRAME_CYCLES, value))
-            self.machine.step(0)
+            machine, now = self.machine, self.machine.cycle
+            delay = 0 if line is None else self.next_time(line, cycle) - now
+            machine.enqueue(ports.writes(which, value), now + delay % hw.FRAME_CYCLES)
+            machine.step(0)
 
     def write_lines(self, name: str, values: ArrayLike) -> None:
         if (which := self.register(name)) is None:
@@ -114,6 +116,13 @@ class CpcBackend(Backend):
         if values.ndim != 1 or not 1 <= len(values) <= self.timing.lines:
             fix = "Give one for each line, from the display area's first."
             raise InputError(f"the values have the shape {values.shape}", fix=fix)
-        first = self.next_time(0, 0) - self.machine.cycle - hw.LINE_CYCLES + HBLANK
-        times = np.maximum(0, first + hw.LINE_CYCLES * np.arange(len(values)))
-        self.machine.schedule(ports.rows(which, times, values))
+        self.queue_lines(ports.line_writes(which, values))
+
+    def queue_lines(self, rows: np.ndarray) -> None:
+        """Queue `ports.line_writes`, each in the H-blank before its line of the coming picture."""
+        machine, start = self.machine, self.next_time(0, 0) - hw.LINE_CYCLES + HBLANK
+        if start < machine.cycle:  # the first one's H-blank has begun
+            rows = rows.copy()
+            rows[:, TIME] = np.maximum(0, rows[:, TIME] + start - machine.cycle)
+            start = machine.cycle
+        machine.enqueue(rows, start)

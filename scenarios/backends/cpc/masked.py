@@ -1,19 +1,20 @@
 """Drawing drawables masked, with what was under them restored. 8BP itself has neither."""
 
+import functools
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from beamcore.jit import machine_code
 from cpcsim.hardware import BLOCK_BYTES, SCREEN, SCREEN_COLUMNS, SCREEN_LINES
 from cpcsim.work_clock import WorkClock
+from scenarios.backends.cpc.masked_kernel import REDRAWN, ROW_LINES, SCREEN_BYTES, UNDER, compose
 from scenarios.backends.cpc.pens import Stencil
-from scenarios.backends.cpc.scenery import SHAPE
+from scenarios.backends.cpc.scenery import Patch
 from scenarios.world.drawable import Drawable
 
-# Microseconds, within 10% of what the exported routine takes: see exporters/masked.asm.
-SPRITE_COST, LINE_COST, COPY_COST, MASK_COST = 150, 10, 5, 13
-_ROW_LINES = 8
+_NO_ROWS = np.zeros((0, 1), np.int64)
 
 
 class Stamp(NamedTuple):
@@ -23,10 +24,6 @@ class Stamp(NamedTuple):
     stencil: Stencil
     column: int
     line: int
-
-    @property
-    def key(self) -> tuple[int, int, int]:
-        return id(self.stencil), self.column, self.line
 
     def clipped(self) -> tuple[tuple[slice, slice], tuple[slice, slice]]:
         """The visible part, as slices of the screen and of the stencil."""
@@ -40,9 +37,9 @@ class Stamp(NamedTuple):
 
 def screen_of(ram: np.ndarray) -> np.ndarray:
     """A view of the standard screen, as (rows, lines of a row, columns)."""
-    shown = SCREEN_LINES // _ROW_LINES * SCREEN_COLUMNS
-    blocks = ram[SCREEN:].reshape(_ROW_LINES, BLOCK_BYTES)[:, :shown]
-    return blocks.reshape(_ROW_LINES, -1, SCREEN_COLUMNS).swapaxes(0, 1)
+    shown = SCREEN_LINES // ROW_LINES * SCREEN_COLUMNS
+    blocks = ram[SCREEN:].reshape(ROW_LINES, BLOCK_BYTES)[:, :shown]
+    return blocks.reshape(ROW_LINES, -1, SCREEN_COLUMNS).swapaxes(0, 1)
 
 
 class MaskedPainter:
@@ -50,58 +47,57 @@ class MaskedPainter:
 
     def __init__(self, clock: WorkClock) -> None:
         self._clock = clock
-        self.under = np.zeros(SHAPE, np.uint8)
-        self._drawn = np.zeros(SHAPE, np.uint8)
+        self._screens = np.zeros((3, SCREEN_BYTES), np.uint8)
+        self.under = self._screens[UNDER].reshape(SCREEN_LINES, SCREEN_COLUMNS)
         self.stamps: list[Stamp] = []
-        self._keys: list[tuple[int, int, int]] = []
+        self._rows: list[int] = []  # the stamps for the kernel, end to end
+        self._table = _NO_ROWS
         self.stale = False  # set it after changing `under`
-        #: The drawables that the last drawing touched.
-        self.redrawn: list[Stamp] = []
-        #: Called with `redrawn` and the microseconds taken, once each drawing is queued.
+        #: Called once each drawing is queued, with the stamps it touched and its microseconds.
         self.observer: Callable[[list[Stamp], int], object] | None = None
+        self.relink()
 
-    def draw(self, stamps: list[Stamp], scenery: np.ndarray | None) -> bool:
+    def attributes_to_copy(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_writes"}
+
+    def relink(self) -> None:
+        self._writes = np.empty((SCREEN_BYTES + 1, 4), np.int64)
+
+    def draw(self, stamps: list[Stamp], scenery: list[Patch] | None) -> bool:
         """Queue the change to these stamps, back to front, over new scenery. False if none."""
-        keys = [stamp.key for stamp in stamps]
-        if scenery is None and keys == self._keys and not self.stale:
+        rows: list[int] = []
+        for _, stencil, column, line in stamps:
+            rows += stencil.address, stencil.lines, stencil.columns, column, line, 0
+        if scenery is None and rows == self._rows and not self.stale:
             return False
-        start = self._clock.now()
-        self._clock.draw(lambda ram: self._compose(screen_of(ram), stamps, scenery))
-        self.stamps, self._keys, self.stale = stamps, keys, False
+        clock, table = self._clock, _table(rows, len(stamps))
+        start = clock.now()
+        count, length = self._compose(table, scenery)
+        clock.queue(self._writes[:count], length)
+        self.stamps, self._rows, self._table, self.stale = stamps, rows, table, False
         if self.observer:
-            self.observer(self.redrawn, self._clock.time - start)
+            redrawn = [stamp for stamp, row in zip(stamps, table, strict=True) if row[REDRAWN]]
+            self.observer(redrawn, clock.time - start)
         return True
 
-    def _compose(self, view: np.ndarray, stamps: list[Stamp], scenery: np.ndarray | None) -> float:
-        now = view.reshape(SHAPE)
-        np.copyto(self.under, now, where=now != self._drawn)
-        dirty = np.zeros(SHAPE, bool) if scenery is None else scenery != self.under
-        cost = COPY_COST * np.count_nonzero(dirty) + self._cost_of_drawables(stamps, dirty)
-        if scenery is not None:
-            self.under = scenery
-        self._drawn = screen = self.under.copy()
-        for stamp in stamps:
-            there, part = stamp.clipped()
-            screen[there] = screen[there] & stamp.stencil.keep[part] | stamp.stencil.data[part]
-        view[:] = screen.reshape(view.shape)
-        return cost
+    def _compose(self, stamps: np.ndarray, scenery: list[Patch] | None) -> tuple[int, int]:
+        rows: list[int] = []
+        for stencil, column, line, across, down in scenery or ():
+            rows += stencil.address, stencil.lines, stencil.columns, column, line, across, down
+        clock, compose = self._clock, _kernel()
+        tables = scenery is not None, _table(rows, len(scenery or ())), self._table, stamps
+        ahead = clock.begin_preview()
+        try:
+            return compose(clock.machine.ram, self._screens, *tables, clock.pace, self._writes)
+        finally:
+            clock.end_preview(ahead)
 
-    def _cost_of_drawables(self, stamps: list[Stamp], dirty: np.ndarray) -> float:
-        """The time to restore, save and draw the stamps that changed or that lie on a change."""
-        kept = set(self._keys).intersection(stamp.key for stamp in stamps)
-        for stamp in (*self.stamps, *stamps):
-            if stamp.key not in kept:
-                dirty[stamp.clipped()[0]] = True
 
-        def touched(among: list[Stamp]) -> list[Stamp]:
-            return [
-                stamp for stamp in among if stamp.key not in kept or dirty[stamp.clipped()[0]].any()
-            ]
+def _table(rows: list[int], count: int) -> np.ndarray:
+    return np.array(rows, np.int64).reshape(count, -1) if count else _NO_ROWS
 
-        def cost(stamp: Stamp, passes: int, per_byte: int) -> int:
-            lines, columns = dirty[stamp.clipped()[0]].shape
-            return passes * (SPRITE_COST + lines * LINE_COST) + lines * columns * per_byte
 
-        self.redrawn = touched(stamps)
-        restoring = sum(cost(stamp, 1, COPY_COST) for stamp in touched(self.stamps))
-        return restoring + sum(cost(stamp, 2, COPY_COST + MASK_COST) for stamp in self.redrawn)
+@functools.cache
+def _kernel() -> Callable[..., tuple[int, int]]:
+    ram, screens, rows = np.zeros(0, np.uint8), np.zeros((0, 0), np.uint8), _NO_ROWS
+    return machine_code(compose, ram, screens, False, rows, rows, rows, 0.0, rows)

@@ -2,7 +2,6 @@
 
 import weakref
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -14,20 +13,28 @@ from scenarios.notices import Notices
 from scenarios.world.art import Colour, Image, Palette
 from scenarios.world.drawable import MIRROR_X, MIRROR_Y
 
-_HALF_FROM, _FULL_FROM = 64, 192  # from these values, a channel is nearest to half and to full
+_LEVELS_FROM = np.array([64, 192])  # from these values, a channel is nearest to half and to full
+_INK_WEIGHTS = np.array([3, 9, 1])  # of the levels of red, green and blue
 _BLACK = np.zeros((1, 3), np.uint8)
 
 
-class Stencil(NamedTuple):
-    """Screen bytes. Drawing is `screen & keep | data`."""
+class Stencil:
+    """Screen bytes, which never change. Drawing is `screen & keep | data`."""
 
-    data: np.ndarray
-    keep: np.ndarray
+    __slots__ = ("address", "columns", "data", "keep", "lines")
+
+    def __init__(self, data: np.ndarray, keep: np.ndarray) -> None:
+        both = np.empty((2, *data.shape), np.uint8)
+        both[0], both[1] = data, keep
+        self.data, self.keep = both
+        self.lines, self.columns = data.shape
+        #: Where a kernel finds `data` and then `keep`. A run's copies share their stencils.
+        self.address = both.ctypes.data
 
 
 def ink_of(colours: np.ndarray | Colour) -> np.ndarray:
     """The firmware's number for the nearest colour."""
-    return np.digitize(colours, (_HALF_FROM, _FULL_FROM)) @ (3, 9, 1)
+    return _LEVELS_FROM.searchsorted(colours, "right") @ _INK_WEIGHTS
 
 
 def snap(colours: np.ndarray) -> np.ndarray:
@@ -96,15 +103,15 @@ class Pens:
         """Pixels as bytes, after `shift` transparent ones and padded to a whole byte."""
         if shift or pixels.shape[1] % self.per_byte:
             pixels = np.pad(pixels, ((0, 0), (shift, -(shift + pixels.shape[1]) % self.per_byte)))
-        pens = self.table(palette)[pixels]
+        pens = self.table(palette).take(pixels)
         if palette.dither:
             pens = self._pens(remap(pixels, palette.colours, self._target, dither=True))
         holes = (pixels == 0) * np.uint8(PENS[self.mode] - 1)
         return Stencil(pack_pixels(pens, self.mode), pack_pixels(holes, self.mode))
 
     def stencil(self, image: Image, mirror: int = 0, shift: int = 0) -> Stencil:
-        if (mirror, shift) not in image.fitted:
+        if (stencil := image.fitted.get((mirror, shift))) is None:
             steps = [-1 if mirror & bit else 1 for bit in (MIRROR_Y, MIRROR_X)]
             pixels = image.pixels[:: steps[0], :: steps[1]]
-            image.fitted[mirror, shift] = self.pack(pixels, image.palette, shift)
-        return image.fitted[mirror, shift]
+            stencil = image.fitted[mirror, shift] = self.pack(pixels, image.palette, shift)
+        return stencil

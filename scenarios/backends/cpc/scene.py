@@ -5,16 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 import cpcsim
 from cpcsim import hardware as hw
-from cpcsim.colours import DEFAULT_BORDER, DEFAULT_INKS, FIRMWARE_RGB
+from cpcsim.colours import DEFAULT_INKS
 from cpcsim.hardware import PENS
-from scenarios.backends.base import MachineScene, SceneRules, gradient
+from scenarios.backends.base import MachineScene, SceneRules
 from scenarios.backends.cpc.backend import CpcBackend
+from scenarios.backends.cpc.inks import Inks
 from scenarios.backends.cpc.masked import MaskedPainter, Stamp
-from scenarios.backends.cpc.pens import Pens, choose_inks, ink_of, snap
+from scenarios.backends.cpc.pens import Pens, choose_inks, ink_of
 from scenarios.backends.cpc.project import Project
 from scenarios.backends.cpc.scenery import Scenery
 from scenarios.backends.cpc.table import PrintedTable, SpriteTable
@@ -41,14 +40,12 @@ class CpcScene(MachineScene):
         self.project: Project | None = None
         self.sprite_table: SpriteTable | None = None
         self._busy_until = 0
-        self._inks: dict[str, int] = {}
-        self._ink_inputs: object = None
-        self._line_inks: np.ndarray | None = None
+        self._inks = Inks(backend, world, self.pens, rules)
         if rules.uses_8bp and not rules.program_owns_memory:
             self._load_art()
         if any(actor.model_fields_set & _GBA_ONLY_KEYS for actor in scenario.actors.values()):
             backend.ignore("oam, tile and depth")
-        self._write_inks()
+        self._inks.write()
 
     def _load_art(self) -> None:
         if self._settings.data is not None:
@@ -114,9 +111,8 @@ class CpcScene(MachineScene):
         return _QueuingLibrary(self.library)
 
     def present(self) -> None:
-        self._write_inks()
-        if self._line_inks is not None:
-            self.backend.write_lines("INK0", self._line_inks)
+        self._inks.write()
+        self._inks.queue_gradient()
         if self._busy_until > self.machine.cycle:
             return  # still drawing an earlier frame
         clock, before = self.backend.clock, self.backend.clock.time
@@ -130,7 +126,7 @@ class CpcScene(MachineScene):
     def _draw(self) -> None:
         drawables = self.world.drawables()
         self._notice_effects(drawables)
-        stamps = [stamp for drawable in drawables if (stamp := self._stamp(drawable))]
+        stamps = self._stamps(drawables)
         if self._settings.printing == "8bp" and self.project and not self.backend.library:
             self._install()
         table = self.sprite_table
@@ -142,22 +138,26 @@ class CpcScene(MachineScene):
         if changed and isinstance(table, PrintedTable):
             table.print()
 
-    def _stamp(self, drawable: Drawable) -> Stamp | None:
-        if drawable.picture is None or drawable.opacity <= 0:
-            return None
-        left, top, width, height = drawable.rectangle()
-        view, per_byte = self.world.view, self.pens.per_byte
-        if not drawable.fixed:
-            # Bytes are counted from the map's edge, so that nothing slips as the camera moves.
-            left += view.offset[0] - view.camera[0] // per_byte * per_byte
-            top -= view.scroll[1]
-        column, shift = divmod(left, per_byte)
-        shift = shift if isinstance(drawable, Prop) or not self._rules.uses_8bp else 0
-        left = column * per_byte + shift
-        if -width < left < self.world.size[0] and -height < top < hw.SCREEN_LINES:
-            stencil = self.pens.stencil(drawable.picture, drawable.mirror, shift)
-            return Stamp(drawable, stencil, column, top)
-        return None
+    def _stamps(self, drawables: Sequence[Drawable]) -> list[Stamp]:
+        """The stamps of those that show on the screen."""
+        view, per_byte, stencil_of = self.world.view, self.pens.per_byte, self.pens.stencil
+        # Bytes are counted from the map's edge, so that nothing slips as the camera moves.
+        (edge, _), (scroll_x, scroll_y) = view.offset, view.scroll
+        dx = edge - (edge + scroll_x) // per_byte * per_byte
+        screen_width, whole_bytes = self.world.size[0], self._rules.uses_8bp
+        stamps = []
+        for drawable in drawables:
+            if (picture := drawable.picture) is None or drawable.opacity <= 0:
+                continue
+            left, top, width, height = drawable.rectangle()
+            if not drawable.fixed:
+                left, top = left + dx, top - scroll_y
+            if whole_bytes and not isinstance(drawable, Prop):
+                left -= left % per_byte
+            if -width < left < screen_width and -height < top < hw.SCREEN_LINES:
+                stencil = stencil_of(picture, drawable.mirror, left % per_byte)
+                stamps.append(Stamp(drawable, stencil, left // per_byte, top))
+        return stamps
 
     def _notice_effects(self, drawables: Sequence[Drawable]) -> None:
         world = self.world
@@ -171,35 +171,9 @@ class CpcScene(MachineScene):
         if world.screen.mosaic > 1:
             self.backend.ignore("mosaic")
 
-    def _write_inks(self) -> None:
-        """Set the inks whose value changed, so that a script's own writes last."""
-        screen, inks = self.world.screen, self.pens.inks
-        inputs = screen.gradient, screen.fade, screen.fade_to, tuple(inks)
-        if inputs == self._ink_inputs:
-            return
-        self._ink_inputs = inputs
-        limit = 255 if screen.fade_to == "white" else 0
-        fade = min(1, max(0, screen.fade))
-
-        def faded(colours: np.ndarray) -> np.ndarray:
-            return ink_of(colours + (limit - colours.astype(float)) * fade)
-
-        backdrop = gradient(screen.gradient or (tuple(FIRMWARE_RGB[inks[0]]),), hw.SCREEN_LINES)
-        default_border = (
-            DEFAULT_BORDER if self._rules.program_owns_memory else int(ink_of(screen.backdrop[0]))
-        )
-        border = default_border if self._settings.border is None else self._settings.border
-        colours = np.vstack([snap(backdrop[:1]), FIRMWARE_RGB[[*inks[1:], border]]])
-        names = [*(f"INK{pen}" for pen in range(len(inks))), "BORDER"]
-        for name, ink in zip(names, faded(colours).tolist(), strict=True):
-            if self._inks.get(name) != ink or (name == "INK0" and self._line_inks is not None):
-                self._inks[name] = ink
-                self.backend.write(name, ink)
-        self._line_inks = faded(backdrop) if len(screen.backdrop) > 1 else None
-
     def recolour(self, palette: Palette, slot: int, colour: Colour) -> None:
         self.pens.inks[self.pens.table(palette)[slot]] = int(ink_of(colour))
-        self._write_inks()
+        self._inks.write()
 
 
 class _QueuingLibrary:

@@ -1,9 +1,10 @@
-"""The layers and the map as one screen of bytes. They scroll by whole bytes and lines."""
+"""The layers and the map as stencils on the screen. They scroll by whole bytes and lines."""
 
 from __future__ import annotations
 
 from math import floor, gcd
-from typing import TYPE_CHECKING
+from operator import itemgetter
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -14,115 +15,140 @@ from scenarios.world.scenery import Layer
 from scenarios.world.world import World
 
 if TYPE_CHECKING:
-    from scenarios.maps.animation import Phase
+    from scenarios.maps.animation import Clock
+    from scenarios.maps.grid import Rect
     from scenarios.maps.planes import Plane
     from scenarios.maps.tilemap import TileMap
 
-SHAPE = SCREEN_LINES, SCREEN_COLUMNS
+#: A stencil, its column and line, and whether it repeats from there across and down.
+Patch = tuple[Stencil, int, int, bool, bool]
+
+BLOCK_COLUMNS, BLOCK_LINES = 32, 64
+MAX_STENCILS = 512  # that a plane keeps, of 4 KB each
+_RANK = itemgetter(0)
+
+
+class _Block(NamedTuple):
+    """A rectangle of a plane, with a stencil for each set of frames that its tiles have shown."""
+
+    area: Rect
+    clocks: tuple[Clock, ...]
+    stencils: dict[tuple[int | None, ...], Stencil]
 
 
 class MapCanvas:
-    """The part of a plane that is in view. Only what scrolls in or changes is painted again."""
+    """A plane in blocks. Each is painted when it first shows, and again only if it changes."""
 
     def __init__(self, world: World, pens: Pens, plane: Plane) -> None:
         self._world, self._pens, self._plane = world, pens, plane
-        self._phase: Phase = {}
-        self._planes = np.zeros((2, *SHAPE), np.uint8)
+        self._blocks: dict[tuple[int, int], _Block] = {}
         self._map: TileMap | None = None
-        self._version, self._corner = 0, (0, 0)
+        self._version = self._painted = 0
 
-    def at(self, column: int, line: int) -> Stencil:
-        tilemap, per_byte = self._world.view.require(), self._pens.per_byte
+    def at(self, column: int, line: int) -> list[Patch]:
+        """The blocks of the screen whose top left is at this byte and line of the plane."""
+        tilemap = self._world.view.require()
+        self._drop_changed(tilemap)
+        return [
+            (self._stencil(tilemap, column + left, line + top), left, top, False, False)
+            for top in range(-(line % BLOCK_LINES), SCREEN_LINES, BLOCK_LINES)
+            for left in range(-(column % BLOCK_COLUMNS), SCREEN_COLUMNS, BLOCK_COLUMNS)
+        ]
+
+    def _drop_changed(self, tilemap: TileMap) -> None:
         damage = tilemap.damage_since(self._version) if tilemap is self._map else None
-        dx, dy = column - self._corner[0], line - self._corner[1]
-        self._map, self._version, self._corner = tilemap, tilemap.version, (column, line)
-        self._planes = np.roll(self._planes, (-dy, -dx), axis=(1, 2))
-        lines, columns = SHAPE
-        stale = [(0, 0, -dx, lines), (columns - dx, 0, columns, lines)]
-        stale += [(0, 0, columns, -dy), (0, lines - dy, columns, lines)]
-        if damage is not None and tilemap.phase != self._phase:
-            view = column * per_byte, line, columns * per_byte, lines
-            for clock, rect in self._plane.animated(tilemap, view):
-                if tilemap.phase.get(clock) != self._phase.get(clock):
-                    damage.append(rect)
-        self._phase = tilemap.phase
-        for x, y, width, height in damage or ():
-            right = -(-(x + width) // per_byte)
-            stale.append((x // per_byte - column, y - line, right - column, y + height - line))
-        for left, top, right, bottom in [(0, 0, columns, lines)] if damage is None else stale:
-            self._paint(max(0, left), max(0, top), min(columns, right), min(lines, bottom))
-        return Stencil(*self._planes)
+        self._map, self._version = tilemap, tilemap.version
+        if damage is None or self._painted > MAX_STENCILS:
+            self._blocks, self._painted = {}, 0
+            return
+        for x, y, width, height in damage:
+            for corner, block in list(self._blocks.items()):
+                left, top, across, down = block.area
+                if x - across < left < x + width and y - down < top < y + height:
+                    self._painted -= len(self._blocks.pop(corner).stencils)
 
-    def _paint(self, left: int, top: int, right: int, bottom: int) -> None:
-        if left < right and top < bottom:
-            map_view, per_byte, (column, line) = self._world.view, self._pens.per_byte, self._corner
-            corner = (column + left) * per_byte, line + top
-            area = *corner, (right - left) * per_byte, bottom - top
-            pixels = self._plane.paint(map_view.require(), area, self._phase)
-            self._planes[:, top:bottom, left:right] = self._pens.pack(pixels, map_view.palette())
+    def _stencil(self, tilemap: TileMap, column: int, line: int) -> Stencil:
+        if (block := self._blocks.get((column, line))) is None:
+            per_byte = self._pens.per_byte
+            area = column * per_byte, line, BLOCK_COLUMNS * per_byte, BLOCK_LINES
+            clocks = {clock for clock, _ in self._plane.animated(tilemap, area)}
+            block = self._blocks[column, line] = _Block(area, tuple(clocks), {})
+        frames = tuple(map(tilemap.phase.get, block.clocks)) if block.clocks else ()
+        if (stencil := block.stencils.get(frames)) is None:
+            pixels = self._plane.paint(tilemap, block.area, tilemap.phase)
+            stencil = block.stencils[frames] = self._pens.pack(pixels, self._world.view.palette())
+            self._painted += 1
+        return stencil
 
 
 class Scenery:
     def __init__(self, world: World, pens: Pens) -> None:
         self._world, self._pens = world, pens
+        self._planes: tuple[Plane, ...] = ()
         self._canvases: dict[Plane, MapCanvas] = {}
         self._widened: dict[Layer, Image] = {}
         self._shown: list[tuple] = []
 
-    def repaint(self) -> np.ndarray | None:
-        """The screen without its drawables, if that has changed."""
+    def repaint(self) -> list[Patch] | None:
+        """The screen without its drawables, from back to front, if that has changed."""
         wanted = self._back_to_front()
         if wanted == self._shown:
             return None
         self._shown = wanted
-        screen = np.zeros(SHAPE, np.uint8)
-        for plane, column, line, _ in wanted:
-            if isinstance(plane, Layer):
-                data, keep = self._layer(plane, column, line)
+        patches = []
+        for source, column, line, _ in wanted:
+            if isinstance(source, Layer):
+                patches.append(self._layer(source, column, line))
             else:
-                data, keep = self._canvases[plane].at(column, line)
-            screen = screen & keep | data
-        return screen
+                patches += source.at(column, line)
+        return patches
 
     def _back_to_front(self) -> list[tuple]:
-        """Each visible layer or map, with its scroll in bytes and lines, and its version."""
-        map_view, per_byte = self._world.view, self._pens.per_byte
+        """Each visible layer or canvas, with its scroll in bytes and lines, and its version."""
+        world, map_view, per_byte = self._world, self._world.view, self._pens.per_byte
         ranked: list[tuple[tuple, tuple]] = []
-        for layer in self._world.layers.values():
+        for layer in world.layers.values():
             if layer.visible and layer.opacity > 0:
-                x, y = map(floor, layer.offset(map_view.scroll))
-                ranked.append(((-layer.priority, layer.order), (layer, x // per_byte, y, 0)))
+                x, y = layer.offset(map_view.scroll)
+                rank = -layer.priority, layer.order
+                ranked.append((rank, (layer, floor(x) // per_byte, floor(y), 0)))
         if tilemap := map_view.map:
-            planes = [plane for plane in map_view.planes() if not plane.overhead]
-            self._canvases = {
-                plane: self._canvases.get(plane) or MapCanvas(self._world, self._pens, plane)
-                for plane in planes
-            }
+            if (planes := map_view.planes()) is not self._planes:
+                self._set_planes(planes)
             version = tilemap, tilemap.version, tilemap.phase
-            for plane in planes:
-                x, y = plane.camera(tilemap, map_view.camera, self._world.size)
-                ranked.append(
-                    ((-map_view.settings.priority, 0), (plane, x // per_byte, y, version))
-                )
-        return [view for _, view in sorted(ranked, key=lambda entry: entry[0])]
+            rank, camera = (-map_view.settings.priority, 0), map_view.camera
+            for plane, canvas in self._canvases.items():
+                x, y = plane.camera(tilemap, camera, world.size)
+                ranked.append((rank, (canvas, x // per_byte, y, version)))
+        ranked.sort(key=_RANK)
+        return [view for _, view in ranked]
 
-    def _layer(self, layer: Layer, column: int, line: int) -> Stencil:
-        data, keep = self._pens.stencil(self._in_whole_bytes(layer))
-        rows, columns = line + np.arange(SCREEN_LINES), column + np.arange(SCREEN_COLUMNS)
+    def _set_planes(self, planes: tuple[Plane, ...]) -> None:
+        self._planes = planes
+        self._canvases = {
+            plane: self._canvases.get(plane) or MapCanvas(self._world, self._pens, plane)
+            for plane in planes
+            if not plane.overhead
+        }
+
+    def _layer(self, layer: Layer, column: int, line: int) -> Patch:
         across, down = layer.repeats
-        outside_rows = (rows // len(data) != 0) & (not down)
-        outside = outside_rows[:, None] | (columns // data.shape[1] != 0) & (not across)
-        rows, columns = rows % len(data), columns % data.shape[1]
-        data, keep = (plane.take(rows, 0).take(columns, 1) for plane in (data, keep))
-        data[outside], keep[outside] = 0, 0xFF
-        return Stencil(data, keep)
+        stencil = self._pens.stencil(self._in_whole_bytes(layer) if across else layer.picture)
+        left = _start(column, stencil.columns, SCREEN_COLUMNS, across)
+        top = _start(line, stencil.lines, SCREEN_LINES, down)
+        return stencil, left, top, bool(across), bool(down)
 
     def _in_whole_bytes(self, layer: Layer) -> Image:
         """A repeating picture, with enough copies across to end on a byte's edge."""
         picture, per_byte = layer.picture, self._pens.per_byte
-        if not (layer.repeats[0] and picture.width % per_byte):
+        if picture.width % per_byte == 0:
             return picture
         if layer not in self._widened:
             copies = per_byte // gcd(picture.width, per_byte)
             self._widened[layer] = Image(np.tile(picture.pixels, copies), picture.palette)
         return self._widened[layer]
+
+
+def _start(scroll: int, size: int, screen: int, repeats: bool) -> int:
+    """Where a picture's first copy starts along one axis. One that is far off is brought near."""
+    return -(scroll % size) if repeats else max(-size, min(screen, -scroll))

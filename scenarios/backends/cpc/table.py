@@ -34,16 +34,19 @@ class SpriteTable:
 
     def fill(self, stamps: list[Stamp]) -> bool:
         """Enter the first 32 stamps that 8BP could print. True if the table changed."""
-        self.stamps, states = [], list[State]()
+        self.stamps, entries = [], []
         for stamp in stamps:
-            if len(states) < layout.SPRITES and (state := self._state(stamp.drawable)):
+            if state := self._state(stamp.drawable):
                 self.stamps.append(stamp)
-                states.append(state)
-        return self._write(states)
+                entries.append(self._entry(stamp, state))
+                if len(entries) == layout.SPRITES:
+                    break
+        return self._write(entries)
 
     def _state(self, drawable: Drawable) -> State | None:
         """The state that shows a drawable as it is now. None if 8BP lacks its image."""
-        stored = drawable.picture and self._project.find(drawable.picture, drawable.mirror)
+        picture = drawable.picture
+        stored = picture and self._project.find(picture, drawable.mirror)
         if not stored:
             return None
         if isinstance(drawable, Animated) and (shown := drawable.last_step):
@@ -53,12 +56,12 @@ class SpriteTable:
                 return sequence, frame, stored.address
         return 0, 0, stored.address
 
-    def _write(self, states: list[State], force: bool = False) -> bool:
-        """Write the entries of `stamps` if they changed, and switch off the sprites left over."""
-        entries = [
-            _ENTRY.pack(self.STATUS, stamp.line, stamp.column, 0, 0, sequence, frame, image)
-            for stamp, (sequence, frame, image) in zip(self.stamps, states, strict=True)
-        ]
+    def _entry(self, stamp: Stamp, state: State) -> bytes:
+        sequence, frame, image = state
+        return _ENTRY.pack(self.STATUS, stamp.line, stamp.column, 0, 0, sequence, frame, image)
+
+    def _write(self, entries: list[bytes], force: bool = False) -> bool:
+        """Write the entries if they changed, and switch off the sprites left over."""
         if entries == self._entries and not force:
             return False
         emptied = [b"\0"] * (len(self._entries) - len(entries))
@@ -98,7 +101,8 @@ class PrintedTable(SpriteTable):
         self._ending = [number for number, sprite in enumerate(dead) if sprite.starts]
         self.stamps, self._sprites = [sprite.stamp for sprite in sprites], {}
         before = self._entries
-        self._write([sprite.state for sprite in sprites], any(sprite.due for sprite in sprites))
+        entries = [self._entry(sprite.stamp, sprite.state) for sprite in sprites]
+        self._write(entries, any(sprite.due for sprite in sprites))
         for number, sprite in enumerate(sprites):
             if sprite.due:
                 sprite = sprite._replace(state=self._anima(number, sprite.due))
