@@ -1,24 +1,13 @@
 """Collisions between sprites: COLSP and COLSPALL."""
 
 from beamcore.errors import InputError
-from cpcsim.eightbp import costs
-from cpcsim.eightbp.context import APPEARANCE, ENTRIES, Context, entry_of
+from cpcsim.eightbp.context import Context, entry_of
+from cpcsim.eightbp.kernels import costs, jobs
+from cpcsim.eightbp.kernels.collisions import NOT_SCANNED
 from cpcsim.eightbp.references import Ref, Variable, set_low_byte
-from cpcsim.layout import COLLIDER, HITTABLE, SPRITES
+from cpcsim.layout import SPRITES
 
-NO_SPRITE = SPRITES
 _SET_RANGE, _SET_VARIABLE, _SET_MARGINS = 32, 33, 34  # in place of COLSP's sprite
-
-Box = tuple[int, int, int, int]  # top, left, bottom, right
-
-
-def box_of(ctx: Context, entry: int) -> Box:
-    """A sprite's first and last lines and bytes."""
-    _, y, x, image = APPEARANCE.unpack_from(ctx.ram, entry)
-    if image < 256:
-        image = ctx.resolve_image(entry, image)
-    image, _ = ctx.picture(image)
-    return y, x, y + ctx.ram[(image + 1) & 0xFFFF] - 1, x + ctx.ram[image] - 1
 
 
 class Collisions:
@@ -26,8 +15,6 @@ class Collisions:
         self._ctx = ctx
         self._hit: Variable = Ref()
         self._collider: Variable = Ref()
-        self._lowest, self._highest = 0, SPRITES - 1
-        self._margins = 2, 1
 
     def colsp(self, sprite: int, hit: Variable | None = None) -> None:
         if hit is not None:
@@ -36,15 +23,16 @@ class Collisions:
             self._ctx.elapsed += costs.COLSP_SETTING
         else:
             self._ctx.elapsed += costs.COLSP
-            set_low_byte(self._hit, self._scan(entry_of(sprite), self._targets(), {}))
+            set_low_byte(self._hit, self._ctx.run(jobs.SCAN, entry_of(sprite))[0])
 
     def colsp_setting(self, setting: int, first: int, second: int) -> None:
+        state = self._ctx.state
         if setting & 0xFF == _SET_RANGE:
             self._ctx.elapsed += costs.COLSP_RANGE
-            self._lowest, self._highest = first & 0xFF, second & 0xFF
+            state["lowest_target"], state["highest_target"] = first & 0xFF, second & 0xFF
         elif setting & 0xFF == _SET_MARGINS:
             self._ctx.elapsed += costs.COLSP_SETTING
-            self._margins = first & 0xFF, second & 0xFF
+            state["margins"] = first & 0xFF, second & 0xFF
         else:
             raise InputError(
                 f"its first of three arguments is {setting}",
@@ -65,47 +53,7 @@ class Collisions:
         self._find_collider(min(below, SPRITES))
 
     def _find_collider(self, below: int) -> None:
-        ctx, ram = self._ctx, self._ctx.ram
-        targets, boxes = self._targets(), dict[int, Box]()
-        collider, visited = NO_SPRITE, below
-        for sprite in reversed(range(below)):
-            if ram[ENTRIES[sprite]] & COLLIDER:
-                hit = self._scan(ENTRIES[sprite], targets, boxes)
-                set_low_byte(self._hit, hit)
-                if hit != NO_SPRITE:
-                    collider, visited = sprite, below - sprite
-                    break
-        ctx.elapsed += costs.COLSPALL_SPRITE * visited
+        collider, hit = self._ctx.run(jobs.FIND_COLLIDER, below)
+        if hit != NOT_SCANNED:
+            set_low_byte(self._hit, hit)
         set_low_byte(self._collider, collider)
-
-    def _targets(self) -> list[int]:
-        """The sprites in the range that can be hit, highest first."""
-        ram = self._ctx.ram
-        sprites = range(min(self._highest, SPRITES - 1), self._lowest - 1, -1)
-        return [sprite for sprite in sprites if ram[ENTRIES[sprite]] & HITTABLE]
-
-    def _scan(self, entry: int, targets: list[int], boxes: dict[int, Box]) -> int:
-        """The first target that a sprite overlaps. `boxes` caches the targets' hitboxes."""
-        ctx = self._ctx
-        top, left, bottom, right = self._hitbox(entry)
-        hit, last, tested = NO_SPRITE, self._lowest, 0
-        for sprite in targets:
-            tested += 1
-            if sprite not in boxes:
-                boxes[sprite] = self._hitbox(ENTRIES[sprite])
-            top2, left2, bottom2, right2 = boxes[sprite]
-            if top < bottom2 and top2 < bottom and left < right2 and left2 < right:
-                hit = last = sprite
-                break
-        visited = max(self._highest - last + 1, 0)
-        ctx.elapsed += costs.SCAN + costs.SCAN_SPRITE * visited + costs.SCAN_HITTABLE * tested
-        return hit
-
-    def _hitbox(self, entry: int) -> Box:
-        """A sprite's box less the margins, with its bottom and right just outside."""
-        version = self._ctx.version
-        top, left, bottom, right = box_of(self._ctx, entry)
-        top, left = top + self._margins[0], left + self._margins[1]
-        if version.compares_unsigned:
-            top, left, bottom, right = top & 0xFFFF, left & 0xFFFF, bottom & 0xFFFF, right & 0xFFFF
-        return top, left, bottom + version.counts_touching, right + version.counts_touching

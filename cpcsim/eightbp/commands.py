@@ -12,7 +12,6 @@ from cpcsim.eightbp.motion import Motion
 from cpcsim.eightbp.music import Music
 from cpcsim.eightbp.perspective import Perspective
 from cpcsim.eightbp.printing import Printing
-from cpcsim.eightbp.routes import Routes
 from cpcsim.eightbp.routines import INSTALL
 from cpcsim.eightbp.screen import Screen
 from cpcsim.eightbp.stars import Stars
@@ -34,13 +33,12 @@ class Units:
     def __init__(self, ctx: Context, set_ink: SetInk | None) -> None:
         self.version = ctx.version
         self.animation = Animation(ctx)
-        self.routes = Routes(ctx, self.animation)
-        self.motion = Motion(ctx, self.routes)
-        self.table = Table(ctx, self.animation, self.routes)
+        self.motion = Motion(ctx)
+        self.table = Table(ctx, self.animation)
         self.screen = Screen(ctx)
         self.perspective = Perspective(ctx)
-        self.printing = Printing(ctx, self.screen, self.perspective, self.animation)
-        self.text = Text(ctx, self.screen, self.printing)
+        self.printing = Printing(ctx, self.animation)
+        self.text = Text(ctx, self.printing)
         self.tiles = Tiles(ctx, self.printing)
         self.collisions = Collisions(ctx)
         self.maps = Maps(ctx, self.perspective)
@@ -87,7 +85,7 @@ class Units:
             "MOVER,id,[@]dy,[@]dx": motion.mover,
             "MOVERALL": motion.moverall_bound,
             "MOVERALL,dy,dx": motion.moverall,
-            "ROUTEALL": self.routes.routeall,
+            "ROUTEALL": motion.routeall,
             "ROUTESP,id": motion.routesp,
             "ROUTESP,id,steps": motion.routesp,
             "COLSP,id": self.collisions.colsp,

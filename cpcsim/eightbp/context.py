@@ -1,32 +1,39 @@
-"""The commands' shared state: RAM, labels, and the running command's time and writes."""
+"""The commands' shared state: RAM, labels, the kernels' record, and a command's time and writes."""
 
+import functools
 import struct
 from collections.abc import Callable, Mapping
-from itertools import compress
 from typing import Any
 
 import numpy as np
 
-from beamcore.errors import InputError
+from beamcore.jit import machine_code
 from cpcsim import layout
-from cpcsim.eightbp import costs, painting
+from cpcsim.eightbp import faults
+from cpcsim.eightbp.kernels import jobs, painting
+from cpcsim.eightbp.kernels.segments import MAX_LINES
+from cpcsim.eightbp.kernels.state import LABELS, LETTER, QUIRKS, UNDEFINED, new_state, word_index
+from cpcsim.eightbp.kernels.strokes import MIRRORED, MIXED, STROKE_FIELDS
 from cpcsim.eightbp.reports import DrawnSprite
 from cpcsim.eightbp.versions import Version
 from cpcsim.hardware import FRAME_CYCLES, LINE_CYCLES
-from cpcsim.layout import IMAGE, SPRITE_BYTES, SPRITE_TABLE, SPRITE_TABLE_END
+from cpcsim.layout import SPRITE_BYTES, SPRITE_TABLE, SPRITE_TABLE_END, SPRITES
 from cpcsim.video import crtc
 from cpcsim.work_clock import WorkClock
 
 #: Each sprite's address in the table.
-ENTRIES = tuple(range(SPRITE_TABLE, SPRITE_TABLE_END, SPRITE_BYTES))
+ENTRIES = range(SPRITE_TABLE, SPRITE_TABLE_END, SPRITE_BYTES)
 WORD = struct.Struct("<H")
 POSITION = struct.Struct("<HH")  # y and x, to write
-#: An entry's status, y, x and image.
-APPEARANCE = struct.Struct("<Bhh4xH")
 
 _FLYBACK_CYCLES = crtc.V_SYNC_LINES * LINE_CYCLES
-#: For each flag, a table that leaves only it in a status.
-_ONLY = {1 << bit: bytes(status & 1 << bit for status in range(256)) for bit in range(8)}
+_STROKES, _AREA, _DRAWN, _CULPRIT = map(word_index, ("strokes", "area", "drawn_count", "culprit"))
+
+
+@functools.cache
+def _run_job() -> Callable[..., tuple[float, int, tuple[int, int]]]:
+    ram, strokes = np.zeros(1, np.uint8), np.zeros((1, STROKE_FIELDS))
+    return machine_code(jobs.run, new_state(), ram, strokes, 0.0, 0, 0, 0, 0, 0)
 
 
 def entry_of(sprite: int) -> int:
@@ -34,39 +41,46 @@ def entry_of(sprite: int) -> int:
     return SPRITE_TABLE + SPRITE_BYTES * (sprite & 0xFF)
 
 
-def sprite_at(entry: int) -> int:
-    return (entry - SPRITE_TABLE) // SPRITE_BYTES
-
-
 class Context:
     def __init__(self, clock: WorkClock, version: Version) -> None:
         self.clock = clock
         self.version = version
         self.ram = clock.machine.ram.data
-        self._statuses = clock.machine.ram[SPRITE_TABLE:SPRITE_TABLE_END:SPRITE_BYTES]
+        self._ram_array = clock.machine.ram
         self.use_labels({})
         #: The microseconds that the running command has taken so far.
         self.elapsed: float = 0
-        #: What the command has to paint: each stroke, packed, and how many bytes they cover.
-        self.strokes: list[bytes] = []
-        self.area = 0
         #: What the command has printed, or None if there is no observer.
         self.drawn: list[DrawnSprite] | None = None
         self._rows: np.ndarray | None = None
         self._buffer = np.empty((0, 4), np.int64)
+        self._strokes = np.empty((0, STROKE_FIELDS))
 
     # The project's data
 
     def use_labels(self, labels: Mapping[str, int]) -> None:
         data_area = layout.OLD_DATA_AREA if self.version.has_old_data_area else layout.DATA_AREA
         self.labels = {"_SEQUENCES_LIST": data_area, **labels}
-        self.flipped = self._between("_BEGIN_FLIP_IMAGES", "_END_FLIP_IMAGES")
-        self.backgrounds = self._between("_BEGIN_BG_IMAGES", "_END_BG_IMAGES")
-        self.zooms = self._between("_BEGIN_3D_ZOOM_IMAGES", "_END_3D_ZOOM_IMAGES")
+        flipped = self._between("_BEGIN_FLIP_IMAGES", "_END_FLIP_IMAGES")
+        backgrounds = self._between("_BEGIN_BG_IMAGES", "_END_BG_IMAGES")
+        zooms = self._between("_BEGIN_3D_ZOOM_IMAGES", "_END_3D_ZOOM_IMAGES")
         self.segments = self._between("_BEGIN_3D_SEGMENTS", "_END_3D_SEGMENTS")
         if "_3D_SEGMENTS" in labels:  # the labels of V32, where segments come last
-            self.zooms = self._between("_3D_ZOOM_IMAGES", "_3D_ZOOM_IMAGES_END")
+            zooms = self._between("_3D_ZOOM_IMAGES", "_3D_ZOOM_IMAGES_END")
             self.segments = range(labels["_3D_SEGMENTS"], layout.DATA_AREA_END)
+        self._start_kernels(
+            flipped=flipped, backgrounds=backgrounds, zooms=zooms, segments=self.segments
+        )
+
+    def _start_kernels(self, **images: range) -> None:
+        #: The kernels' record. The units put their settings in it.
+        self.state = state = new_state()
+        self._words = state.view(np.int64).data
+        state["labels"] = [self.labels.get(name, UNDEFINED) for name in LABELS]
+        for kind, addresses in images.items():
+            state[kind] = addresses.start, addresses.stop
+        for quirk in QUIRKS:
+            state[quirk] = getattr(self.version, quirk)
 
     def _between(self, first: str, last: str) -> range:
         return (
@@ -76,17 +90,9 @@ class Context:
         )
 
     def label(self, name: str) -> int:
-        try:
-            return self.labels[name]
-        except KeyError:
-            raise InputError(
-                f"it needs the label {name}, which the project's data does not define",
-                fix="Add the label, or name the project's make_graficos file.",
-            ) from None
-
-    def flagged(self, flag: int) -> list[int]:
-        """The entries of the sprites whose status has a flag, lowest first."""
-        return list(compress(ENTRIES, self._statuses.tobytes().translate(_ONLY[flag])))
+        if name not in self.labels:
+            raise faults.missing_label(name)
+        return self.labels[name]
 
     def word(self, address: int) -> int:
         return self.ram[address & 0xFFFF] | self.ram[(address + 1) & 0xFFFF] << 8
@@ -97,40 +103,46 @@ class Context:
 
     def listed_image(self, number: int) -> int:
         """The address of the image that IMAGE_LIST gives a number below 256."""
-        place = number - layout.FIRST_LISTED_IMAGE
-        if place < 0 and "IMAGE_LIST" not in self.labels:
-            return number
-        return self.word(self.label("IMAGE_LIST") + 2 * (place & 0xFF))
+        return self.run(jobs.LISTED_IMAGE, number)[0]
 
-    def resolve_image(self, entry: int, number: int) -> int:
-        """Replace an image's number by its address in a sprite's entry."""
-        self.elapsed += costs.IMAGE_LOOKUP
-        address = self.listed_image(number)
-        WORD.pack_into(self.ram, entry + IMAGE, address)
-        return address
+    # The kernels
 
-    def picture(self, image: int) -> tuple[int, int]:
-        """Follow background and flip entries to the pixels. Gives their address and rule."""
-        rule = 0
-        if image in self.backgrounds:
-            image, rule = self.word(image), painting.BACKGROUND
-        if image in self.flipped:
-            return self.word(image), rule | painting.MIRRORED
-        return image, rule
+    def run(self, job: int, a: int = 0, b: int = 0, c: int = 0, d: int = 0) -> tuple[int, int]:
+        """Do one of `jobs`, count its time, and return its results. Use `print` if it prints."""
+        self.elapsed, fault, results = _run_job()(
+            self.state, self._ram_array, self._strokes, self.elapsed, job, a, b, c, d
+        )
+        if fault:
+            raise faults.error_for(fault, self._words[_CULPRIT], self.ram)
+        return results
+
+    def print(self, job: int, a: int = 0, b: int = 0, c: int = 0, d: int = 0) -> None:
+        """Do a job that makes strokes, for `finish` to paint."""
+        needed = self._words[_STROKES] + SPRITES * (MAX_LINES if self.segments else 1)
+        if needed > len(self._strokes):
+            self._strokes = np.resize(self._strokes, (needed + needed // 4, STROKE_FIELDS))
+        self.run(job, a, b, c, d)
+        if self.drawn is not None:
+            self.drawn += map(self._report, self.state["drawn"][0, : self._words[_DRAWN]].tolist())
+
+    def _report(self, row: list[float]) -> DrawnSprite:
+        sprite, image, x, y, width, lines, rule = map(int, row[:-2])
+        start, end = (self.clock.now() + self.cycles(time) for time in row[-2:])
+        flags = bool(rule & MIRRORED), bool(rule & MIXED)
+        owner = None if sprite == LETTER else sprite
+        return DrawnSprite(owner, image, x, y, width, lines, *flags, start, end)
 
     # Time and writes
 
     def begin(self, watched: bool) -> None:
         self.drawn = [] if watched else None
-        self.elapsed = self.area = 0
-        self.strokes.clear()
+        self.elapsed = self._words[_STROKES] = self._words[_AREA] = 0
         self._rows = None
 
     def finish(self) -> None:
         """Queue the command's writes, and move the clock's time to its end."""
-        if self.strokes:
-            strokes = np.frombuffer(b"".join(self.strokes))
-            self.paint(painting.paint, self.area, strokes)
+        if count := self._words[_STROKES]:
+            self.paint(painting.paint, self._words[_AREA], self._strokes, count)
         if self._rows is None:
             self.clock.spend(0 if self.clock.instant else self.elapsed)
         else:
@@ -143,9 +155,9 @@ class Context:
         """Run a painting kernel of at most `max_writes` writes, after the queued writes."""
         if max_writes > len(self._buffer):
             self._buffer = np.empty((max_writes, 4), np.int64)
-        clock, machine = self.clock, self.clock.machine
-        queued, now = machine.pending_writes(), clock.now()
-        count = painter(machine.ram, queued, now, self._buffer, clock.pace, *arguments)
+        clock = self.clock
+        queued, now = clock.machine.pending_writes(), clock.now()
+        count = painter(self._ram_array, queued, now, self._buffer, clock.pace, *arguments)
         self._rows = self._buffer[:count]
 
     def send(self, writes: list[tuple[float, int, int, int]]) -> None:

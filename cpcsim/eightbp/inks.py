@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from cpcsim.colours import hardware_colour
-from cpcsim.eightbp import costs
 from cpcsim.eightbp.context import Context
+from cpcsim.eightbp.kernels import costs
 from cpcsim.hardware import GATE_ARRAY, OUT, SET_COLOUR
 
 SetInk = Callable[[int, int], object]

@@ -2,8 +2,8 @@
 
 import struct
 
-from cpcsim.eightbp import costs
 from cpcsim.eightbp.context import ENTRIES, Context
+from cpcsim.eightbp.kernels import costs
 from cpcsim.eightbp.perspective import Perspective
 from cpcsim.hardware import RAM_BYTES, SCREEN_LINES
 from cpcsim.layout import HITTABLE, MAP_HEADER_BYTES, MAP_ITEM_BYTES, MAP_TABLE, PRINTED, SPRITES

@@ -1,7 +1,7 @@
 """MUSIC and MUSICOFF, which are silent."""
 
-from cpcsim.eightbp import costs
 from cpcsim.eightbp.context import Context
+from cpcsim.eightbp.kernels import costs
 
 
 class Music:

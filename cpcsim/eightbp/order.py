@@ -1,7 +1,7 @@
 """The order in which PRINTSPALL prints: a list that each call bubble-sorts further."""
 
-from cpcsim.eightbp import costs
 from cpcsim.eightbp.context import ENTRIES, POSITION, Context, entry_of
+from cpcsim.eightbp.kernels import costs
 from cpcsim.layout import PREVIOUS, SPRITES, Y
 
 FULLY, BY_BOTTOM = 1, 2  # the bits of `kind`
@@ -14,8 +14,6 @@ class Order:
         self.kind = 0
         self.first = 0  # sprites numbered below it never move down the list
         self.pairs = 0  # how many neighbours are compared; 0 for no sorting
-        #: By an entry's address: its image's height when it was last printed while sorting.
-        self.heights: dict[int, int] = {}
 
     def reset(self) -> None:
         self.entries = list(ENTRIES)
@@ -25,7 +23,8 @@ class Order:
         if pairs != self.pairs and self._ctx.version.resets_order:
             self._ctx.elapsed += costs.SORT_RESET
             self.reset()
-        self.pairs = pairs
+        if pairs != self.pairs:
+            self._ctx.state["sorting"] = self.pairs = pairs
 
     def sort(self) -> None:
         ctx, entries = self._ctx, self.entries
@@ -34,9 +33,10 @@ class Order:
         ctx.elapsed += costs.SORT
         if self.kind & BY_BOTTOM:
             ctx.elapsed += costs.SORT_HEIGHT * pairs
+            heights = ctx.state["heights"][0].tobytes()
             for position, entry in enumerate(entries[: pairs + 1]):
                 if entry < entry_of(pairs):
-                    keys[position] = (keys[position] + self.heights.get(entry, 0)) & 0xFFFF
+                    keys[position] = (keys[position] + heights[ENTRIES.index(entry)]) & 0xFFFF
         lowest = entry_of(self.first % 16)
         position = swaps = 0
         while position < pairs:
@@ -57,7 +57,8 @@ class Order:
             self._link()
 
     def _link(self) -> None:
-        """Show the order in the table, where a program can PEEK it."""
+        """Show the order in the table, where a program can PEEK it, and give it to the kernels."""
+        self._ctx.state["order"] = self.entries
         links = [0, *(entry + Y for entry in self.entries), 0]
         for position, entry in enumerate(self.entries):
             POSITION.pack_into(

@@ -1,26 +1,17 @@
 """Printing sprites: PRINTSP and PRINTSPALL."""
 
 from beamcore.errors import InputError
-from cpcsim.eightbp import costs
 from cpcsim.eightbp.animation import Animation
-from cpcsim.eightbp.context import APPEARANCE, ENTRIES, POSITION, Context, entry_of, sprite_at
+from cpcsim.eightbp.context import ENTRIES, POSITION, Context, entry_of
+from cpcsim.eightbp.kernels import costs, jobs
+from cpcsim.eightbp.kernels.strokes import DEEP, MODE_1, OLDER
 from cpcsim.eightbp.order import Order
-from cpcsim.eightbp.painting import DEEP, MODE_1, OLDER, OVERWRITE
-from cpcsim.eightbp.perspective import Perspective
-from cpcsim.eightbp.screen import Screen
-from cpcsim.eightbp.segments import Segments
-from cpcsim.layout import OVERWRITES, PRINTED, SPRITES, Y
-
-_ENTRY_TIME = costs.PRINTSPALL / SPRITES  # the fixed cost is spread over the table's entries
+from cpcsim.layout import SPRITES, Y
 
 
 class Printing:
-    def __init__(
-        self, ctx: Context, screen: Screen, perspective: Perspective, animation: Animation
-    ) -> None:
-        self._ctx, self._screen = ctx, screen
-        self._perspective, self._animation = perspective, animation
-        self._segments = Segments(ctx, screen, perspective)
+    def __init__(self, ctx: Context, animation: Animation) -> None:
+        self._ctx, self._animation = ctx, animation
         self.order = Order(ctx)
         self._depth = 0
         self._mode_0 = OLDER if ctx.version.has_leaky_overwrite else 0
@@ -40,7 +31,7 @@ class Printing:
 
     def printsp(self, sprite: int) -> None:
         self._ctx.elapsed += costs.PRINTSP
-        self._print(entry_of(sprite), self.screen_rule())
+        self._ctx.print(jobs.PRINT_SPRITE, entry_of(sprite), self.screen_rule())
         if self._animates and self._ctx.version.printsp_animates_all:
             self._animation.animall()
 
@@ -57,7 +48,7 @@ class Printing:
     def place(self, sprite: int, y: int, x: int) -> None:
         entry = entry_of(sprite)
         POSITION.pack_into(self._ctx.ram, entry + Y, y & 0xFFFF, x & 0xFFFF)
-        self._print(entry, self.screen_rule())
+        self._ctx.print(jobs.PRINT_SPRITE, entry, self.screen_rule())
 
     def printspall_kind(self, kind: int) -> None:
         self._ctx.elapsed += costs.PRINTSPALL_KIND
@@ -79,40 +70,6 @@ class Printing:
             order.sort()
         if self._waits:
             ctx.wait_for_flyback()
-        printed, rule = ctx.flagged(PRINTED), self.screen_rule()
-        place_of = order.entries.index if order.pairs else sprite_at
-        passed = 0
-        for entry in sorted(printed, key=place_of) if order.pairs else printed:
-            place = place_of(entry) + 1
-            ctx.elapsed += _ENTRY_TIME * (place - passed)
-            passed = place
-            self._print(entry, rule)
-        ctx.elapsed += _ENTRY_TIME * (SPRITES - passed)
+        ctx.print(jobs.PRINT_ALL, self.screen_rule())
         if self._animates and not animates_first:
             self._animation.animall()
-
-    def _print(self, entry: int, rule: int) -> None:
-        ctx, ram, perspective = self._ctx, self._ctx.ram, self._perspective
-        ctx.elapsed += costs.PRINT
-        status, y, x, image = APPEARANCE.unpack_from(ram, entry)
-        if image < 256:
-            image = ctx.resolve_image(entry, image)
-        if perspective.zooming and image in ctx.zooms:
-            image = perspective.zoomed(image, y)
-        image, own_rule = ctx.picture(image)
-        if own_rule:
-            ctx.elapsed += costs.INDIRECT_IMAGE
-        rule |= own_rule | (OVERWRITE if status & OVERWRITES else 0)
-        width, height = ram[image], ram[(image + 1) & 0xFFFF]
-        if self.order.pairs:
-            self.order.heights[entry] = height
-        if image in ctx.segments:
-            self._segments.draw(entry, image, y, x, rule)
-            return
-        cut, lines = self._screen.clip_lines(y, height)
-        if lines:
-            y += cut
-            if entry <= perspective.last_entry:
-                y, x = perspective.project(y, x)
-            source = image + 2 + cut * width
-            self._screen.draw(sprite_at(entry), image, source, (width, lines), y, x, rule)

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from cpcsim.eightbp import costs
 from cpcsim.eightbp.context import Context
+from cpcsim.eightbp.kernels import costs
+from cpcsim.eightbp.kernels.stars import move_stars
 from cpcsim.eightbp.references import signed_byte
 from cpcsim.eightbp.screen import Screen
-from cpcsim.eightbp.star_kernel import move_stars
 from cpcsim.hardware import SCREEN_COLUMNS, SCREEN_LINES, pack_pixels
 from cpcsim.layout import STAR_BANK, STARS
 
@@ -30,7 +30,7 @@ class Stars:
 
     def repeat_stars(self) -> None:
         address, count, byte, dy, dx = self._settings
-        limits = self._screen.limits
-        axes = (dy, limits.top, limits.bottom), (dx, limits.left, limits.right)
+        left, right, top, bottom = self._screen.limits
+        axes = (dy, top, bottom), (dx, left, right)
         self._ctx.paint(move_stars, 2 * count, address, count, byte, *axes)
         self._ctx.elapsed += costs.STARS + costs.STAR * count

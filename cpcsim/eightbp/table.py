@@ -3,11 +3,10 @@
 import struct
 
 from cpcsim import layout
-from cpcsim.eightbp import costs
 from cpcsim.eightbp.animation import Animation
 from cpcsim.eightbp.context import POSITION, WORD, Context, entry_of
+from cpcsim.eightbp.kernels import costs, jobs
 from cpcsim.eightbp.references import Variable
-from cpcsim.eightbp.routes import Routes
 from cpcsim.hardware import RAM, SCREEN, signed
 from cpcsim.layout import FRAME, IMAGE, ROUTE, SEQUENCE, SEQUENCE_FRAMES, VX, VY, Y
 
@@ -20,8 +19,8 @@ INITIAL_TABLE = _ENTRY.pack(50, 50, 2, _UNSET_IMAGE) + (layout.SPRITES - 1) * _E
 
 
 class Table:
-    def __init__(self, ctx: Context, animation: Animation, routes: Routes) -> None:
-        self._ctx, self._animation, self._routes = ctx, animation, routes
+    def __init__(self, ctx: Context, animation: Animation) -> None:
+        self._ctx, self._animation = ctx, animation
 
     def setupsp(self, sprite: int, field: int, value: int) -> None:
         ctx, entry, field = self._ctx, entry_of(sprite), field & 0xFF
@@ -30,14 +29,14 @@ class Table:
             ctx.elapsed += costs.SETUPSP_IMAGE
             WORD.pack_into(ctx.ram, entry + IMAGE, value & 0xFFFF)
             if 0 <= value < 256:
-                ctx.resolve_image(entry, value)
+                ctx.run(jobs.IMAGE_OF, entry)
         elif field == SEQUENCE:
             ctx.elapsed += costs.SETUPSP_SEQUENCE
             ctx.ram[entry + FRAME] = SEQUENCE_FRAMES - 1
             self._animation.advance(entry)
         elif field == ROUTE:
             ctx.elapsed += costs.SETUPSP_ROUTE
-            self._routes.progress.pop(entry, None)
+            ctx.state["steps"][0, sprite & 0xFF] = 0
         else:
             ctx.elapsed += costs.SETUPSP
 

@@ -1,14 +1,12 @@
 """The layout, a grid of characters that stand for sprites: LAYOUT and COLAY."""
 
-from cpcsim.eightbp import costs
-from cpcsim.eightbp.collisions import box_of
 from cpcsim.eightbp.context import Context, entry_of
+from cpcsim.eightbp.kernels import costs, jobs
+from cpcsim.eightbp.kernels.collisions import CELL_HEIGHT, CELL_WIDTH
 from cpcsim.eightbp.printing import Printing
 from cpcsim.eightbp.references import Ref, Variable, set_low_byte
-from cpcsim.hardware import SCREEN_COLUMNS, SCREEN_LINES
 from cpcsim.layout import LAYOUT, LAYOUT_COLUMNS
 
-CELL_WIDTH, CELL_HEIGHT = 4, 8
 _SPACE, _SPRITE_ZERO = ord(" "), ord(";")
 
 
@@ -48,18 +46,5 @@ class Tiles:
         if sprite is not None:
             self._sprite = sprite
         ctx.elapsed += costs.COLAY
-        top, left, bottom, right = box_of(ctx, entry_of(self._sprite))
-        columns = _cells(left, right, SCREEN_COLUMNS, CELL_WIDTH)
-        for row in _cells(top, bottom, SCREEN_LINES, CELL_HEIGHT):
-            for column in columns:
-                ctx.elapsed += costs.COLAY_CELL
-                if ctx.ram[LAYOUT + row * LAYOUT_COLUMNS + column] > self._threshold:
-                    set_low_byte(self._wall, 1)
-                    return
-        set_low_byte(self._wall, 0)
-
-
-def _cells(first: int, last: int, screen: int, cell: int) -> range:
-    if not 0 <= first <= last < screen:
-        first, last = min(max(first, 0), screen - 1), min(max(last, 0), screen - 1)
-    return range(first // cell, last // cell + 1)
+        wall, _ = ctx.run(jobs.TOUCHES_LAYOUT, entry_of(self._sprite), self._threshold)
+        set_low_byte(self._wall, wall)

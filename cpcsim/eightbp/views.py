@@ -5,8 +5,8 @@ import struct
 from typing import NamedTuple
 
 from cpcsim import layout
-from cpcsim.eightbp import painting
 from cpcsim.eightbp.context import ENTRIES, Context
+from cpcsim.eightbp.kernels import jobs, strokes
 
 _ENTRY = struct.Struct("<BhhbbBBH4xB")
 _FLAGS = ("print", "hittable", "animate", "auto", "mover", "collider", "overwrite", "route")
@@ -77,10 +77,10 @@ def _sequence(ctx: Context, number: int, address: int) -> Sequence:
 def image(ctx: Context, value: int) -> Image:
     value &= 0xFFFF
     entry = ctx.listed_image(value) if value < 256 else value
-    address, rule = ctx.picture(entry)
+    address, rule = ctx.run(jobs.PICTURE, entry)
     # Markers such as _BEGIN_IMAGES share an address with the first image after them.
     names = [name for name, at in ctx.labels.items() if at == entry and not name.startswith("_")]
     width, height = ctx.ram[address], ctx.ram[(address + 1) & 0xFFFF]
     data = bytes(ctx.ram[address + 2 : address + 2 + width * height]).ljust(width * height, b"\0")
-    flags = bool(rule & painting.MIRRORED), bool(rule & painting.BACKGROUND)
+    flags = bool(rule & strokes.MIRRORED), bool(rule & strokes.BACKGROUND)
     return Image(names[-1] if names else "", address, width, height, *flags, data)

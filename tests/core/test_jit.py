@@ -95,7 +95,7 @@ def test_only_an_edit_to_what_the_entry_imports_compiles_it_again(toy):
     ("module", "needed"),
     [
         ("cpcsim.scheduler", {"cpcsim/video/crtc.py", "cpcsim/colours.py"}),
-        ("cpcsim.eightbp.star_kernel", {"cpcsim/eightbp/painting.py"}),
+        ("cpcsim.eightbp.kernels.stars", {"cpcsim/eightbp/kernels/painting.py"}),
         ("gbasim.scheduler", {"gbasim/ppu/merge.py", "gbasim/clock.py", "beamcore/jit/simd.py"}),
     ],
 )

@@ -14,8 +14,8 @@ from beamcore import snapshots
 from beamcore.errors import InputError
 from cpcsim import layout, z80_state
 from cpcsim.cpu import Z80, Stop
-from cpcsim.eightbp import painting
 from cpcsim.eightbp.commands import Units
+from cpcsim.eightbp.kernels import painting, strokes
 from cpcsim.hardware import FRAME_CYCLES, GATE_ARRAY, SET_MODE
 from cpcsim.video.state import SAVED
 from tests.cpc.projects import assembled, installed
@@ -51,10 +51,10 @@ POKES = st.tuples(
 
 def test_the_checks_are_on():
     assert numba.config.BOUNDSCHECK
-    stroke = np.frombuffer(painting.STROKE.pack(*[1] * painting.STROKE_FIELDS))
+    stroke = np.ones((1, strokes.STROKE_FIELDS))
     no_rows = np.zeros((0, 4), np.int64)
     with pytest.raises(IndexError):
-        painting.paint(cpcsim.Machine().ram, no_rows, 0, no_rows, 1.0, stroke)
+        painting.paint(cpcsim.Machine().ram, no_rows, 0, no_rows, 1.0, stroke, 1)
 
 
 @settings(max_examples=150)

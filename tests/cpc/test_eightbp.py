@@ -7,7 +7,7 @@ import cpcsim
 from beamcore.errors import InputError
 from cpcsim import Ref, layout
 from cpcsim.assembler import Segment
-from cpcsim.eightbp.routes import MAX_CONTROL_LEGS
+from cpcsim.eightbp.kernels.routes import MAX_CONTROL_LEGS
 from cpcsim.hardware import FRAME_CYCLES, SCREEN
 from cpcsim.work_clock import WorkClock
 from tests.cpc.projects import PROJECTS, assembled, calls, installed, screen

@@ -3,7 +3,7 @@
 import numpy as np
 
 from beamcore.jit import entry, inlined
-from cpcsim.eightbp import costs, painting
+from cpcsim.eightbp.kernels import costs, painting
 
 _EMPTY = 0
 

@@ -5,24 +5,30 @@ ones under it. Its rows hold the bytes that it replaced: undoing them restores R
 writes to queue.
 """
 
-import struct
-
 import numpy as np
 
 from beamcore.jit import entry, inlined
 from cpcsim.bus import KIND, TARGET, TIME, VALUE
+from cpcsim.eightbp.kernels.strokes import (
+    BACKGROUND,
+    BYTE_TIME,
+    DEEP,
+    LEFT,
+    LINE_TIME,
+    LINES,
+    MIRRORED,
+    MIXED,
+    MODE_1,
+    OLDER,
+    RULE,
+    RULES,
+    SOURCE,
+    START,
+    STRIDE,
+    TOP,
+    WIDTH,
+)
 from cpcsim.hardware import BLOCK_BYTES, RAM, SCREEN, SCREEN_COLUMNS, pack_pixels, unpack_pixels
-
-# A stroke is a rectangle to paint. Its source is the byte for its top left, and its times are
-# microseconds from the start of the command.
-SOURCE, STRIDE, LEFT, TOP, WIDTH, LINES, RULE, START, LINE_TIME, BYTE_TIME = range(10)
-STROKE_FIELDS = 10
-STROKE = struct.Struct(f"{STROKE_FIELDS}d")
-
-# A rule, which says how a stroke is mixed with the screen, is a sum of these flags.
-MIRRORED, OVERWRITE, BACKGROUND, DEEP, MODE_1 = 1, 2, 4, 8, 16
-OLDER = 32  # mix as older libraries do; `versions` says which
-RULES = 64
 
 _LEFT_PIXEL, _RIGHT_PIXEL, _LOW_BITS = 0xAA, 0x55, 0xC0  # of a mode 0 byte
 _BYTES = np.arange(256)[:, None]
@@ -32,7 +38,7 @@ _MIRRORS = [pack_pixels(unpack_pixels(_BYTES, mode)[:, ::-1], mode)[:, 0] for mo
 def _mix(rule: int) -> tuple[np.ndarray, np.ndarray]:
     """For each byte of an image: the screen's bits to keep, and the bits to set."""
     source = _MIRRORS[bool(rule & MODE_1)] if rule & MIRRORED else _BYTES[:, 0]
-    if not rule & (OVERWRITE | BACKGROUND):
+    if not rule & MIXED:
         return np.zeros(256), source
     if rule & MODE_1 and rule & OLDER:
         # Odd pens are see-through. Not modelled: each version's bugs with a byte's left pixel.
@@ -91,12 +97,12 @@ def undo(ram: np.ndarray, rows: np.ndarray, count: int) -> None:
 @entry
 def paint(
     ram: np.ndarray, queued: np.ndarray, now: int, rows: np.ndarray, pace: float,
-    strokes: np.ndarray,
+    strokes: np.ndarray, stroke_count: int,
 ) -> int:  # fmt: skip
     """Paint strokes, with a row for each of their bytes. `pace` turns their times into cycles."""
     applied, count = apply(ram, queued, now), 0
-    for first in range(0, len(strokes), STROKE_FIELDS):
-        stroke = strokes[first : first + STROKE_FIELDS]
+    for i in range(stroke_count):
+        stroke = strokes[i]
         rule, width = int(stroke[RULE]), int(stroke[WIDTH])
         keep, bits = KEEP[rule], SET[rule]
         direction = -1 if rule & MIRRORED else 1
