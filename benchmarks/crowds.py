@@ -12,6 +12,7 @@ import scenarios
 from benchmarks.scenes import SHEETS, draw_art
 from benchmarks.timing import best_of
 from scenarios.checks.batch import Batch
+from scenarios.checks.checking import Settings
 
 FRAMES, ROUNDS, TARGET = 2, 7, 12
 FEW_ACTORS, FEW_FAILURES = (40, 400), 100
@@ -38,7 +39,7 @@ def failures(folder: Path, count: int) -> Callable[[], object]:
     path.write_text(f'frames = {count}{SHEETS}actors.hero.sheet = "figure"\n' + "".join(entries))
 
     def check() -> None:
-        (result,) = Batch([str(path)]).check(machine=None, update=False, with_heat_map=False)
+        (result,) = Batch([str(path)]).check(Settings(), 1, lambda done: None)
         if len(result.failures) != count:
             raise SystemExit(f"Not all of {count} expectations failed.")
 

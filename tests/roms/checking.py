@@ -1,6 +1,6 @@
 """Checking a ROM that is built from C."""
 
-from scenarios.checks.checking import Check
+from scenarios.checks.checking import Check, Settings
 from scenarios.checks.goldens import CheckOutputs
 from scenarios.checks.reports import json_report
 from scenarios.runtime.named_files import NamedFiles
@@ -21,7 +21,9 @@ def run_check(folder, source, settings="", *, symbols=True, frames=20):
     path = folder / "check.toml"
     path.write_text(f'frames = {frames}\ngba.rom = "{rom.name}"\n{settings}')
     named = NamedFiles(path, path.name)
-    return Check(named, CheckOutputs([named]), machine=None, update=False).save()
+    check = Check(named, CheckOutputs([named]), Settings())
+    check.play()
+    return check.save()
 
 
 def check_rom(folder, source, settings="", **options):
