@@ -152,7 +152,8 @@ class Console(Machine):
     def take_events(self) -> np.ndarray:
         """The rows of `gbasim.system.events` since the last call. Take them once a frame."""
         count, self.record["event_count"] = int(self.record["event_count"]), 0
-        return self._events[:count].copy()
+        # As bytes: NumPy copies records field by field.
+        return self._events[:count].view(np.uint8).copy().view(events.EVENT)
 
     def log_steps(self, run: Callable[[], object]) -> tuple[np.ndarray, np.ndarray]:
         """Call `run`, which steps up to a frame, and return its event log and its step log.

@@ -15,8 +15,9 @@ from beamcore.jit.scalar import unlikely
 from beamcore.jit.simd import any_lane, load, store
 from gbasim.cpu.modes import PC
 from gbasim.cpu.pipeline import refill
+from gbasim.system.events import LOOP_CYCLES
 from gbasim.system.state import NEVER, State
-from gbasim.system.trace import note_branch
+from gbasim.system.trace import ends_with_wait, note_branch, repeat_branch
 
 # Watching takes time: after WATCHED backward branches with nothing to skip, RESTING go unwatched.
 WATCHED, RESTING = 8, 120
@@ -57,20 +58,38 @@ def _is_unchanged(c: State) -> bool:
 
 
 @inlined
-def _skip_passes(c: State) -> None:
+def _whole_passes(c: State) -> int:
+    """The cycles of the passes to come that must go as the last one did."""
     period, left = c.cycle - c.loop_start, min(c.next_event, c.stable_until) - c.cycle
-    if left >= period > 0:
-        skipped = left - np.int64(np.uint64(left) % np.uint64(period))
-        c.cycle += skipped
-        c.skipped_cycles += skipped
-        if c.prefetch_ready != c.loop_prefetch_ready:
-            c.prefetch_ready += skipped
-        c.loop_countdown = 0
+    return left - np.int64(np.uint64(left) % np.uint64(period)) if left >= period > 0 else 0
+
+
+@inlined
+def _skip(c: State, cycles: int) -> None:
+    c.cycle += cycles
+    c.skipped_cycles += cycles
+    if c.prefetch_ready != c.loop_prefetch_ready:
+        c.prefetch_ready += cycles
+
+
+@inlined
+def _skip_passes(c: State) -> None:
+    cycles = _whole_passes(c)
+    if not cycles or (c.tracing and not ends_with_wait(c, c.loop_start)):
+        return
+    c.loop_countdown = 0
+    if c.tracing:
+        # The log needs the last pass, and a gap too long for its reader to look back across.
+        cycles -= c.cycle - c.loop_start
+        if cycles <= LOOP_CYCLES:
+            return
+        repeat_branch(c, cycles)
+    _skip(c, cycles)
 
 
 @kernel
 def _watch(c: State) -> None:
-    if c.loop_countdown < -WATCHED or c.tracing:  # the event log is to have every pass
+    if c.loop_countdown < -WATCHED or c.stepping:  # the step log is to have every pass
         c.loop_countdown = RESTING
         forget_loop(c)
         return

@@ -35,8 +35,6 @@ CONTEXT = np.dtype(
 _DEPTH = 64  # calls that are remembered: a power of two
 _RETURN_SEARCH = 8  # a return may skip this many calls that never came back
 _VENEER_BYTES = 8  # a linker's stub jumps on within this distance
-_LOOP_EVENTS = 12  # the most events in one pass of a waiting loop
-_LOOP_CYCLES = 400
 _LONGEST_INTERRUPT = 4 * CYCLES_PER_FRAME  # after this, it is taken to be the main program
 _DMA_CONTROL, _DMA_STRIDE, _DMA_TIMING = 0x0400_00BA, 12, 0x3000
 _KEYINPUT, _IF = 0x0400_0130, 0x0400_0202
@@ -116,11 +114,11 @@ def _is_status(address: int) -> bool:
 def _loop_start(log: np.ndarray, n: int) -> int:
     """The event of the last pass, if event `n` repeats one in a waiting loop; else `n`."""
     event = log[n]
-    for before in range(n - 1, max(n - _LOOP_EVENTS, 0) - 1, -1):
+    for before in range(n - 1, max(n - events.LOOP_EVENTS, 0) - 1, -1):
         old = log[before]
         if old.kind > events.READ or old.kind == events.HALT:
             break
-        if event.cycle - old.cycle > _LOOP_CYCLES:
+        if event.cycle - old.cycle > events.LOOP_CYCLES:
             break
         same = old.kind == event.kind and old.pc == event.pc and old.address == event.address
         if same and old.sp == event.sp:

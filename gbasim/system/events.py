@@ -1,6 +1,9 @@
 """The console's event log: what its rows mean. `trace` writes them, after `Console.start_trace`.
 
 Unless a kind says otherwise, `pc` is the address of the instruction that is running.
+
+The log may leave out the middle passes of a loop that only waits. It then has the branch that ends
+the last of them, and at least one whole pass on either side, so that the time reads as waiting.
 """
 
 import numpy as np
@@ -14,6 +17,8 @@ EVENT = np.dtype(
 )
 #: More than a frame can hold: no event but a misaligned access comes sooner than every two cycles.
 MAX_EVENTS = 1 << 18
+#: The most events and cycles in one pass of a loop that counts as waiting.
+LOOP_EVENTS, LOOP_CYCLES = 12, 400
 
 (
     BRANCH,  # to `address`, which may be an exception's vector; `value` is a hash of the registers

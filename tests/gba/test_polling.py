@@ -2,10 +2,13 @@
 
 import random
 
+import numpy as np
 import pytest
 
 from gbasim.clock import CYCLES_PER_FRAME
 from gbasim.console import Console
+from gbasim.debug.activity import POLLING, ActivityTracker
+from gbasim.system import events
 from tests.roms.building import build_rom, needs_arm
 
 pytestmark = needs_arm
@@ -25,13 +28,18 @@ WORK = {
     "reads the palette": "flag = 0; while (!(flag | PALETTE[1])) {}",
     "writes the palette": "while (VCOUNT != 100) PALETTE[0] = 1;",
 }
-CASES = "\n".join(
-    f"case {n}: {loop} break;" for n, loop in enumerate([*WAITS.values(), *WORK.values()])
-)
+# These only wait, but a check counts their reads, or takes so long a pass as work.
+LOGGED = {
+    "reads through null": "flag = 0; while (!(flag | (AT32(0x8000) & 0))) {}",
+    "long pass": "flag = 0; while (!flag) { " + "count_same(); " * 7 + "}",
+}
+LOOPS = WAITS | WORK | LOGGED
+CASES = "\n".join(f"case {n}: {loop} break;" for n, loop in enumerate(LOOPS.values()))
 CHOICE, WAITCNT = 0x0203_0000, 0x0400_0204
 SOURCE = rf"""
 volatile u32 flag, count, stamps;
 FUNCTION void raise_flag(u16 flags) {{ flag = flags; }}
+FUNCTION void count_same(void) {{ count = count; }}
 FUNCTION u16 line(void) {{ volatile u32 on_stack = 7; return VCOUNT + on_stack; }}
 ARM_CODE void wait_in_arm(void) {{ {WAITS["vcount"]} }}
 /* Leaves every register and flag as it found them. */
@@ -54,14 +62,19 @@ def rom(tmp_path_factory):
     return build_rom(tmp_path_factory.mktemp("polling"), SOURCE)
 
 
-@pytest.mark.parametrize("waitcnt", [0, 0x4317], ids=["slow", "prefetch"])
-@pytest.mark.parametrize("loop", [*WAITS, *WORK])
-def test_skipping_changes_nothing(rom, loop, waitcnt):
+def consoles(rom, loop, waitcnt):
     skipping, plain = Console(rom), Console(rom)
     plain.record["loop_countdown"] = 1 << 60  # so it never watches a loop
     for console in skipping, plain:
-        console.write(CHOICE, [*WAITS, *WORK].index(loop), 4)
+        console.write(CHOICE, list(LOOPS).index(loop), 4)
         console.write(WAITCNT, waitcnt)
+    return skipping, plain
+
+
+@pytest.mark.parametrize("waitcnt", [0, 0x4317], ids=["slow", "prefetch"])
+@pytest.mark.parametrize("loop", [*WAITS, *WORK])
+def test_skipping_changes_nothing(rom, loop, waitcnt):
+    skipping, plain = consoles(rom, loop, waitcnt)
     rng = random.Random(0)
     for _ in range(3):
         cycles = rng.randrange(CYCLES_PER_FRAME, 2 * CYCLES_PER_FRAME)
@@ -71,3 +84,31 @@ def test_skipping_changes_nothing(rom, loop, waitcnt):
     share = skipping.record["skipped_cycles"] / skipping.cycle
     assert share > 0.5 if loop in WAITS else share == 0
     assert plain.record["skipped_cycles"] == 0
+
+
+def read_trace(console):
+    """The spans of work and of waiting, and each write or stray access with its context."""
+    console.start_trace()
+    tracker = ActivityTracker(console.cycle, console.registers["pc"], np.zeros(0))
+    rng, found = random.Random(0), []
+    for _ in range(5):
+        start = console.cycle
+        console.step(rng.randrange(CYCLES_PER_FRAME // 2, CYCLES_PER_FRAME))
+        log = console.take_events()
+        contexts, spans = tracker.follow(log, start)
+        waiting = spans["activity"] == POLLING
+        goes_on = waiting & np.append(False, waiting[:-1])
+        spans = spans[~goes_on][["cycle", "activity", "pc", "function"]]
+        stray = (log["kind"] == events.READ) & (log["address"] >> 24 != 4)
+        counted = stray | (log["kind"] > events.READ)
+        found += [spans.tolist(), log[counted].tolist(), contexts[counted].tolist()]
+    return found, console.snapshot()
+
+
+@pytest.mark.parametrize("waitcnt", [0, 0x4317], ids=["slow", "prefetch"])
+@pytest.mark.parametrize("loop", LOOPS)
+def test_a_trace_reads_the_same_with_passes_left_out(rom, loop, waitcnt):
+    skipping, plain = consoles(rom, loop, waitcnt)
+    assert read_trace(skipping) == read_trace(plain)
+    share = skipping.record["skipped_cycles"] / skipping.cycle
+    assert share > 0.4 if loop in WAITS else share == 0

@@ -81,20 +81,20 @@ class RomBudget(Budget):
 
     def _measure(self) -> tuple[np.ndarray, np.ndarray]:
         frame = self._trace()
-        if not self._shown and frame.picture.min() != frame.picture.max():
+        blank = frame.picture.min() == frame.picture.max()
+        if not (self._shown or blank):
             self._shown = True  # so all until now was the start-up
             self._profiler.restart()
             self._updates.restart()
         spans = self._profiler.add(frame)
-        if not (
-            self._mistakes.crashed or self._stack.overflowed
-        ):  # all else would follow from that
+        # After a crash, all else would follow from it.
+        if not (self._mistakes.crashed or self._stack.overflowed):
             self._updates.add(frame, spans)
             self._find_faults(frame)
         self._note_oam_writers(frame)
         meter = self._machine.meter
         load, limit = line_loads(meter)
-        if frame.picture.min() != frame.picture.max():  # a blank screen has nothing to lose
+        if not blank:  # a blank screen has nothing to lose
             self._check_line_time(load, limit, meter.first_cut_sprite)
         return load, limit
 
@@ -121,7 +121,7 @@ class RomBudget(Budget):
         address = frame.log["address"][frame.video_writes]
         in_oam = address >> REGION_SHIFT == OAM_REGION
         entries = address[in_oam] % reg.OAM_SIZE // (reg.OAM_SIZE // ENTRIES)
-        self._oam_writers[entries] = frame.contexts[frame.video_writes[in_oam]]
+        self._oam_writers[entries] = frame.contexts.take(frame.video_writes[in_oam])
 
     def _check_line_time(self, load: np.ndarray, limit: np.ndarray, first_cut: np.ndarray) -> None:
         cut = np.flatnonzero(first_cut >= 0)

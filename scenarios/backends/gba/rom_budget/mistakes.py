@@ -44,14 +44,16 @@ class Mistakes:
     def find(self, frame: TracedFrame) -> Iterator[Finding]:
         """The frame's mistakes, as far as a crash."""
         log, count = frame.log, len(frame.log)
-        target = log["address"]
+        address, kind = log["address"].copy(), log["kind"].copy()  # packed, they compare quicker
+        unmapped = _is_unmapped(address)
         # An interrupt's handler returns into the BIOS, so only the lowest addresses count there.
-        nowhere = (target <= UNDEFINED_VECTOR) | _is_unmapped(target)
-        if len(crashes := np.flatnonzero(nowhere & (log["kind"] == events.BRANCH))):
+        nowhere = (address <= UNDEFINED_VECTOR) | unmapped
+        if len(crashes := np.flatnonzero(nowhere & (kind == events.BRANCH))):
             self.crashed, count = True, int(crashes[0])
             yield self._crash(frame, count)
-        rows = np.flatnonzero(log["kind"][:count] >= events.READ)
-        yield from self._bad_accesses(frame, rows)
+        suspect = unmapped | (address < _NULL_REACH) | (kind >= events.MISALIGNED_READ)
+        if len(rows := np.flatnonzero((suspect & (kind >= events.READ))[:count])):
+            yield from self._bad_accesses(frame, rows)
         yield from self._lost_bytes(frame, frame.video_writes[frame.video_writes < count])
 
     def _crash(self, frame: TracedFrame, row: int) -> Finding:

@@ -63,7 +63,7 @@ class Tearing:
         self._registers = self._console.peek(reg.IO, reg.IO_SIZE)
 
     def _tears(self, frame: TracedFrame) -> Iterator[Finding]:
-        log, contexts = frame.log[frame.video_writes], frame.contexts[frame.video_writes]
+        log, contexts = frame.log.take(frame.video_writes), frame.contexts.take(frame.video_writes)
         time, began = log["cycle"] - frame.start, contexts["began"] - frame.start
         writes = np.stack([time, log["address"], log["value"], log["size"]], axis=1)
         drawing = (time >= _PICTURE_START) & (time < CYCLES_PER_FRAME)
