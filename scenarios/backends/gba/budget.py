@@ -91,8 +91,9 @@ class GbaBudget(Budget):
         load, limit = line_loads(meter)
         self._read_oam()
         self._assets.note_backgrounds()
-        self._check_line_time(load, limit, meter.first_cut_sprite)
-        if (meter.first_cut_sprite < 0).all():
+        cut = meter.first_cut_sprite[meter.first_cut_sprite >= 0].tolist()
+        self._check_line_time(load, limit, meter.first_cut_sprite, cut)
+        if not cut:
             self._check_sprite_margin(load, limit)
         self._check_sprite_resources()
         self._check_background_vram()
@@ -113,8 +114,10 @@ class GbaBudget(Budget):
         if oam == self._oam:
             return
         self._oam, self._visible, all_tiles = oam, [], self._scene.sprites.vram.reserved
-        for entry, (attr0, attr1, attr2) in enumerate(_ATTRIBUTES.iter_unpack(oam)):
-            if attr0 != reg.ATTR0_HIDE and (size := size_on_screen(attr0, attr1)):
+        unhidden = np.frombuffer(oam, "<u2")[:: _ATTRIBUTES.size // 2] != reg.ATTR0_HIDE
+        for entry in unhidden.nonzero()[0].tolist():
+            attr0, attr1, attr2 = _ATTRIBUTES.unpack_from(oam, entry * _ATTRIBUTES.size)
+            if size := size_on_screen(attr0, attr1):
                 depth = 8 if attr0 & reg.ATTR0_256_COLORS else 4
                 columns = size[0] * depth // TILE_BYTES
                 tiles = self._footprint(columns, size[1] // 8) << (attr2 & reg.ATTR2_TILE_MASK)
@@ -131,14 +134,15 @@ class GbaBudget(Budget):
             OBJ_TILES: (all_tiles & ALL_TILES).bit_count(),
         }
 
-    def _check_line_time(self, load: np.ndarray, limit: np.ndarray, first_cut: np.ndarray) -> None:
+    def _check_line_time(
+        self, load: np.ndarray, limit: np.ndarray, first_cut: np.ndarray, cut: list[int]
+    ) -> None:
         fix = "Spread the sprites over more lines, or make them narrower or unturned."
         if self._world.source.scenario.gba.hblank_free:
             fix += " Leaving out hblank_free also gives them more time."
         busiest = int(load.argmax())
         over = self.exceeds("sprite-time", int(load[busiest]), int(limit[busiest]))
-        cut = np.flatnonzero(first_cut >= 0)
-        for entry in dict.fromkeys(first_cut[cut].tolist()):
+        for entry in dict.fromkeys(cut):
             lines = np.flatnonzero(first_cut == entry).tolist()
             line, subject = lines[0], self._owner(entry)
             more = f", on {len(lines)} lines down to {lines[-1]}" if len(lines) > 1 else ""
@@ -146,7 +150,7 @@ class GbaBudget(Budget):
             values = int(load[line]), int(limit[line])
             self.report(Finding("sprite-time", subject, *values, cause, fix, line, fails=True))
         # Time can also run out over pixels that are off the screen, which costs nothing.
-        if over and not len(cut) and "sprite-time" in self._limits:
+        if over and not cut and "sprite-time" in self._limits:
             subject = self._last_on_line(busiest)
             cause = f'the sprites take too long, of which "{subject}" is drawn last'
             values = int(load[busiest]), int(limit[busiest])
@@ -257,8 +261,8 @@ class GbaBudget(Budget):
         return ", ".join(writers) or self._world.source.path.name
 
     def _check_hblank(self, copied: np.ndarray) -> None:
-        line, most = int(copied.argmax()), int(copied.max())
-        if self.exceeds("hblank-bytes", most, HBLANK_BYTES):
+        line = int(copied.argmax())
+        if self.exceeds("hblank-bytes", most := int(copied[line]), HBLANK_BYTES):
             subject = self._raw_writers()
             cause = f'"{subject}" writes more than an H-blank has time for'
             fix = "Write fewer values on each line, and the rest in V-blank."

@@ -44,7 +44,7 @@ class PaletteRam:
 
     @property
     def used(self) -> int:
-        return int((self.colours >= 0).sum())
+        return int(np.count_nonzero(self.colours >= 0))
 
     def to_bytes(self) -> bytes:
         return np.maximum(0, self.colours).astype("<u2").tobytes()

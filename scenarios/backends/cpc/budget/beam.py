@@ -35,6 +35,7 @@ _BYTES_PER_CYCLE = 2
 _START_MASK = 0x3FF  # of the CRTC's start address, which counts words
 _KEPT_BATCHES = 256  # of the Z80's changes: a command may take many runs
 _NO_WRITES = np.zeros((2, 0), np.int64)
+_LINE_STARTS = LINE_CYCLES * np.arange(SCREEN_LINES)
 
 
 class BeamRace:
@@ -47,28 +48,32 @@ class BeamRace:
         self._frame_began = self._machine.cycle
 
     def add_writes(self, rows: np.ndarray, start: int) -> None:
-        rows = rows[(rows[:, KIND] == RAM) & (rows[:, TARGET] >= SCREEN)]
-        rows = rows[self._clock.read(rows[:, TARGET]) != rows[:, VALUE]]
-        self._last_batch = np.stack([rows[:, TIME] + start, rows[:, TARGET]])
-        self._batches.append(self._last_batch)
+        targets = rows[:, TARGET]
+        stores = ((rows[:, KIND] == RAM) & (targets >= SCREEN)).nonzero()[0]
+        self._last_batch = _NO_WRITES
+        if len(stores):
+            changes = stores[self._clock.read(targets[stores]) != rows[stores, VALUE]]
+            self._last_batch = np.array([rows[changes, TIME] + start, targets[changes]])
+            self._batches.append(self._last_batch)
 
     def add_z80_changes(self, rows: np.ndarray, start: int) -> None:
-        changes = np.stack([rows[:, TIME] + start, rows[:, TARGET]])
+        changes = np.array([rows[:, TIME] + start, rows[:, TARGET]])
         self._batches.append(changes)
         self._z80_batches.append(changes)
 
     def end_frame(self) -> tuple[np.ndarray, np.ndarray]:
         """For each line, when its last change landed and when the beam got there."""
         began, now = self._frame_began, self._machine.cycle
-        changes = np.hstack([_NO_WRITES, *self._batches])
-        landed = changes[0] < now
-        self._batches, self._last_batch, self._frame_began = [changes[:, ~landed]], _NO_WRITES, now
-        times, addresses = changes[:, landed]
-        lines = self._screen_positions(addresses)[0]
+        self._last_batch, self._frame_began = _NO_WRITES, now
         last_change = np.zeros(BLOCK_BYTES, np.int64)  # a block runs on below the picture
-        np.maximum.at(last_change, lines, times - began)
+        if self._batches:
+            changes = np.concatenate(self._batches, axis=1)
+            landed = changes[0] < now
+            self._batches = [] if landed.all() else [changes.compress(~landed, axis=1)]
+            times, addresses = changes.compress(landed, axis=1)
+            np.maximum.at(last_change, self._screen_positions(addresses)[0], times - began)
         top = (self._picture_start() - began - 1) % FRAME_CYCLES + 1
-        return last_change[:SCREEN_LINES], top + LINE_CYCLES * np.arange(SCREEN_LINES)
+        return last_change[:SCREEN_LINES], top + _LINE_STARTS
 
     def check_sprites(self, sprites: list[tuple[str, DrawnSprite]], basic_line: int | None) -> None:
         """Report tearing in the sprites that the last 8BP command printed."""

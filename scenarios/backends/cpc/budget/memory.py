@@ -86,14 +86,16 @@ def check_basic(budget: Budget, basic: Interpreter, library: EightBP) -> None:
 
     data = [address for address, _ in library.data.segments[:1] if address > PROGRAM_START]
     start = min(layout.SPRITE_TABLE, *library.routines, *data)
-    himem, name = basic.variables.himem, Path(basic.program.file).name
+    himem = basic.variables.himem
     if budget.exceeds("himem", himem, start):
+        name = Path(basic.program.file).name
         cause = f"HIMEM is above the start of 8BP at {start}, so strings overwrite it or its data"
         fix = "Begin with MEMORY 23499, or the figure for your ASSEMBLING_OPTION and data."
         budget.report(Finding("himem", name, himem, start, cause, fix))
     used = basic.variables.used()
     limit = min(himem, start) - PROGRAM_START
     if budget.exceeds("basic-memory", used, limit):
+        name = Path(basic.program.file).name
         cause = f"{name} and its variables take too much of the memory below 8BP"
         fix = "Shorten lines and arrays, use DEFINT, or choose a smaller ASSEMBLING_OPTION."
         budget.report(Finding("basic-memory", name, used, limit, cause, fix, basic_line=basic.line))

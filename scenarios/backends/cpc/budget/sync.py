@@ -35,21 +35,24 @@ class SyncMonitor:
         was_out_of_range, self._was_out_of_range = self._was_out_of_range, error > FRAME_TOLERANCE
         if self._was_out_of_range and standard and not was_out_of_range:
             return  # moving the picture with R7 makes one odd frame
+        if not self._budget.exceeds("frame-sync", error, FRAME_TOLERANCE):
+            return
         what = f"a frame lasts {lines} lines, not {FRAME_LINES}"
         cause = f"{what if has_sync else 'there is no vertical sync'}, so a monitor would roll"
         fix = (
             f"Make (R4 + 1) x (R9 + 1) + R5 come to {FRAME_LINES}, with R7 at most R4 and R0 = 63."
         )
-        finding = Finding("frame-sync", SUBJECT, error, FRAME_TOLERANCE, cause, fix)
-        self._budget.report_if_over(finding)
+        self._budget.report(Finding("frame-sync", SUBJECT, error, FRAME_TOLERANCE, cause, fix))
 
     def _check_line(self, registers: tuple[int, ...]) -> None:
         length = registers[crtc.H_TOTAL] + 1
-        if registers[crtc.H_SYNC_POSITION] < length and registers[crtc.SYNC_WIDTHS] & _H_SYNC_WIDTH:
-            error, what = abs(length - LINE_CYCLES), f"a line lasts {length} µs, not {LINE_CYCLES}"
-        else:
-            error, what = LINE_CYCLES, "there is no horizontal sync"
+        has_width = registers[crtc.SYNC_WIDTHS] & _H_SYNC_WIDTH
+        has_sync = registers[crtc.H_SYNC_POSITION] < length and has_width
+        error = abs(length - LINE_CYCLES) if has_sync else LINE_CYCLES
+        if not self._budget.exceeds("line-sync", error, LINE_TOLERANCE):
+            return
+        what = f"a line lasts {length} µs, not {LINE_CYCLES}"
+        what = what if has_sync else "there is no horizontal sync"
         cause = f"{what}, so a monitor would tear the picture"
         fix = "Keep R0 = 63, R2 at most R0, and a sync width in R3."
-        finding = Finding("line-sync", SUBJECT, error, LINE_TOLERANCE, cause, fix)
-        self._budget.report_if_over(finding)
+        self._budget.report(Finding("line-sync", SUBJECT, error, LINE_TOLERANCE, cause, fix))

@@ -53,7 +53,7 @@ class Trails:
             is_segment = library.is_segment(drawn.image)  # a segment leaves gaps in its box
             if last and not is_segment and _is_move(last, drawn, step, command):
                 trail = self._left_behind(last, drawn, screen, uncovered)
-                if self._budget.exceeds("trail", int(trail.sum()), 0):
+                if self._budget.exceeds("trail", int(np.count_nonzero(trail)), 0):
                     self._report(name, library, last.drawn, step, trail, drawn.end, line)
             self._prints[name] = _Print(drawn, step, screen)
         while len(self._prints) > REMEMBERED_SPRITES:
