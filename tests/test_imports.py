@@ -121,7 +121,12 @@ def test_those_two_tests_can_fail():
 SLOW_TO_IMPORT = {
     *("pyglet", "OpenGL", "imgui_bundle", "av", "capstone", "lark", "rich", "elftools"),
     "PIL.TiffImagePlugin",  # one of the plugins that Pillow loads to search for a format
-    *("numba.np.arrayobj", "numba.cpython.unicode", "numba.np.linalg"),  # only compiling needs these
+    *(
+        "numba.np.arrayobj",
+        "numba.cpython.unicode",
+        "numba.np.linalg",
+    ),  # only compiling needs these
+    "scenarios.assets.aseprite.native",
     *("cpcsim.basic", "cpcsim.cpu", "gbasim.cpu", "gbasim.debug"),
     *("scenarios.debugger", "scenarios.exporters", "scenarios.studio", "scenarios.window"),
 }

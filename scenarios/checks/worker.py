@@ -19,6 +19,7 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from beamcore import collector
 from beamcore.folders import STOP_SIGNALS
 
 _SAFE_PATH = "PYTHONSAFEPATH"
@@ -134,7 +135,8 @@ def _end_with_parent(scratch: Path) -> None:
 
 
 def _import(module: str) -> None:
-    importlib.import_module(module)
+    with collector.importing():
+        importlib.import_module(module)
 
 
 def _call(job: Job, function: Callable[[], object]) -> None:

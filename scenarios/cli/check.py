@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from beamcore import kinds
+from beamcore import collector, kinds
 from beamcore.errors import printable
 from scenarios.cli import options
 
@@ -40,12 +40,13 @@ def command(
     Each FILE is a scenario, a folder of them, a GBA ROM, a CPC disc or a bundled example. The exit
     status is 0 if all pass, 1 if a check fails, and 2 on bad input.
     """
-    from scenarios.checks.batch import Batch
-    from scenarios.checks.checking import Settings
-    from scenarios.checks.reports import html_report, json_report
-    from scenarios.checks.reports import terminal as report
-    from scenarios.checks.reports.progress import progress_bar
-    from scenarios.checks.results import exit_status
+    with collector.importing():
+        from scenarios.checks.batch import Batch
+        from scenarios.checks.checking import Settings
+        from scenarios.checks.reports import html_report, json_report
+        from scenarios.checks.reports import terminal as report
+        from scenarios.checks.reports.progress import progress_bar
+        from scenarios.checks.results import exit_status
 
     batch = Batch(files)
     if html:

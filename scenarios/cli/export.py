@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from beamcore import collector
 from scenarios.cli import options
 
 
@@ -36,8 +37,9 @@ def command(
     project: Path | None,
 ) -> None:
     """Write sources for your own GBA, Butano or 8BP project, or a CPC disc."""
-    from scenarios.exporters import export
-    from scenarios.runtime.loading import load
+    with collector.importing():
+        from scenarios.exporters import export
+        from scenarios.runtime.loading import load
 
     run = load(file, machine=machine)
     paths = export(run, out, target=target, compress=compress, margin=margin, project=project)

@@ -4,6 +4,7 @@ import importlib.util
 
 import click
 
+from beamcore import collector
 from beamcore.errors import InputError, install
 
 REQUIRED_MODULES = ("imgui_bundle", "OpenGL", "tomlkit")
@@ -19,4 +20,6 @@ def command(file: str) -> None:
     """
     if not all(map(importlib.util.find_spec, REQUIRED_MODULES)):
         raise InputError("the studio is an extra that is not installed", fix=install("studio"))
-    importlib.import_module("scenarios.studio.ui.app").main(file)
+    with collector.importing():
+        app = importlib.import_module("scenarios.studio.ui.app")
+    app.main(file)
