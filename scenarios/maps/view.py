@@ -71,12 +71,6 @@ class MapPicture:
             raise InputError(f"the map has no colour {colour}", fix=fix)
         return int(found[0]) + 1
 
-    @property
-    def cells_box(self) -> Rect:
-        """The pixels of the cells, without what layer offsets add."""
-        left, top, width, height = self.grid.extent(self._bounds)
-        return left + self.origin[0], top + self.origin[1], width, height
-
     def aligned_camera(self, width: int, height: int) -> Point:
         """The top left of a screen of this size from which parallax moves no layer."""
         is_diamond = self.grid.orientation == "isometric"
@@ -311,5 +305,7 @@ class MapPicture:
         self._margins = before, above, after, below
         left, top, width, height = self.grid.extent(self._bounds)
         self.origin: Point = before - left, above - top  # all pixels move as this does
+        #: The pixels of the cells, without what layer offsets add.
+        self.cells_box: Rect = before, above, width, height
         self.pixel_size = before + width + after, above + height + below
         self._changed(None)

@@ -104,11 +104,11 @@ class Catalogue:
         palette = Palette.of(name, sheet.images, sheet.palette, dither=dither)
         self.sheets[name], self.palettes[name] = sheet, palette
         self.images[name] = [
-            self._index(Image(pixels, palette, name, number))
+            self.add_to_index(Image(pixels, palette, name, number))
             for number, pixels in enumerate(sheet.images)
         ]
 
-    def _index(self, image: Image) -> Image:
+    def add_to_index(self, image: Image) -> Image:
         image.index = len(self.indexed)
         self.indexed.append(image)
         return image
@@ -139,7 +139,7 @@ class Catalogue:
                     fix="Save both as indexed pictures with palettes of one length.",
                 )
             swapped = Image(image.pixels, palette, image.sheet, image.number)
-            self._swapped[image, name] = self._index(swapped)
+            self._swapped[image, name] = self.add_to_index(swapped)
         return self._swapped[image, name]
 
     def check_swap_palette(self, sheet: str | None, name: str) -> None:

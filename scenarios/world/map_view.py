@@ -48,7 +48,7 @@ class MapView:
         catalogue: Catalogue,
         expect_actor: Callable[[str], None],
     ) -> None:
-        self._size, self._screen = size, screen
+        self._size, self._screen, self._catalogue = size, screen, catalogue
         self.map: TileMap | None = None
         self.settings = MapTable.model_construct()
         self.scroll = (0, 0)
@@ -262,16 +262,25 @@ class MapView:
         """The parts of the map in view that are drawn among the actors, from back to front."""
         if self.map is None:
             return []
-        view, maker = (*self.camera, *self._size), self.prop_maker()
+        view = *self.camera, *self._size
         things = self._unflattened(self.map.standing(*view, self._layers_in_planes()))
         known = self._props[0]
         if len(things) != len(known) or not all(map(is_, things, known)):
-            self._props = things, [maker.standing(thing, self.offset) for thing in things]
+            self._props = things, self._props_of(things)
         props = self._props[1]
         for plane in () if self._limits else self.planes():
             if plane.overhead:
-                props = [*props, *maker.overhead(plane, view, self.offset, self.palette())]
+                props = [
+                    *props,
+                    *self.prop_maker().overhead(plane, view, self.offset, self.palette()),
+                ]
         return props
+
+    def _props_of(self, things: list[Standing]) -> list[Drawable]:
+        """Those that stay in view are kept, with what a backend has learnt of them."""
+        maker, offset = self.prop_maker(), self.offset
+        kept = dict(zip(map(id, self._props[0]), self._props[1], strict=True))
+        return [kept.get(id(thing)) or maker.standing(thing, offset) for thing in things]
 
     def all_props(self) -> list[Prop]:
         """The props of the whole map, from back to front, with the frames of animated ones."""
@@ -290,7 +299,8 @@ class MapView:
 
     def prop_maker(self) -> PropMaker:
         if (tilemap := self.require()) not in self._prop_makers:
-            self._prop_makers[tilemap] = PropMaker(tilemap, self._prop_serial, self.settings.dither)
+            maker = PropMaker(tilemap, self._catalogue, self._prop_serial, self.settings.dither)
+            self._prop_makers[tilemap] = maker
         return self._prop_makers[tilemap]
 
     def _layers_in_planes(self) -> list[int]:

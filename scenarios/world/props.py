@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from scenarios.world.actor_state import PICTURE, ActorState, X, Y
 from scenarios.world.art import Colour, Image, Palette
+from scenarios.world.catalogue import Catalogue
 from scenarios.world.drawable import Drawable
 
 if TYPE_CHECKING:
@@ -23,7 +25,7 @@ _IN_FRONT = 1 << 40
 
 
 class Prop(Drawable):
-    """A part of the map that can hide an actor, such as a tree."""
+    """A part of the map that can hide an actor, such as a tree. It never changes."""
 
     __slots__ = ("clock", "frames", "stands_at")
     stands_at: int
@@ -37,7 +39,8 @@ class Prop(Drawable):
 class PropMaker:
     """Makes one map's props. `offset` is from the world to Tiled's picture of the map."""
 
-    def __init__(self, tilemap: TileMap, serial: int, dither: bool) -> None:
+    def __init__(self, tilemap: TileMap, catalogue: Catalogue, serial: int, dither: bool) -> None:
+        self._catalogue = catalogue
         self._map, self._serial, self._dither = tilemap, serial, dither
         self._images: dict[int, tuple[Image, np.ndarray]] = {}  # with its slots of the map's
         self._recoloured: dict[int, Colour] = {}
@@ -47,7 +50,9 @@ class PropMaker:
     def standing(self, thing: Standing, offset: Point) -> Prop:
         cell = thing.source[1] if isinstance(thing.source, tuple) else thing.source.cell
         at = thing.left - offset[0], thing.top - offset[1]
-        prop = Prop(f"the scenery on cell {cell}", self._image(thing.pixels), at)
+        image, state = self._image(thing.pixels), ActorState()  # so that a kernel can lay it out
+        state.ints[PICTURE], (state.floats[X], state.floats[Y]) = image.index, at
+        prop = Prop(f"the scenery on cell {cell}", image, at, state)
         prop.stands_at, prop.serial = thing.depth - offset[1], self._serial
         prop.opacity, prop.clock = thing.opacity, thing.clock
         prop.frames = [None for _ in thing.clock]
@@ -78,7 +83,8 @@ class PropMaker:
             for slot, colour in self._recoloured.items():
                 colours[used == slot] = colour
             palette = Palette.of(self._map.name, own, colours, dither=self._dither)
-            self._images[id(pixels)] = Image(own, palette, self._map.name), used
+            image = self._catalogue.add_to_index(Image(own, palette, self._map.name))
+            self._images[id(pixels)] = image, used
         return self._images[id(pixels)][0]
 
     def _block(self, plane: Plane, area: Rect, palette: Palette) -> Image | None:

@@ -1,6 +1,7 @@
 """Maps as tile backgrounds: what they show, and what they cost."""
 
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -103,13 +104,13 @@ def test_a_map_is_recoloured(machine):
 
 
 @pytest.mark.parametrize("holes", [False, True])
-def test_a_scrolling_level_is_cheap(tmp_path, holes, monkeypatch):
+def test_a_scrolling_level_is_cheap(tmp_path, holes):
     random_level(tmp_path, 24, (90, 30), holes=holes)
     run = scene(tmp_path)
     assert runner_of(run).scene.backgrounds.vram.used <= 16 * 1024
-    copied, load = [], type(run.machine).load
-    monkeypatch.setattr(
-        type(run.machine), "load", lambda *call: (copied.append(len(call[2])), load(*call))
+    copied = []
+    run.machine.observer = SimpleNamespace(
+        loaded=lambda _, data: copied.append(len(data)), queued=lambda _: None
     )
     for frame in range(1, 40):
         runner_of(run).world.view.camera = 29 * frame, 7 * frame

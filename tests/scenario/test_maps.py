@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
+from scenarios.backends.gba.sprites import Sprites
 from tests.maps.making import unblended
 from tests.paths import SHARED, needs_shared
 from tests.scenario.art import assert_same, composed, noise, size_of, solid
@@ -86,6 +87,15 @@ def test_a_map_scrolls_and_changes_while_it_runs(on_map, machine, moves):
         run.step()
         present = {cell: texture for cell, texture in cells.items() if texture is not None}
         assert_same(run.picture(), by_the_formula(present, 20, size_of(run), (dx, dy)))
+
+
+def test_scenery_that_stays_in_view_scrolls_without_python(on_map, monkeypatch):
+    run = on_map(held(posts=[(2, 2), (3, 1)]))
+    view, before = run._runner.world.view, run.picture()
+    monkeypatch.setattr(Sprites, "_add", lambda *_: pytest.fail("Python was needed"))
+    view.camera = view.camera[0] + 3, view.camera[1] + 1
+    run.step()
+    assert_same(run.picture()[:-1, :-3], before[1:, 3:])
 
 
 @pytest.mark.parametrize(("cell", "colour"), [([1, 1], WHITE), ([3, 3], RED)])

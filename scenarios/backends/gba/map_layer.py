@@ -216,6 +216,8 @@ class MapBackground(Background):
 
     def _load_tiles(self, machine: Machine, phase: Phase) -> None:
         count, slots = len(self.tiles.tiles), self._slots
+        if len(slots) == count:
+            return
         if count > len(self._entries):
             self._entries = np.append(self._entries, np.zeros(count, np.int64))
         wanted = range(count) if not slots and count <= self.capacity else self._in_view
