@@ -98,6 +98,23 @@ def test_scenery_that_stays_in_view_scrolls_without_python(on_map, monkeypatch):
     assert_same(run.picture()[:-1, :-3], before[1:, 3:])
 
 
+@pytest.mark.parametrize("kept", [0, 512])
+def test_a_cpc_maps_dither_does_not_depend_on_how_it_scrolled(on_map, monkeypatch, kept):
+    monkeypatch.setattr("scenarios.backends.cpc.scenery.MAX_STENCILS", kept)
+    text = held(20, extra="cpc.inks = [0, 26, 24, 3]") + "dither = true"
+    pictures = []
+    for steps in [21], range(22):
+        run = on_map(text, machine="cpc")
+        run.step()
+        view = run._runner.world.view
+        x, y = view.camera
+        for step in steps:
+            view.camera = x + 2 * step, y + step
+            run.step()
+        pictures.append(run.picture())
+    assert_same(*pictures)
+
+
 @pytest.mark.parametrize(("cell", "colour"), [([1, 1], WHITE), ([3, 3], RED)])
 def test_what_stands_in_front_hides_an_actor(on_map, machine, cell, colour):
     run = on_map(

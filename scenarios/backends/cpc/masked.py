@@ -65,10 +65,13 @@ class MaskedPainter:
 
     def draw(self, stamps: list[Stamp], scenery: list[Patch] | None) -> bool:
         """Queue the change to these stamps, back to front, over new scenery. False if none."""
+        same_scenery = scenery is None and not self.stale
+        if same_scenery and stamps == self.stamps:
+            return False
         rows: list[int] = []
         for _, stencil, column, line in stamps:
             rows += stencil.address, stencil.lines, stencil.columns, column, line, 0
-        if scenery is None and rows == self._rows and not self.stale:
+        if same_scenery and rows == self._rows:  # other drawables, but the same bytes
             return False
         clock, table = self._clock, _table(rows, len(stamps))
         start = clock.now()
