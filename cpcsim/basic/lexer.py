@@ -1,5 +1,6 @@
 """Turns a line's text into tokens. It never fails: a bad line is harmless until it runs."""
 
+import functools
 import re
 from collections.abc import Iterator
 
@@ -20,6 +21,8 @@ _TOKEN = re.compile(
 )
 _DATA = re.compile(r'(?:[^:"]|"[^"]*"?)*')
 _SPELLINGS = {"?": "PRINT", "=<": "<=", "=>": ">=", "><": "<>", "[": "(", "]": ")"}
+# Equal tokens are one object: a long program's would keep Python's collector busy.
+_token = functools.lru_cache(maxsize=4096)(Token)
 
 
 def tokens(line: str) -> Iterator[Token]:
@@ -32,24 +35,24 @@ def tokens(line: str) -> Iterator[Token]:
         at, kind, text = found.end(), found.lastgroup or "", found[0].lstrip(" \t\xa0")
         word = text.upper().replace(" ", "") if text.isascii() else "unknown"
         if kind in ("number", "string"):
-            yield Token(kind, text, found[kind])
+            yield _token(kind, text, found[kind])
         elif kind == "command":
-            yield Token(kind, text, word[1:])
+            yield _token(kind, text, word[1:])
         elif word in ("REM", "'"):
-            yield Token(word, text, line[at:])
+            yield _token(word, text, line[at:])
             return
         elif word == "DATA":
             data = _DATA.match(line, at)
             assert data is not None
             at = data.end()
-            yield Token(word, text, data[0])
+            yield _token(word, text, data[0])
         elif kind != "name" or word in KEYWORDS:
-            yield Token(_SPELLINGS.get(word, word), text)
+            yield _token(_SPELLINGS.get(word, word), text)
         elif word[-1] in "$%!" and word[:-1] in KEYWORDS:  # so `len%` cannot be a variable
-            yield Token(word[:-1], text[:-1])
+            yield _token(word[:-1], text[:-1])
             at -= 1
         elif word.startswith("FN"):
-            yield Token("FN", text[:2])
+            yield _token("FN", text[:2])
             at = found.start(kind) + 2
         else:
-            yield Token(kind, text, word)
+            yield _token(kind, text, word)

@@ -31,6 +31,10 @@ class Variable:
     shape: tuple[int, ...] = ()
     address: int = 0
 
+    def get(self) -> Any:
+        """A scalar's value."""
+        return self.values[0]
+
     @property
     def size(self) -> int:
         return len(self.values) * VALUE_BYTES[self.name[-1]]

@@ -4,6 +4,7 @@ A Python `int` here is always within 16 bits, and a `float` is always one that a
 """
 
 import decimal
+import functools
 import math
 import random
 import re
@@ -49,6 +50,7 @@ def signed(value: int) -> int:
     return value - 0x10000 if value > HIGHEST else value
 
 
+@functools.lru_cache(maxsize=1024)
 def literal(text: str) -> Number:
     """The value of text that matches LITERAL."""
     text = text.upper().replace(" ", "")

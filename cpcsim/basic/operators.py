@@ -1,5 +1,7 @@
 """The binary operators: how tightly each binds, what it does, and how long it takes."""
 
+from __future__ import annotations  # or each closure would evaluate and keep its own
+
 import math
 import operator
 from collections.abc import Callable

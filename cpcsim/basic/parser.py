@@ -131,7 +131,7 @@ class Parser(Cursor):
     def stream(self, allowed: range = WINDOWS) -> Getter:
         """An optional `#n,` before a statement's other arguments."""
         if not self.accept("#"):
-            return lambda: 0
+            return zero
         get = self.argument(allowed)
         if not self.at("end"):
             self.expect(",")
@@ -173,7 +173,7 @@ class Parser(Cursor):
     def _place(self, name: str) -> Place:
         variables = self.state.variables
         if not self.at("("):
-            return Place(variables.scalar(name), lambda: 0)
+            return Place(variables.scalar(name), zero)
         array = variables.array(name)
         return Place(array, variables.indexer(array, self.subscripts()))
 
@@ -236,8 +236,7 @@ class Parser(Cursor):
             array, index = self._place(name)
             elements = array.values
             return Value(lambda: elements[index()], name[-1])
-        values = self.state.variables.scalar(name).values
-        return Value(lambda: values[0], name[-1])
+        return Value(self.state.variables.scalar(name).get, name[-1])
 
     def _prefixed(self, symbol: str) -> Value:
         self.time += costs.SIGN
@@ -253,6 +252,10 @@ class Parser(Cursor):
 
 def nothing() -> None:
     return None
+
+
+def zero() -> int:
+    return 0
 
 
 def failing(fault: Fault) -> Callable[[], Any]:

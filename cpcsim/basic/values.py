@@ -1,5 +1,6 @@
 """Compiled expressions: closures with a type, and the conversions between types."""
 
+import functools
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -33,6 +34,7 @@ class Value(NamedTuple):
     literal: int | None = None
 
 
+@functools.lru_cache(maxsize=1024, typed=True)
 def constant(value: numbers.Number | str) -> Value:
     kind = STRING if isinstance(value, str) else INTEGER if isinstance(value, int) else REAL
     return Value(lambda: value, kind, None, value if isinstance(value, int) else None)
@@ -47,10 +49,10 @@ def require(value: Value, *, string: bool) -> Getter:
 
 def converted(value: Value, kind: str) -> Getter:
     """The value as a variable of some type would hold it."""
-    get, integer = require(value, string=kind == STRING), numbers.integer
+    get = require(value, string=kind == STRING)
     if kind == STRING or (kind == INTEGER and value.literal is not None):
         return get
-    return (lambda: integer(get())) if kind == INTEGER else (lambda: float(get()))
+    return (lambda: numbers.integer(get())) if kind == INTEGER else (lambda: float(get()))
 
 
 def conversion_time(value: Value, kind: str) -> float:

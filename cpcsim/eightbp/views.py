@@ -53,8 +53,8 @@ def sprites(ctx: Context) -> list[Sprite]:
 
 @functools.lru_cache(maxsize=4 * layout.SPRITES)  # most entries are as they were the last time
 def _sprite(number: int, entry: bytes) -> Sprite:
-    status, *fields = _ENTRY.unpack(entry)
-    return Sprite(number, status, _FLAGS_SET[status], *fields)
+    fields = _ENTRY.unpack(entry)
+    return Sprite._make((number, fields[0], _FLAGS_SET[fields[0]], *fields[1:]))
 
 
 def sequences(ctx: Context) -> list[Sequence]:

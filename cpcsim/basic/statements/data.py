@@ -1,5 +1,7 @@
 """Assignment, arrays, types, DATA, and the functions that a program defines."""
 
+from __future__ import annotations  # or each closure would evaluate and keep its own
+
 import bisect
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,6 +17,7 @@ from cpcsim.basic.parser import (
     Parser,
     compiles,
     failing,
+    zero,
 )
 from cpcsim.basic.state import Step
 from cpcsim.basic.statements.plain import command
@@ -41,6 +44,11 @@ def _let(parser: Parser) -> Step:
         at = index()
         values[at] = make_room(get())
 
+    def assign_scalar() -> None:
+        values[0] = get()
+
+    if index is zero and place.kind != STRING:
+        return assign_scalar
     make_room = parser.state.variables.make_room
     return assign_string if place.kind == STRING else step
 

@@ -1,5 +1,7 @@
 """Jumps, conditions, subroutines and loops."""
 
+from __future__ import annotations  # or each closure would evaluate and keep its own
+
 from cpcsim import reals
 from cpcsim.basic import costs, numbers
 from cpcsim.basic.errors import Code, Fault
