@@ -102,7 +102,10 @@ class Pens:
     def pack(self, pixels: np.ndarray, palette: Palette, shift: int = 0) -> Stencil:
         """Pixels as bytes, after `shift` transparent ones and padded to a whole byte."""
         if shift or pixels.shape[1] % self.per_byte:
-            pixels = np.pad(pixels, ((0, 0), (shift, -(shift + pixels.shape[1]) % self.per_byte)))
+            end = shift + pixels.shape[1]
+            padded = np.zeros((len(pixels), end + -end % self.per_byte), pixels.dtype)
+            padded[:, shift:end] = pixels  # np.pad takes longer than all the rest
+            pixels = padded
         pens = self.table(palette).take(pixels)
         if palette.dither:
             pens = self._pens(remap(pixels, palette.colours, self._target, dither=True))
