@@ -17,17 +17,20 @@ _CLOSERS = {"IF": "ENDIF", "FOR": "NEXT", "DO": "LOOP"}
 _ONE_LINE = "An IF with a statement after its THEN ends with its line."
 
 
-class Step(NamedTuple):
-    run: Instruction
-    cost: int
-    line: int
-
-
 @dataclass(eq=False)
 class Target:
     """A jump's destination. Until it is bound, it is the last step, which is an END."""
 
     at: int = -1
+
+
+class Step(NamedTuple):
+    """With an `otherwise`, `run` is a condition, and the program goes there if it is false."""
+
+    run: Instruction
+    cost: int
+    line: int
+    otherwise: Target | None = None
 
 
 @dataclass
@@ -57,7 +60,8 @@ class Compiler:
         if self.error:
             stop, line = statements.end(state), self.error.line
             self.steps = [
-                step if step.line < line else step._replace(run=stop) for step in self.steps
+                step if step.line < line else Step(stop, step.cost, step.line)
+                for step in self.steps
             ]
         self._emit(statements.end(state))
 
@@ -119,10 +123,9 @@ class Compiler:
 
     def _jump_if(self, truth: bool, condition: Expression, target: Target) -> None:
         value = condition.number
-        if truth:
-            self._emit(lambda: target.at if value() else None)
-        else:
-            self._emit(lambda: None if value() else target.at)
+        self.steps.append(
+            Step((lambda: not value()) if truth else value, self._cost, self._line, target)
+        )
 
     def _bind(self, target: Target | None) -> None:
         if target:

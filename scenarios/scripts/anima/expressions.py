@@ -14,6 +14,7 @@ from scenarios.scripts.anima.state import MAX_INDEX, MAX_INTEGER, State
 TRUE = -1
 MIN_INTEGER = -MAX_INTEGER - 1
 IDLE_KEY_COST = 50  # a loop that only waits for a key soon lets the frame pass
+_SHORT_RUN = 8  # of operators. Nested calls are quicker, but Python's stack has a limit.
 _ARRAYS = "The arrays are N, X, Y, H, V, K and E1 to E5."
 
 Number = Callable[[], int]
@@ -174,12 +175,15 @@ class Expressions(Transformer):
     def expression(self, first: Expression, *rest: Any) -> Expression:
         """Operands with operators of one precedence between. A long run of them stays flat."""
         depth = max(term.depth for term in (first, *rest[1::2]))
-        if len(rest) == 2:
-            return _combined(first, *rest)._replace(depth=depth)
+        operations = list(zip(rest[::2], rest[1::2], strict=True))
+        if len(operations) == 1 or depth + len(operations) <= _SHORT_RUN:
+            for symbol, operand in operations:
+                first = _combined(first, symbol, operand)
+            return first._replace(depth=depth)
         # Each operation takes its left operand from `total`, so they do not nest.
         total: list[Any] = []
         result, steps = first, [first.evaluate]
-        for symbol, operand in zip(rest[::2], rest[1::2], strict=True):
+        for symbol, operand in operations:
             result = _combined(Expression(total.pop, result.is_text), symbol, operand)
             steps.append(result.evaluate)
 

@@ -45,7 +45,7 @@ class AnimaScript(Script):
         self._state = State(scene)
         self._program = Compiler(lines, self._state)
         # Python unpacks plain tuples much faster than named ones.
-        self._steps = [(step.run, step.cost) for step in self._program.steps]
+        self._steps = [(step.run, step.cost, step.otherwise) for step in self._program.steps]
         self._next = self._frames = self._ticks = 0
         self._error: AnimaError | None = None
         self._missing_before: list[AnimaError] = []
@@ -55,7 +55,7 @@ class AnimaScript(Script):
         return self._state.background.text
 
     def progress(self) -> str:
-        _, _, line = self._program.steps[self._next]
+        line = self._program.steps[self._next].line
         return describe_progress(line, self._state.frames_since_key_read)
 
     def program_state(self) -> ProgramState:
@@ -112,14 +112,18 @@ class AnimaScript(Script):
     def _run(self) -> AnimaError | None:
         state, steps, at = self._state, self._steps, self._next
         if tracer := self._scene.backend.tracer:
-            steps = [(partial(self._traced, tracer, s), s.cost) for s in self._program.steps]
+            steps = [
+                (partial(self._traced, tracer, s), s.cost, s.otherwise) for s in self._program.steps
+            ]
         state.budget = MAX_STATEMENTS
         try:
             while state.budget > 0:
-                run, cost = steps[at]
+                run, cost, otherwise = steps[at]
                 state.budget -= cost
-                jump = run()
-                at = at + 1 if jump is None else jump
+                if otherwise is None:
+                    at = at + 1 if (jump := run()) is None else jump
+                else:
+                    at = at + 1 if run() else otherwise.at
         except InputError as error:
             return AnimaError(self._program.steps[at].line, error)
         self._next = at
