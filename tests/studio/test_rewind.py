@@ -31,7 +31,8 @@ LISTINGS = {
     "INPUT": '10 FOR i=1 TO 150:PLOT i,i:NEXT:INPUT a$:PRINT a$;"!":GOTO 10\n',
     "machine code": POKES,
 }
-DRIVERS = ["cartridge", "brawler", "island", "island on the CPC", "salvage", "raster", *LISTINGS]
+DRIVERS = ["cartridge", "brawler", "island", "island on the CPC", "salvage", "pearls", "raster"]
+DRIVERS += LISTINGS
 KEYS = ["right", "down", "a", "enter"]
 MOVES = {"seek": range(46), "step": range(-2, 3), "beam": range(228)}
 MOVES |= dict.fromkeys(("press", "release", "type"), KEYS)
