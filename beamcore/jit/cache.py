@@ -17,6 +17,7 @@ from numba.core import caching, serialize
 
 from beamcore import collector
 from beamcore.jit.linking import Function
+from beamcore.jit.turns import wait_for_turn
 
 log = logging.getLogger("beamstep")
 
@@ -117,7 +118,8 @@ def _fingerprint(module: str) -> str:
 
 
 @functools.cache
-def _announce() -> None:
+def announce() -> None:
+    """Say, once, that this start will be slow."""
     log.warning("Compiling the kernels for this computer. Later runs start at once.")
 
 
@@ -147,24 +149,33 @@ class _Cache(caching.FunctionCache):
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
         self._cache_file._source_stamp = _fingerprint(function.__module__)
+        self._kernel = f"{function.__module__}.{function.__name__}"
+        self._turn = contextlib.ExitStack()  # held from a miss until the kernel is saved
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        try:
-            # Numba would first import all that its compiler knows, to no use for machine code.
-            result = self._load_overload(signature, context)
-        except Exception:  # unpickling damaged bytes can raise anything
-            result = None
-            with contextlib.suppress(OSError):
-                self.flush()
+        result = self._load(signature, context)
         if result is None:
-            _announce()
+            announce()
+            if wait_for_turn(self._kernel, self._turn):
+                result = self._load(signature, context)
+            if result is not None:  # another process has compiled it meanwhile
+                self._turn.close()
         return result
 
+    def _load(self, signature: Any, context: Any) -> Any:
+        try:
+            # Numba would first import all that its compiler knows, to no use for machine code.
+            return self._load_overload(signature, context)
+        except Exception:  # unpickling damaged bytes can raise anything
+            with contextlib.suppress(OSError):
+                self.flush()
+            return None
+
     def save_overload(self, signature: Any, result: Any) -> None:
-        with contextlib.suppress(OSError):  # a full disk costs only the next start's time
+        with self._turn, contextlib.suppress(OSError):  # a full disk only slows the next start
             super().save_overload(signature, result)
 
 
 class _NoCache(caching.NullCache):
     def load_overload(self, signature: Any, context: Any) -> None:
-        _announce()
+        announce()

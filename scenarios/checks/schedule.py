@@ -13,6 +13,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from beamcore.errors import InputError
+from beamcore.jit.cache import announce
+from beamcore.jit.turns import taking_turns
 from scenarios.checks.checking import Check, Settings, play_apart
 from scenarios.checks.goldens import CheckOutputs
 from scenarios.runtime.named_files import NamedFiles
@@ -111,6 +113,11 @@ class Schedule(contextlib.ExitStack):
         left = len(self._scenarios) - self._begun + sum(bool(each.job) for each in self._workers)
         while self._may_spawn and len(self._workers) < min(room, left):
             self._spawn()
+        if self._workers:
+            from scenarios.checks.worker import COMPILING
+
+            if (self._scratch / COMPILING).exists():
+                announce()
 
     def _attend(self, worker: "Worker") -> None:
         from scenarios.checks.worker import Job
@@ -146,6 +153,7 @@ class Schedule(contextlib.ExitStack):
     def _scratch(self) -> Path:
         folder = tempfile.TemporaryDirectory(prefix="beamstep-", ignore_cleanup_errors=True)
         scratch = Path(self.enter_context(folder))
+        self.enter_context(taking_turns(scratch))
         self.callback(self._stop_workers)
         return scratch
 

@@ -7,6 +7,7 @@ This file imports little, so that a new process soon has its signals in order.
 
 import contextlib
 import importlib
+import logging
 import multiprocessing
 import os
 import pickle
@@ -22,6 +23,8 @@ from typing import Any, NamedTuple
 from beamcore import collector
 from beamcore.folders import STOP_SIGNALS
 
+#: A file that appears in the scratch folder once a worker has had to compile.
+COMPILING = "compiling"
 _SAFE_PATH = "PYTHONSAFEPATH"
 _TEXT: dict[str, Any] = {"encoding": "utf-8", "errors": "backslashreplace", "newline": ""}
 
@@ -117,6 +120,18 @@ def _block_stops(blocked: bool) -> None:
 # The rest runs in the worker.
 
 
+class _CompilingFlag(logging.Handler):
+    """The only record that a check logs is that it compiles, which the command says for all."""
+
+    def __init__(self, scratch: Path) -> None:
+        super().__init__()
+        self._flag = scratch / COMPILING
+
+    def emit(self, record: logging.LogRecord) -> None:
+        with contextlib.suppress(OSError):
+            self._flag.touch()
+
+
 def _set_up(scratch: Path, lent_safe_path: bool) -> None:
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -124,6 +139,7 @@ def _set_up(scratch: Path, lent_safe_path: bool) -> None:
     if lent_safe_path:
         del os.environ[_SAFE_PATH]
     threading.Thread(target=_end_with_parent, args=[scratch], daemon=True).start()
+    logging.getLogger("beamstep").addHandler(_CompilingFlag(scratch))
 
 
 def _end_with_parent(scratch: Path) -> None:
@@ -140,9 +156,11 @@ def _import(module: str) -> None:
 
 
 def _call(job: Job, function: Callable[[], object]) -> None:
+    from beamcore.jit.turns import taking_turns
+
     # With no result, the command makes the call again itself, and so shows what it raises.
     with contextlib.suppress(BaseException):
-        with _printing_to(job):
+        with _printing_to(job), taking_turns(job.scratch):
             result = function()
         job.file("result").write_bytes(pickle.dumps(result))
 

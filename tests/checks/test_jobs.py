@@ -164,15 +164,18 @@ def test_the_cores_are_those_of_the_affinity_and_the_quota(tmp_path, monkeypatch
 
 
 @posix
-def test_a_stop_leaves_no_process_and_no_file_and_a_terminal_shows_progress(tmp_path):
-    forever = "import time\nopen(__file__ + '.up', 'w').close()\ntime.sleep(1000)"
+def test_a_terminal_shows_progress_and_one_compile_and_a_stop_leaves_nothing(tmp_path):
+    forever = (
+        "import time\nfrom beamcore.jit.cache import announce\nannounce()\n"
+        "open(__file__ + '.up', 'w').close()\ntime.sleep(60)"
+    )
     make(folder := tmp_path / "scenes", scripted("a", forever) | scripted("b", forever))
     screen, terminal = os.openpty()
     with start(folder, "--jobs", "2", stdout=subprocess.PIPE, stderr=terminal) as command:
         os.close(terminal)
         shown = b""
-        while len(list(folder.glob("*.up"))) < 2 and command.poll() is None:
-            shown += os.read(screen, 1 << 16)
+        while len(list(folder.glob("*.up"))) < 2 or b"Compiling" not in shown:
+            shown += os.read(screen, 1 << 16)  # which raises if the command has ended
         command.send_signal(signal.SIGTERM)
         with contextlib.suppress(OSError):  # it ends only once no process has the terminal
             while more := os.read(screen, 1 << 16):
@@ -180,4 +183,5 @@ def test_a_stop_leaves_no_process_and_no_file_and_a_terminal_shows_progress(tmp_
         os.close(screen)
         assert (command.stdout.read(), command.wait()) == (b"", 130)
     assert b"0/2" in shown and b"interrupted" in shown and b"Traceback" not in shown
+    assert shown.count(b"Compiling") == 1
     assert list((tmp_path / "scratch").iterdir()) == []

@@ -48,10 +48,10 @@ class Toy:
         (self.package / "__init__.py").write_text(ENTRY)
         (self.package / "callee.py").write_text(CALLEE.format(1))
 
-    def start(self, **settings):
+    def start(self, code="import toy; print(toy.run())", **settings):
         environment = {k: v for k, v in os.environ.items() if not k.startswith("NUMBA_")}
         environment |= {"PYTHONPATH": str(ROOT), **settings}
-        command = [sys.executable, "-B", "-c", "import toy; print(toy.run())"]
+        command = [sys.executable, "-B", "-c", code]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         return subprocess.Popen(command, cwd=self.folder, env=environment, text=True, **pipes)
 
@@ -78,6 +78,21 @@ def test_cached_code_runs_and_raises_without_numbas_compiler(toy, checked):
     (toy.package / "__init__.py").write_text(WITH_ARRAYS)
     results = [toy.run(NUMBA_BOUNDSCHECK=checked) for _ in range(2)]
     assert results == [(7, True), (7, False)]
+
+
+def test_processes_that_take_turns_compile_a_kernel_once(toy):
+    code = """if True:
+        import os, pathlib, time, toy
+        from beamcore.jit.turns import taking_turns
+        here = pathlib.Path()
+        (here / f"{os.getpid()}.up").touch()
+        while len(list(here.glob("*.up"))) < 2:
+            time.sleep(0.01)
+        with taking_turns(here):
+            toy.run()
+        print(len(toy.run.stats.cache_misses))
+    """
+    assert sorted(toy.run(each)[0] for each in [toy.start(code), toy.start(code)]) == [0, 1]
 
 
 def test_only_an_edit_to_what_the_entry_imports_compiles_it_again(toy):
