@@ -10,7 +10,7 @@ import numpy as np
 from beamcore.jit import inlined, kernel
 from beamcore.jit.simd import load_as
 from gbasim import registers as reg
-from gbasim.clock import HBLANK_START, HEIGHT
+from gbasim.clock import CYCLES_PER_LINE, HBLANK_START, HEIGHT
 from gbasim.ppu import state as st
 from gbasim.ppu.backgrounds import run_backgrounds
 from gbasim.ppu.display import in_bitmap_mode
@@ -51,6 +51,27 @@ READERS, POINT_BITS = _readers(), _point_bits()
 
 
 @inlined
+def _output(s: State, cycle: int, stable_until: int) -> None:
+    if s.layers_done <= MERGE_CYCLE and cycle >= HBLANK_START and is_plain(s):
+        output_plain_line(s)
+        s.layers_done = s.colors_done = cycle
+    else:
+        if s.layers_done < cycle:
+            choose_layers(s, stable_until)
+        output_colors(s, cycle)
+
+
+@inlined
+def finish_line(s: State) -> None:
+    """The fast path of `catch_up`, for every unit at the end of a line."""
+    run_backgrounds(s, CYCLES_PER_LINE)
+    run_windows(s, CYCLES_PER_LINE)
+    run_sprites(s, CYCLES_PER_LINE)
+    if s.line < HEIGHT and s.colors_done < HBLANK_START:
+        _output(s, CYCLES_PER_LINE, CYCLES_PER_LINE)
+
+
+@kernel
 def catch_up(s: State, units: int, stable_until: int) -> None:
     """Bring some units to the present cycle.
 
@@ -62,25 +83,13 @@ def catch_up(s: State, units: int, stable_until: int) -> None:
             run_backgrounds(s, stable_until)
             run_windows(s, stable_until)
             run_sprites(s, min(stable_until, START_CYCLE))
-        if s.layers_done <= MERGE_CYCLE and cycle >= HBLANK_START and is_plain(s):
-            output_plain_line(s)
-            s.layers_done = s.colors_done = cycle
-        else:
-            if s.layers_done < cycle:
-                choose_layers(s, stable_until)
-            output_colors(s, cycle)
+        _output(s, cycle, stable_until)
     if units & BACKGROUNDS:
         run_backgrounds(s, cycle)
     if units & WINDOWS:
         run_windows(s, cycle)
     if units & SPRITES:
         run_sprites(s, cycle)
-
-
-@kernel
-def _before_write(s: State, units: int, stable_until: int) -> None:
-    """One copy of `catch_up`, for every kind of write to call."""
-    catch_up(s, units, stable_until)
 
 
 @inlined
@@ -95,7 +104,7 @@ def write_register(s: State, index: int, value: int) -> None:
     readers = READERS[index]
     is_read = readers != 0 and (readers != BACKGROUNDS or s.backgrounds_done < s.dot)
     if is_read and value != s.io[index]:
-        _before_write(s, readers, s.dot)
+        catch_up(s, readers, s.dot)
     s.io[index] = value
     s.point_written |= POINT_BITS[index]
     if s.dot == 0:
@@ -113,7 +122,7 @@ def _write_vram(s: State, offset: int, value: int, is_byte: bool) -> None:
             return
     if (is_byte and offset >= boundary) or load_as(s.vram, offset, np.uint16) == value:
         return
-    _before_write(s, BACKGROUNDS if offset < boundary else SPRITES, s.dot)
+    catch_up(s, BACKGROUNDS if offset < boundary else SPRITES, s.dot)
     s.vram[offset], s.vram[offset + 1] = value & 0xFF, value >> 8
 
 
@@ -127,7 +136,7 @@ def _write_halfword(s: State, address: int, value: int, mask: int, stable_until:
     elif region == reg.PALETTE:
         index = (address & (reg.PALETTE_SIZE - 1)) >> 1
         if s.colors[index] != value:
-            _before_write(s, MERGE, stable_until)
+            catch_up(s, MERGE, stable_until)
             s.colors[index] = value
     elif region == reg.VRAM:
         _write_vram(s, address & (st.VRAM_REPEAT - 1), value, mask != 0xFFFF)
@@ -135,7 +144,7 @@ def _write_halfword(s: State, address: int, value: int, mask: int, stable_until:
         index = (address & (reg.OAM_SIZE - 1)) >> 1
         if s.oam[index] != value:
             if s.sprites_done < s.dot:
-                _before_write(s, SPRITES, s.dot)
+                catch_up(s, SPRITES, s.dot)
             s.oam[index] = value
             if index & 3 < 3:
                 index_entry(s, index >> 2)

@@ -8,11 +8,12 @@ import numpy as np
 
 from beamcore.jit import entry, inlined, kernel
 from beamcore.jit.scalar import likely, unlikely
-from beamcore.jit.simd import any_lane, load, load_as, ramp, splat, store, where
+from beamcore.jit.simd import any_lane, load, load_as, prefetch, ramp, splat, store, where
 from gbasim.bus import (
     EVERYTHING,
     REGION_SHIFT,
     catch_up,
+    finish_line,
     latch_line_start,
     measure,
     write,
@@ -20,12 +21,15 @@ from gbasim.bus import (
 )
 from gbasim.clock import CYCLES_PER_LINE, HEIGHT, LINES
 from gbasim.ppu.backgrounds import begin_background_line, end_background_line
+from gbasim.ppu.palette import prefetch_picture
 from gbasim.ppu.sprites import index_entry
 from gbasim.ppu.state import DISPSTAT, METER_COLUMNS, METER_ROWS, SPRITES, State
 from gbasim.ppu.windows import begin_window_line
 from gbasim.registers import IO, IO_SIZE, PALETTE
 from gbasim.writes import ADDRESS, CYCLE, MAX_DELAY, REFUSED, VALUE, WIDTH
 
+LATCHED_LINES = 4  # the length of `s.dispcnt_latch`
+PREFETCH_ROWS = 64
 COLUMNS = 4
 COLUMN_MIN = np.array([0, 0, -(1 << 31), 1])
 COLUMN_MAX = np.array([MAX_DELAY, (1 << 32) - 1, (1 << 32) - 1, 4])
@@ -43,12 +47,26 @@ def _next_line(s: State) -> None:
     begin_window_line(s)
     if s.line < HEIGHT:
         begin_background_line(s)
+        prefetch_picture(s)
     elif s.line == HEIGHT:
         s.frames += 1
         if s.metering:
             for column in range(METER_COLUMNS):
                 for row in range(METER_ROWS):
                     s.meters[s.frames & 1, column, row] = 0
+
+
+@inlined
+def _skip_blank_lines(s: State, quiet_cycles: int) -> int:
+    """From the start of a line of V-blank, pass lines that have no write. Returns how many.
+
+    Only the windows' flags remember such a line, if LATCHED_LINES more of them are run after it.
+    """
+    count = max(0, min(quiet_cycles // CYCLES_PER_LINE, LINES - 1 - s.line) - LATCHED_LINES)
+    for _ in range(count):
+        s.line += 1
+        begin_window_line(s)
+    return count
 
 
 @inlined
@@ -113,12 +131,16 @@ def run(
         stop = min(s.cycle - origin, CYCLES_PER_LINE)
         if s.head < s.tail and _field(queue, s.head, CYCLE) <= origin + stop:
             _land_writes(s, queue, origin, stop)
-        s.dot = stop
-        catch_up(s, EVERYTHING, stop)
         if stop < CYCLES_PER_LINE:
             break
+        finish_line(s)
         _next_line(s)
         origin += CYCLES_PER_LINE
+        if s.line >= HEIGHT:
+            quiet_until = min(s.cycle, _field(queue, s.head, CYCLE)) if s.head < s.tail else s.cycle
+            origin += CYCLES_PER_LINE * _skip_blank_lines(s, quiet_until - origin)
+    s.dot = stop
+    catch_up(s, EVERYTHING, stop)
     if s.head == s.tail:
         s.head = s.tail = 1
 
@@ -136,14 +158,16 @@ def enqueue(state: np.ndarray, queue: np.ndarray, rows: np.ndarray) -> int:
     # Most rows come after all queued ones, so each is copied to the end while it is checked.
     least, greatest = load(COLUMN_MIN, 0, COLUMNS), load(COLUMN_MAX, 0, COLUMNS)
     offsets = where(ramp(np.int64, COLUMNS) == CYCLE, splat(now, np.int64, COLUMNS), 0)
-    out_of_range, invalid, previous = greatest < least, False, 0
+    margins, invalid, previous = greatest, False, 0  # a margin is negative if out of range
     for n in range(count):
+        prefetch(rows, COLUMNS * (n + PREFETCH_ROWS))
+        prefetch(queue, COLUMNS * (tail + n + PREFETCH_ROWS))
         row = load(rows, COLUMNS * n, COLUMNS)
         store(queue, COLUMNS * (tail + n), row + offsets)
-        out_of_range |= (row < least) | (greatest < row)
-        invalid |= (rows[n, CYCLE] < previous) | (rows[n, WIDTH] == 3)
-        previous = rows[n, CYCLE]
-    if invalid or any_lane(out_of_range):
+        margins |= (row - least) | (greatest - row)
+        invalid |= (_field(rows, n, CYCLE) < previous) | (_field(rows, n, WIDTH) == 3)
+        previous = _field(rows, n, CYCLE)
+    if invalid or any_lane(margins < 0):
         return REFUSED
     old = tail - 1
     if old >= s.head and queue[old, CYCLE] > queue[tail, CYCLE]:

@@ -18,6 +18,7 @@ from numba.extending import intrinsic, lower_builtin, models, register_model
 
 _I32 = ir.IntType(32)
 _I64 = ir.IntType(64)
+_READ_DATA_INTO_L1 = (0, 3, 1)  # as llvm.prefetch spells it
 
 
 class Vector(types.Type):
@@ -265,11 +266,26 @@ def store(_: Any, array: Any, index: Any, vector: Any) -> Any:
 
 
 @intrinsic
-def load_as(_: Any, array: Any, index: Any, kind: Any) -> Any:
-    """One integer of a wider NumPy type from an array of bytes, as an int64."""
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Start to bring an item's cache line in. It is only a hint, so any index is safe."""
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        pointer = _pointer(context, builder, signature.args, values, kind.dtype.bitwidth // 8)
+        item = builder.gep(context.make_array(array)(context, builder, values[0]).data, [values[1]])
+        hint = [builder.bitcast(item, cgutils.voidptr_t), *map(_I32, _READ_DATA_INTO_L1)]
+        kind = ir.FunctionType(ir.VoidType(), [value.type for value in hint])
+        builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), hint)
+        return context.get_dummy_value()
+
+    return types.none(array, types.int64), lower
+
+
+@intrinsic
+def load_as(_: Any, array: Any, index: Any, kind: Any) -> Any:
+    """One integer of a NumPy type at least as wide as an array's, from `array.flat[index]` on."""
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        items = kind.dtype.bitwidth // array.dtype.bitwidth
+        pointer = _pointer(context, builder, signature.args, values, items)
         wide = builder.bitcast(pointer, ir.IntType(kind.dtype.bitwidth).as_pointer())
         return context.cast(builder, builder.load(wide, align=1), kind.dtype, types.int64)
 
@@ -281,7 +297,8 @@ def store_as(_: Any, array: Any, index: Any, kind: Any, value: Any) -> Any:
     """Put an integer's low bytes into an array of bytes, as one item of a wider NumPy type."""
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        pointer = _pointer(context, builder, signature.args, values, kind.dtype.bitwidth // 8)
+        items = kind.dtype.bitwidth // array.dtype.bitwidth
+        pointer = _pointer(context, builder, signature.args, values, items)
         wide = builder.bitcast(pointer, ir.IntType(kind.dtype.bitwidth).as_pointer())
         builder.store(context.cast(builder, values[3], value, kind.dtype), wide, align=1)
         return context.get_dummy_value()
@@ -299,11 +316,10 @@ def _lower_gather(context: Any, builder: Any, signature: Any, values: Any, indic
     source = context.make_array(array)(context, builder, values[0])
     base = context.cast(builder, values[1], signature.args[1], types.int64)
     origin, result = builder.gep(source.data, [base]), _llvm(vector)(None)
-    pairs = builder.bitcast(indices, _I32.as_pointer())
-    builder.asm(ir.FunctionType(ir.VoidType(), [pairs.type]), "", "r,~{memory}", [pairs], True)
+    row = builder.bitcast(indices, ir.IntType(16).as_pointer())
+    builder.asm(ir.FunctionType(ir.VoidType(), [row.type]), "", "r,~{memory}", [row], True)
     for n in range(vector.count):
-        pair = builder.zext(builder.load(builder.gep(pairs, [_I32(n // 2)]), align=2), _I64)
-        index = builder.lshr(pair, _I64(16)) if n & 1 else builder.and_(pair, _I64(0xFFFF))
+        index = builder.zext(builder.load(builder.gep(row, [_I32(n)])), _I64)
         if context.enable_boundscheck:
             items = vector.lane.bitwidth // array.dtype.bitwidth
             _check_bounds(context, builder, builder.add(base, index), items, source.nitems)

@@ -34,16 +34,16 @@ def run_backgrounds(s: State, cycle: int) -> None:
 def _fetch(s: State, start: int, stop: int) -> None:
     layers, text = enabled_layers(s), text_layers(s)
     for bg in range(4):
-        if layers >> bg & 1:
-            if text >> bg & 1:
-                draw_text(s, bg, start, stop)
-            elif in_bitmap_mode(s):
-                draw_bitmap(s, start, stop)
-            else:
-                draw_affine(s, bg, start, stop)
-                continue
-        if bg >= 2:
-            s.texel_address[bg - 2] = NOWHERE
+        if (layers & text) >> bg & 1:
+            draw_text(s, bg, start, stop)
+    for unit in range(2):
+        if not (layers & ~text) >> (2 + unit) & 1:
+            s.texel_address[unit] = NOWHERE
+        elif in_bitmap_mode(s):
+            draw_bitmap(s, start, stop)
+            s.texel_address[unit] = NOWHERE
+        else:
+            draw_affine(s, unit, start, stop)
 
 
 @inlined
@@ -66,12 +66,12 @@ def end_background_line(s: State) -> None:
 @inlined
 def begin_background_line(s: State) -> None:
     """Cycle 0 of a visible line: latch the reference points."""
-    if due := ALL_POINTS if s.line == 0 else s.point_written:
-        s.point_written = 0
-        for n in range(4):
-            if due >> n & 1:
-                low = BG2X + AFFINE_STRIDE * (n >> 1) + 2 * (n & 1)
-                value = (s.io[low] | s.io[low + 1] << 16) & (2 * POINT_SIGN - 1)
-                s.points[n] = (value ^ POINT_SIGN) - POINT_SIGN
+    due = ALL_POINTS if s.line == 0 else s.point_written
+    s.point_written = 0
     for n in range(4):
-        s.cursors[n], s.tile_left[n] = s.points[n], 0
+        point = s.points[n]
+        if due >> n & 1:
+            low = BG2X + AFFINE_STRIDE * (n >> 1) + 2 * (n & 1)
+            value = (s.io[low] | s.io[low + 1] << 16) & (2 * POINT_SIGN - 1)
+            s.points[n] = point = (value ^ POINT_SIGN) - POINT_SIGN
+        s.cursors[n], s.tile_left[n] = point, 0

@@ -7,13 +7,7 @@ has a sixth bit in bit 15, as in NanoBoyAdvance.
 import numpy as np
 
 from beamcore.jit import inlined, kernel
-from beamcore.jit.shuffles import (
-    CAN_SHUFFLE_HALFWORDS,
-    REGISTER_HALFWORDS,
-    TABLE_SIZE,
-    shuffle_halfwords,
-)
-from beamcore.jit.simd import any_lane, load, look_up, minimum, ramp, splat, store, where
+from beamcore.jit.simd import any_lane, load, minimum, ramp, splat, store, where
 from gbasim import registers as reg
 from gbasim.clock import WIDTH
 from gbasim.ppu.display import dots_before, fill, in_forced_blank
@@ -27,66 +21,32 @@ from gbasim.ppu.merge import (
     top_two,
     visible_layers,
 )
+from gbasim.ppu.palette import LANES, RGB, colors_at, put_colors
 from gbasim.ppu.state import (
     BLDALPHA,
     BLDCNT,
     BLDY,
     COLOR_MASK,
-    DIRECT_COLORS,
     GREENSWAP,
     MARGIN,
-    OBJ_COLORS,
+    MOSAIC,
     SEMI_TRANSPARENT,
+    SEMI_TRANSPARENT_SHIFT,
     Lanes,
     State,
 )
 from gbasim.ppu.windows import active_windows, compute_window_controls
 
-RGB = 0x7FFF
 GREEN = 0x03E0
-LANES = REGISTER_HALFWORDS
+MOSAIC_WIDTHS = 0x0F0F
 UNITY = 16  # the coefficient that stands for 1
 
 
 @inlined
-def _from_palette(s: State, first: int, numbers: Lanes) -> Lanes:
-    """The colours that the numbers' low bytes name, among the 256 from `first` on."""
-    a = shuffle_halfwords(load(s.colors, first, TABLE_SIZE), numbers)
-    if not any_lane(numbers & 3 * TABLE_SIZE != 0):
-        return a
-    b = shuffle_halfwords(load(s.colors, first + TABLE_SIZE, TABLE_SIZE), numbers)
-    c = shuffle_halfwords(load(s.colors, first + 2 * TABLE_SIZE, TABLE_SIZE), numbers)
-    d = shuffle_halfwords(load(s.colors, first + 3 * TABLE_SIZE, TABLE_SIZE), numbers)
-    even = numbers & TABLE_SIZE == 0
-    return where(numbers & 2 * TABLE_SIZE == 0, where(even, a, b), where(even, c, d))
-
-
-@inlined
-def _colors(s: State, row: np.ndarray, x: int) -> Lanes:
-    """The colours that a line buffer names, from pixel x on."""
-    numbers = load(row, MARGIN + x, LANES)
-    if CAN_SHUFFLE_HALFWORDS and not any_lane(numbers >= DIRECT_COLORS):
-        colors, of_sprites = _from_palette(s, 0, numbers), numbers >= OBJ_COLORS
-        if any_lane(of_sprites):
-            colors = where(of_sprites, _from_palette(s, OBJ_COLORS, numbers), colors)
-        return colors
-    if not any_lane(numbers != 0):
-        return splat(s.colors[0], np.uint16, LANES)
-    return look_up(s.colors, 0, row, MARGIN + x, np.uint16, LANES)
-
-
-@inlined
-def _extract_color_indices(s: State, keys: np.ndarray, start: int, stop: int) -> None:
-    """Give `s.indices` the colour numbers in a span of keys."""
-    for at in range(MARGIN + start, MARGIN + stop, VECTOR_PIXELS):
-        store(s.indices, at, load(keys, at, VECTOR_PIXELS) & COLOR_MASK)
-
-
-@inlined
 def _is_target(keys: Lanes, layers: int) -> Lanes:
-    """Which keys are of the layers in a byte of BLDCNT."""
+    """1 for each key that is of the layers in a byte of BLDCNT, and 0 for the rest."""
     by_rank = (layers & 15) << BG0_RANK | (layers >> 4) & 1 | layers & reg.LAYER_BACKDROP
-    return (by_rank >> (keys >> RANK_SHIFT & 7)) & 1 != 0
+    return (by_rank >> (keys >> RANK_SHIFT & 7)) & 1
 
 
 @inlined
@@ -109,23 +69,26 @@ def _apply_effects(s: State, start: int, stop: int) -> None:
     windowed = active_windows(s) != 0
     if windowed:
         compute_window_controls(s, start, stop)
-    _extract_color_indices(s, s.second, start, stop)
+    for at in range(MARGIN + start, MARGIN + stop, VECTOR_PIXELS):
+        store(s.indices, at, load(s.second, at, VECTOR_PIXELS) & COLOR_MASK)
+    blends = effect == reg.BLEND_ALPHA
+    zero, origin = splat(0, np.uint16, LANES), s.line * WIDTH
     for x in range(start, stop, LANES):
         top, second = load(s.top, MARGIN + x, LANES), load(s.second, MARGIN + x, LANES)
         chosen = _is_target(top, control if effect else 0)
         if windowed:
-            chosen &= load(s.controls, MARGIN + x, LANES) & reg.WIN_EFFECTS != 0
-        wants_alpha = (top & SEMI_TRANSPARENT != 0) | (chosen & (effect == reg.BLEND_ALPHA))
-        alpha = wants_alpha & _is_target(second, control >> reg.BLEND_SECOND_SHIFT)
-        changed = alpha | (chosen & (effect != reg.BLEND_ALPHA))
-        changed &= ramp(np.int16, LANES) < stop - x
-        if any_lane(changed):
-            zero = top * 0
-            below = where(alpha, _colors(s, s.indices, x), goal) if any_lane(alpha) else zero + goal
-            weights = where(alpha, eva, zero + (UNITY - evy)), where(alpha, evb, zero + evy)
-            mixed = _mix(load(s.top_color, MARGIN + x, LANES), weights[0], below, weights[1])
-            at = s.line * WIDTH + x
-            store(out, at, where(changed, mixed, load(out, at, LANES)))
+            chosen = where(load(s.controls, MARGIN + x, LANES) & reg.WIN_EFFECTS != 0, chosen, 0)
+        alpha = (top >> SEMI_TRANSPARENT_SHIFT) | (chosen & blends)
+        alpha &= _is_target(second, control >> reg.BLEND_SECOND_SHIFT)
+        changed = where(ramp(np.int16, LANES) < stop - x, alpha | (chosen & (not blends)), 0)
+        if any_lane(changed != 0):
+            below = zero + goal
+            if any_lane(alpha != 0):
+                below = where(alpha != 0, colors_at(s, s.indices, x), goal)
+            weight = where(alpha != 0, eva, zero + (UNITY - evy))
+            weight_below = where(alpha != 0, evb, zero + evy)
+            mixed = _mix(load(s.top_color, MARGIN + x, LANES), weight, below, weight_below)
+            store(out, origin + x, where(changed != 0, mixed, load(out, origin + x, LANES)))
 
 
 @inlined
@@ -137,7 +100,9 @@ def _has_effects(s: State) -> bool:
 def is_plain(s: State) -> bool:
     """Whether a pixel is simply the colour of its top layer."""
     special = _has_effects(s) | (s.io[GREENSWAP] & 1) | in_forced_blank(s) | active_windows(s)
-    return not special and not mosaic_layers(s) & visible_layers(s)
+    if not special and s.io[MOSAIC] & MOSAIC_WIDTHS:
+        special = mosaic_layers(s) & visible_layers(s)
+    return not special
 
 
 @kernel
@@ -152,8 +117,7 @@ def output_plain_line(s: State) -> None:
         numbers = s.indices[:]
         for at in range(MARGIN, MARGIN + WIDTH, VECTOR_PIXELS):
             store(numbers, at, top_two(s, at, layers, 0, 0)[0] & COLOR_MASK)
-    for x in range(0, WIDTH, LANES):
-        store(out, origin + x, _colors(s, numbers, x) & RGB)
+    put_colors(s, numbers, 0, WIDTH)
 
 
 @kernel
@@ -163,11 +127,7 @@ def output_colors(s: State, cycle: int) -> None:
     s.colors_done = cycle
     out = s.pictures[s.frames & 1]
     start, stop = dots_before(done, MERGE_CYCLE, WIDTH), dots_before(cycle, MERGE_CYCLE, WIDTH)
-    _extract_color_indices(s, s.top, start, stop)
-    for x in range(start, stop, LANES):
-        colors = _colors(s, s.indices, x)
-        store(s.top_color, MARGIN + x, colors)
-        store(out, origin + x, colors & RGB)
+    put_colors(s, s.top_numbers, start, stop)
 
     start, stop = dots_before(done, EFFECT_CYCLE, WIDTH), dots_before(cycle, EFFECT_CYCLE, WIDTH)
     if _has_effects(s):

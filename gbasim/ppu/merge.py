@@ -132,6 +132,7 @@ def top_two(s: State, at: int, layers: int, mosaic: int, windowed: int) -> tuple
 def _choose(s: State, start: int, stop: int, uncounted: int) -> None:
     if in_forced_blank(s):
         fill(s.top, MARGIN + start, MARGIN + stop, BLANK)
+        fill(s.top_numbers, MARGIN + start, MARGIN + stop, WHITE)
         fill(s.second, MARGIN + start, MARGIN + stop, BLANK)
         return
     layers = visible_layers(s)
@@ -153,6 +154,7 @@ def _choose(s: State, start: int, stop: int, uncounted: int) -> None:
     for at in range(MARGIN + start, MARGIN + stop, VECTOR_PIXELS):
         top, second = top_two(s, at, layers, mosaic, windowed)
         store(s.top, at, top)
+        store(s.top_numbers, at, top & COLOR_MASK)
         store(s.second, at, second)
 
 

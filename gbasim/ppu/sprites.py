@@ -99,16 +99,15 @@ def _draw_whole_sprites(s: State, line: int, slot: int, stop: int) -> int:
         found = scanned + trailing_zeros(here)
         sprite = s.decoded[found & (SPRITES - 1)]
         if unlikely(not sprite.valid):
-            words = s.oam[4 * found :]
-            decode(sprite, as_int64(words[0]), as_int64(words[1]), as_int64(words[2]))
+            at = 4 * found
+            decode(sprite, as_int64(s.oam[at]), as_int64(s.oam[at + 1]), as_int64(s.oam[at + 2]))
         submitted = slot + wait + found - entry + 1 + (FETCH_PD if sprite.affine else FETCH_ATTR2)
         if submitted + sprite.slots > stop:
             break
         slot, entry, wait = submitted, found + 1, _wait_slots(sprite.slots)
         s.slots_needed = submitted + sprite.slots
         here &= here - 1
-        matrix = s.oam[16 * (sprite.matrix & 31) + 3 :]
-        draw_span(s, sprite, matrix, 4, line, as_int64(sprite.start), as_int64(sprite.end))
+        draw_span(s, sprite, s.oam, 16 * (sprite.matrix & 31) + 3, 4, line)
     passed_all = not here and slot + wait + SPRITES - entry <= stop
     s.entry, s.pending_wait = SPRITES if passed_all else entry, wait
     return slot

@@ -46,7 +46,8 @@ COLOR_MASK = 0x03FF
 
 # A sprite pixel is its colour's number and these. The merge's keys have the same priority and
 # SEMI_TRANSPARENT bits, with the layer's rank between them.
-SEMI_TRANSPARENT = 0x0400
+SEMI_TRANSPARENT_SHIFT = 10
+SEMI_TRANSPARENT = 1 << SEMI_TRANSPARENT_SHIFT
 IN_MOSAIC = 0x0800
 IN_WINDOW = 0x1000
 PRIORITY_SHIFT = 14
@@ -62,6 +63,7 @@ LANES = 32
 MARGIN = 32
 ROW = 352
 PICTURE = WIDTH * HEIGHT
+CACHE_LINE = 64  # bytes, on the host
 
 # The meter's columns, each with a value per line.
 SLOTS_NEEDED, SLOTS_AVAILABLE, FIRST_CUT, DRAW_WRITES, FIRST_ADDRESS, BLANK_BYTES = range(6)
@@ -144,33 +146,37 @@ SAVED = {
 PROGRESS = ("backgrounds_done", "sprites_done", "windows_done", "layers_done", "colors_done")
 
 # An OAM entry as the drawer needs it, which `sprite_drawer.decode` explains.
+_SPRITE_FIELDS = (
+    *("valid", "affine", "start", "end", "slots", "origin", "top", "width", "height", "address"),
+    *("is_8bpp", "flags", "flipped", "row_flip", "matrix", "middle", "pitch", "stride"),
+    *("left", "right", "first_x", "first_offset"),
+)
 DECODED_SPRITE = np.dtype(
-    [
-        (name, np.int32)
-        for name in (
-            *("valid", "affine", "start", "end", "slots", "origin", "top", "width", "height"),
-            *("tile", "is_8bpp", "flags", "flipped", "row_flip", "matrix", "middle"),
-        )
-    ]
+    {
+        "names": _SPRITE_FIELDS,
+        "formats": [np.uint16 if name == "flags" else np.int16 for name in _SPRITE_FIELDS],
+        "itemsize": CACHE_LINE,
+    }
 )
 
 _DERIVED = {
-    "addresses": _row(),  # these three are scratch rows, between the passes over a line
+    "addresses": _row(),  # these five are scratch rows, between the passes over a line
     "indices": _row(),
     "entries": _row(),
-    "offsets": Field(np.uint8, (2 * ROW,)),  # and so are these two
+    "offsets": Field(np.uint8, (2 * ROW,)),
     "texels": Field(np.uint8, (2 * ROW,)),
     "decoded": Field(DECODED_SPRITE, (SPRITES + 1,)),  # the last is the drawer's own
     "mosaic_rows": _row(5),  # the backgrounds and the sprites, in blocks
     "controls": _row(),
+    "top_numbers": _row(),  # the colour numbers in `top`, until their colours are read
     "first_line": Field(np.uint8, (2 * SPRITES,)),  # where each OAM entry shows; then padding
     "line_count": Field(np.uint8, (2 * SPRITES,)),
+    "run_starts": Field(np.int64, (4,)),  # a bit for each pixel of an affine background
     "meters": Field(np.int64, (2, METER_COLUMNS, METER_ROWS)),
     **dict.fromkeys(("line", "dot", "frames", "head", "tail"), Field(np.int64)),
     **dict.fromkeys(("oam_loaded", "metering", *PROGRESS), Field(np.int64)),
 }
 
-_CACHE_LINE = 64
 # Narrow fields come first: their sizes keep each other on cache lines.
 _FIELDS = sorted((SAVED | _DERIVED).items(), key=lambda item: item[1].kind is np.int64)
 STATE = np.dtype([(name, field.kind, field.shape) for name, field in _FIELDS], align=True)
@@ -178,8 +184,8 @@ STATE = np.dtype([(name, field.kind, field.shape) for name, field in _FIELDS], a
 
 def power_on() -> np.ndarray:
     """An array of one record, at cycle 0. The matrices are the identity, as the BIOS sets them."""
-    block = np.zeros(STATE.itemsize + _CACHE_LINE, np.uint8)
-    start = -block.ctypes.data % _CACHE_LINE
+    block = np.zeros(STATE.itemsize + CACHE_LINE, np.uint8)
+    start = -block.ctypes.data % CACHE_LINE
     state = block[start : start + STATE.itemsize].view(STATE)
     s = state[0]
     s["io"][[BG2PA, BG2PD, BG2PA + AFFINE_STRIDE, BG2PD + AFFINE_STRIDE]] = 0x100

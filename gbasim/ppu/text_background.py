@@ -134,6 +134,7 @@ def _next_pixel(s: State, bg: int) -> int:
 @kernel
 def draw_text(s: State, bg: int, start: int, stop: int) -> None:
     """Run a text background through the cycles from `start` to `stop`."""
+    bg &= 3  # so that no index below is tested for being negative
     slot, end = max(1, dots_before(start, bg - 1, SLOTS)), dots_before(stop, bg - 1, SLOTS)
     control, scroll = s.io[BG0CNT + bg], s.io[BG0HOFS + 2 * bg]
     y = s.line + s.io[BG0VOFS + 2 * bg] - (s.bg_mosaic_y if control & reg.BG_MOSAIC else 0)

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given, settings, strategies
 
 import gbasim
-from gbasim.clock import CYCLES_PER_FRAME, CYCLES_PER_LINE
+from gbasim import registers as reg
+from gbasim.clock import CYCLES_PER_FRAME, CYCLES_PER_LINE, HEIGHT
 from tests.gba import model, scenes
 from tests.paths import DATA, needs_shared
 
@@ -70,6 +71,44 @@ def test_the_kernels_agree_with_the_model(recipe):
 def test_single_cycles_give_the_same_picture(mode):
     scene = scenes.random_scene(mode, mode)
     assert_same(scenes.picture(scene, range(30 * CYCLES_PER_LINE)), scenes.picture(scene))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_v_blank_in_one_step_leaves_the_same_state_as_line_by_line(seed):
+    scene = scenes.random_scene(seed, 0, targets=["DISPCNT", "windows"], count=seed)
+    blank = range(HEIGHT * CYCLES_PER_LINE, CYCLES_PER_FRAME, CYCLES_PER_LINE)
+    rng = np.random.default_rng(seed)
+    scene["writes"][:, 0] = np.sort(rng.integers(blank.start, blank.stop, seed))
+    whole, by_lines = scenes.ready(scene), scenes.ready(scene)
+    for machine in whole, by_lines:
+        machine.step(blank.start - 1)
+        machine.write(reg.WIN0V, 170 << 8 | 100)
+        machine.write(reg.WIN1V, 100 << 8 | 200)
+        machine.write(reg.DISPCNT, seed)
+    whole.step(1 + len(blank) * CYCLES_PER_LINE)
+    for cycles in 1, *[CYCLES_PER_LINE] * len(blank):
+        by_lines.step(cycles)
+    assert whole.snapshot() == by_lines.snapshot()
+
+
+@pytest.mark.parametrize("mode", [2, 3, 4, 5])
+def test_steps_at_the_limits_of_the_fast_paths_agree_with_the_model(mode):
+    scene = scenes.random_scene(mode, mode, features=[], count=0)
+    scene["io"][0] |= reg.BG2_ON | reg.BG3_ON
+    steps = [0, 1, -1, 0x7F, 0x80, -0x80, 0x100, -0x100, 0x400, 0x401, 0x7FFF, -0x8000]
+    rng, writes = np.random.default_rng(mode), []
+    for line in range(HEIGHT):
+        for first in reg.BG2PA, reg.BG3PA:
+            dx, dy = (0x100, 0) if line % 4 == 0 else rng.choice(steps, 2)
+            x, y = rng.choice([-1, 0, 127, 128, 159, 239], 2) * 256 + rng.choice([0, 255], 2)
+            control = reg.BG2CNT + 2 * (first == reg.BG3PA)
+            writes.append(
+                (line * CYCLES_PER_LINE, control, rng.integers(1 << 16) & ~reg.BG_MOSAIC, 2)
+            )
+            for offset, value in (0, dx), (4, dy), (8, x), (12, y):
+                writes.append((line * CYCLES_PER_LINE, first + offset, value, 4))
+    scene["writes"] = np.array(writes, np.int64)
+    assert_same(scenes.picture(scene), model.picture(scene))
 
 
 @settings(max_examples=30)

@@ -6,6 +6,7 @@ import sys
 
 import numpy as np
 import pytest
+from llvmlite.binding import get_host_cpu_features
 
 from beamcore import snapshots
 from gbasim.clock import CYCLES_PER_FRAME, CYCLES_PER_LINE
@@ -78,6 +79,30 @@ def play_vectors():
     for path in scenes.VECTORS:
         scene = scenes.read(path)
         assert np.array_equal(scenes.picture(scene), scene["frame"]), path
+
+
+def shuffle_tables():
+    from numba import njit
+
+    from beamcore.jit.shuffles import CAN_SHUFFLE_BYTES, CAN_SHUFFLE_HALFWORDS, shuffle_bytes
+    from beamcore.jit.simd import load, store
+
+    @njit
+    def shuffle(table, row):
+        for at in range(0, len(row), 16):
+            store(row, at, shuffle_bytes(load(table, 0, 64), load(row, at, 16)))
+
+    assert CAN_SHUFFLE_BYTES and not CAN_SHUFFLE_HALFWORDS
+    rng = np.random.default_rng(0)
+    table, row = rng.permutation(256)[:64].astype(np.uint8), rng.integers(0, 64, 4096, np.uint8)
+    expected = table[row]
+    shuffle(table, row)
+    assert np.array_equal(row, expected)
+
+
+@pytest.mark.skipif(not get_host_cpu_features().get("avx2"), reason="this processor has no AVX2")
+def test_avx2_alone_looks_up_a_tile_in_quarters():
+    in_a_process(shuffle_tables, NUMBA_CPU_NAME="haswell", NUMBA_CPU_FEATURES="+avx2")
 
 
 def test_random_bytes_take_no_kernel_out_of_bounds():
