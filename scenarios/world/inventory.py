@@ -27,6 +27,8 @@ class Inventory:
         self.panel.fixed, self.panel.order = True, OVER_ACTORS
         self.visible = table.visible
         self.items: list[Actor] = []
+        self._contents: object = None  # what the icons were made for
+        self._icons: list[Drawable] = []
 
     def __contains__(self, kind: str) -> bool:
         return any(kind in (item.type, item.name) for item in self.items)
@@ -57,5 +59,8 @@ class Inventory:
     def drawables(self) -> list[Drawable]:
         if not self.visible:
             return []
-        icons = (self.icon(slot, item.name, item.picture) for slot, item in enumerate(self.items))
-        return [self.panel, *(icon for icon in icons if icon.picture)]
+        contents = self.panel.at, [(item.name, item.picture) for item in self.items]
+        if contents != self._contents:
+            icons = (self.icon(slot, *item) for slot, item in enumerate(contents[1]))
+            self._contents, self._icons = contents, [icon for icon in icons if icon.picture]
+        return [self.panel, *self._icons]

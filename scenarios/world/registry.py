@@ -45,6 +45,8 @@ class ActorRegistry(Mapping[str, Actor]):
         self._live: list[Actor] | None = None
         self._shown: list[Actor] | None = None
         self._tagged: dict[str, set[Actor]] = {}  # the live ones, by name and by type
+        self._by_age: dict[str, list[Actor]] = {}  # the same in order, once they are asked for
+        self._implied: dict[str, ActorTable] = {}  # the templates of animations and images
         self._dropped: dict[str, Actor] = {}  # by template, since the last spawn that succeeded
         self._created = 0
         self.declared: list[Actor] = []
@@ -144,8 +146,11 @@ class ActorRegistry(Mapping[str, Actor]):
 
     def tagged(self, tag: str) -> list[Actor]:
         """The live actors of this name or type, oldest first."""
-        actors = self._tagged.get(tag, ())
-        return sorted(actors, key=_SERIAL) if len(actors) > 1 else [*actors]
+        if tag not in self._tagged:
+            return []
+        if tag not in self._by_age:
+            self._by_age[tag] = sorted(self._tagged[tag], key=_SERIAL)
+        return self._by_age[tag].copy()
 
     def retype(self, actor: Actor, former: str) -> None:
         """Note that an actor's type has changed."""
@@ -156,11 +161,13 @@ class ActorRegistry(Mapping[str, Actor]):
     def _tag(self, actor: Actor) -> None:
         for tag in actor.name, actor.type:
             self._tagged.setdefault(tag, set()).add(actor)
+            self._by_age.pop(tag, None)
             self._names.note_tag(tag)
 
     def _untag(self, actor: Actor, actor_type: str) -> None:
         for tag in {actor.name, actor_type}:
             self._tagged[tag].remove(actor)
+            self._by_age.pop(tag, None)
             if not self._tagged[tag]:
                 del self._tagged[tag]
 
@@ -197,10 +204,11 @@ class ActorRegistry(Mapping[str, Actor]):
         templates = self._source.scenario.templates
         if what in templates:
             return templates[what]
-        if what in animations:
-            return ActorTable(play=what)
-        if what in images:
-            return ActorTable(sheet=what)
+        if what in animations or what in images:
+            if what not in self._implied:
+                table = ActorTable(play=what) if what in animations else ActorTable(sheet=what)
+                self._implied[what] = table
+            return self._implied[what]
         fix = did_you_mean(what, [*templates, *animations.named, *images])
         raise InputError(f'there is no template, animation or image "{what}"', fix=fix)
 
@@ -227,16 +235,17 @@ class ActorRegistry(Mapping[str, Actor]):
     ) -> Actor:
         context, at = self._context, self._source.at
         actor = Actor(name, context, self)
-        for key in ATTRIBUTE_KEYS:
+        for key in table.model_fields_set.intersection(ATTRIBUTE_KEYS):
             setattr(actor, key, getattr(table, key))
         actor.vars, actor.depth = dict(table.vars), _COLOURS_AT_DEPTH[table.depth]
         actor.anchor = table.anchor or ("feet" if table.cell or table.place else anchor)
         actor.sheet, actor.at = table.sheet, table.at or (0, 0)
-        with at(*place, "gaits"):
-            find = context.animations.find
-            gaits = {direction: find(gait, table.sheet) for direction, gait in table.gaits.items()}
-        if gaits:
-            actor.gaits = {direction: gait.name for direction, gait in gaits.items()}
+        gaits = {}
+        if table.gaits:
+            with at(*place, "gaits"):
+                find = context.animations.find
+                gaits = {way: find(gait, table.sheet) for way, gait in table.gaits.items()}
+            actor.gaits = {way: gait.name for way, gait in gaits.items()}
         if table.sheet is not None or table.image is not None:
             with at(*place, "sheet" if table.image is None else "image"):
                 actor.image = table.image or 0

@@ -78,7 +78,7 @@ def touching(world: World, tag: str) -> Detector:
     if tag == WALLS:
         return _becoming(lambda actor: actor.blocked)
     contacts = Contacts()
-    return lambda actors: contacts.begun(actors, world.actors.tagged(tag))
+    return lambda actors: contacts.begun(actors, world.actors.tagged(tag) if actors else [])
 
 
 def _becoming(holds: Callable[[Actor], bool]) -> Detector:
@@ -86,6 +86,8 @@ def _becoming(holds: Callable[[Actor], bool]) -> Detector:
 
     def detect(actors: list[Actor]) -> list[Pair]:
         nonlocal held
+        if not (actors or held):
+            return []
         now = list(filter(holds, actors))
         before, held = held, set(now)
         return [(actor, None) for actor in now if actor not in before]

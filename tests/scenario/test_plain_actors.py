@@ -9,8 +9,10 @@ import gbasim
 from beamcore.errors import InputError
 from gbasim import registers as reg
 from scenarios.backends.gba.sprites import Sprites
+from scenarios.format.scene import ActorTable
 from scenarios.world.actor_state import FLAGS
 from scenarios.world.actors import Actor
+from scenarios.world.registry import ATTRIBUTE_KEYS
 from tests.scenario.art import noise
 
 ART = """
@@ -73,6 +75,12 @@ def leave_all_to_python(run):
 def test_random_changes_give_the_same_actors_and_memory(scene, seed, mapping):
     by_kernel = play(scene, seed, mapping, lambda run: None)
     assert by_kernel == play(scene, seed, mapping, leave_all_to_python)
+
+
+def test_an_actor_starts_with_the_defaults_of_its_table(scene):
+    actor, table = scene("actors.a = {}").actors["a"], ActorTable()
+    for key in ATTRIBUTE_KEYS:
+        assert getattr(actor, key) == getattr(table, key), key
 
 
 def test_a_plain_crowd_needs_no_python(scene, monkeypatch):
