@@ -57,7 +57,7 @@ class Events:
             self._by_priority = sorted(self._every, key=lambda each: -each.priority)
 
     def flyback(self) -> None:
-        for timer in self.timers:
+        for timer in self.timers if self._by_priority else ():
             if timer.frames_left:
                 timer.frames_left -= 1
                 if not timer.frames_left:

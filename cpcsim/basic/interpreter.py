@@ -111,7 +111,7 @@ class Interpreter(State):
         """Run statements up to a cycle or a `request_poll`. With an observer, run only one."""
         clock, firmware = self.clock, self.firmware
         # An event's machine code may have kept the address of a variable.
-        shared = self.variables.any_addressed and firmware.runs_events
+        shared = firmware.runs_events and self.variables.any_addressed
         if shared:
             self.variables.to_ram()
         next_poll = firmware.keep_up()

@@ -52,7 +52,9 @@ def converted(value: Value, kind: str) -> Getter:
     get = require(value, string=kind == STRING)
     if kind == STRING or (kind == INTEGER and value.literal is not None):
         return get
-    return (lambda: numbers.integer(get())) if kind == INTEGER else (lambda: float(get()))
+    if kind == INTEGER:
+        return lambda: number if type(number := get()) is int else numbers.integer(number)
+    return lambda: float(get())
 
 
 def conversion_time(value: Value, kind: str) -> float:

@@ -36,6 +36,17 @@ def _run_job() -> Callable[..., tuple[float, int, tuple[int, int]]]:
     return machine_code(jobs.run, new_state(), ram, strokes, 0.0, 0, 0, 0, 0, 0)
 
 
+@functools.cache
+def _paint_strokes() -> Callable[..., int]:
+    return compiled_painter(painting.paint, np.zeros((1, STROKE_FIELDS)), 0)
+
+
+def compiled_painter(painter: Callable[..., int], *examples: object) -> Callable[..., int]:
+    """A kernel for `Context.paint`, whose own arguments are typed like `examples`."""
+    rows = np.zeros((1, 4), np.int64)
+    return machine_code(painter, np.zeros(1, np.uint8), rows, 0, rows, 0.0, *examples)
+
+
 def entry_of(sprite: int) -> int:
     """As on the CPC, a number past 31 reaches the memory after the table."""
     return SPRITE_TABLE + SPRITE_BYTES * (sprite & 0xFF)
@@ -142,7 +153,7 @@ class Context:
     def finish(self) -> None:
         """Queue the command's writes, and move the clock's time to its end."""
         if count := self._words[_STROKES]:
-            self.paint(painting.paint, self._words[_AREA], self._strokes, count)
+            self.paint(_paint_strokes(), self._words[_AREA], self._strokes, count)
         if self._rows is None:
             self.clock.spend(0 if self.clock.instant else self.elapsed)
         else:

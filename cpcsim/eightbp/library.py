@@ -100,7 +100,7 @@ class EightBP:
         ctx.begin(watched=observer is not None)
         start = self.clock.now() if observer else 0
         try:
-            ready = form.numeric and _are_words(arguments)
+            ready = not arguments or (form.numeric and _are_words(arguments))
             form.run(*(arguments if ready else self._converted(form, arguments)))
             ctx.finish()
         except InputError as error:

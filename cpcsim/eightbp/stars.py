@@ -1,8 +1,11 @@
 """The star field: STARS."""
 
+import functools
+from collections.abc import Callable
+
 import numpy as np
 
-from cpcsim.eightbp.context import Context
+from cpcsim.eightbp.context import Context, compiled_painter
 from cpcsim.eightbp.kernels import costs
 from cpcsim.eightbp.kernels.stars import move_stars
 from cpcsim.eightbp.references import signed_byte
@@ -15,6 +18,11 @@ DEFAULT_BANK = bytes(
     byte for n in range(STARS) for byte in (n * 123 % SCREEN_LINES, n * n * 7 % SCREEN_COLUMNS)
 )
 _STAR_BYTES = pack_pixels(np.array([(0, pen) for pen in range(16)]), 0)[:, 0].tolist()
+
+
+@functools.cache
+def _move_stars() -> Callable[..., int]:
+    return compiled_painter(move_stars, 0, 0, 0, (0, 0, 0), (0, 0, 0))
 
 
 class Stars:
@@ -32,5 +40,5 @@ class Stars:
         address, count, byte, dy, dx = self._settings
         left, right, top, bottom = self._screen.limits
         axes = (dy, top, bottom), (dx, left, right)
-        self._ctx.paint(move_stars, 2 * count, address, count, byte, *axes)
+        self._ctx.paint(_move_stars(), 2 * count, address, count, byte, *axes)
         self._ctx.elapsed += costs.STARS + costs.STAR * count

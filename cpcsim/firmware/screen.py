@@ -41,6 +41,8 @@ PIXELS_PER_BYTE = (2, 4, 8)
 _FLASHING = {14: 24, 15: 16}  # the second colours of the pens that flash after a reset
 _FLASH_FRAMES = 10
 _INKS = (*colours.FIRMWARE_TO_HARDWARE, *colours.DUPLICATES)
+#: Each pen's place in a table of inks, which starts with the border.
+_SLOTS = (*range(1, BORDER + 1), 0)
 _BASE_MASK, _OFFSET_MASK = 0xC000, BLOCK_BYTES - 2
 
 #: For each mode, the byte that is all one pen.
@@ -105,14 +107,14 @@ class Screen:
 
     def ink(self, pen: int) -> tuple[int, int]:
         """The two colours between which a pen flashes. Pen 16 is the border."""
-        first, second = (self._ram[inks + _slot(pen)] for inks in (at.FIRST_INKS, at.SECOND_INKS))
+        first, second = (self._ram[inks + _SLOTS[pen]] for inks in (at.FIRST_INKS, at.SECOND_INKS))
         return _INKS.index(first & 31), _INKS.index(second & 31)
 
     def set_ink(self, pen: int, first: int, second: int | None = None) -> None:
         """Set a pen's colours from the next flyback."""
         second = first if second is None else second
-        self._ram[at.FIRST_INKS + _slot(pen)] = colours.hardware_colour(first)
-        self._ram[at.SECOND_INKS + _slot(pen)] = colours.hardware_colour(second)
+        self._ram[at.FIRST_INKS + _SLOTS[pen]] = colours.hardware_colour(first)
+        self._ram[at.SECOND_INKS + _SLOTS[pen]] = colours.hardware_colour(second)
         self._ram[at.INKS_CHANGED] = 0xFF
         if self.caller:
             self.ink_callers[pen] = self.caller()
@@ -132,7 +134,7 @@ class Screen:
         ram[at.INKS_CHANGED] = 0
         inks = at.SECOND_INKS if ram[at.FLASH_PHASE] else at.FIRST_INKS
         for pen, shown in enumerate(machine.pens):
-            if (colour := ram[inks + _slot(pen)] & 31) != shown:
+            if (colour := ram[inks + _SLOTS[pen]] & 31) != shown:
                 machine.out(GATE_ARRAY, pen)
                 machine.out(GATE_ARRAY, SET_COLOUR + colour)
 
@@ -233,8 +235,3 @@ def _cell(base: int, offset: int, columns: range, lines: range) -> np.ndarray:
     addresses = _box(base, offset, columns, lines)
     addresses.setflags(write=False)
     return addresses
-
-
-def _slot(pen: int) -> int:
-    """A pen's place in a table of inks, which starts with the border."""
-    return (pen + 1) % (BORDER + 1)
