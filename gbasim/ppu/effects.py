@@ -10,7 +10,7 @@ from beamcore.jit import inlined, kernel
 from beamcore.jit.simd import any_lane, load, minimum, ramp, splat, store, where
 from gbasim import registers as reg
 from gbasim.clock import WIDTH
-from gbasim.ppu.display import dots_before, fill, in_forced_blank
+from gbasim.ppu.display import dots_before, in_forced_blank
 from gbasim.ppu.merge import (
     BG0_RANK,
     EFFECT_CYCLE,
@@ -21,7 +21,7 @@ from gbasim.ppu.merge import (
     top_two,
     visible_layers,
 )
-from gbasim.ppu.palette import LANES, RGB, colors_at, put_colors
+from gbasim.ppu.palette import LANES, colors_at, put_backdrop, put_colors
 from gbasim.ppu.state import (
     BLDALPHA,
     BLDCNT,
@@ -108,9 +108,9 @@ def is_plain(s: State) -> bool:
 @kernel
 def output_plain_line(s: State) -> None:
     """The fast path of `choose_layers` and `output_colors`, over a whole line that `is_plain`."""
-    layers, out, origin = visible_layers(s), s.pictures[s.frames & 1], s.line * WIDTH
+    layers = visible_layers(s)
     if not layers:
-        fill(out, origin, origin + WIDTH, s.colors[0] & RGB)
+        put_backdrop(s)
         return
     numbers = s.layers[2]  # alone, as in the bitmap modes, it needs no merge
     if layers != reg.LAYER_BG2:

@@ -9,7 +9,7 @@ from beamcore.jit.shuffles import (
     TABLE_SIZE,
     shuffle_halfwords,
 )
-from beamcore.jit.simd import any_lane, load, look_up, prefetch, splat, store, where
+from beamcore.jit.simd import any_lane, load, look_up, prefetch, ramp, splat, store, where
 from gbasim.clock import WIDTH
 from gbasim.ppu.state import CACHE_LINE, COLOR_MASK, MARGIN, Lanes, State
 
@@ -52,8 +52,18 @@ def put_colors(s: State, row: np.ndarray, start: int, stop: int) -> None:
     while x < stop:
         colors = colors_at(s, row, x)
         store(s.top_color, MARGIN + x, colors)
+        if x > WIDTH - LANES:  # the next line must keep its pixels: a still picture is reused
+            colors = where(ramp(np.int16, LANES) < WIDTH - x, colors, load(out, origin + x, LANES))
         store(out, origin + x, colors & RGB)
         x += LANES
+
+
+@inlined
+def put_backdrop(s: State) -> None:
+    """Fill this line of the picture with the backdrop's colour."""
+    out, colors = s.pictures[s.frames & 1], splat(s.colors[0] & RGB, np.uint16, LANES)
+    for x in range(0, WIDTH, LANES):
+        store(out, s.line * WIDTH + min(x, WIDTH - LANES), colors)
 
 
 @inlined

@@ -14,8 +14,9 @@ from beamcore.jit import inlined, kernel
 from beamcore.jit.raw import array_at, call_at
 from beamcore.jit.simd import load_as, store_as
 from gbasim import registers as reg
-from gbasim.clock import CYCLES_PER_FRAME, HEIGHT
+from gbasim.clock import CYCLES_PER_FRAME, HBLANK_START, HEIGHT
 from gbasim.ppu import state as ppu
+from gbasim.ppu.merge import MERGE_CYCLE
 from gbasim.ppu.state import as_int64
 from gbasim.system import state as st
 from gbasim.system.state import QUEUE_ROWS, State
@@ -38,7 +39,8 @@ def flush(c: State, cycle: int) -> None:
     state = array_at(c.ppu_address, (1,), ppu.STATE)
     queue = array_at(c.queue_address, (QUEUE_ROWS, 4), np.int64)
     s = state[0]
-    if s.cycle >= c.video_changed + SETTLING_CYCLES and not s.metering:
+    in_mid_line = s.line < HEIGHT and MERGE_CYCLE < s.dot < HBLANK_START  # with pixels half made
+    if s.cycle >= c.video_changed + SETTLING_CYCLES and not (s.metering or in_mid_line):
         frames = max(0, cycle - s.cycle) // CYCLES_PER_FRAME
         s.cycle += frames * CYCLES_PER_FRAME
         s.frames += frames

@@ -54,3 +54,19 @@ def test_a_still_picture_follows_each_kind_of_change(change):
             pictures.add(whole.frame.tobytes())
     assert len(pictures) > 1
     assert whole.snapshot() == halved.snapshot()
+
+
+@pytest.mark.parametrize("dot", [0, 47, 500, 990, 1100])
+@pytest.mark.parametrize("control", [BITMAP_WITH_SPRITES, reg.OBJ_ON | reg.OBJ_1D])
+def test_a_still_picture_is_whole_wherever_the_steps_end(control, dot):
+    console = Console(Cartridge(ENDLESS_LOOP))
+    noise = np.random.default_rng(0).bytes(reg.VRAM_SIZE)
+    console.load(reg.VRAM, noise)
+    console.load(reg.PALETTE, noise[: reg.PALETTE_SIZE])
+    console.load(reg.OAM, np.array([70, 0xC000, 0x0200], "<u2"))  # it begins at x = 0 of line 70
+    console.write(reg.DISPCNT, control)
+    console.step(2 * CYCLES_PER_FRAME + 70 * CYCLES_PER_LINE + dot)
+    drawn = console.frame
+    for _ in range(6):
+        console.step(CYCLES_PER_FRAME)
+        assert np.array_equal(console.frame, drawn)
