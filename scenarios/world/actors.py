@@ -165,7 +165,7 @@ class Actor(Moving):
         self._floats[LIFE] -= 1
         if self.gravity is not None:
             self._fall(self.gravity)
-        elif self.velocity != STILL:
+        elif tuple(self.velocity) != STILL:
             self.move(*self.velocity)
         if self.waypoints:
             self._walk(self.waypoints)
@@ -180,8 +180,8 @@ class Actor(Moving):
     def _only_drifts(self) -> bool:
         if self.gravity is not None or self.waypoints or self.chasing or self._gaits_lent:
             return False
-        # A list could be changed in place, unnoticed.
-        return self.velocity == STILL or (type(self.velocity) is tuple and not self.confined)
+        # A list or an array could be changed in place, unnoticed.
+        return type(self.velocity) is tuple and (self.velocity == STILL or not self.confined)
 
     def _walk(self, path: deque[Point]) -> None:
         view, left = self._context.view, self.speed

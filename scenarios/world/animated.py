@@ -110,9 +110,11 @@ class Animated(Stateful):
 
     @palette.setter
     def palette(self, name: str | None) -> None:
-        self._palette = name
         if self.picture:
-            self._show(self._catalogue.image(self.picture.number, self.picture.sheet))
+            image = self._catalogue.image(self.picture.number, self.picture.sheet)
+            self.picture = self._catalogue.swapped(image, name) if name else image
+            self.sheet = image.sheet
+        self._palette = name  # last, as a palette may be refused
 
     @property
     def playing(self) -> str | None:

@@ -43,7 +43,7 @@ class ActorRegistry(Mapping[str, Actor]):
         self._source = context.run.source
         self._named: dict[str, Actor] = {}
         self._live: list[Actor] | None = None
-        self._shown: list[Actor] | None = None
+        self._shown: tuple[Actor, ...] | None = None
         self._tagged: dict[str, set[Actor]] = {}  # the live ones, by name and by type
         self._by_age: dict[str, list[Actor]] = {}  # the same in order, once they are asked for
         self._implied: dict[str, ActorTable] = {}  # the templates of animations and images
@@ -125,19 +125,23 @@ class ActorRegistry(Mapping[str, Actor]):
 
     @property
     def live(self) -> list[Actor]:
-        """The actors in the scene. Spawning and removing never change a list already returned."""
+        """The actors in the scene. The list is new each time, so the caller may change it."""
+        return self._living().copy()
+
+    def _living(self) -> list[Actor]:
         if self._live is None:
             self._live = [actor for actor in self._named.values() if actor.alive]
         return self._live
 
     @property
-    def shown(self) -> list[Actor]:
+    def shown(self) -> tuple[Actor, ...]:
         """The live actors that have something to show, by `order`.
 
-        It is the same list until that, or an opacity, changes.
+        It is the same tuple until that, or an opacity, changes.
         """
         if self._shown is None:
-            self._shown = sorted([a for a in self.live if a.visible and a.picture], key=_ORDER)
+            showing = [actor for actor in self._living() if actor.visible and actor.picture]
+            self._shown = tuple(sorted(showing, key=_ORDER))
         return self._shown
 
     def redraw(self) -> None:
@@ -173,7 +177,7 @@ class ActorRegistry(Mapping[str, Actor]):
 
     def spawn(self, what: str, at: Point | None = None, name: str | None = None) -> Actor:
         """A new actor, centred on `at`, from a template, an animation or an image."""
-        if name is None and what in self._dropped and len(self.live) >= MAX_ACTORS:
+        if name is None and what in self._dropped and len(self._living()) >= MAX_ACTORS:
             return self._drop(self._dropped[what])  # a runaway spawner must stay cheap
         actor = self.model(what, name or f"{what}#{self._created}")
         if at is not None:
@@ -181,7 +185,7 @@ class ActorRegistry(Mapping[str, Actor]):
         if actor.name in self._named:
             self._named[actor.name].remove()
             self._named.pop(actor.name, None)
-        if len(self.live) < MAX_ACTORS:
+        if len(self._living()) < MAX_ACTORS:
             return self._add(actor)
         if name is None:
             self._dropped[what] = actor
@@ -227,7 +231,7 @@ class ActorRegistry(Mapping[str, Actor]):
         self._tag(actor)
         self._shown = None
         if self._live is not None:
-            self._live = [*self._live, actor]
+            self._live.append(actor)
         return actor
 
     def _build(

@@ -107,6 +107,38 @@ def test_a_list_or_a_dictionary_that_a_script_changes_in_place_is_followed(scene
     assert actor.playing == "slow"
 
 
+def test_a_velocity_can_be_an_array(scene):
+    run = scene(ART + 'actors.a = { sheet = "hero" }', small=noise(48, 20), big=noise(512, 64))
+    run.actors["a"].velocity = velocity = np.zeros(2)
+    run.step(2)
+    velocity += 1.5, 2
+    run.step(2)
+    assert run.actors["a"].at == (3, 4)
+
+
+def test_a_script_can_do_as_it_likes_with_its_list_of_actors(scene):
+    run = scene(ART, small=noise(48, 20), big=noise(512, 64))
+    actors = [run.actors.spawn("hero", (0, 0)) for _ in range(3)]
+    for speed, actor in enumerate(actors, 1):
+        actor.velocity = speed, 0
+    run.step(2)
+    run.actors.live.pop().remove()
+    run.step()
+    run.actors.live.clear()
+    run.step()
+    assert [actor.x for actor in actors] == [4, 8, 6]
+    assert run.actors.live == actors[:2]
+
+
+def test_a_refused_palette_changes_nothing(scene):
+    run = scene(ART + 'actors.a = { play = "jig" }', small=noise(48, 20), big=noise(512, 64))
+    actor = run.actors["a"]
+    with pytest.raises(InputError, match="nonesuch"):
+        actor.palette = "nonesuch"
+    assert actor.palette is None
+    assert actor.play("slow")
+
+
 @pytest.mark.parametrize("block", [(0, 0x8000 - 3, 4), (0, -0x20000, 4), (0, 1 << 62, 4)])
 def test_blocks_cannot_be_loaded_outside_a_memory(block):
     machine = gbasim.Machine()

@@ -78,11 +78,11 @@ def layer_bits(names: Iterable[str] | None, groups: Mapping[str, int]) -> int:
 
 
 def _set_edges(registers: RegisterCache, world: World, window: Window, number: int) -> None:
-    x, y = window.at
+    x, y = map(float, window.at)
     if window.follow and (followed := world.actors.tagged(window.follow)):
         (middle_x, middle_y), scroll = centre(followed[0].rectangle()), world.view.scroll
         x, y = x + middle_x - scroll[0], y + middle_y - scroll[1]
-    across, down = max(0, window.size[0]) / 2, max(0, window.size[1]) / 2
+    across, down = float(max(0, window.size[0])) / 2, float(max(0, window.size[1])) / 2
     registers.set(reg.WIN0V + 2 * number, _span(y, down, HEIGHT))
     if window.shape == "ellipse" and down:
         # The edges change in H-blank, when the pixel counter is already past 240.
