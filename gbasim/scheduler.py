@@ -8,7 +8,7 @@ import numpy as np
 
 from beamcore.jit import entry, inlined, kernel
 from beamcore.jit.scalar import likely, unlikely
-from beamcore.jit.simd import any_lane, load, load_as, prefetch, ramp, splat, store, where
+from beamcore.jit.simd import any_lane, load, load_as, ramp, splat, store, where
 from gbasim.bus import (
     EVERYTHING,
     REGION_SHIFT,
@@ -21,7 +21,6 @@ from gbasim.bus import (
 )
 from gbasim.clock import CYCLES_PER_LINE, HEIGHT, LINES
 from gbasim.ppu.backgrounds import begin_background_line, end_background_line
-from gbasim.ppu.palette import prefetch_picture
 from gbasim.ppu.sprites import index_entry
 from gbasim.ppu.state import DISPSTAT, METER_COLUMNS, METER_ROWS, SPRITES, State
 from gbasim.ppu.windows import begin_window_line
@@ -29,7 +28,6 @@ from gbasim.registers import IO, IO_SIZE, PALETTE
 from gbasim.writes import ADDRESS, CYCLE, MAX_DELAY, REFUSED, VALUE, WIDTH
 
 LATCHED_LINES = 4  # the length of `s.dispcnt_latch`
-PREFETCH_ROWS = 64
 COLUMNS = 4
 COLUMN_MIN = np.array([0, 0, -(1 << 31), 1])
 COLUMN_MAX = np.array([MAX_DELAY, (1 << 32) - 1, (1 << 32) - 1, 4])
@@ -47,7 +45,6 @@ def _next_line(s: State) -> None:
     begin_window_line(s)
     if s.line < HEIGHT:
         begin_background_line(s)
-        prefetch_picture(s)
     elif s.line == HEIGHT:
         s.frames += 1
         if s.metering:
@@ -160,8 +157,6 @@ def enqueue(state: np.ndarray, queue: np.ndarray, rows: np.ndarray) -> int:
     offsets = where(ramp(np.int64, COLUMNS) == CYCLE, splat(now, np.int64, COLUMNS), 0)
     margins, invalid, previous = greatest, False, 0  # a margin is negative if out of range
     for n in range(count):
-        prefetch(rows, COLUMNS * (n + PREFETCH_ROWS))
-        prefetch(queue, COLUMNS * (tail + n + PREFETCH_ROWS))
         row = load(rows, COLUMNS * n, COLUMNS)
         store(queue, COLUMNS * (tail + n), row + offsets)
         margins |= (row - least) | (greatest - row)

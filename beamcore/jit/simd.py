@@ -18,7 +18,6 @@ from numba.extending import intrinsic, lower_builtin, models, register_model
 
 _I32 = ir.IntType(32)
 _I64 = ir.IntType(64)
-_READ_DATA_INTO_L1 = (0, 3, 1)  # as llvm.prefetch spells it
 
 
 class Vector(types.Type):
@@ -266,20 +265,6 @@ def store(_: Any, array: Any, index: Any, vector: Any) -> Any:
 
 
 @intrinsic
-def prefetch(_: Any, array: Any, index: Any) -> Any:
-    """Start to bring an item's cache line in. It is only a hint, so any index is safe."""
-
-    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        item = builder.gep(context.make_array(array)(context, builder, values[0]).data, [values[1]])
-        hint = [builder.bitcast(item, cgutils.voidptr_t), *map(_I32, _READ_DATA_INTO_L1)]
-        kind = ir.FunctionType(ir.VoidType(), [value.type for value in hint])
-        builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), hint)
-        return context.get_dummy_value()
-
-    return types.none(array, types.int64), lower
-
-
-@intrinsic
 def load_as(_: Any, array: Any, index: Any, kind: Any) -> Any:
     """One integer of a NumPy type at least as wide as an array's, from `array.flat[index]` on."""
 
@@ -294,7 +279,7 @@ def load_as(_: Any, array: Any, index: Any, kind: Any) -> Any:
 
 @intrinsic
 def store_as(_: Any, array: Any, index: Any, kind: Any, value: Any) -> Any:
-    """Put an integer's low bytes into an array of bytes, as one item of a wider NumPy type."""
+    """Put an integer's low bytes into an array, as one item of a NumPy type at least as wide."""
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         items = kind.dtype.bitwidth // array.dtype.bitwidth

@@ -9,12 +9,13 @@ from beamcore.jit.shuffles import (
     TABLE_SIZE,
     shuffle_halfwords,
 )
-from beamcore.jit.simd import any_lane, load, look_up, prefetch, ramp, splat, store, where
+from beamcore.jit.simd import any_lane, load, look_up, ramp, splat, store, where
 from gbasim.clock import WIDTH
-from gbasim.ppu.state import CACHE_LINE, COLOR_MASK, MARGIN, Lanes, State
+from gbasim.ppu.state import COLOR_MASK, MARGIN, Lanes, State
 
 RGB = 0x7FFF
 LANES = REGISTER_HALFWORDS
+ALIGNED_PIXELS = 16  # the widest vector that divides a line
 PAGE = 4 * TABLE_SIZE  # colours: the backgrounds' palette, the sprites', or a line of a bitmap
 
 
@@ -61,13 +62,6 @@ def put_colors(s: State, row: np.ndarray, start: int, stop: int) -> None:
 @inlined
 def put_backdrop(s: State) -> None:
     """Fill this line of the picture with the backdrop's colour."""
-    out, colors = s.pictures[s.frames & 1], splat(s.colors[0] & RGB, np.uint16, LANES)
-    for x in range(0, WIDTH, LANES):
-        store(out, s.line * WIDTH + min(x, WIDTH - LANES), colors)
-
-
-@inlined
-def prefetch_picture(s: State) -> None:
-    """Fetch the picture's next line early: all stores wait behind one that misses the cache."""
-    for x in range(0, WIDTH, CACHE_LINE // 2):
-        prefetch(s.pictures[s.frames & 1], (s.line + 1) * WIDTH + x)
+    out, colors = s.pictures[s.frames & 1], splat(s.colors[0] & RGB, np.uint16, ALIGNED_PIXELS)
+    for x in range(0, WIDTH, ALIGNED_PIXELS):
+        store(out, s.line * WIDTH + x, colors)
