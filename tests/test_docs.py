@@ -110,7 +110,7 @@ PROMISED = {
     " take_sound text type vars",
     "run": "border capture frames headless loader machine range record replay save-disc"
     " scale seed watch",
-    "check": "html json machine update",
+    "check": "html jobs json machine update",
     "export": "compress machine margin out project target",
     "new": "art example machine margin size spacing",
     "bench": "frames machine",
