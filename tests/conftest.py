@@ -1,6 +1,7 @@
 import os
 import shutil
 import subprocess
+import sys
 
 import hypothesis
 import pytest
@@ -13,6 +14,16 @@ hypothesis.settings.register_profile(
     suppress_health_check=list(hypothesis.HealthCheck),
 )
 hypothesis.settings.load_profile("seeded")
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_setupnodes():
+    """Compile the kernels once, on two cores, or each worker would. Failures are left to tests."""
+    code = "import scenarios, sys\nfor name in sys.argv[1:]: scenarios.load(name).step(100)"
+    shares = ["cartridge"], ["brawler", "island", "split", "pearls", "salvage", "sequences"]
+    commands = [[sys.executable, "-c", code, *names] for names in shares]
+    for process in [subprocess.Popen(it, stderr=subprocess.DEVNULL) for it in commands]:
+        process.wait()
 
 
 @pytest.fixture

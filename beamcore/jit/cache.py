@@ -153,27 +153,28 @@ class _Cache(caching.FunctionCache):
         self._turn = contextlib.ExitStack()  # held from a miss until the kernel is saved
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        result = self._load(signature, context)
+        result = _load(self, signature, context)
         if result is None:
             announce()
             if wait_for_turn(self._kernel, self._turn):
-                result = self._load(signature, context)
+                result = _load(self, signature, context)
             if result is not None:  # another process has compiled it meanwhile
                 self._turn.close()
         return result
 
-    def _load(self, signature: Any, context: Any) -> Any:
-        try:
-            # Numba would first import all that its compiler knows, to no use for machine code.
-            return self._load_overload(signature, context)
-        except Exception:  # unpickling damaged bytes can raise anything
-            with contextlib.suppress(OSError):
-                self.flush()
-            return None
-
     def save_overload(self, signature: Any, result: Any) -> None:
         with self._turn, contextlib.suppress(OSError):  # a full disk only slows the next start
             super().save_overload(signature, result)
+
+
+def _load(cache: caching.FunctionCache, signature: Any, context: Any) -> Any:
+    try:
+        # Numba would first import all that its compiler knows, to no use for machine code.
+        return cache._load_overload(signature, context)
+    except Exception:  # unpickling damaged bytes can raise anything
+        with contextlib.suppress(OSError):
+            cache.flush()
+        return None
 
 
 class _NoCache(caching.NullCache):

@@ -14,10 +14,10 @@ from scenarios.format.scene import ActorTable
 from scenarios.notices import Notices, unlogged
 from scenarios.runtime.reload import FileWatcher
 from scenarios.studio.document import Document
+from scenarios.world.actor_state import MIRROR_X, MIRROR_Y
 from scenarios.world.animations import Animation, Animations
 from scenarios.world.art import Image
 from scenarios.world.catalogue import Catalogue
-from scenarios.world.drawable import MIRROR_X, MIRROR_Y
 
 # With a frame of a millisecond, a step's ticks give its time in either unit.
 _FRAME_SECONDS = Fraction(1, 1000)

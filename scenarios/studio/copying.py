@@ -9,8 +9,8 @@ from scenarios.studio.art import Art
 from scenarios.studio.document import Document
 from scenarios.studio.references import Tables, defined, references, roots
 from scenarios.studio.toml_text import look_up, put, read
+from scenarios.world.actor_state import MIRROR_X
 from scenarios.world.animations import FLIPS
-from scenarios.world.drawable import MIRROR_X
 
 COPY_OFFSET = 8  # pixels, so that a copied actor does not hide the original
 _PINNED_KEYS = ("oam", "tile")  # two actors cannot share these

@@ -25,6 +25,7 @@ PLAIN_MOTION, PLAIN_ANIMATION, PLAIN_SPRITE = 1, 2, 4
 STEP_PICTURE, STEP_DX, STEP_DY, STEP_TICKS, STEP_NEXT = range(5)
 ENDS = -1
 
+MIRROR_X, MIRROR_Y = 1, 2
 IMMORTAL = float("inf")  # as a life
 NEARLY_WHOLE = 1e-6  # a coordinate this near to a whole number is taken for it
 

@@ -12,6 +12,7 @@ from scenarios.world.actor_state import (
     FLAGS,
     IMMORTAL,
     LIFE,
+    MIRROR_X,
     PLAIN_MOTION,
     VELOCITY_X,
     VELOCITY_Y,
@@ -19,7 +20,6 @@ from scenarios.world.actor_state import (
 )
 from scenarios.world.animations import FLIPS
 from scenarios.world.art import Image
-from scenarios.world.drawable import MIRROR_X
 from scenarios.world.gaits import side_gait, top_down_ways
 from scenarios.world.geometry import Point, centre, heading, manhattan, snap_to_pixel, swept_overlap
 from scenarios.world.moving import STILL, ActorContext, Moving

@@ -8,7 +8,6 @@ from scenarios.world.art import Image
 
 # How far into its picture a drawable's x and y lie, in halves of the width and height.
 ANCHORS = {"top-left": (0, 0), "center": (1, 1), "feet": (1, 2)}
-MIRROR_X, MIRROR_Y = 1, 2
 UNSCALED = (1, 1)
 
 

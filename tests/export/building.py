@@ -36,15 +36,21 @@ def objects_folder():
     return tempfile.TemporaryDirectory()
 
 
-def host_player(folder):
+def player_objects(folder, compiler, *flags):
     """The player's own files are compiled once for all the scenes that have the same header."""
-    flags = ["-std=c99", *WARNINGS, "-fPIC"]
-    objects = Path(objects_folder().name, str(zlib.crc32((folder / "beamstep.h").read_bytes())))
+    header = zlib.crc32((folder / "beamstep.h").read_bytes())
+    objects = Path(objects_folder().name, f"{compiler}-{header}")
     if not objects.exists():
         objects.mkdir()
-        build("cc", *flags, "-c", *folder.glob("beamstep_*.c"), cwd=objects)
+        build(compiler, *flags, "-c", *folder.glob("beamstep_*.c"), cwd=objects)
+    return sorted(objects.iterdir())
+
+
+def host_player(folder):
+    flags = ["-std=c99", *WARNINGS, "-fPIC"]
+    objects = player_objects(folder, "cc", *flags)
     own = [path for path in folder.glob("*.c") if not path.name.startswith(("main", "beamstep"))]
-    build("cc", *flags, "-shared", *own, *objects.iterdir(), "-o", folder / "player.so")
+    build("cc", *flags, "-shared", *own, *objects, "-o", folder / "player.so")
     return ctypes.CDLL(str(folder / "player.so"))
 
 

@@ -13,7 +13,7 @@ import pytest
 import scenarios
 from gbasim import registers as reg
 from scenarios.examples import bundled
-from tests.export.building import WARNINGS, build, mask_of, needs_arm, steps
+from tests.export.building import WARNINGS, build, mask_of, needs_arm, player_objects, steps
 from tests.export.test_maps import tour
 from tests.export.test_swapping import turns
 from tests.maps.test_backgrounds import random_level
@@ -36,8 +36,14 @@ def mgba(tmp_path_factory):
 
 
 def make(run, folder):
+    """By the export's Makefile, but with the player's objects in place of its sources."""
     scenarios.export(run, folder)
-    build("make", f"CFLAGS=-O2 {' '.join(WARNINGS)}", cwd=folder)
+    arch = re.search("ARCH = (.*)", (folder / "Makefile").read_text())[1].split()
+    flags = ["-O2", *WARNINGS, "-ffreestanding", "-fdata-sections"]
+    objects = player_objects(folder, "arm-none-eabi-gcc", *arch, *flags)
+    for source in folder.glob("beamstep_*.c"):
+        source.unlink()
+    build("make", f"CFLAGS={' '.join(map(str, flags + objects))}", cwd=folder)
 
 
 def pictures(mgba, folder, frames, buttons=lambda frame: ()):

@@ -136,7 +136,7 @@ def start(folder, *arguments, **settings):
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 @pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGHUP"])
 def test_a_stop_leaves_the_earlier_capture(beamstep, write, tmp_path, stop):
-    beamstep("run", write(RESTLESS), "--frames", 1, "--capture", "a.gif")
+    beamstep("run", write(RESTLESS), "--frames", 30, "--capture", "a.gif")
     data, number = (tmp_path / "a.gif").read_bytes(), getattr(signal, stop)
     before = set(tmp_path.iterdir())
     interruptible = {"preexec_fn": lambda: signal.signal(number, signal.SIG_DFL)}

@@ -10,8 +10,8 @@ from cpcsim.hardware import PENS, PIXEL_BITS, pack_pixels
 from scenarios.assets.colours import choose_colours, remap
 from scenarios.assets.pictures import pack, unpack
 from scenarios.notices import Notices
+from scenarios.world.actor_state import MIRROR_X, MIRROR_Y
 from scenarios.world.art import Colour, Image, Palette
-from scenarios.world.drawable import MIRROR_X, MIRROR_Y
 
 _LEVELS_FROM = np.array([64, 192])  # from these values, a channel is nearest to half and to full
 _INK_WEIGHTS = np.array([3, 9, 1])  # of the levels of red, green and blue

@@ -10,9 +10,9 @@ from cpcsim import layout
 from cpcsim.assembler import Assembly, Segment
 from cpcsim.hardware import SCREEN_COLUMNS
 from scenarios.backends.cpc.pens import Pens
+from scenarios.world.actor_state import MIRROR_X
 from scenarios.world.animations import ENDINGS, FLIPS, Animation
 from scenarios.world.art import Image
-from scenarios.world.drawable import MIRROR_X
 from scenarios.world.world import World
 
 MAX_LINES = 127

@@ -8,8 +8,8 @@ from gbasim.clock import HEIGHT, WIDTH
 from gbasim.oam import Matrix, affine_matrix
 from scenarios.backends.gba.pieces import Piece
 from scenarios.backends.gba.sprite_tables import FLIP_SHIFT
-from scenarios.world.actor_state import NEARLY_WHOLE
-from scenarios.world.drawable import ANCHORS, MIRROR_X, MIRROR_Y, UNSCALED, Drawable
+from scenarios.world.actor_state import MIRROR_X, MIRROR_Y, NEARLY_WHOLE
+from scenarios.world.drawable import ANCHORS, UNSCALED, Drawable
 
 _LAST_Y = 255
 _HALF = 0.5 + NEARLY_WHOLE  # so that a half rounds up in spite of float error

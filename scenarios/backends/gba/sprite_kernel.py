@@ -10,7 +10,6 @@ from gbasim.oam import TILE_BYTES
 from scenarios.backends.gba import sprite_tables as st
 from scenarios.world import actor_state as at
 
-MIRROR_X, MIRROR_Y = 1, 2
 NOT_LOADED = -1
 
 
@@ -67,8 +66,8 @@ def lay_out(
         if not picture[st.PIECE] or not np.isfinite(floats[at.X] + floats[at.Y]):
             return index
         width, height = picture[st.PIECE_WIDTH], picture[st.PIECE_HEIGHT]
-        x = _edge(floats[at.X], picture[st.WIDTH], width, ints[at.ACROSS], mirror & MIRROR_X)
-        y = _edge(floats[at.Y], picture[st.HEIGHT], height, ints[at.DOWN], mirror & MIRROR_Y)
+        x = _edge(floats[at.X], picture[st.WIDTH], width, ints[at.ACROSS], mirror & at.MIRROR_X)
+        y = _edge(floats[at.Y], picture[st.HEIGHT], height, ints[at.DOWN], mirror & at.MIRROR_Y)
         priority = ints[at.PRIORITY]
         if not ints[at.FIXED]:
             x, y = x - scroll_x, y - scroll_y
