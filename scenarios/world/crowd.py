@@ -32,7 +32,7 @@ class Addresses:
 
 class Crowd:
     def __init__(self, context: ActorContext, tagged: Callable[[str], list[Actor]]) -> None:
-        self._context, self._tagged = context, tagged
+        self._context, self._targets = context, Targets(tagged)
         self._addresses = Addresses()
 
     @cached_property
@@ -44,18 +44,20 @@ class Crowd:
         actors, steps = np.zeros(0, np.int64), self._context.animations.step_table
         return machine_code(drift, actors, 0, 0), machine_code(animate, actors, 0, steps, 0, 0, 0)
 
-    def advance(self, actors: list[Actor]) -> None:
+    def advance(self, actors: Sequence[Actor]) -> None:
         """Make each actor's moves, in turn: a chaser sees where the earlier ones have gone."""
         drift, addresses = self._kernels[0], self._addresses.of(actors)
-        move_step, targets, start = self._context.move_step, None, 0
-        while (stop := drift(addresses, start, move_step)) < len(actors):
-            targets = targets or Targets(self._tagged)
-            targets.update(actors[start:stop])
+        move_step, count, targets, start = self._context.move_step, len(actors), self._targets, 0
+        targets.groups.clear()
+        while start < count and (stop := drift(addresses, start, move_step)) < count:
+            if targets.groups:
+                targets.update(actors[start:stop])
             actors[stop].advance(targets.nearest)
-            targets.update(actors[stop : stop + 1])
+            if targets.groups:
+                targets.update(actors[stop : stop + 1])
             start = stop + 1
 
-    def animate(self, actors: list[Actor]) -> None:
+    def animate(self, actors: Sequence[Actor]) -> None:
         """Step the animations that are due."""
         animate, addresses, context = self._kernels[1], self._addresses.of(actors), self._context
         steps, ticks = context.animations.step_table, context.animations.frame_ticks

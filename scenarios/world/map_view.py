@@ -64,6 +64,7 @@ class MapView:
         self._planes: dict[TileMap, tuple[int, tuple[Plane, ...]]] = {}  # with its layout version
         self._prop_makers: dict[TileMap, PropMaker] = {}
         self._props: tuple[list[Standing], list[Drawable]] = [], []
+        self._props_key: object = None  # the view and the state of the map that they are of
         scenario = run.source.scenario
         self.side_view = has_gravity(scenario)
         self._prop_serial = len(scenario.actors)  # so props are dropped before declared actors
@@ -93,7 +94,7 @@ class MapView:
         x, y = self.settings.camera or default
         self._shift = x - self.map.origin[0], y - self.map.origin[1]
         self.scroll, self.follow = (0, 0), self.settings.follow
-        self._props = [], []
+        self._props, self._props_key = ([], []), None
         self._show_background(self.map.background)
 
     def preview(self, name: str, screen: Screen) -> MapView:
@@ -240,6 +241,7 @@ class MapView:
         """For a machine with backgrounds. Without any, what is overhead is drawn as props."""
         self._limits = max_planes, max_sprites
         self._planes.clear()
+        self._props_key = None
 
     def planes(self, tilemap: TileMap | None = None) -> tuple[Plane, ...]:
         """A map's flat pictures, from back to front."""
@@ -263,10 +265,11 @@ class MapView:
         if self.map is None:
             return []
         view = *self.camera, *self._size
-        things = self._unflattened(self.map.standing(*view, self._layers_in_planes()))
-        known = self._props[0]
-        if len(things) != len(known) or not all(map(is_, things, known)):
-            self._props = things, self._props_of(things)
+        if (key := (view, self.map.version, self.map.phase)) != self._props_key:
+            self._props_key, known = key, self._props[0]
+            things = self._unflattened(self.map.standing(*view, self._layers_in_planes()))
+            if len(things) != len(known) or not all(map(is_, things, known)):
+                self._props = things, self._props_of(things)
         props = self._props[1]
         for plane in () if self._limits else self.planes():
             if plane.overhead:

@@ -86,6 +86,8 @@ class Names:
 
     def unwatch_set_variables(self) -> None:
         """Stop watching the variables that a script has made by now."""
+        if not self._unset:
+            return
         for owner, variable in list(self._unset):
             if any(variable in variables for variables in self._variables_of(owner)):
                 del self._unset[owner, variable]

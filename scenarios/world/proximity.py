@@ -142,26 +142,26 @@ class Targets:
 
     def __init__(self, tagged: Callable[[str], list[Actor]]) -> None:
         self._tagged = tagged
-        self._groups: dict[str, _Group] = {}
+        self.groups: dict[str, _Group] = {}  # by tag; clear it as a frame's moves begin
 
     def nearest(self, chaser: Actor, tag: str) -> Actor | None:
         """The nearest other actor of a name or type; of equally near ones, the oldest."""
-        if tag not in self._groups:
+        if tag not in self.groups:
             actors = self._tagged(tag)
             if len(actors) <= FEW:
                 others = [actor for actor in actors if actor is not chaser]
                 if len(others) == 1:
                     return others[0]
                 return min(others, key=chaser.distance, default=None)
-            self._groups[tag] = _Group(actors)
-        return self._groups[tag].nearest(chaser)
+            self.groups[tag] = _Group(actors)
+        return self.groups[tag].nearest(chaser)
 
-    def update(self, actors: list[Actor]) -> None:
+    def update(self, actors: Sequence[Actor]) -> None:
         """Note that these may have moved, changed their pictures or gone."""
-        for actor in actors if self._groups else ():
+        for actor in actors:
             for tag in actor.name, actor.type:
-                if tag in self._groups:
-                    self._groups[tag].update(actor)
+                if tag in self.groups:
+                    self.groups[tag].update(actor)
 
 
 class _Group:

@@ -43,6 +43,7 @@ class ActorRegistry(Mapping[str, Actor]):
         self._source = context.run.source
         self._named: dict[str, Actor] = {}
         self._live: list[Actor] | None = None
+        self._members: tuple[Actor, ...] | None = None
         self._shown: tuple[Actor, ...] | None = None
         self._tagged: dict[str, set[Actor]] = {}  # the live ones, by name and by type
         self._by_age: dict[str, list[Actor]] = {}  # the same in order, once they are asked for
@@ -127,6 +128,13 @@ class ActorRegistry(Mapping[str, Actor]):
     def live(self) -> list[Actor]:
         """The actors in the scene. The list is new each time, so the caller may change it."""
         return self._living().copy()
+
+    @property
+    def members(self) -> tuple[Actor, ...]:
+        """The same actors, and the same tuple until one comes or goes."""
+        if self._members is None:
+            self._members = tuple(self._living())
+        return self._members
 
     def _living(self) -> list[Actor]:
         if self._live is None:
@@ -218,7 +226,7 @@ class ActorRegistry(Mapping[str, Actor]):
 
     def forget(self, actor: Actor) -> None:
         """Note that an actor was removed."""
-        self._live = self._shown = None
+        self._live = self._members = self._shown = None
         self._untag(actor, actor.type)
         if actor.serial >= len(self.declared):
             del self._named[actor.name]
@@ -229,7 +237,7 @@ class ActorRegistry(Mapping[str, Actor]):
         self._dropped.clear()
         self._named[actor.name] = actor
         self._tag(actor)
-        self._shown = None
+        self._members = self._shown = None
         if self._live is not None:
             self._live.append(actor)
         return actor

@@ -73,7 +73,8 @@ class Layer(Scalable):
     def drift(self) -> None:
         """Add one frame's speed and spin."""
         (x, y), (dx, dy) = self.scroll, self.speed
-        self.scroll = snap_to_pixel(x + dx), snap_to_pixel(y + dy)
+        if dx or dy:
+            self.scroll = snap_to_pixel(x + dx), snap_to_pixel(y + dy)
         self.angle += self.spin
 
     def offset(self, camera_scroll: tuple[int, int]) -> tuple[float, float]:

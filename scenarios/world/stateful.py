@@ -32,6 +32,7 @@ _CLEARS = {
     for names in _DEPENDENCIES.values()
     for name in names.split()
 }
+_PLACE = {"x": X, "y": Y}
 _assign = object.__setattr__
 
 
@@ -50,10 +51,13 @@ class Stateful(Drawable):
     if not TYPE_CHECKING:  # or mypy would allow any attribute
 
         def __setattr__(self, name: str, value: Any) -> None:
+            if name in _PLACE and type(value) is float:
+                self._floats[_PLACE[name]] = value  # as the property would, in two calls fewer
+                return
             _assign(self, name, value)
-            if name in _CLEARS:
-                self._ints[FLAGS] &= ~_CLEARS[name]
-                if _CLEARS[name] & _DRAW_LIST:
+            if clears := _CLEARS.get(name):
+                self._ints[FLAGS] &= ~clears
+                if clears & _DRAW_LIST:
                     self._redraw()
 
     def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:

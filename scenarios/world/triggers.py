@@ -35,9 +35,10 @@ class Trigger:
         self._world, self._who, self._detect, self._react = world, who, detect, react
         self._once, self._done = once, False
 
-    def poll(self) -> None:
+    def poll(self) -> bool:
+        """True if it fired."""
         if self._done:
-            return
+            return False
         firings = 0
         for actor, other in self._detect(self._world.actors.tagged(self._who)):
             if not actor.alive or (other is not None and not other.alive):
@@ -50,7 +51,8 @@ class Trigger:
             self._done = self._once
             self._react(actor, other)
             if self._done:
-                return
+                break
+        return firings > 0
 
 
 def entering(world: World, where: Cell | str) -> Detector:

@@ -103,13 +103,13 @@ class World:
 
     def advance(self) -> None:
         """Move the layers and the actors, in the order of their creation, and animate them."""
-        if self.frame:
+        if self.context.frame:
             for layer in self.layers.values():
                 layer.drift()
         self.names.unwatch_set_variables()
-        if live := self.actors.live:
+        if live := self.actors.members:
             self._crowd.advance(live)
-            self.animate()
+            self._crowd.animate(self.actors.members)
         self._actor_context.move_step += 1
 
     def move_camera(self) -> None:
@@ -119,21 +119,29 @@ class World:
 
     def animate(self) -> None:
         """Step the animations that are due. A second call in a frame steps only new ones."""
-        if live := self.actors.live:
+        if live := self.actors.members:
             self._crowd.animate(live)
 
     def drawables(self) -> Sequence[Drawable]:
         """The drawables that show as sprites, from back to front."""
-        actors: Sequence[Drawable] = self.actors.shown
+        actors = self.actors.shown
         others = self.inventory.drawables() if self.inventory else []
-        if self.view.map:
-            self.view.map.animate(self.context.frame * self._frame_ms[0] // self._frame_ms[1])
-            actors = sorted([*self.view.props(), *actors], key=_BASELINE)
         for label in self.texts.values():
             if label.visible:
                 self.draw_text(label)
-                others += [label] if label.picture else []
-        return sorted([*actors, *others], key=_ORDER) if others or self.view.map else actors
+                if label.picture:
+                    others.append(label)
+        if tilemap := self.view.map:
+            tilemap.animate(self.context.frame * self._frame_ms[0] // self._frame_ms[1])
+            drawables = [*self.view.props(), *actors]
+            drawables.sort(key=_BASELINE)
+            drawables += others
+        elif others:
+            drawables = [*actors, *others]
+        else:
+            return actors
+        drawables.sort(key=_ORDER)
+        return drawables
 
     def drop(self, drawable: Drawable, resource: str, needed: int, limit: int) -> None:
         """Tell the user that a drawable was left out because of a hardware or actor limit."""

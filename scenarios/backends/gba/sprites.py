@@ -57,6 +57,7 @@ class Sprites:
         self._owners = array("i")  # for each of those, an index into `_drawables`
         self._pinned: dict[int, tuple[int, array]] = {}  # by entry: an owner, and its words
         self._kept: dict[Drawable, _Entries] = {}  # those that Python laid out in the last frame
+        self._last: object = None  # the entries and the matrices that were last sent
         self._pieces_made = 0
         self._sent = ENTRIES * WORDS_PER_ENTRY  # how much of OAM the last frame used
         self._has_state, self._loaded = world.source.scenario.gba.state is not None, False
@@ -281,6 +282,9 @@ class Sprites:
             owners += _NOBODY * gap
             words[entry * WORDS_PER_ENTRY : entry * WORDS_PER_ENTRY] = pinned
             owners.insert(entry, index)
+        if self._world.context.frame and (words, self.matrices) == self._last:
+            return
+        self._last = words[:], self.matrices
         words = self._reserved.merge(words)
         last_matrix = max(self.matrices.values()) if self.matrices else -1
         used = max(len(words), (last_matrix + 1) * len(self.oam.words) // MATRICES)

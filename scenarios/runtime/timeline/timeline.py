@@ -46,23 +46,24 @@ class Timeline:
             self._executor.run(self._timeline[index], TriggerContext())
         if self._keys and (world.keys.events or world.keys.held) and not prompt:
             self._handle_keys()
-        self._executor.tweens.advance(world.frame)
+        self._executor.tweens.advance(world.context.frame)
 
     def _handle_keys(self) -> None:
         keys, executor, held = self._world.keys, self._executor, TriggerContext(animated=set())
-        for names, action in self._keys:
+        for names, action in self._keys if keys.released else ():
             if action.trigger.when == "held" and names & keys.released and not names & keys.held:
                 executor.release(action)
         for names, action in self._keys:
-            if CLICK in names:
+            if keys.clicks and CLICK in names:
                 for click in keys.clicks:
                     executor.run(action, TriggerContext(click=click))
-            if names & getattr(keys, action.trigger.when):
+            if not names.isdisjoint(getattr(keys, action.trigger.when)):
                 executor.run(action, held if action.trigger.when == "held" else TriggerContext())
 
     def fire_events(self) -> None:
         """Fire the events. An animation that one starts takes its first step in this frame."""
-        if self._triggers:
-            for trigger in self._triggers:
-                trigger.poll()
+        fired = False
+        for trigger in self._triggers:
+            fired |= trigger.poll()
+        if fired:
             self._world.animate()
