@@ -97,8 +97,10 @@ class ShadowOam:
     def set_matrix(self, number: int, matrix: Matrix) -> None:
         """Store PA, PB, PC and PD, which lie between the entries' attributes."""
         _check("matrix", number, MATRICES)
-        for row, value in enumerate(matrix):
-            self.words[number * WORDS_PER_MATRIX + row * WORDS_PER_ENTRY + 3] = value & 0xFFFF
+        words, word = self.words, number * WORDS_PER_MATRIX + 3
+        for value in matrix:
+            words[word] = value & 0xFFFF
+            word += WORDS_PER_ENTRY
 
 
 def _first_word(entry: int) -> int:

@@ -12,7 +12,8 @@ from array import array
 PICTURE, STEP, DUE, WAKE_FRAME, STEPS_TAKEN, MOVED_STEP = range(6)
 FLAGS, FLOATS_ADDRESS, FIRST_STEP, CONFINED = range(6, 10)
 ACROSS, DOWN, MIRROR, FIXED, PRIORITY, OWN_TILE, OWN_TILES = range(10, 17)  # the backend's
-INTS = 17
+EDITS = 17  # counts the assignments that clear a flag, so that each one changes the state
+INTS = 18
 
 # The floats
 X, Y, DX, DY, LIFE, VELOCITY_X, VELOCITY_Y = range(7)

@@ -1,6 +1,8 @@
 """A drawable is anything that a backend draws as a sprite: an actor, a line of text, a tree."""
 
+from collections.abc import Iterable
 from math import floor
+from operator import attrgetter
 
 from beamcore.errors import InputError, did_you_mean
 from scenarios.world.actor_state import ActorState
@@ -9,6 +11,11 @@ from scenarios.world.art import Image
 # How far into its picture a drawable's x and y lie, in halves of the width and height.
 ANCHORS = {"top-left": (0, 0), "center": (1, 1), "feet": (1, 2)}
 UNSCALED = (1, 1)
+#: All that decides how a drawable shows, apart from the camera.
+LOOK = attrgetter(
+    *("picture", "x", "y", "halves", "mirror", "fixed", "priority", "opacity", "mosaic"),
+    *("angle", "zoom", "oam", "tile", "depth"),
+)
 
 
 class Scalable:
@@ -98,3 +105,13 @@ class Drawable(Scalable):
         """Where the drawable stands: on a map, a greater baseline is drawn in front."""
         _, top, _, height = self.rectangle()
         return top + height
+
+
+def looks(drawables: Iterable[Drawable]) -> list[object]:
+    """It differs once any of these has changed. A state is quicker to read than `LOOK`."""
+    return [
+        (each, each.state.ints.tobytes(), each.state.floats.tobytes())
+        if each.state
+        else (each, LOOK(each))
+        for each in drawables
+    ]

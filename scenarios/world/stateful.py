@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from beamcore.errors import InputError
 from scenarios.world.actor_state import (
+    EDITS,
     FLAGS,
     PICTURE,
     PLAIN_ANIMATION,
@@ -51,12 +52,13 @@ class Stateful(Drawable):
     if not TYPE_CHECKING:  # or mypy would allow any attribute
 
         def __setattr__(self, name: str, value: Any) -> None:
-            if name in _PLACE and type(value) is float:
-                self._floats[_PLACE[name]] = value  # as the property would, in two calls fewer
+            if name in _PLACE:  # as the property would, in one call fewer
+                self._set_number(_PLACE[name], name, value)
                 return
             _assign(self, name, value)
             if clears := _CLEARS.get(name):
                 self._ints[FLAGS] &= ~clears
+                self._ints[EDITS] += 1
                 if clears & _DRAW_LIST:
                     self._redraw()
 

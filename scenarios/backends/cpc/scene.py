@@ -18,7 +18,7 @@ from scenarios.backends.cpc.project import Project
 from scenarios.backends.cpc.scenery import Scenery
 from scenarios.backends.cpc.table import PrintedTable, SpriteTable
 from scenarios.world.art import Colour, Palette
-from scenarios.world.drawable import UNSCALED, Drawable
+from scenarios.world.drawable import UNSCALED, Drawable, looks
 from scenarios.world.props import Prop
 from scenarios.world.world import World
 
@@ -40,6 +40,8 @@ class CpcScene(MachineScene):
         self.project: Project | None = None
         self.sprite_table: SpriteTable | None = None
         self._busy_until = 0
+        self._look: object = None  # what the stamps were made from
+        self._all_stamps: list[Stamp] = []
         self._inks = Inks(backend, world, self.pens, rules)
         if rules.uses_8bp and not rules.program_owns_memory:
             self._load_art()
@@ -124,18 +126,28 @@ class CpcScene(MachineScene):
         self._busy_until = clock.time if clock.time != before else 0
 
     def _draw(self) -> None:
-        drawables = self.world.drawables()
-        self._notice_effects(drawables)
-        stamps = self._stamps(drawables)
+        view, drawables = self.world.view, self.world.drawables()
+        look = looks(drawables), view.scroll, view.offset, self.sprite_table
+        same = look == self._look
+        self._notice_effects(() if same else drawables)
+        if not same:
+            self._look, self._all_stamps = look, self._stamps(drawables)
         if self._settings.printing == "8bp" and self.project and not self.backend.library:
             self._install()
-        table = self.sprite_table
-        changed = table is not None and table.fill(stamps)
+        table, stamps = self.sprite_table, self._all_stamps
         if isinstance(table, PrintedTable):
-            printed = {stamp.drawable for stamp in table.stamps}
-            stamps = [stamp for stamp in stamps if stamp.drawable not in printed]
-        changed |= self.painter.draw(stamps, self._scenery.repaint())
-        if changed and isinstance(table, PrintedTable):
+            self._print(table, stamps)
+            return
+        if table is not None and not same:
+            table.fill(stamps)
+        self.painter.draw(stamps, self._scenery.repaint())
+
+    def _print(self, table: PrintedTable, stamps: list[Stamp]) -> None:
+        """Have 8BP print the stamps that it can, over the others."""
+        changed = table.fill(stamps)
+        printed = {stamp.drawable for stamp in table.stamps}
+        others = [stamp for stamp in stamps if stamp.drawable not in printed]
+        if self.painter.draw(others, self._scenery.repaint()) or changed:
             table.print()
 
     def _stamps(self, drawables: Sequence[Drawable]) -> list[Stamp]:

@@ -18,7 +18,7 @@ from scenarios.backends.gba.plain_sprites import PlainSprites
 from scenarios.backends.gba.reserved_sprites import ReservedSprites
 from scenarios.world.actor_state import FLAGS, PLAIN_SPRITE
 from scenarios.world.art import Image
-from scenarios.world.drawable import UNSCALED, Drawable
+from scenarios.world.drawable import LOOK, UNSCALED, Drawable
 from scenarios.world.world import World
 
 OAM_ENTRIES, OBJ_MATRICES, OBJ_TILES = "OAM entries", "sprite matrices", "sprite tiles"
@@ -26,11 +26,6 @@ MAX_ZOOM = 2
 _HIDDEN = array("H", [reg.ATTR0_HIDE, 0, 0, 0])
 _ALL_HIDDEN = _HIDDEN * ENTRIES
 _NOBODY = array("i", [-1])  # as an entry's owner
-# All that a regular sprite's entries depend on
-_LOOK = attrgetter(
-    *("picture", "x", "y", "halves", "mirror", "priority", "opacity", "mosaic"),
-    *("oam", "tile", "depth"),
-)
 _Entries = tuple[object, array, array | None]  # a look, its entries, and its pinned one
 
 
@@ -150,7 +145,7 @@ class Sprites:
         if drawable.angle or drawable.zoom != UNSCALED:  # matrices are shared out each frame
             self._add(index)
             return
-        look = _LOOK(drawable), drawable.fixed or (self._world.view.scroll, self._front)
+        look = LOOK(drawable), drawable.fixed or (self._world.view.scroll, self._front)
         if (kept := earlier.get(drawable)) and kept[0] == look:
             _, entries, pinned = self._kept[drawable] = kept
             words += entries
@@ -282,10 +277,11 @@ class Sprites:
             owners += _NOBODY * gap
             words[entry * WORDS_PER_ENTRY : entry * WORDS_PER_ENTRY] = pinned
             owners.insert(entry, index)
-        if self._world.context.frame and (words, self.matrices) == self._last:
+        # Bytes compare far more quickly than arrays do.
+        now = words.tobytes(), self.matrices
+        if now == self._last and self._world.context.frame:
             return
-        self._last = words[:], self.matrices
-        words = self._reserved.merge(words)
+        self._last, words = now, self._reserved.merge(words)
         last_matrix = max(self.matrices.values()) if self.matrices else -1
         used = max(len(words), (last_matrix + 1) * len(self.oam.words) // MATRICES)
         before = self.oam.words
@@ -297,6 +293,6 @@ class Sprites:
             changed = np.flatnonzero(np.array(self.oam.words) != np.array(before))
             if len(changed):
                 self._machine.load(reg.OAM, self.oam.words[: changed[-1] + 1].tobytes())
-        elif self.oam.words != before or self._world.frame == 0:
+        elif self.oam.words.tobytes() != before.tobytes() or self._world.frame == 0:
             self._machine.load(reg.OAM, self.oam.words[: max(used, self._sent)].tobytes())
             self._sent, self._loaded = used, True
