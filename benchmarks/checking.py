@@ -11,14 +11,16 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
 SCENARIOS, FRAMES, ROUNDS, TARGET = 100, 62, 5, 5
-LONG_SCENARIOS, LONG_FRAMES, LONG_ROUNDS, CORES_TARGET = 20, 10_000, 2, 0.65
+LONG_SCENARIOS, LONG_FRAMES, LONG_ROUNDS, CORES_TARGET = 20, 30_000, 2, 0.65
 # A sheet's colours: one palette bank's worth, and enough to need 256-colour sprites.
 COLOURS = (15, 200)
 SCENE = """
@@ -96,16 +98,24 @@ def cores() -> None:
     if len(two) < 2:
         raise SystemExit("Comparing cores needs Linux, and two of them.")
     with tempfile.TemporaryDirectory() as name:
-        for machine in "gba", "cpc":
-            make(Path(name, machine), machine, COLOURS[0], LONG_SCENARIOS // 2, LONG_FRAMES)
-            seconds(Path(name, machine, "0"), 1)  # so that the kernels are compiled
-        rounds = [[on_cores(Path(name), two[:n]) for n in (1, 2)] for _ in range(LONG_ROUNDS)]
+        halves = [Path(name, half) for half in "ab"]
+        for half, machine in product(halves, ("gba", "cpc")):
+            make(half / machine, machine, COLOURS[0], LONG_SCENARIOS // 4, LONG_FRAMES)
+            seconds(half / machine / "0", 1)  # so that the kernels are compiled
+        rounds, apart = [], math.inf
+        for _ in range(LONG_ROUNDS):
+            rounds.append([on_cores(Path(name), two[:n]) for n in (1, 2)])
+            with ThreadPoolExecutor() as threads:
+                timed = threads.map(on_cores, halves, [two[:1], two[1:]])
+                apart = min(apart, max(clock for clock, *_ in timed))
     if len({report for pair in rounds for *_, report in pair}) != 1:
         raise SystemExit("The reports differ.")
     one, both = map(min, zip(*rounds, strict=True))
     print(f"{LONG_SCENARIOS} long  one core  two cores  ratio (target: at most {CORES_TARGET})")
     for title, alone, shared in ("clock", one[0], both[0]), ("CPU", one[1], both[1]):
         print(f"{title:7}  {alone:7.2f}s  {shared:8.2f}s  {shared / alone:5.2f}")
+    # Cores that share hardware slow each other, and no schedule can do better than this.
+    print(f"Two separate checks of half each take {apart:.2f}s, which is {apart / one[0]:.2f}")
 
 
 def main() -> None:

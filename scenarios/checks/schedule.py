@@ -22,8 +22,9 @@ from scenarios.runtime.named_files import NamedFiles
 if TYPE_CHECKING:
     from scenarios.checks.worker import Job, Worker
 
-#: Seconds of playing before any worker is started. One takes about as long to start.
-HEAD_START = 1.0
+#: Workers start once the scenarios that are left look like taking this many seconds, which is
+#: about what starting them costs.
+WORTH_SHARING = 1.5
 POLL_SECONDS = 0.05
 _CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
 
@@ -59,7 +60,7 @@ class Schedule(contextlib.ExitStack):
         self._delegating = jobs is not None
         self._may_spawn = self._jobs > 1
         self._begun = self._taken = 0  # both go through the scenarios in order
-        self._next_poll: float | None = None
+        self._next_poll = self._first_frame = 0.0
         self._workers: list[Worker] = []
         #: Finished jobs by number, each with how its worker ended, if it died.
         self._finished: dict[int, tuple[Job, str | None]] = {}
@@ -99,12 +100,13 @@ class Schedule(contextlib.ExitStack):
             self._serve(self._jobs)
 
     def _between_frames(self) -> None:
-        now = time.monotonic()
-        if self._next_poll is None:
-            self._next_poll = now + HEAD_START
-        elif now > self._next_poll:
-            self._serve(self._jobs - 1)
-            self._next_poll = now + POLL_SECONDS
+        if (now := time.monotonic()) < self._next_poll:
+            return
+        self._next_poll = now + POLL_SECONDS
+        self._first_frame = self._first_frame or now
+        each = (now - self._first_frame) / self._begun  # at least, as the last is not finished
+        if self._workers or each * (len(self._scenarios) - self._begun) > WORTH_SHARING:
+            self._serve(self._jobs)
 
     def _serve(self, room: int) -> None:
         """Gather what the workers have finished, give them more, and have up to `room` of them."""

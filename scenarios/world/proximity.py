@@ -84,8 +84,12 @@ class Contacts:
                 for actor in actors
             }
         bits = [1 << slot for slot in targets]
-        boxes = {actor: actor.hitbox() for actor in {*actors, *targets.values()}}
-        paths = {actor: _swept(box, actor.moved) for actor, box in boxes.items()}
+        boxes: dict[Actor, Box] = {}
+        paths: dict[Actor, Box] = {}
+        # One visit each, in the order in which they lie in memory: a crowd outgrows the caches.
+        for actor in dict.fromkeys((*actors, *targets.values())):
+            boxes[actor] = box = actor.hitbox()
+            paths[actor] = _swept(box, actor.moved)
         at_rest: BoxIndex | None = None
         in_flight = BoxIndex([paths[other] for other in targets.values()], bits)
         touching = {}

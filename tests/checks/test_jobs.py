@@ -130,8 +130,8 @@ def test_workers_join_only_a_check_that_goes_on(said, tmp_path, monkeypatch):
     )
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(schedule, "cores", lambda: 2)
-    for head_start, first, in_this_process in (1e9, tells, [True, True]), (0, waits, [True, False]):
-        monkeypatch.setattr(schedule, "HEAD_START", head_start)
+    for worth, first, in_this_process in (1e9, tells, [True, True]), (0, waits, [True, False]):
+        monkeypatch.setattr(schedule, "WORTH_SHARING", worth)
         make(tmp_path, scripted("a", first, 2000) | scripted("b", tells))
         status, out, _ = said()
         assert [
