@@ -9,6 +9,7 @@ from operator import or_
 
 import numpy as np
 
+from beamcore import collector
 from scenarios.world.actors import Actor
 from scenarios.world.geometry import Box, Point, centre, manhattan
 
@@ -59,7 +60,8 @@ class Contacts:
         targets = [target for target in targets if target.visible and actors]
         newcomers = self._assign_slots(targets)
         by_slot = {slot: target for target, slot in self._slots.items()}
-        before, self._touched = self._touched, self._touching(actors, by_slot)
+        with collector.paused():  # a crowd's boxes would set off collections of the whole scene
+            before, self._touched = self._touched, self._touching(actors, by_slot)
         begun = {
             actor: touched & (newcomers | ~before.get(actor, 0))
             for actor, touched in self._touched.items()
