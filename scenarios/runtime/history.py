@@ -9,7 +9,7 @@ from scenarios.runtime.checkpoints import Checkpoints
 from scenarios.runtime.runner import Runner
 
 # Frames between checkpoints. A ROM is a few arrays, and quick to copy. Other runs are many objects.
-ROM_INTERVAL = 30
+ROM_INTERVAL = 15
 INTERVAL = 120
 RETRY_FRAMES = 11  # between tries at a run that could not be copied, as in the middle of a PRINT
 
