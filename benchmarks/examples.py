@@ -55,7 +55,7 @@ def main() -> None:
         print(f"{job:20}{here / FRAMES * 1e6:11.0f}{there / FRAMES * 1e6:8.0f}{speeds[-1]:7.2f}x")
     mean = statistics.geometric_mean(speeds)
     print(f"geometric mean {mean:.2f}x (target: {TARGET}x), least {min(speeds):.2f}x (target: 1x)")
-    sys.exit(mean < TARGET or min(speeds) < 1)
+    sys.exit(bool(mean < TARGET or min(speeds) < 1))
 
 
 if __name__ == "__main__":
