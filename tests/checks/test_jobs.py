@@ -174,7 +174,12 @@ def test_a_terminal_shows_progress_and_one_compile_and_a_stop_leaves_nothing(tmp
     with start(folder, "--jobs", "2", stdout=subprocess.PIPE, stderr=terminal) as command:
         os.close(terminal)
         shown = b""
-        while len(list(folder.glob("*.up"))) < 2 or b"Compiling" not in shown:
+
+        def announced():
+            """And the bar has been drawn again: a stop in mid-write makes rich repeat the line."""
+            return shown.partition(b"Compiling")[2].count(b"Checking") >= 2
+
+        while len(list(folder.glob("*.up"))) < 2 or not announced():
             shown += os.read(screen, 1 << 16)  # which raises if the command has ended
         command.send_signal(signal.SIGTERM)
         with contextlib.suppress(OSError):  # it ends only once no process has the terminal
