@@ -93,11 +93,11 @@ class Schedule(contextlib.ExitStack):
         return check
 
     def _wait_for(self, number: int) -> None:
-        self._serve(self._jobs)
+        self._serve()
         while self._workers and number not in self._finished:
             pending = [each.future for each in self._workers if each.job or not each.future.done()]
             futures.wait(pending, POLL_SECONDS, futures.FIRST_COMPLETED)
-            self._serve(self._jobs)
+            self._serve()
 
     def _between_frames(self) -> None:
         if (now := time.monotonic()) < self._next_poll:
@@ -106,14 +106,14 @@ class Schedule(contextlib.ExitStack):
         self._first_frame = self._first_frame or now
         each = (now - self._first_frame) / self._begun  # at least, as the last is not finished
         if self._workers or each * (len(self._scenarios) - self._begun) > WORTH_SHARING:
-            self._serve(self._jobs)
+            self._serve()
 
-    def _serve(self, room: int) -> None:
-        """Gather what the workers have finished, give them more, and have up to `room` of them."""
+    def _serve(self) -> None:
+        """Gather what the workers have finished, give them more, and start more if need be."""
         for worker in [worker for worker in self._workers if worker.future.done()]:
             self._attend(worker)
         left = len(self._scenarios) - self._begun + sum(bool(each.job) for each in self._workers)
-        while self._may_spawn and len(self._workers) < min(room, left):
+        while self._may_spawn and len(self._workers) < min(self._jobs, left):
             self._spawn()
         if self._workers:
             from scenarios.checks.worker import COMPILING

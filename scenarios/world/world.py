@@ -109,7 +109,7 @@ class World:
         self.names.unwatch_set_variables()
         if live := self.actors.members:
             self._crowd.advance(live)
-            self._crowd.animate(self.actors.members)
+            self.animate()
         self._actor_context.move_step += 1
 
     def move_camera(self) -> None:

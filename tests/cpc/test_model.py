@@ -68,18 +68,23 @@ def test_the_forecast_is_the_shortest_step_that_finishes_a_picture(writes):
         assert machine.frames == frames + 1
 
 
-@pytest.mark.parametrize(("shown", "sync"), [(40, 46), (48, 50), (32, 42), (50, 52)])
-def test_colours_written_at_each_microsecond_of_a_line(shown, sync):
-    writes = [(0, port, value, OUT) for port, value in zip(CRTC, (1, shown, 2, sync), strict=True)]
-    for line in range(20, 320):
-        time = 64 * line + line % 64
-        writes += [(time, GATE_ARRAY, value, OUT) for value in (line % 3 * 8, 0x40 + line % 29)]
+def assert_a_frame_agrees(writes):
     machine = noisy_machine()
     model = Model(machine.ram.tobytes(), machine.pens)
     machine.schedule(writes)
     machine.step(FRAME_CYCLES)
     run(model, writes, 0, FRAME_CYCLES)
     assert np.array_equal(machine.frame, model.frame)
+    assert machine.ram.tobytes() == model.ram
+
+
+@pytest.mark.parametrize(("shown", "sync"), [(40, 46), (48, 50), (32, 42), (50, 52)])
+def test_colours_written_at_each_microsecond_of_a_line(shown, sync):
+    writes = [(0, port, value, OUT) for port, value in zip(CRTC, (1, shown, 2, sync), strict=True)]
+    for line in range(20, 320):
+        time = 64 * line + line % 64
+        writes += [(time, GATE_ARRAY, value, OUT) for value in (line % 3 * 8, 0x40 + line % 29)]
+    assert_a_frame_agrees(writes)
 
 
 @pytest.mark.parametrize(("start", "mode"), [(0x3000, 0), (0x33E9, 1), (0x2FE9, 2), (0x3FFD, 3)])
@@ -93,13 +98,7 @@ def test_bytes_written_just_before_and_after_the_beam_reads_them(start, mode):
         address = (at & 0x3000) << 2 | line % 8 << 11 | (at & 0x3FF) << 1 | line % 2
         writes += [(64 * line + character + (line % 3 == 0), address, line, RAM)]
         writes += [(64 * line + 9, address ^ 0x800, line, RAM)]
-    machine = noisy_machine()
-    model = Model(machine.ram.tobytes(), machine.pens)
-    machine.schedule(writes)
-    machine.step(FRAME_CYCLES)
-    run(model, writes, 0, FRAME_CYCLES)
-    assert np.array_equal(machine.frame, model.frame)
-    assert machine.ram.tobytes() == model.ram
+    assert_a_frame_agrees(writes)
 
 
 @given(st.lists(st.tuples(st.lists(st.integers(1, 9), max_size=8), st.booleans()), max_size=5))

@@ -12,7 +12,7 @@ from gbasim import registers as reg
 from gbasim.clock import HEIGHT, WIDTH
 from gbasim.oam import ONE, Matrix
 from scenarios.backends.gba.pieces import Piece
-from scenarios.backends.gba.placing import boxes, can_double, corner
+from scenarios.backends.gba.placing import boxes, can_double, on_screen
 from scenarios.world.drawable import Drawable
 
 
@@ -27,9 +27,9 @@ class Loss(NamedTuple):
 def losses(drawable: Drawable, pieces: list[Piece], scroll: tuple[int, int]) -> list[Loss]:
     """A loss for each hardware sprite of the drawable that is clipped."""
     assert drawable.picture is not None
-    left, top = corner(drawable, scroll)
+    left, top, width, height = on_screen(drawable, scroll)
     found = []
-    for piece, x, y, flags, matrix in boxes(drawable, pieces, *drawable.rectangle()[2:]):
+    for piece, x, y, flags, matrix in boxes(drawable, pieces, width, height):
         if matrix is None or not flags & reg.ATTR0_DOUBLE:
             continue
         wraps = not can_double(piece, top + y)

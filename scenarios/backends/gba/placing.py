@@ -21,9 +21,7 @@ Placed = tuple[Piece, int, int, Matrix | None]
 
 def place(drawable: Drawable, pieces: Sequence[Piece], scroll: tuple[int, int]) -> list[Placed]:
     """The pieces that are on the screen."""
-    left, top, width, height = drawable.rectangle()
-    if not drawable.fixed:
-        left, top = left - scroll[0], top - scroll[1]
+    left, top, width, height = on_screen(drawable, scroll)
     placed = []
     for piece, x, y, flags, matrix in boxes(drawable, pieces, width, height):
         x, y, across, down = left + x, top + y, piece.width, piece.height
@@ -39,10 +37,12 @@ def place(drawable: Drawable, pieces: Sequence[Piece], scroll: tuple[int, int]) 
     return placed
 
 
-def corner(drawable: Drawable, scroll: tuple[int, int]) -> tuple[int, int]:
-    """Where the top left of a drawable's picture is on the screen."""
-    left, top, _, _ = drawable.rectangle()
-    return (left, top) if drawable.fixed else (left - scroll[0], top - scroll[1])
+def on_screen(drawable: Drawable, scroll: tuple[int, int]) -> tuple[int, int, int, int]:
+    """The left, top, width and height of a drawable's picture on the screen."""
+    left, top, width, height = drawable.rectangle()
+    if not drawable.fixed:
+        left, top = left - scroll[0], top - scroll[1]
+    return left, top, width, height
 
 
 def can_double(piece: Piece, y: int) -> bool:

@@ -16,13 +16,13 @@ class Schedule:
 
     def advance(self, frame: int, player_events: list[Event]) -> tuple[list[int], list[Event]]:
         """The indices of this frame's entries; and its input, with the player's last."""
-        heap = self._heap
-        if not (player_events or frame in self._releases or (heap and heap[0][0] <= frame)):
+        has_entry = self._heap and self._heap[0][0] <= frame
+        if not (has_entry or player_events or frame in self._releases):
             return [], []
         due, events = [], self._releases.pop(frame, [])
         if self._demo and any(event.kind in ("press", "click") for event in player_events):
             events += self._end_demo()
-            heap = self._heap
+        heap = self._heap
         while heap and heap[0][0] <= frame:
             _, index = heapq.heappop(heap)
             entry = self._entries[index]
